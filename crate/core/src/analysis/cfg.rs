@@ -1,0 +1,115 @@
+//! The edges between blocks, for both forms of control flow.
+
+use super::Structure;
+use crate::ir::{Block, Function, Id, Jump, Seam, Table};
+
+#[derive(Debug)]
+pub struct Cfg {
+    pub structure: Structure,
+    /// A block with one successor has it twice.
+    succs: Table<Block, [Block; 2]>,
+    /// Each block's run in `preds` starts here and ends where the next one's starts.
+    pred_starts: Vec<u32>,
+    preds: Vec<Block>,
+    positions: Table<Block, u32>,
+}
+
+impl Cfg {
+    pub fn new(func: &Function) -> Self {
+        let structure = Structure::new(func);
+        let mut succs = func.blocks.side_table([Function::END; 2]);
+        let mut positions = func.blocks.side_table(func.layout.len() as u32);
+        let mut pred_starts = vec![0; func.blocks.len() + 1];
+        for (at, &block) in func.layout.iter().enumerate() {
+            (succs[block], positions[block]) = (successors(func, &structure, at), at as u32);
+            distinct(&succs[block]).iter().for_each(|succ| pred_starts[succ.index()] += 1);
+        }
+        let mut total = 0;
+        for start in &mut pred_starts {
+            total += *start;
+            *start = total;
+        }
+        let mut preds = vec![Function::END; total as usize];
+        for &block in func.layout.iter().rev() {
+            for succ in distinct(&succs[block]) {
+                pred_starts[succ.index()] -= 1;
+                preds[pred_starts[succ.index()] as usize] = block;
+            }
+        }
+        Self { structure, succs, pred_starts, preds, positions }
+    }
+
+    /// The successor that a true condition takes comes first.
+    pub fn succs(&self, block: Block) -> &[Block] {
+        if block == Function::END { &[] } else { distinct(&self.succs[block]) }
+    }
+
+    /// In text order, each once.
+    pub fn preds(&self, block: Block) -> &[Block] {
+        let index = block.index();
+        &self.preds[self.pred_starts[index] as usize..self.pred_starts[index + 1] as usize]
+    }
+
+    /// The block's index in the layout. The end block comes after all others.
+    pub fn position(&self, block: Block) -> usize {
+        self.positions[block] as usize
+    }
+
+    /// The reachable blocks, each before its successors except along back edges. No end block.
+    pub fn forward_order(&self, func: &Function) -> Vec<Block> {
+        let mut seen = func.blocks.side_table(false);
+        (seen[func.entry()], seen[Function::END]) = (true, true);
+        let mut order = Vec::with_capacity(func.layout.len());
+        if func.is_structured() {
+            for &block in &func.layout {
+                if seen[block] {
+                    order.push(block);
+                    self.succs[block].iter().for_each(|&succ| seen[succ] = true);
+                }
+            }
+            return order;
+        }
+        let mut path = vec![func.entry()];
+        while let Some(&block) = path.last() {
+            // Walking the later successor first leaves a well-ordered text in its own order.
+            let unseen = self.succs[block].into_iter().filter(|&succ| !seen[succ]);
+            match unseen.max_by_key(|&succ| self.positions[succ]) {
+                Some(succ) => {
+                    seen[succ] = true;
+                    path.push(succ);
+                }
+                None => order.extend(path.pop()),
+            }
+        }
+        order.reverse();
+        order
+    }
+
+    pub fn reachable(&self, func: &Function) -> Table<Block, bool> {
+        let mut reachable = func.blocks.side_table(false);
+        self.forward_order(func).into_iter().for_each(|block| reachable[block] = true);
+        reachable
+    }
+}
+
+fn distinct(pair: &[Block; 2]) -> &[Block] {
+    if pair[0] == pair[1] { &pair[..1] } else { pair }
+}
+
+fn successors(func: &Function, structure: &Structure, at: usize) -> [Block; 2] {
+    let (layout, data) = (&func.layout, &func[func.layout[at]]);
+    let enclosing = || structure.innermost_loop(at).map(|id| structure.loops[id]);
+    let position = match (data.jump, data.seam) {
+        (Some(Jump::Break), _) => enclosing().map(|span| span.after()),
+        (Some(Jump::Continue), _) | (None, Seam::ContinueConstruct | Seam::EndLoop) => {
+            enclosing().map(|span| span.continue_target(at))
+        }
+        (Some(_), _) | (None, Seam::End) => None,
+        (None, Seam::If(_)) => return [layout[at + 1], layout[structure.if_at(at).then_last + 1]],
+        (None, Seam::Else) => Some(structure.if_at(at).after()),
+        (None, Seam::EndIf | Seam::Loop | Seam::Join) => Some(at + 1),
+        (None, Seam::Goto(target)) => return [target; 2],
+        (None, Seam::Branch { then, otherwise, .. }) => return [then, otherwise],
+    };
+    [position.map_or(Function::END, |position| layout[position]); 2]
+}

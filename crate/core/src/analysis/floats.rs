@@ -1,0 +1,65 @@
+//! Values have no types. This guesses from their uses which components hold floats, for printing
+//! constants and for choosing opaque values.
+
+use crate::ir::{Function, Inst, Op, Scalar, Table, Value};
+
+/// For each value, a mask of components.
+pub fn float_components(func: &Function) -> Table<Value, u16> {
+    let mut floats = func.insts.side_table(0);
+    // The second sweep carries a guess around a loop.
+    for _ in 0..2 {
+        for (_, value) in func.placed().rev() {
+            let inst = &func[value];
+            if yields_floats(func, inst) {
+                floats[value] = u16::MAX;
+            }
+            if inst.is_phi() {
+                floats[value] = inst.operands.iter().fold(floats[value], |all, o| all | floats[o.value]);
+            }
+            for (index, operand) in inst.operands.iter().enumerate() {
+                let wanted = wanted_as_floats(func, inst, index, floats[value]);
+                let components = operand.swizzle.components(func[operand.value].size.width);
+                for (at, component) in components.enumerate() {
+                    floats[operand.value] |= (wanted >> at & 1) << component;
+                }
+            }
+        }
+    }
+    floats
+}
+
+fn yields_floats(func: &Function, inst: &Inst) -> bool {
+    match &inst.op {
+        Op::Alu(opcode, _) => opcode.result().scalar == Scalar::Float,
+        Op::Load { .. } => points_at_floats(func, inst),
+        Op::Tex(tex) => tex.name.contains("float"),
+        Op::Intrinsic(intrinsic) => intrinsic.indices.contains("dest_type=float"),
+        _ => false,
+    }
+}
+
+fn wanted_as_floats(func: &Function, inst: &Inst, operand: usize, result: u16) -> u16 {
+    let all = match &inst.op {
+        Op::Phi => return result,
+        Op::Alu(opcode, _) => match opcode.family() {
+            "vec" => return result >> (operand % 16) & 1,
+            "mov" => return result,
+            "bcsel" if operand > 0 => return result,
+            _ => opcode.inputs().get(operand).is_some_and(|slot| slot.scalar == Scalar::Float),
+        },
+        Op::UnknownAlu(name) => name.starts_with('f'),
+        Op::Store { .. } => operand == 1 && points_at_floats(func, inst),
+        Op::Tex(tex) => {
+            let takes_texels = tex.name.contains("txf") || tex.name.contains("txs");
+            !takes_texels && matches!(&*tex.roles[operand], "coord" | "lod" | "bias" | "comparator")
+        }
+        Op::Intrinsic(intrinsic) => operand == 0 && intrinsic.indices.contains("src_type=float"),
+        _ => false,
+    };
+    if all { u16::MAX } else { 0 }
+}
+
+fn points_at_floats(func: &Function, access: &Inst) -> bool {
+    let pointee = func[access.operands[0].value].as_deref().and_then(|deref| deref.ty.as_vector());
+    matches!(pointee, Some((Scalar::Float, _)))
+}

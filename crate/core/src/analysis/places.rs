@@ -1,0 +1,219 @@
+//! What each deref points at, for the variables that only this lane can see.
+//!
+//! A *place* is a variable, or a field or constant-indexed element of a place. A vector is one
+//! place; its components are not.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{DerefStep, Function, Op, Size, Table, Type, Value, Var, Variable};
+
+crate::id!(Place);
+
+#[derive(Debug)]
+pub struct Places {
+    pub all: Table<Place, PlaceData>,
+    addresses: Table<Value, Option<Address>>,
+    roots: FxHashMap<Var, Place>,
+    parts: FxHashMap<(Place, Part), Place>,
+}
+
+#[derive(Debug)]
+pub struct PlaceData {
+    pub var: Var,
+    pub root: Place,
+    /// What the loads and stores move. `None` if there are none.
+    pub size: Option<Size>,
+    /// It is indexed by a variable, or its accesses disagree on its size, or so for a place around it.
+    pub pinned: bool,
+    /// Set on the root: the address is used by something other than a load, a store or a deref.
+    pub escapes: bool,
+    parent: Option<(Place, Part)>,
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Part {
+    Field(Arc<str>),
+    Element(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Address {
+    Whole(Place),
+    Component(Place, u8),
+    /// Somewhere in this place.
+    Within(Place),
+    /// Memory that is not the lane's own.
+    Elsewhere,
+    /// Perhaps a variable whose address escapes.
+    Unknown,
+}
+
+impl Address {
+    pub fn place(self) -> Option<Place> {
+        match self {
+            Self::Whole(place) | Self::Component(place, _) | Self::Within(place) => Some(place),
+            Self::Elsewhere | Self::Unknown => None,
+        }
+    }
+}
+
+impl Places {
+    pub fn new(func: &Function) -> Self {
+        let addresses = func.insts.side_table(None);
+        let (all, roots, parts) = Default::default();
+        let mut places = Self { all, addresses, roots, parts };
+        for &block in &func.layout {
+            for &value in &func[block].insts {
+                places.visit(func, value);
+            }
+            func[block].seam.condition().into_iter().for_each(|value| places.escape(func, value));
+        }
+        for place in places.all.keys() {
+            let around = places.all[place].parent.as_ref().map(|(parent, _)| &places.all[*parent]);
+            if around.is_some_and(|around| around.pinned || around.size.is_some()) {
+                let root = places.all[place].root;
+                places.all[root].escapes |= around.is_some_and(|around| around.size.is_some());
+                places.all[place].pinned = true;
+            }
+        }
+        places
+    }
+
+    pub fn address(&self, pointer: Value) -> Address {
+        self.addresses.get(pointer).copied().flatten().unwrap_or(Address::Unknown)
+    }
+
+    pub fn escapes(&self, place: Place) -> bool {
+        self.all[self.all[place].root].escapes
+    }
+
+    /// How the source would write it: `table[2].low`.
+    pub fn name(&self, place: Place, variable: &Variable) -> String {
+        self.path(place).into_iter().fold(variable.name.clone(), |name, part| match part {
+            Part::Field(field) => format!("{name}.{field}"),
+            Part::Element(index) => format!("{name}[{index}]"),
+        })
+    }
+
+    /// What the variable's initializer puts here, if that can be told.
+    pub fn initial_value(&self, place: Place, variable: &Variable) -> Option<Vec<u64>> {
+        let index = |part: &Part| if let Part::Element(index) = part { Some(*index) } else { None };
+        variable.initial_value(&self.path(place).into_iter().map(index).collect::<Option<Vec<_>>>()?)
+    }
+
+    fn path(&self, place: Place) -> Vec<&Part> {
+        let first = self.all[place].parent.as_ref();
+        let steps = std::iter::successors(first, |(parent, _)| self.all[*parent].parent.as_ref());
+        let mut path: Vec<_> = steps.map(|(_, part)| part).collect();
+        path.reverse();
+        path
+    }
+
+    fn visit(&mut self, func: &Function, value: Value) {
+        let inst = &func[value];
+        let followed = match &inst.op {
+            Op::Load { .. } => self.access(func, value, inst.size),
+            Op::Store { .. } => self.access(func, value, func[inst.operands[1].value].size),
+            Op::Deref(deref) => {
+                self.resolve(func, value);
+                !matches!(deref.step, DerefStep::Cast(_) | DerefStep::PointerAsArray)
+            }
+            _ => false,
+        };
+        inst.operands.iter().skip(followed.into()).for_each(|o| self.escape(func, o.value));
+    }
+
+    fn access(&mut self, func: &Function, access: Value, size: Size) -> bool {
+        let (place, whole) = match self.resolve(func, func[access].operands[0].value) {
+            Address::Whole(place) => (place, size),
+            Address::Component(place, _) => {
+                let width = self.all[place].ty.as_vector().map_or(1, |(_, size)| size.width);
+                self.all[place].pinned |= size.width != 1;
+                (place, Size { width, ..size })
+            }
+            _ => return true,
+        };
+        let data = &mut self.all[place];
+        data.pinned |= *data.size.get_or_insert(whole) != whole;
+        !matches!(&func[access].op, Op::Load { access: Some(flags) } if flags.contains("volatile"))
+    }
+
+    fn escape(&mut self, func: &Function, value: Value) {
+        if func[value].as_deref().is_some()
+            && let Some(place) = self.resolve(func, value).place()
+        {
+            let root = self.all[place].root;
+            self.all[root].escapes = true;
+        }
+    }
+
+    fn resolve(&mut self, func: &Function, pointer: Value) -> Address {
+        if let Some(known) = self.addresses[pointer] {
+            return known;
+        }
+        // A parent may stand later in the text, or be part of a cycle in unreachable code.
+        let mut chain = smallvec::SmallVec::<[Value; 4]>::new();
+        let mut next = Some(pointer);
+        while let Some(link) = next.filter(|&link| self.addresses[link].is_none()) {
+            self.addresses[link] = Some(Address::Unknown);
+            chain.push(link);
+            next = func[link].as_deref().and(func[link].operands.first()).map(|o| o.value);
+        }
+        for link in chain.into_iter().rev() {
+            self.addresses[link] = Some(self.step(func, link));
+        }
+        self.address(pointer)
+    }
+
+    fn step(&mut self, func: &Function, pointer: Value) -> Address {
+        let inst = &func[pointer];
+        let Some(deref) = inst.as_deref() else { return Address::Unknown };
+        let is_private = || deref.mode.contains("_temp") || deref.mode.contains("generic");
+        let parent = match (&deref.step, inst.operands.first().map(|o| self.address(o.value))) {
+            (&DerefStep::Var(var), _) => {
+                if matches!(var, Var::Global(_)) && !is_private() {
+                    return Address::Elsewhere;
+                }
+                let root = *self.roots.entry(var).or_insert_with(|| {
+                    let root = Place(self.all.len() as u32);
+                    self.all.push(PlaceData::new(var, root, None, &deref.ty))
+                });
+                return Address::Whole(root);
+            }
+            (DerefStep::Cast(_) | DerefStep::PointerAsArray, _) => {
+                return if is_private() { Address::Unknown } else { Address::Elsewhere };
+            }
+            (_, Some(Address::Whole(parent))) => parent,
+            (_, Some(Address::Component(parent, _))) => return self.pin(parent),
+            (_, other) => return other.unwrap_or(Address::Unknown),
+        };
+        let index = inst.operands.get(1).and_then(|index| func.constant((index.value, 0)));
+        let part = match (&deref.step, index, self.all[parent].ty.as_vector()) {
+            (DerefStep::Field(name), _, None) => Part::Field(name.clone()),
+            (DerefStep::Array, Some(index), None) => Part::Element(index),
+            (DerefStep::Array, Some(index), Some((_, size))) if index < size.width.into() => {
+                return Address::Component(parent, index as u8);
+            }
+            _ => return self.pin(parent),
+        };
+        let (var, root) = (self.all[parent].var, self.all[parent].root);
+        let place = self.parts.entry((parent, part)).or_insert_with_key(|key| {
+            self.all.push(PlaceData::new(var, root, Some(key.clone()), &deref.ty))
+        });
+        Address::Whole(*place)
+    }
+
+    fn pin(&mut self, place: Place) -> Address {
+        self.all[place].pinned = true;
+        Address::Within(place)
+    }
+}
+
+impl PlaceData {
+    fn new(var: Var, root: Place, parent: Option<(Place, Part)>, ty: &Type) -> Self {
+        Self { var, root, size: None, pinned: false, escapes: false, parent, ty: ty.clone() }
+    }
+}

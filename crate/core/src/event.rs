@@ -1,0 +1,216 @@
+//! The decisions that passes report. They are plain data: the words for them live elsewhere.
+
+use std::sync::Arc;
+
+use crate::analysis::{DivergenceCause, LoopFacts, TripCount};
+use crate::ir::{Block, Jump, Local, Size, Value};
+use crate::limits;
+
+/// Collects events. When it is off, an event is not even built.
+#[derive(Debug, Default)]
+pub struct Recorder {
+    on: bool,
+    pub events: Vec<Event>,
+    /// How many came after the first [`limits::EVENTS`].
+    pub dropped: usize,
+    /// The event that places this phi is kept even past the limit.
+    wanted_phi: Option<Value>,
+}
+
+impl Recorder {
+    pub fn off() -> Self {
+        Self::default()
+    }
+
+    pub fn on(wanted_phi: Option<Value>) -> Self {
+        Self { on: true, wanted_phi, ..Self::default() }
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.on
+    }
+
+    #[inline]
+    pub fn note<E: Into<Event>>(&mut self, event: impl FnOnce() -> E) {
+        if !self.on {
+            return;
+        }
+        if self.events.len() < limits::EVENTS {
+            return self.events.push(event().into());
+        }
+        self.dropped += 1;
+        if self.wanted_phi.is_some() {
+            let event = event().into();
+            if event.placed_phi() == self.wanted_phi {
+                self.events.push(event);
+            }
+        }
+    }
+}
+
+macro_rules! families {
+    ($($variant:ident($family:ident)),*) => {
+        #[derive(Clone, Debug)]
+        pub enum Event {
+            $($variant($family)),*
+        }
+
+        $(impl From<$family> for Event {
+            fn from(event: $family) -> Self {
+                Self::$variant(event)
+            }
+        })*
+    };
+}
+
+families! {
+    Dominance(DominanceEvent), Phi(PhiEvent), Goto(GotoEvent), Loop(LoopEvent),
+    Constant(ConstantEvent), Value(ValueEvent)
+}
+
+impl Event {
+    pub fn placed_phi(&self) -> Option<Value> {
+        match self {
+            Self::Phi(PhiEvent::Placed { phi, .. })
+            | Self::Loop(LoopEvent::Merged { phi, .. })
+            | Self::Value(ValueEvent::Closed { phi, .. }) => Some(*phi),
+            _ => None,
+        }
+    }
+}
+
+/// Where a value is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum User {
+    Inst(Value),
+    Condition(Block),
+}
+
+#[derive(Clone, Debug)]
+pub enum DominanceEvent {
+    Round { round: u32 },
+    Met { block: Block, preds: Vec<Block>, dominator: Block, is_news: bool },
+    Settled { rounds: u32 },
+    Join { join: Block, dominator: Block },
+    Walked { join: Block, pred: Block, runner: Block },
+    Stopped { join: Block, pred: Block, runner: Block, dominator: Block },
+}
+
+/// What the phi builder is working on.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Variable(Arc<str>),
+    Value(Value),
+}
+
+#[derive(Clone, Debug)]
+pub enum PhiEvent {
+    StaysInMemory { name: Arc<str>, escapes: bool },
+    Broken { value: Value, home: Block, user: User, block: Block },
+    Defined { subject: Subject, blocks: Vec<Block> },
+    /// `from` leaves the worklist, and `added` join it.
+    Visited { from: Block, frontier: Vec<Block>, added: Vec<Block> },
+    /// `from` defines the subject, or holds a phi for it.
+    Placed { subject: Subject, block: Block, from: Block, from_defines: bool, phi: Value },
+    Pruned { subject: Subject, block: Block, never_crosses_blocks: bool },
+    Renamed { subject: Subject, user: User, block: Block, value: Value },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ForkKind {
+    Select,
+    Conditional,
+    Break,
+    Continue,
+}
+
+#[derive(Clone, Debug)]
+pub enum GotoEvent {
+    /// With the targets of the regular, continue and break paths, and the outside set.
+    Placed { block: Block, routes: [Vec<Block>; 4] },
+    PlacedTwice { block: Block },
+    Loop { heads: Vec<Block>, inside: Vec<Block>, outside: Vec<Block> },
+    Level { number: usize, blocks: Vec<Block>, irreducible: bool, conditional: bool },
+    /// `variable` is `None` where the branch's own condition serves.
+    Fork { kind: ForkKind, variable: Option<Local>, sides: [Vec<Block>; 2] },
+    Routed { from: Block, to: Block, jump: Option<Jump>, settings: Vec<(Local, bool)> },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kept {
+    Complex,
+    NoCount,
+    TooManyTrips { trips: u64, allowed: u64 },
+    HoldsLoops,
+    TooLarge { instructions: u64 },
+    TooDeep,
+}
+
+#[derive(Clone, Debug)]
+pub enum LoopEvent {
+    Entered { header: Block },
+    PlainIf { block: Block },
+    Terminator { block: Block, exit: Block },
+    Counted { block: Block, exits_when: bool, count: Option<TripCount> },
+    Concluded { header: Block, facts: LoopFacts },
+    Kept { header: Block, reason: Kept },
+    Unrolled { header: Block, trips: u64, tests_kept: usize },
+    Unwrapped { header: Block, is_complex: bool },
+    /// Two ways out of a loop, or back to its start, now meet before they get there.
+    Merged { phi: Value, block: Block },
+}
+
+/// Some components of a variable, and the constants that they hold, if any.
+#[derive(Clone, Debug)]
+pub struct Components {
+    pub name: Arc<str>,
+    pub size: Size,
+    pub is_float: bool,
+    pub values: Vec<(u8, Option<u64>)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum ConstantStep {
+    Stored { store: Value, stored: Components },
+    Clobbered { by: Value, killed: Vec<Components> },
+    Replaced { load: Value, known: Components },
+    Missed { load: Value, unknown: Components },
+    SecondArm { block: Block },
+    Joined { block: Block, killed: Vec<Components> },
+    FirstPass { header: Block, killed: Vec<Components> },
+    SecondPass { header: Block },
+    EnteredEmpty { header: Block },
+    LeftLoop { block: Block },
+}
+
+#[derive(Clone, Debug)]
+pub struct ConstantEvent {
+    pub step: ConstantStep,
+    /// The set after this step.
+    pub available: Vec<Components>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Held {
+    Varies(Value),
+    NotPure,
+    Irreducible,
+}
+
+#[derive(Clone, Debug)]
+pub enum ValueEvent {
+    Closed { value: Value, header: Block, user: User, phi: Value, block: Block, is_invariant: bool },
+    LeftOpen { value: Value, header: Block, never_repeats: bool },
+    Rebuilt { deref: Value, block: Block },
+    Demoted { phi: Value, block: Block, variable: Local, read_at_uses: bool },
+    Copied { phi: Value, variable: Local, pred: Block, source: Value, ordinal: usize },
+    Hoisted { value: Value, header: Block, preheader: Block },
+    Held { value: Value, header: Block, reason: Held },
+    Divergent { value: Value, chain: Vec<(Value, DivergenceCause)> },
+    Replaced { value: Value, with: Value },
+    Folded { value: Value },
+    Removed { value: Value },
+    Decided { block: Block, taken: bool },
+    Pointless { block: Block },
+    Unreachable { block: Block },
+}

@@ -1,0 +1,329 @@
+//! A function body: blocks in text order, and the seams between them.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use super::{
+    Block, BlockLabel, DerefStep, Inst, Labels, Local, Op, Operand, Scalar, Size, Stem, Table,
+    Type, Value, Var, Variable,
+};
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    /// What follows the name in `decl_function`, such as `(2 params)`.
+    pub signature: String,
+    pub preamble: Option<String>,
+    pub locals: Table<Local, Variable>,
+    /// The locals that are still declared, in order.
+    pub declared: Vec<Local>,
+    /// Every instruction that ever was. Those in use are listed by their blocks.
+    pub insts: Table<Value, Inst>,
+    pub blocks: Table<Block, BlockData>,
+    /// The blocks in use, in text order, without the end block. The first is the entry.
+    pub layout: Vec<Block>,
+    pub labels: Labels,
+    next_block_number: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct BlockData {
+    pub label: BlockLabel,
+    /// Phis come first.
+    pub insts: Vec<Value>,
+    /// Where there is a jump, control takes it and never reaches the seam.
+    pub jump: Option<Jump>,
+    pub seam: Seam,
+    /// The hint of the `if` or `loop` that the seam opens, such as `flatten`.
+    pub hint: Option<&'static str>,
+    /// The source lines of the block's start, and of its seam.
+    pub line: u32,
+    pub seam_line: u32,
+    /// The block that this is a copy of, or was made for.
+    pub origin: Option<Block>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Jump {
+    Break,
+    Continue,
+    Return,
+    Halt,
+}
+
+/// What follows a block in the text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Seam {
+    /// `if condition {`
+    If(Value),
+    /// `} else {`
+    Else,
+    EndIf,
+    /// `loop {`
+    Loop,
+    /// `} continue {`
+    ContinueConstruct,
+    EndLoop,
+    /// The brace that closes a structured body.
+    End,
+    Goto(Block),
+    /// `goto then if condition else otherwise`
+    Branch { condition: Value, then: Block, otherwise: Block },
+    /// Nothing: the next block goes on from this one. Lasts only until [`Function::mend`].
+    Join,
+}
+
+impl Function {
+    /// Where `return` and `halt` go. It has no instructions.
+    pub const END: Block = Block(0);
+
+    /// A function with no blocks yet.
+    pub fn new(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            signature: "(0 params)".into(),
+            preamble: None,
+            locals: Table::default(),
+            declared: Vec::new(),
+            insts: Table::default(),
+            blocks: [BlockData::new(BlockLabel::Name("end".into()))].into_iter().collect(),
+            layout: Vec::new(),
+            labels: Labels::default(),
+            next_block_number: 0,
+        }
+    }
+
+    pub fn entry(&self) -> Block {
+        self.layout[0]
+    }
+
+    pub fn is_structured(&self) -> bool {
+        self.layout.last().is_some_and(|&last| self[last].seam == Seam::End)
+    }
+
+    pub fn has_continue_constructs(&self) -> bool {
+        self.layout.iter().any(|&block| self[block].seam == Seam::ContinueConstruct)
+    }
+
+    /// Every instruction in use, in text order.
+    pub fn placed(&self) -> impl DoubleEndedIterator<Item = (Block, Value)> + '_ {
+        let of_block = |&block: &Block| self[block].insts.iter().map(move |&value| (block, value));
+        self.layout.iter().flat_map(of_block)
+    }
+
+    pub fn instruction_count(&self) -> usize {
+        self.layout.iter().map(|&block| self[block].insts.len()).sum()
+    }
+
+    /// The block of each instruction that is in use.
+    pub fn homes(&self) -> Table<Value, Option<Block>> {
+        let mut homes = self.insts.side_table(None);
+        self.placed().for_each(|(block, value)| homes[value] = Some(block));
+        homes
+    }
+
+    pub fn phis(&self, block: Block) -> &[Value] {
+        let insts = &self[block].insts;
+        &insts[..insts.iter().take_while(|&&value| self[value].is_phi()).count()]
+    }
+
+    /// How many components an operand reads, and of how many bits.
+    pub fn operand_size(&self, operand: Operand) -> Size {
+        let size = self[operand.value].size;
+        Size { width: operand.swizzle.len(size.width), ..size }
+    }
+
+    /// Follows one component back through `mov` and `vecN`.
+    pub fn chase(&self, mut scalar: (Value, u8)) -> (Value, u8) {
+        // Bounded, since copies in unreachable code may form a cycle.
+        for _ in 0..64 {
+            let Some(source) = self[scalar.0].copied_component(scalar.1) else { break };
+            scalar = source;
+        }
+        scalar
+    }
+
+    pub fn constant(&self, scalar: (Value, u8)) -> Option<u64> {
+        let (value, component) = self.chase(scalar);
+        self[value].as_const()?.get(usize::from(component)).copied()
+    }
+
+    pub fn value_name(&self, value: Value) -> impl fmt::Display {
+        self.labels.display(self[value].label)
+    }
+
+    /// Makes an instruction that is in no block yet.
+    pub fn make(&mut self, mut inst: Inst) -> Value {
+        if inst.has_result() {
+            inst.label = self.labels.fresh(inst.label.stem);
+        }
+        self.insts.push(inst)
+    }
+
+    pub fn make_phi(&mut self, size: Size, stem: Stem, sources: &[Operand]) -> Value {
+        let mut phi = Inst::new(Op::Phi, size, sources.iter().copied());
+        phi.label.stem = stem;
+        self.make(phi)
+    }
+
+    pub fn make_copy(&mut self, original: Value) -> Value {
+        self.make(Inst { origin: Some(original), ..self[original].clone() })
+    }
+
+    pub fn append(&mut self, block: Block, inst: Inst) -> Value {
+        let value = self.make(inst);
+        self[block].insts.push(value);
+        value
+    }
+
+    /// Puts phis, or what must come right after them, at the end of a block's phis.
+    pub fn insert_after_phis(&mut self, block: Block, values: impl IntoIterator<Item = Value>) {
+        let at = self.phis(block).len();
+        self[block].insts.splice(at..at, values);
+    }
+
+    /// The function's one undefined value of this size.
+    pub fn undef(&mut self, size: Size) -> Value {
+        let entry = self.entry();
+        let mut leading = self[entry].insts.iter().take_while(|&&value| self[value].is_undef());
+        if let Some(&known) = leading.find(|&&value| self[value].size == size) {
+            return known;
+        }
+        let undef = self.make(Inst::new(Op::Undef, size, []));
+        self[entry].insts.insert(0, undef);
+        undef
+    }
+
+    /// Makes a block that is not in the layout yet.
+    pub fn make_block(&mut self, seam: Seam, origin: Option<Block>) -> Block {
+        self.next_block_number += 1;
+        let label = BlockLabel::Number(self.next_block_number - 1);
+        self.blocks.push(BlockData { seam, origin, ..BlockData::new(label) })
+    }
+
+    /// Gives a block its label, which no block made later will get.
+    pub fn label_block(&mut self, block: Block, label: BlockLabel) {
+        if let BlockLabel::Number(number) = label {
+            self.next_block_number = self.next_block_number.max(number + 1);
+        }
+        self[block].label = label;
+    }
+
+    pub fn declare(&mut self, variable: Variable) -> Local {
+        let local = self.locals.push(variable);
+        self.declared.push(local);
+        local
+    }
+
+    /// Declares a local for a pass's own use. Its number keeps it apart from all others.
+    pub fn declare_temporary(&mut self, name: &str, size: Size) -> Local {
+        let ty = Type::vector(Scalar::Int, size);
+        self.declare(Variable::new(format!("{name}#t{}", self.locals.len()), ty, Variable::LOCAL))
+    }
+
+    pub fn make_deref(&mut self, local: Local) -> Value {
+        let (step, ty) = (DerefStep::Var(Var::Local(local)), self.locals[local].ty.clone());
+        self.make(Inst::deref(step, Variable::LOCAL, ty, &[]))
+    }
+
+    pub fn append_load(&mut self, block: Block, local: Local, size: Size) -> Value {
+        let address = self.make_deref(local);
+        self[block].insts.push(address);
+        self.append(block, Inst::load(address, size))
+    }
+
+    pub fn append_store(&mut self, block: Block, local: Local, value: Value) {
+        let address = self.make_deref(local);
+        self[block].insts.push(address);
+        self.append(block, Inst::store(address, value, self[value].size.full_mask()));
+    }
+
+    /// Sets a boolean local at the end of a block.
+    pub fn append_flag(&mut self, block: Block, flag: Local, set: bool) {
+        let value = self.append(block, Inst::constant(Size::BOOL, [set.into()]));
+        self.append_store(block, flag, value);
+    }
+}
+
+impl BlockData {
+    pub fn new(label: BlockLabel) -> Self {
+        let (insts, seam) = (Vec::new(), Seam::End);
+        Self { label, insts, jump: None, seam, hint: None, line: 0, seam_line: 0, origin: None }
+    }
+
+    /// Takes over all that belongs to the end of `other`.
+    pub fn end_like(&mut self, other: &Self) {
+        (self.jump, self.seam) = (other.jump, other.seam);
+        (self.hint, self.seam_line) = (other.hint, other.seam_line);
+    }
+}
+
+impl Jump {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Break => "break",
+            Self::Continue => "continue",
+            Self::Return => "return",
+            Self::Halt => "halt",
+        }
+    }
+}
+
+impl Seam {
+    pub fn condition(mut self) -> Option<Value> {
+        self.condition_mut().copied()
+    }
+
+    pub fn condition_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Self::If(condition) | Self::Branch { condition, .. } => Some(condition),
+            _ => None,
+        }
+    }
+
+    /// Whether the block before this seam is the last of its list.
+    pub fn closes_list(self) -> bool {
+        matches!(self, Self::Else | Self::EndIf | Self::ContinueConstruct | Self::EndLoop | Self::End)
+    }
+
+    /// By how much the nesting changes across this seam.
+    pub fn depth_change(self) -> isize {
+        match self {
+            Self::If(_) | Self::Loop => 1,
+            Self::EndIf | Self::EndLoop => -1,
+            _ => 0,
+        }
+    }
+
+    /// The same seam with each goto target passed through `map`.
+    pub fn retargeted(self, map: impl Fn(Block) -> Block) -> Self {
+        match self {
+            Self::Goto(target) => Self::Goto(map(target)),
+            Self::Branch { condition, then, otherwise } => {
+                Self::Branch { condition, then: map(then), otherwise: map(otherwise) }
+            }
+            other => other,
+        }
+    }
+}
+
+macro_rules! index_by {
+    ($key:ty, $output:ty, $table:ident) => {
+        impl Index<$key> for Function {
+            type Output = $output;
+
+            fn index(&self, key: $key) -> &$output {
+                &self.$table[key]
+            }
+        }
+
+        impl IndexMut<$key> for Function {
+            fn index_mut(&mut self, key: $key) -> &mut $output {
+                &mut self.$table[key]
+            }
+        }
+    };
+}
+
+index_by!(Value, Inst, insts);
+index_by!(Block, BlockData, blocks);

@@ -1,0 +1,107 @@
+//! Typed handles, and the tables that they index. A handle is never reused, so the same one names
+//! the same thing in every step of a pipeline.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+pub trait Id: Copy {
+    fn new(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+#[macro_export]
+#[doc(hidden)]
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl $crate::ir::Id for $name {
+            fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+id! {
+    /// An instruction, and the one value that it may define.
+    Value
+}
+id!(Block);
+id!(Local);
+id!(Loop);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table<K, V>(Vec<V>, PhantomData<K>);
+
+impl<K, V> Default for Table<K, V> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+impl<K: Id, V> Table<K, V> {
+    pub fn push(&mut self, value: V) -> K {
+        self.0.push(value);
+        K::new(self.0.len() - 1)
+    }
+
+    pub fn get(&self, key: K) -> Option<&V> {
+        self.0.get(key.index())
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn keys(&self) -> impl DoubleEndedIterator<Item = K> + use<K, V> {
+        (0..self.0.len()).map(K::new)
+    }
+
+    pub fn values(&self) -> std::slice::Iter<'_, V> {
+        self.0.iter()
+    }
+
+    pub fn values_mut(&mut self) -> std::slice::IterMut<'_, V> {
+        self.0.iter_mut()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (K, &V)> {
+        self.0.iter().enumerate().map(|(index, value)| (K::new(index), value))
+    }
+
+    /// A side table with the same keys, holding `fill` for each.
+    pub fn side_table<T: Clone>(&self, fill: T) -> Table<K, T> {
+        Table(vec![fill; self.0.len()], PhantomData)
+    }
+}
+
+impl<K, V> FromIterator<V> for Table<K, V> {
+    fn from_iter<I: IntoIterator<Item = V>>(values: I) -> Self {
+        Self(values.into_iter().collect(), PhantomData)
+    }
+}
+
+impl<K: Id, V> Index<K> for Table<K, V> {
+    type Output = V;
+
+    fn index(&self, key: K) -> &V {
+        &self.0[key.index()]
+    }
+}
+
+impl<K: Id, V> IndexMut<K> for Table<K, V> {
+    fn index_mut(&mut self, key: K) -> &mut V {
+        &mut self.0[key.index()]
+    }
+}

@@ -1,0 +1,82 @@
+//! Replacing values. There are no use lists: a replaced value forwards to its successor, until
+//! one sweep rewrites every operand.
+
+use super::{Function, Id, Value};
+
+#[derive(Debug, Default)]
+pub struct Replacements {
+    forward: Vec<Option<Value>>,
+}
+
+impl Replacements {
+    /// Returns false, and does nothing, if `new` leads back to `old`.
+    pub fn insert(&mut self, old: Value, new: Value) -> bool {
+        let new = self.resolve(new);
+        if new == old {
+            return false;
+        }
+        if self.forward.len() <= old.index() {
+            self.forward.resize(2 * old.index() + 1, None);
+        }
+        self.forward[old.index()] = Some(new);
+        true
+    }
+
+    pub fn resolve(&mut self, start: Value) -> Value {
+        let mut end = start;
+        while let Some(next) = self.next(end) {
+            end = next;
+        }
+        // Shortening the chain keeps a long one from being walked again for each use.
+        let mut value = start;
+        while let Some(next) = self.next(value) {
+            self.forward[value.index()] = Some(end);
+            value = next;
+        }
+        end
+    }
+
+    pub fn contains(&self, value: Value) -> bool {
+        self.next(value).is_some()
+    }
+
+    fn next(&self, value: Value) -> Option<Value> {
+        *self.forward.get(value.index())?
+    }
+}
+
+impl Function {
+    /// Rewrites the uses and unlinks the old definitions. Returns whether there were any.
+    pub fn replace_values(&mut self, mut replacements: Replacements) -> bool {
+        if replacements.forward.is_empty() {
+            return false;
+        }
+        self.retain_insts(|value| !replacements.contains(value));
+        self.rewrite_uses(|value| replacements.resolve(value));
+        true
+    }
+
+    /// Passes every operand and every condition through `map`.
+    pub fn rewrite_uses(&mut self, mut map: impl FnMut(Value) -> Value) {
+        for &block in &self.layout {
+            let data = &mut self.blocks[block];
+            for &value in &data.insts {
+                for operand in &mut self.insts[value].operands {
+                    operand.value = map(operand.value);
+                }
+            }
+            if let Some(condition) = data.seam.condition_mut() {
+                *condition = map(*condition);
+            }
+        }
+    }
+
+    /// Unlinks the instructions that are not kept. Returns whether there were any.
+    pub fn retain_insts(&mut self, mut keep: impl FnMut(Value) -> bool) -> bool {
+        let before = self.instruction_count();
+        for &block in &self.layout {
+            self.blocks[block].insts.retain(|&value| keep(value));
+        }
+        self.instruction_count() != before
+    }
+}

@@ -1,0 +1,15 @@
+//! The compiler behind phiscope. It does no I/O and knows nothing of the browser.
+//!
+//! Text is read into a [`ir::Module`]; a [`driver::Driver`] takes it through a
+//! [`pipeline::Pipeline`] of [`passes`]; [`verify`] and [`check`] judge each step.
+
+pub mod analysis;
+pub mod driver;
+pub mod error;
+pub mod event;
+pub mod ir;
+pub mod limits;
+pub mod opcode;
+pub mod passes;
+pub mod pipeline;
+pub mod verify;

@@ -1,0 +1,30 @@
+//! Every bound on size and work. `docs/links-and-limits.md` lists them for users.
+
+/// Bytes of text or binary in one input.
+pub const SOURCE_BYTES: usize = 64 << 20;
+/// Depth of `if`, `loop`, brackets and array types in text.
+pub const NESTING: usize = 1_000;
+/// Instructions that one lane may run when the checker tries an input.
+pub const CHECK_FUEL: u64 = 2_000_000;
+/// Instructions that one lane may run on request.
+pub const RUN_FUEL: u64 = 1_000_000_000;
+/// Lanes in a wave: one bit each in a mask.
+pub const LANES: usize = 64;
+/// Calls in progress at once.
+pub const CALL_DEPTH: usize = 100_000;
+/// Cells of memory, registers and trace that one run may hold.
+pub const MACHINE_CELLS: usize = 8 << 20;
+/// Instructions that one loop may unroll into.
+pub const UNROLLED_LOOP: usize = 8_192;
+/// Instructions past which a function no longer grows by unrolling.
+pub const UNROLLED_FUNCTION: usize = 250_000;
+/// Iterations that are simulated for a trip count that has no closed form.
+pub const SIMULATED_TRIPS: u64 = 1 << 16;
+/// Blocks, path entries and fork settings that the structurizer may make.
+pub const STRUCTURIZER_WORK: usize = 2_000_000;
+/// Rounds of one `repeat`.
+pub const REPEAT_ROUNDS: usize = 64;
+/// Depth of `repeat` inside `repeat`.
+pub const REPEAT_NESTING: usize = 4;
+/// Events recorded for one step.
+pub const EVENTS: usize = 20_000;

@@ -1,0 +1,82 @@
+//! Evaluates instructions whose operands are constant, with the machines' own evaluator, and
+//! applies identities that hold bit for bit. No float identity does: `x * 1.0` quiets a NaN.
+
+use super::Context;
+use crate::analysis::Cfg;
+use crate::event::ValueEvent;
+use crate::ir::{Function, Inst, Operand, Value};
+
+pub fn const_fold(func: &mut Function, context: &mut Context) -> bool {
+    let mut changed = false;
+    for block in Cfg::new(func).forward_order(func) {
+        let had_phis = !func.phis(block).is_empty();
+        for index in 0..func[block].insts.len() {
+            let value = func[block].insts[index];
+            let inst = &func[value];
+            let constant = evaluated(func, value).or_else(|| merged_constant(func, inst));
+            let Some(simpler) = constant.or_else(|| identity(func, inst)) else { continue };
+            context.recorder.note(|| ValueEvent::Folded { value });
+            func[value].turn_into(simpler);
+            changed = true;
+        }
+        if had_phis {
+            func.blocks[block].insts.sort_by_key(|&value| !func.insts[value].is_phi());
+        }
+    }
+    changed
+}
+
+/// The constant that an ALU instruction gives, if it reads only constants.
+pub(super) fn evaluated(func: &Function, value: Value) -> Option<Inst> {
+    let inst = &func[value];
+    let opcode = inst.opcode()?;
+    let read = |operand: usize, at| func.constant((inst.operands[operand].value, inst.operands[operand].swizzle.get(at)));
+    let bits = inst.operands.iter().map(|operand| func[operand.value].size.bits);
+    let components = (0..inst.size.width).map(|at| opcode.evaluate(inst.size, bits.clone(), at, &read));
+    Some(Inst::constant(inst.size, components.collect::<Option<smallvec::SmallVec<[_; 4]>>>()?))
+}
+
+fn merged_constant(func: &Function, phi: &Inst) -> Option<Inst> {
+    let first = func[phi.operands.first().filter(|_| phi.is_phi())?.value].as_const()?;
+    let all_equal = phi.operands.iter().all(|source| func[source.value].as_const() == Some(first));
+    all_equal.then(|| Inst::constant(phi.size, first.iter().copied()))
+}
+
+fn identity(func: &Function, inst: &Inst) -> Option<Inst> {
+    let (family, ones) = (inst.opcode()?.family(), inst.size.mask());
+    let copy = |operand: Operand| Some(Inst::alu("mov", inst.size, [operand]));
+    let splat = |bits| Some(Inst::constant(inst.size, (0..inst.size.width).map(|_| bits)));
+    let uniform = |operand: Operand| {
+        let mut components = (0..inst.size.width).map(|at| func.constant((operand.value, operand.swizzle.get(at))));
+        let first = components.next()??;
+        components.all(|other| other == Some(first)).then_some(first)
+    };
+    match inst.operands[..] {
+        [a] if family == "inot" || family == "ineg" => {
+            let inner = Some(&func[a.value]).filter(|inner| inner.opcode().is_some_and(|op| op.family() == family))?;
+            let swizzle = (0..inst.size.width).map(|at| inner.operands[0].swizzle.get(a.swizzle.get(at)));
+            copy(Operand::swizzled(inner.operands[0].value, swizzle.collect()))
+        }
+        [a, b] if a == b => match family {
+            "iand" | "ior" | "imin" | "imax" | "umin" | "umax" => copy(a),
+            "isub" | "ixor" | "ine" | "ilt" | "ult" => splat(0),
+            "ieq" | "ige" | "uge" => splat(ones),
+            _ => None,
+        },
+        [a, b] => {
+            let commutes = matches!(family, "iadd" | "imul" | "iand" | "ior" | "ixor");
+            let swapped = || Some((b, uniform(a).filter(|_| commutes)?));
+            let (other, constant) = uniform(b).map(|constant| (a, constant)).or_else(swapped)?;
+            match (family, constant) {
+                ("iadd" | "isub" | "ior" | "ixor" | "ishl" | "ishr" | "ushr", 0) | ("imul" | "udiv", 1) => copy(other),
+                ("imul" | "iand", 0) => splat(0),
+                ("iand", _) if constant == ones => copy(other),
+                ("ior", _) if constant == ones => splat(ones),
+                _ => None,
+            }
+        }
+        [_, a, b] if family == "bcsel" && a == b => copy(a),
+        [condition, a, b] if family == "bcsel" => copy(if uniform(condition)? != 0 { a } else { b }),
+        _ => None,
+    }
+}

@@ -1,0 +1,75 @@
+//! Gets rid of `loop { body } continue { step }`.
+//!
+//! With one way into the construct, it moves there. With more, it moves to the top of the loop:
+//!
+//! ```text
+//! cont = false
+//! loop {
+//!   if cont { step }
+//!   cont = true
+//!   body
+//! }
+//! ```
+//!
+//! The body then no longer dominates the step, so SSA needs repair.
+
+use super::Context;
+use super::edit::{Chain, Flavour};
+use super::from_ssa::{Purpose, demote_phis};
+use super::repair_ssa::repair;
+use super::vars_to_ssa::promote;
+use crate::analysis::Cfg;
+use crate::event::Recorder;
+use crate::ir::{Block, Function, Seam, Size};
+
+pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> bool {
+    if !func.has_continue_constructs() {
+        return false;
+    }
+    let cfg = Cfg::new(func);
+    let (reachable, mut chain) = (cfg.reachable(func), Chain::new(func));
+    let mut moved_to_top = Vec::new();
+    for span in cfg.structure.loops.values().filter(|span| span.body_last < span.last) {
+        let [before, header, body_last, first, last] =
+            [span.before, span.header(), span.body_last, span.body_last + 1, span.last].map(|at| func.layout[at]);
+        func[body_last].seam = Seam::EndLoop;
+        let ways_in: Vec<_> = cfg.preds(first).iter().copied().filter(|&pred| reachable[pred]).collect();
+        match ways_in[..] {
+            [] => chain.remove(first, last),
+            [only] => inline(func, &mut chain, only, first, last),
+            _ => moved_to_top.push([before, header, first, last]),
+        }
+    }
+    let merging: Vec<_> = moved_to_top.iter().flat_map(|&[_, header, first, _]| [header, first]).collect();
+    let first_temporary = func.locals.len() as u32;
+    let demoted = demote_phis(func, &merging, Purpose::ToPromoteAgain, &mut Recorder::off()).len() as u32;
+    moved_to_top.iter().for_each(|&blocks| move_to_top(func, &mut chain, blocks));
+    chain.finish(func);
+    if !context.has("no_repair") && !moved_to_top.is_empty() {
+        repair(func, false, context.recorder);
+    }
+    let was_phi = |local: crate::ir::Local| (first_temporary..first_temporary + demoted).contains(&local.0);
+    promote(func, was_phi, Flavour::Pruned, false, context.recorder);
+    true
+}
+
+fn inline(func: &mut Function, chain: &mut Chain, host: Block, first: Block, last: Block) {
+    let (ending, own_jump) = (func[host].clone(), func[last].jump);
+    func[last].end_like(&ending);
+    func[last].jump = own_jump.or(ending.jump);
+    (func[host].jump, func[host].seam) = (None, Seam::Join);
+    chain.move_after(host, first, last);
+}
+
+fn move_to_top(func: &mut Function, chain: &mut Chain, [before, header, first, last]: [Block; 4]) {
+    let flag = func.declare_temporary("cont", Size::BOOL);
+    func.append_flag(before, flag, false);
+    let test = chain.add_before(func, header, Seam::Join);
+    func[test].seam = Seam::If(func.append_load(test, flag, Size::BOOL));
+    chain.move_after(test, first, last);
+    func[last].seam = Seam::Else;
+    chain.add_after(func, last, Seam::EndIf);
+    let body = std::mem::take(&mut func[header].insts);
+    func.append_flag(header, flag, true);
+    func[header].insts.extend(body);
+}

@@ -1,0 +1,44 @@
+//! Reads through copies: after `%b = mov %a.yx`, `fadd %b.x, ...` becomes `fadd %a.y, ...`.
+//!
+//! Only ALU operands have swizzles, so other uses see through nothing but a whole copy.
+
+use super::Context;
+use crate::analysis::Cfg;
+use crate::event::ValueEvent;
+use crate::ir::{Function, Op, Operand, Swizzle};
+
+pub fn copy_prop(func: &mut Function, context: &mut Context) -> bool {
+    let mut changed = false;
+    let mut simplify = |func: &Function, operand: Operand, may_swizzle: bool| {
+        let Some(source) = source_of(func, operand, may_swizzle) else { return operand };
+        context.recorder.note(|| ValueEvent::Replaced { value: operand.value, with: source.value });
+        changed = true;
+        source
+    };
+    // Definitions come first, so each chain of copies is already short when it is followed.
+    for block in Cfg::new(func).forward_order(func) {
+        for index in 0..func[block].insts.len() {
+            let user = func[block].insts[index];
+            let may_swizzle = matches!(func[user].op, Op::Alu(..) | Op::UnknownAlu(_));
+            for at in 0..func[user].operands.len() {
+                func[user].operands[at] = simplify(func, func[user].operands[at], may_swizzle);
+            }
+        }
+        if let Some(condition) = func[block].seam.condition() {
+            let source = simplify(func, condition.into(), false).value;
+            func[block].seam.condition_mut().into_iter().for_each(|condition| *condition = source);
+        }
+    }
+    changed
+}
+
+/// The same components, read from the one value that they are all copied from.
+fn source_of(func: &Function, operand: Operand, may_swizzle: bool) -> Option<Operand> {
+    let copy = &func[operand.value];
+    let (value, _) = func.chase(copy.copied_component(operand.swizzle.get(0))?);
+    let sources = operand.swizzle.components(copy.size.width).map(|at| func.chase((operand.value, at)));
+    let swizzle: Swizzle = sources.map(|(from, at)| (from == value).then_some(at)).collect::<Option<_>>()?;
+    let is_whole = swizzle.is_identity(func[value].size.width);
+    let swizzle = if is_whole { Swizzle::WHOLE } else { swizzle };
+    (value != operand.value && (is_whole || may_swizzle)).then_some(Operand { value, swizzle, ..operand })
+}

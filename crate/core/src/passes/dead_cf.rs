@@ -1,0 +1,106 @@
+//! Folds branches on constants, and removes unreachable code and `if`s that do nothing.
+//!
+//! Works on both forms. A loop stays even if it does nothing, since it may never end.
+
+use super::Context;
+use crate::analysis::Cfg;
+use crate::event::{Recorder, ValueEvent};
+use crate::ir::{Block, Effect, Function, Seam, Value};
+
+pub fn dead_cf(func: &mut Function, context: &mut Context) -> bool {
+    let sweep = if func.is_structured() { sweep_structured } else { sweep_gotos };
+    let mut changed = false;
+    while sweep(func, context.recorder) {
+        func.mend();
+        changed = true;
+    }
+    changed
+}
+
+/// Either way is right for an undefined condition.
+fn decided(func: &Function, condition: Value) -> Option<bool> {
+    let undefined = func[func.chase((condition, 0)).0].is_undef();
+    func.constant((condition, 0)).map(|bits| bits != 0).or(undefined.then_some(false))
+}
+
+fn sweep_gotos(func: &mut Function, recorder: &mut Recorder) -> bool {
+    let mut changed = false;
+    for block in func.layout.clone() {
+        if let Seam::Branch { condition, then, otherwise } = func[block].seam
+            && let Some(taken) = decided(func, condition).or((then == otherwise).then_some(true))
+        {
+            recorder.note(|| ValueEvent::Decided { block, taken });
+            func[block].seam = Seam::Goto(if taken { then } else { otherwise });
+            changed = true;
+        }
+    }
+    let reachable = Cfg::new(func).reachable(func);
+    for block in func.layout.extract_if(.., |block| !reachable[*block]) {
+        recorder.note(|| ValueEvent::Unreachable { block });
+        changed = true;
+    }
+    changed
+}
+
+fn sweep_structured(func: &mut Function, recorder: &mut Recorder) -> bool {
+    let cfg = Cfg::new(func);
+    let (reachable, busy_before) = (cfg.reachable(func), busy_blocks_before(func));
+    let layout = std::mem::take(&mut func.layout);
+    let (mut dropped, mut changed) = (vec![false; layout.len()], false);
+    let mut at = 0;
+    while let Some(&block) = layout.get(at) {
+        if dropped[at] {
+            at += 1;
+            continue;
+        }
+        func.layout.push(block);
+        if !reachable[block] || func[block].jump.is_some() {
+            let last = last_of_list(func, &cfg, &layout, at);
+            let holds_code = !reachable[block] && (!func[block].insts.is_empty() || func[block].jump.is_some());
+            if holds_code || last > at {
+                recorder.note(|| ValueEvent::Unreachable { block: layout[at + usize::from(reachable[block])] });
+                (func[block].seam, func[block].hint, changed) = (func[layout[last]].seam, None, true);
+            }
+            if !reachable[block] {
+                (func[block].insts, func[block].jump) = (Vec::new(), None);
+            }
+            at = last;
+        } else if let Seam::If(condition) = func[block].seam {
+            let span = cfg.structure.if_at(at);
+            if let Some(taken) = decided(func, condition) {
+                recorder.note(|| ValueEvent::Decided { block, taken });
+                dropped[span.arm(!taken)].fill(true);
+                func[layout[*span.arm(taken).end()]].seam = Seam::Join;
+                (func[block].seam, changed) = (Seam::Join, true);
+            } else if busy_before[span.after()] == busy_before[at + 1] && func.phis(layout[span.after()]).is_empty() {
+                recorder.note(|| ValueEvent::Pointless { block });
+                (func[block].seam, changed, at) = (Seam::Join, true, span.else_last);
+            }
+        }
+        at += 1;
+    }
+    changed
+}
+
+/// For each position, how many earlier blocks jump, open a loop or have a side effect.
+fn busy_blocks_before(func: &Function) -> Vec<usize> {
+    let is_busy = |block: Block| {
+        let has_effect = func[block].insts.iter().any(|&value| func[value].effect() == Effect::Writes);
+        has_effect || func[block].jump.is_some() || func[block].seam == Seam::Loop
+    };
+    let counts = func.layout.iter().scan(0, |count, &block| {
+        *count += usize::from(is_busy(block));
+        Some(*count)
+    });
+    [0].into_iter().chain(counts).collect()
+}
+
+fn last_of_list(func: &Function, cfg: &Cfg, layout: &[Block], mut at: usize) -> usize {
+    loop {
+        at = match func[layout[at]].seam {
+            Seam::If(_) => cfg.structure.if_at(at).after(),
+            Seam::Loop => cfg.structure.loops[cfg.structure.loop_at(at)].after(),
+            _ => return at,
+        };
+    }
+}

@@ -1,0 +1,9 @@
+//! Edits that several passes share.
+
+mod chain;
+mod phi_builder;
+mod uses;
+
+pub use chain::Chain;
+pub use phi_builder::{Access, Flavour, PhiBuilder, Request};
+pub use uses::{Use, find_uses, insert_phis, merge, rebuild_derefs};

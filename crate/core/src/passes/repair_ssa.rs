@@ -1,0 +1,60 @@
+//! Restores the rule that a definition dominates its uses, after control flow has changed.
+//!
+//! ```text
+//! if %c { %x = ... }          if %c { %x = ... }
+//! use %x                 =>   %x.1 = phi b1: %x, b2: undefined
+//!                             use %x.1
+//! ```
+//!
+//! Each broken value is treated as a variable with one definition. Works on both forms.
+
+use super::Context;
+use super::edit::{Access, Flavour, PhiBuilder, Request, Use, find_uses, rebuild_derefs};
+use crate::analysis::{Cfg, Dominators};
+use crate::event::{PhiEvent, Recorder, Subject, User};
+use crate::ir::{Block, Function, Table, Value};
+
+pub fn repair_ssa(func: &mut Function, context: &mut Context) -> bool {
+    repair(func, context.has("ignore_if_uses"), context.recorder)
+}
+
+pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut Recorder) -> bool {
+    let cfg = Cfg::new(func);
+    let dominators = Dominators::new(func, &cfg);
+    let (mut homes, mut broken) = broken_uses(func, &dominators);
+    let rebuilt = rebuild_derefs(func, &broken, recorder);
+    if rebuilt {
+        (homes, broken) = broken_uses(func, &dominators);
+    }
+    broken.retain(|site| !ignore_if_uses || matches!(site.user, User::Inst(_)));
+    if broken.is_empty() {
+        return rebuilt;
+    }
+
+    broken.sort_by_key(|site| site.value);
+    let mut builder = PhiBuilder::new(func, &cfg, &dominators);
+    for uses in broken.chunk_by(|a, b| a.value == b.value) {
+        let Use { value, user, block, .. } = uses[0];
+        let home = homes[value].unwrap_or(Function::END);
+        recorder.note(|| PhiEvent::Broken { value, home, user, block });
+        let reads = uses.iter().map(|site| Access::read(site.block, site.user));
+        let mut accesses: Vec<_> = reads.chain([Access::write(home, value, false)]).collect();
+        let (size, stem) = (func[value].size, func[value].label.stem);
+        let request = Request { size, stem, flavour: Flavour::Pruned, subject: &|_| Subject::Value(value) };
+        builder.build(func, &request, &mut accesses, recorder);
+        uses.iter().zip(accesses).for_each(|(site, access)| site.redirect(func, access.reaching));
+    }
+    builder.finish(func);
+    true
+}
+
+fn broken_uses(func: &Function, dominators: &Dominators) -> (Table<Value, Option<Block>>, Vec<Use>) {
+    let homes = func.homes();
+    let is_broken = |value, block| {
+        let reaches = homes[value].is_some_and(|home| home == block || dominators.dominates(home, block));
+        // An unreachable use can be given nothing better than the undefined value that it has.
+        !reaches && (dominators.is_reachable(block) || !func[value].is_undef())
+    };
+    let uses = find_uses(func, is_broken);
+    (homes, uses)
+}
