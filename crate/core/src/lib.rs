@@ -12,4 +12,5 @@ pub mod limits;
 pub mod opcode;
 pub mod passes;
 pub mod pipeline;
+pub mod text;
 pub mod verify;

@@ -2,8 +2,10 @@
 
 /// Bytes of text or binary in one input.
 pub const SOURCE_BYTES: usize = 64 << 20;
-/// Depth of `if`, `loop`, brackets and array types in text.
+/// Depth of `if` and `loop` in text.
 pub const NESTING: usize = 1_000;
+/// Depth of brackets in one instruction.
+pub const BRACKETS: usize = 32;
 /// Instructions that one lane may run when the checker tries an input.
 pub const CHECK_FUEL: u64 = 2_000_000;
 /// Instructions that one lane may run on request.

@@ -4,7 +4,7 @@
 //! - Phis lead their block, and have one source of their own size for each predecessor.
 //! - A condition and an array index are scalars. A swizzle reads components that exist.
 //! - An ALU instruction's operands have the sizes that its opcode asks for.
-//! - A load or store goes through a deref, and moves the size of what that points at.
+//! - A load or store goes through a pointer, and moves the size of what that points at.
 //! - A definition dominates its uses. A phi's source is used at the end of its predecessor.
 //!
 //! Unreachable blocks may hold anything: they never run, and real dumps are full of them.
@@ -167,8 +167,7 @@ impl Verifier<'_> {
     fn check_access(&self, access: &Inst, moved: Size) -> Checked {
         let pointer = access.operands[0].value;
         let (deref, name) = (self.func[pointer].as_deref(), self.func.value_name(pointer));
-        let may_point = deref.is_some() || self.func[pointer].is_phi() || self.func[pointer].is_undef();
-        require!(may_point || self.func[pointer].opcode().is_some(), "{name} is not a deref");
+        require!(self.func[pointer].as_const().is_none(), "{name} is a constant, not a deref");
         let Some((ty, (scalar, held))) = deref.and_then(|d| Some((&d.ty, d.ty.as_vector()?))) else { return Ok(()) };
         let fits = held.width == moved.width && (held.bits == moved.bits || scalar == Scalar::Bool);
         require!(fits, "a value of size {moved} does not fit the type {ty}");

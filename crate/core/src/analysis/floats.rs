@@ -14,7 +14,9 @@ pub fn float_components(func: &Function) -> Table<Value, u16> {
                 floats[value] = u16::MAX;
             }
             if inst.is_phi() {
-                floats[value] = inst.operands.iter().fold(floats[value], |all, o| all | floats[o.value]);
+                // One constant may serve as a float here and as an integer there.
+                let sources = inst.operands.iter().filter(|source| !func[source.value].is_literal());
+                floats[value] = sources.fold(floats[value], |all, source| all | floats[source.value]);
             }
             for (index, operand) in inst.operands.iter().enumerate() {
                 let wanted = wanted_as_floats(func, inst, index, floats[value]);
@@ -38,7 +40,8 @@ fn yields_floats(func: &Function, inst: &Inst) -> bool {
     }
 }
 
-fn wanted_as_floats(func: &Function, inst: &Inst, operand: usize, result: u16) -> u16 {
+/// The components of an operand that are read as floats, given those of the result.
+pub fn wanted_as_floats(func: &Function, inst: &Inst, operand: usize, result: u16) -> u16 {
     let all = match &inst.op {
         Op::Phi => return result,
         Op::Alu(opcode, _) => match opcode.family() {

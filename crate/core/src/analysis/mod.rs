@@ -17,7 +17,7 @@ mod trip_count;
 pub use cfg::Cfg;
 pub use divergence::{Divergence, DivergenceCause};
 pub use dominators::Dominators;
-pub use floats::float_components;
+pub use floats::{float_components, wanted_as_floats};
 pub use frontiers::Frontiers;
 pub use induction::Induction;
 pub use invariance::Invariance;

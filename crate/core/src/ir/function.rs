@@ -295,15 +295,13 @@ impl Seam {
         }
     }
 
-    /// The same seam with each goto target passed through `map`.
-    pub fn retargeted(self, map: impl Fn(Block) -> Block) -> Self {
-        match self {
-            Self::Goto(target) => Self::Goto(map(target)),
-            Self::Branch { condition, then, otherwise } => {
-                Self::Branch { condition, then: map(then), otherwise: map(otherwise) }
-            }
-            other => other,
-        }
+    pub fn targets_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        let targets = match self {
+            Self::Goto(target) => [Some(target), None],
+            Self::Branch { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            _ => [None, None],
+        };
+        targets.into_iter().flatten()
     }
 }
 

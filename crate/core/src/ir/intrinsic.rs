@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::Swizzle;
+use super::{Size, Swizzle};
 
 #[derive(Clone, Debug)]
 pub struct Intrinsic {
@@ -61,6 +61,17 @@ impl Intrinsic {
             c == ',' && depth == 0
         };
         indices.split(at_top_level_comma).map(str::trim).filter(|item| !item.is_empty())
+    }
+
+    /// The indices that say more than leaving them out would.
+    pub fn stated_indices(&self, stored: Size) -> impl Iterator<Item = &str> {
+        const DEFAULTS: [&str; 9] = [
+            "access=none", "access=0", "align_mul=4", "align_offset=0", "base=0", "component=0",
+            "offset_shift=0", "xfb()", "xfb2()",
+        ];
+        let writes_all = self.write_mask() == stored.full_mask();
+        let is_default = move |item: &&str| DEFAULTS.contains(item) || (writes_all && item.starts_with("wrmask="));
+        Self::split_indices(&self.indices).filter(move |item| !is_default(item))
     }
 
     pub fn index(&self, key: &str) -> Option<&str> {

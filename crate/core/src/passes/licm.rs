@@ -78,7 +78,7 @@ fn preheader(func: &mut Function, cfg: &Cfg, loops: &Loops, id: Loop, recorder: 
     let at = func.layout.iter().take_while(|&&other| other != header).count();
     func.layout.insert(at, block);
     for &pred in &outside {
-        func[pred].seam = func[pred].seam.retargeted(|target| if target == header { block } else { target });
+        func[pred].seam.targets_mut().filter(|target| **target == header).for_each(|target| *target = block);
     }
     for served in func.phis(header).to_vec() {
         let sources: Vec<_> = func[served].operands.drain_filter(|source| outside.contains(&source.pred)).collect();

@@ -1,0 +1,225 @@
+//! What stands after `=`, or after `if`.
+
+use smallvec::SmallVec;
+
+use super::Read;
+use super::body::Reader;
+use super::cursor::Cursor;
+use super::literal::Literal;
+use super::names::Name;
+use super::operand::Term;
+use crate::error::closest;
+use crate::ir::{AluFlags, Inst, Op, Operand, Scalar, Size, Swizzle, Value};
+use crate::opcode::Opcode;
+use crate::text::infer::{Known, literal_size, result_size};
+
+type Terms<'a> = SmallVec<[Term<'a>; 3]>;
+
+/// Each operator's precedence, its integer and float opcodes, and whether it swaps its operands.
+const OPERATORS: [(&str, u8, &str, &str, bool); 18] = [
+    ("||", 1, "ior", "ior", false), ("&&", 2, "iand", "iand", false), ("==", 6, "ieq", "feq", false),
+    ("!=", 6, "ine", "fneu", false), ("<<", 8, "ishl", "ishl", false), (">>", 8, "ishr", "ishr", false),
+    ("<=", 7, "ige", "fge", true), (">=", 7, "ige", "fge", false), ("<", 7, "ilt", "flt", false),
+    (">", 7, "ilt", "flt", true), ("|", 3, "ior", "ior", false), ("^", 4, "ixor", "ixor", false),
+    ("& ", 5, "iand", "iand", false), ("+", 9, "iadd", "fadd", false), ("-", 9, "isub", "fsub", false),
+    ("*", 10, "imul", "fmul", false), ("/", 10, "idiv", "fdiv", false), ("% ", 10, "irem", "frem", false),
+];
+
+impl<'a> Reader<'_, 'a> {
+    /// `None` for a declaration of a register, which leaves no instruction.
+    pub fn expression(&mut self, size: Option<Size>, name: Option<Name<'a>>) -> Read<Option<Inst>> {
+        if self.at.sees("@") || self.at.peek_word() == "intrinsic" {
+            return self.intrinsic(size.unwrap_or(Size::WORD), name);
+        }
+        if self.sees_operation() {
+            return self.operation(size, name.is_some()).map(Some);
+        }
+        if self.at.eat("?") {
+            return Ok(Some(Inst::intrinsic("any", "", size.unwrap_or(Size::WORD), &[])));
+        }
+        let (block, made_before) = (self.block(), self.func.insts.len());
+        Ok(Some(match self.infix()? {
+            Term::Literal(literal) => literal.to_inst(size.unwrap_or(Size::WORD), false)?,
+            // The last instruction was made for this very expression, so it can take the name.
+            Term::Value(operand) if operand.swizzle == Swizzle::WHOLE && operand.value.0 as usize >= made_before
+                && self.func[block].insts.pop_if(|last| *last == operand.value).is_some() =>
+            {
+                let inst = self.func[operand.value].clone();
+                Inst { size: size.unwrap_or(inst.size), ..inst }
+            }
+            term => self.build(Inst::alu("mov", Size::NONE, []).op, [term].into_iter().collect(), size)?,
+        }))
+    }
+
+    /// The right side of an assignment, and whether it is a float.
+    pub fn stored_value(&mut self, size: Option<Size>, is_float: bool) -> Read<(Value, bool)> {
+        if self.at.sees("@") || self.at.sees("?") || self.at.peek_word() == "intrinsic" || self.sees_operation() {
+            let (start, inst) = (self.at, self.expression(size, None)?);
+            let Some(value) = inst.map(|inst| self.emit(inst)) else { return start.fail("this gives no value") };
+            return Ok((value, self.is_float(value)));
+        }
+        let term = self.infix()?;
+        let is_float = is_float || self.is_float_term(&term);
+        Ok((self.whole(term, size.unwrap_or(Size::WORD), is_float)?, is_float))
+    }
+
+    pub fn condition(&mut self) -> Read<Value> {
+        let start = self.at;
+        if ["...", "…", "(...)"].iter().any(|mark| self.at.eat(mark)) {
+            self.guess(start, "took `...` for a condition that can go either way");
+        } else if !self.at.eat("?") {
+            let size = (Literal::is_next(&self.at) && !self.at.rest.contains(['<', '>', '='])).then_some(Size::BOOL);
+            return Ok(self.stored_value(size, false)?.0);
+        }
+        Ok(self.emit(Inst::intrinsic("any", "", Size::BOOL, &[])))
+    }
+
+    /// Tells `iadd a, b` from the variable `a` or the sum `a + b`.
+    fn sees_operation(&self) -> bool {
+        let mut ahead = self.at;
+        if ahead.sees("(") {
+            return ahead.group().is_ok() && ahead.touches() && ahead.rest.starts_with(char::is_lowercase);
+        }
+        let word = ahead.word();
+        if !word.starts_with(char::is_alphabetic) || self.sees_value() || Literal::is_next(&self.at) {
+            return false;
+        }
+        let starts_operand = ahead.rest.starts_with(|c: char| c.is_alphanumeric() || "%_\"[".contains(c)) && !ahead.sees("% ");
+        let takes_operand = starts_operand && !ahead.touches() && !matches!(ahead.peek_word(), "goto" | "else");
+        let is_known = || Opcode::named(word).is_some() || word == "phi" || word == "load_const" || word.starts_with("deref_");
+        let has_old_operand = || ["!", ".sat", "-ssa_", "-abs(", "-%"].iter().any(|mark| ahead.sees(mark)) && !ahead.sees("!=");
+        takes_operand || (self.variable(word).is_none() && (has_old_operand() || (is_known() && !ahead.at_statement_end()) || word == "phi"))
+    }
+
+    fn operation(&mut self, size: Option<Size>, is_named: bool) -> Read<Inst> {
+        let start = self.at;
+        match self.at.peek_word() {
+            word if word.is_empty() || super::intrinsic::is_tex(word) => self.tex(size.unwrap_or(Size { bits: 32, width: 4 })),
+            "phi" if !is_named => start.fail("a phi defines a value, so its name starts with `%`"),
+            "phi" => self.phi(size),
+            "load_const" => {
+                self.at.word();
+                Literal::read_mesa(&mut self.at)?.to_inst(size.unwrap_or(Size::WORD), false)
+            }
+            word if word.starts_with("deref_") => {
+                self.at.word();
+                self.mesa_deref(word, size.unwrap_or(Size::WORD))
+            }
+            _ => self.alu(size),
+        }
+    }
+
+    fn phi(&mut self, size: Option<Size>) -> Read<Inst> {
+        self.at.word();
+        let (mut preds, mut terms) = (Vec::new(), Vec::new());
+        while !self.at.at_statement_end() && (terms.is_empty() || self.at.eat(",")) {
+            preds.push(self.block_reference()?);
+            self.at.expect(":")?;
+            terms.push(match () {
+                _ if Literal::is_next(&self.at) => Term::Literal(Literal::read(&mut self.at)?),
+                _ if self.sees_value() => {
+                    let value = self.used_value(false);
+                    self.inline_constant(value)?;
+                    Term::Value(value.into())
+                }
+                _ => return self.at.expected("a value or a constant"),
+            });
+        }
+        let known: Vec<_> = terms.iter().map(|term| self.known(term)).collect();
+        let mut phi = Inst::new(Op::Phi, size.unwrap_or_else(|| result_size(&Op::Phi, &known)), []);
+        for (pred, term) in preds.into_iter().zip(terms) {
+            let value = match term {
+                Term::Value(operand) => operand.value,
+                Term::Literal(literal) => {
+                    let constant = self.make(literal.to_inst(phi.size, false)?);
+                    self.phi_literals.push(constant);
+                    constant
+                }
+            };
+            phi.operands.push(Operand::phi_source(pred, value));
+        }
+        Ok(phi)
+    }
+
+    fn alu(&mut self, size: Option<Size>) -> Read<Inst> {
+        let start = self.at;
+        let spelled = self.at.take_while(|c| c.is_alphanumeric() || "_.!".contains(c));
+        let word = spelled.split(['.', '!']).next().unwrap_or_default();
+        let opcode = Opcode::named(word).or_else(|| renamed_opcode(word, size));
+        let mut terms = Terms::new();
+        while terms.is_empty() || self.at.eat(",") {
+            let slot = opcode.and_then(|opcode| opcode.inputs().get(terms.len()));
+            let is_float = slot.is_some_and(|slot| slot.scalar == Scalar::Float) || word == "fmov";
+            terms.push(self.term(is_float || (opcode.is_none() && word.starts_with('f')))?);
+        }
+        let exact = spelled.contains('!') || (self.at.sees("//") && self.at.rest.contains("exact"));
+        let flags = AluFlags { exact, no_signed_wrap: spelled.contains(".nsw"), no_unsigned_wrap: spelled.contains(".nuw") };
+        let op = match opcode {
+            Some(opcode) if opcode.inputs().len() != terms.len() => {
+                return start.fail(format!("{word} takes {} operands, not {}", opcode.inputs().len(), terms.len()));
+            }
+            Some(opcode) => Op::Alu(opcode, flags),
+            None => self.unknown_opcode(start, word, spelled),
+        };
+        let inst = self.build(op, terms, size)?;
+        Ok(if spelled.contains(".sat") { Inst::alu("fsat", inst.size, [self.emit(inst).into()]) } else { inst })
+    }
+
+    fn unknown_opcode(&mut self, at: Cursor, word: &'a str, spelled: &str) -> Op {
+        if self.unknown_opcodes.insert(word) {
+            let near = (self.unknown_opcodes.len() < 32).then(|| closest(word, Opcode::all().iter().map(|op| op.name()))).flatten();
+            let hint = near.map(|near| format!(" (is it `{near}`?)")).unwrap_or_default();
+            self.guess(at, format!("`{word}` is not an opcode that phiscope knows{hint}; it is kept, as a pure opaque operation"));
+        }
+        Op::UnknownAlu(spelled.replace(".sat", "").into())
+    }
+
+    fn build(&mut self, op: Op, terms: Terms<'a>, size: Option<Size>) -> Read<Inst> {
+        let known: SmallVec<[Known; 3]> = terms.iter().map(|term| self.known(term)).collect();
+        let mut inst = Inst::new(op, Size::NONE, []);
+        inst.size = size.unwrap_or_else(|| result_size(&inst.op, &known));
+        for (index, term) in terms.into_iter().enumerate() {
+            let is_float = inst.opcode().is_some_and(|opcode| opcode.inputs()[index].scalar == Scalar::Float);
+            inst.operands.push(self.operand(term, literal_size(&inst.op, index, inst.size, &known), is_float)?);
+        }
+        Ok(inst)
+    }
+
+    /// A term, or arithmetic as a textbook writes it.
+    pub fn infix(&mut self) -> Read<Term<'a>> {
+        self.infix_above(0)
+    }
+
+    fn infix_above(&mut self, floor: u8) -> Read<Term<'a>> {
+        let mut left = if self.at.eat("(") { self.bracketed(")", Self::infix)? } else { self.term(false)? };
+        while let Some(&(mark, precedence, integer, float, swaps)) = OPERATORS.iter().find(|row| self.at.sees(row.0))
+            && precedence > floor
+            && !self.at.at_end()
+        {
+            self.at.eat(mark);
+            let right = self.infix_above(precedence)?;
+            let name = if self.is_float_term(&left) || self.is_float_term(&right) { float } else { integer };
+            let terms = if swaps { [right, left] } else { [left, right] };
+            let inst = self.build(Inst::alu(name, Size::NONE, []).op, terms.into_iter().collect(), None)?;
+            left = Term::Value(self.emit(inst).into());
+        }
+        Ok(left)
+    }
+
+    fn is_float_term(&self, term: &Term) -> bool {
+        match term {
+            Term::Value(operand) => self.is_float(operand.value),
+            Term::Literal(literal) => literal.is_float(),
+        }
+    }
+}
+
+/// Today's name for an opcode of an old version.
+fn renamed_opcode(word: &str, size: Option<Size>) -> Option<Opcode> {
+    Opcode::named(&match word {
+        "imov" | "fmov" => "mov".into(),
+        "fne" | "fne16" | "fne32" => word.replace("fne", "fneu"),
+        _ if word.len() == 3 && word.as_bytes()[1] == b'2' => format!("{word}{}", size.map_or(32, |size| size.bits)),
+        _ => return None,
+    })
+}

@@ -1,0 +1,82 @@
+//! Peels off what logs, mail and comments put before each line.
+
+use std::ops::Range;
+
+pub struct Line {
+    /// The bytes that are left, without the spaces around them.
+    pub range: Range<usize>,
+    /// How many characters came before them.
+    pub indent: u32,
+}
+
+/// One kind of line end and one kind of space, and no terminal colours.
+pub fn normalize(text: &str) -> String {
+    let mut plain = text.replace("\r\n", "\n").replace('\r', "\n");
+    if !plain.is_ascii() {
+        plain = plain.replace(['\u{feff}', '\u{200b}'], "").replace(|c: char| c != '\n' && !c.is_ascii() && c.is_whitespace(), " ");
+    }
+    let mut pieces = plain.split("\u{1b}[");
+    let first = pieces.next().unwrap_or_default();
+    let after_code = |piece| str::split_once(piece, |c: char| c.is_ascii_alphabetic()).map_or(piece, |(_, rest)| rest);
+    [first].into_iter().chain(pieces.map(after_code)).collect()
+}
+
+/// Line `n` of the text is at index `n - 1`.
+pub fn split(text: &str) -> Vec<Line> {
+    let raw: Vec<_> = text.split('\n').collect();
+    let mut template = (0..raw.len()).find_map(|index| prefix_at(&raw, index)).unwrap_or_default();
+    let mut end = 0;
+    let peel = |(index, &line): (usize, &&str)| {
+        let own = line.find(SHADER).map(|at| &line[at..]);
+        if own.is_some() {
+            template = prefix_at(&raw, index).unwrap_or_default();
+        }
+        let rest = own.unwrap_or_else(|| undecorated(without_prefix(line, template).unwrap_or(line)));
+        let (start, skipped) = (end + line.len() - rest.len(), &line[..line.len() - rest.len()]);
+        end += line.len() + 1;
+        Line { range: start..start + rest.trim_end().len(), indent: skipped.chars().count() as u32 }
+    };
+    raw.iter().enumerate().map(peel).collect()
+}
+
+pub const SHADER: &str = "shader: MESA_SHADER_";
+
+/// What stands before a line that is surely NIR, if the next line has the same.
+fn prefix_at<'a>(lines: &[&'a str], index: usize) -> Option<&'a str> {
+    let line = lines[index];
+    let function = || line.find("impl ").filter(|_| line.trim_end().ends_with('{'));
+    let in_body = || {
+        let definition = line.find(" = ").and_then(|at| line[..at].find("vec").or(line[..at].find("32 ")));
+        let at = line.find("block b").or(definition)?;
+        let prefix = line[..at].trim_end();
+        (prefix.is_empty() || (prefix.ends_with([':', ']']) && !prefix.contains("//"))).then_some(at)
+    };
+    let prefix = line[..line.find(SHADER).or_else(function).or_else(in_body)?].trim();
+    let next = lines[index + 1..].iter().take(4).find(|line| !line.trim().is_empty())?;
+    without_prefix(next, prefix).map(|_| prefix)
+}
+
+/// Any run of digits matches any other, since prefixes hold times and process numbers.
+fn without_prefix<'a>(line: &'a str, template: &str) -> Option<&'a str> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let (mut rest, mut template) = (line, template);
+    while let Some(wanted) = template.chars().next() {
+        rest = rest.trim_start();
+        (rest, template) = match is_digit(wanted) {
+            true => (rest.strip_prefix(is_digit)?.trim_start_matches(is_digit), template.trim_start_matches(is_digit)),
+            false => (rest.strip_prefix(wanted)?, &template[wanted.len_utf8()..]),
+        };
+        template = template.trim_start();
+    }
+    Some(rest)
+}
+
+/// Without mail quotes, and the stars of a C comment.
+fn undecorated(line: &str) -> &str {
+    let rest = line.trim_start_matches([' ', '\t', '>']);
+    match rest.strip_prefix('*') {
+        _ if matches!(rest.trim_end(), "/*" | "/**" | "*/") => &rest[rest.len()..],
+        Some(after) if after.is_empty() || after.starts_with([' ', '\t']) => after.trim_start(),
+        _ => rest,
+    }
+}

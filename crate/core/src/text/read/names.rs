@@ -1,0 +1,118 @@
+//! The names of values: `%7`, `ssa_7`, `%i.2`, `%7.debug_name`.
+
+use rustc_hash::FxHashMap;
+
+use super::Read;
+use super::body::Reader;
+use super::cursor::{Cursor, is_word_char};
+use crate::ir::{Inst, Label, Op, Size, Value};
+use crate::opcode::signed_value;
+
+#[derive(Default)]
+pub struct Names<'a> {
+    pub values: FxHashMap<Label, Value>,
+    /// Values that were used before any definition, with where, and what the use says they hold.
+    pub awaited: FxHashMap<Value, (Cursor<'a>, Option<&'a str>)>,
+    pub debug_names: FxHashMap<Value, &'a str>,
+    pub unlabelled: Vec<Value>,
+    /// Scalar constants by value, each with the depth and serial number of its scope.
+    constants: FxHashMap<i64, Vec<(Value, usize, u32)>>,
+    scopes: Vec<u32>,
+    scopes_opened: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Name<'a> {
+    pub label: Label,
+    debug_name: Option<&'a str>,
+}
+
+impl Names<'_> {
+    pub fn open_scope(&mut self) {
+        self.scopes_opened += 1;
+        self.scopes.push(self.scopes_opened);
+    }
+
+    pub fn close_scope(&mut self) {
+        self.scopes.pop();
+    }
+
+    /// Mesa prints a constant index as a bare number. This finds the constant that it stands for.
+    pub fn constant_in_scope(&mut self, number: i64) -> Option<Value> {
+        let candidates = self.constants.get_mut(&number)?;
+        let is_closed = |&mut (_, depth, scope): &mut _| depth > 0 && self.scopes.get(depth - 1) != Some(&scope);
+        while candidates.pop_if(is_closed).is_some() {}
+        Some(candidates.last()?.0)
+    }
+}
+
+impl<'a> Reader<'_, 'a> {
+    pub fn sees_value(&self) -> bool {
+        let after_mark = self.at.rest.strip_prefix('%').filter(|rest| rest.starts_with(is_word_char));
+        after_mark.is_some() || self.at.rest.strip_prefix("ssa_").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    fn value_label(&mut self) -> Label {
+        let mark = if self.at.sees("%") { 1 } else { "ssa_".len() };
+        let text = &self.at.rest[mark..];
+        let mut length = text.find(|c| !is_word_char(c)).unwrap_or(text.len());
+        while let Some(after) = text[length..].strip_prefix('.').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+            length += 1 + after.find(|c: char| !c.is_ascii_digit()).unwrap_or(after.len());
+        }
+        self.func.labels.claim(&self.at.advance(mark + length)[mark..])
+    }
+
+    pub fn definition_name(&mut self) -> Read<Name<'a>> {
+        let label = self.value_label();
+        let debug_name = self.at.eat(".").then(|| self.at.take_while(|c| !c.is_whitespace() && c != '='));
+        Ok(Name { label, debug_name })
+    }
+
+    /// A value's name, and its debug name if it has one.
+    pub fn used_value(&mut self, may_swizzle: bool) -> Value {
+        let (start, label) = (self.at, self.value_label());
+        let value = *self.names.values.entry(label).or_insert_with(|| {
+            let value = self.func.insts.push(Inst { label, ..Inst::new(Op::Undef, Size::NONE, []) });
+            self.names.awaited.insert(value, (start, None));
+            value
+        });
+        if let Some(after_dot) = self.at.rest.strip_prefix('.') {
+            match self.names.debug_names.get(&value).filter(|name| after_dot.starts_with(**name)) {
+                Some(name) => _ = self.at.advance(1 + name.len()),
+                None if !may_swizzle && !self.func[value].has_result() => _ = self.at.take_while(|c| !" ,)".contains(c)),
+                None => {}
+            }
+        }
+        value
+    }
+
+    /// The value for a name, whether or not it has been used above.
+    pub fn claim(&mut self, start: Cursor, name: Name<'a>, inst: Inst) -> Read<Value> {
+        let inst = Inst { label: name.label, line: start.line, ..inst };
+        let value = match self.names.values.get(&name.label) {
+            Some(&used) if self.names.awaited.remove(&used).is_some() => {
+                self.func[used] = inst;
+                used
+            }
+            Some(&other) => {
+                let (name, line) = (self.func.value_name(other), self.func[other].line);
+                return start.fail(format!("{name} is already defined on line {line}; a name without `%` can be assigned again"));
+            }
+            None => self.func.insts.push(inst),
+        };
+        self.names.values.insert(name.label, value);
+        self.names.debug_names.extend(name.debug_name.map(|debug_name| (value, debug_name)));
+        Ok(value)
+    }
+
+    pub fn define(&mut self, start: Cursor, name: Name<'a>, inst: Inst) -> Read {
+        let (value, block) = (self.claim(start, name, inst)?, self.block());
+        self.func[block].insts.push(value);
+        let inst = &self.func[value];
+        if let Some(&[bits]) = inst.as_const() {
+            let (depth, scope) = (self.names.scopes.len(), *self.names.scopes.last().unwrap_or(&0));
+            self.names.constants.entry(signed_value(bits, inst.size.bits)).or_default().push((value, depth, scope));
+        }
+        Ok(())
+    }
+}
