@@ -46,7 +46,9 @@ impl<'a> Driver<'a> {
             self.next += 1;
             match self.pipeline.items.get(self.next - 1)? {
                 Item::Pass(invocation) => break invocation,
-                Item::Repeat => self.repeats.push(Repeat { start: self.next, round: 1, changed: false }),
+                Item::Repeat => {
+                    self.repeats.push(Repeat { start: self.next, round: 1, changed: false })
+                }
                 Item::EndRepeat => {
                     let Repeat { start, round, changed } = self.repeats.pop()?;
                     if changed && round < limits::REPEAT_ROUNDS {
@@ -63,7 +65,8 @@ impl<'a> Driver<'a> {
         }
         let round = self.repeats.last().map(|repeat| repeat.round);
         if changed && round == Some(limits::REPEAT_ROUNDS) {
-            remark = Some(format!("`repeat` stops after {} rounds, its limit", limits::REPEAT_ROUNDS));
+            remark =
+                Some(format!("`repeat` stops after {} rounds, its limit", limits::REPEAT_ROUNDS));
         }
         Some(Progress { invocation, item: self.next - 1, round, changed, remark })
     }
@@ -81,9 +84,13 @@ impl Invocation {
         let (mut changed, mut remark, mut quiet) = (false, None, Recorder::off());
         for (index, func) in module.functions.iter_mut().enumerate() {
             let own = violations.iter().filter(|violation| violation.function == index);
-            let recorder = recorded.as_mut().filter(|(wanted, _)| *wanted == index).map_or(&mut quiet, |(_, on)| on);
+            let recorder = recorded
+                .as_mut()
+                .filter(|(wanted, _)| *wanted == index)
+                .map_or(&mut quiet, |(_, on)| on);
             let refusal = self.unmet_need(func, own);
-            let mut context = Context { options: &self.options, globals: &module.globals, recorder, refusal };
+            let mut context =
+                Context { options: &self.options, globals: &module.globals, recorder, refusal };
             if context.refusal.is_none() && (self.pass.run)(func, &mut context) {
                 changed = true;
                 if self.pass.name != "divergence" {
@@ -95,7 +102,11 @@ impl Invocation {
         (changed, remark)
     }
 
-    fn unmet_need<'v>(&self, func: &Function, mut violations: impl Iterator<Item = &'v Violation> + Clone) -> Option<String> {
+    fn unmet_need<'v>(
+        &self,
+        func: &Function,
+        mut violations: impl Iterator<Item = &'v Violation> + Clone,
+    ) -> Option<String> {
         if let Some(malformed) = violations.clone().find(|violation| !violation.is_dominance) {
             return Some(format!("needs a valid function, but {}", malformed.message));
         }

@@ -21,6 +21,10 @@ impl Diagnostic {
 
 /// The candidate that `word` is most likely a slip for.
 pub fn closest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = candidates.map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate));
-    scored.min().filter(|&(distance, _)| distance <= 2 && 2 * distance < word.len()).map(|(_, candidate)| candidate)
+    let scored =
+        candidates.map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate));
+    scored
+        .min()
+        .filter(|&(distance, _)| distance <= 2 && 2 * distance < word.len())
+        .map(|(_, candidate)| candidate)
 }

@@ -105,15 +105,45 @@ pub enum Subject {
 
 #[derive(Clone, Debug)]
 pub enum PhiEvent {
-    StaysInMemory { name: Arc<str>, escapes: bool },
-    Broken { value: Value, home: Block, user: User, block: Block },
-    Defined { subject: Subject, blocks: Vec<Block> },
+    StaysInMemory {
+        name: Arc<str>,
+        escapes: bool,
+    },
+    Broken {
+        value: Value,
+        home: Block,
+        user: User,
+        block: Block,
+    },
+    Defined {
+        subject: Subject,
+        blocks: Vec<Block>,
+    },
     /// `from` leaves the worklist, and `added` join it.
-    Visited { from: Block, frontier: Vec<Block>, added: Vec<Block> },
+    Visited {
+        from: Block,
+        frontier: Vec<Block>,
+        added: Vec<Block>,
+    },
     /// `from` defines the subject, or holds a phi for it.
-    Placed { subject: Subject, block: Block, from: Block, from_defines: bool, phi: Value },
-    Pruned { subject: Subject, block: Block, never_crosses_blocks: bool },
-    Renamed { subject: Subject, user: User, block: Block, value: Value },
+    Placed {
+        subject: Subject,
+        block: Block,
+        from: Block,
+        from_defines: bool,
+        phi: Value,
+    },
+    Pruned {
+        subject: Subject,
+        block: Block,
+        never_crosses_blocks: bool,
+    },
+    Renamed {
+        subject: Subject,
+        user: User,
+        block: Block,
+        value: Value,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,13 +157,36 @@ pub enum ForkKind {
 #[derive(Clone, Debug)]
 pub enum GotoEvent {
     /// With the targets of the regular, continue and break paths, and the outside set.
-    Placed { block: Block, routes: [Vec<Block>; 4] },
-    PlacedTwice { block: Block },
-    Loop { heads: Vec<Block>, inside: Vec<Block>, outside: Vec<Block> },
-    Level { number: usize, blocks: Vec<Block>, irreducible: bool, conditional: bool },
+    Placed {
+        block: Block,
+        routes: [Vec<Block>; 4],
+    },
+    PlacedTwice {
+        block: Block,
+    },
+    Loop {
+        heads: Vec<Block>,
+        inside: Vec<Block>,
+        outside: Vec<Block>,
+    },
+    Level {
+        number: usize,
+        blocks: Vec<Block>,
+        irreducible: bool,
+        conditional: bool,
+    },
     /// `variable` is `None` where the branch's own condition serves.
-    Fork { kind: ForkKind, variable: Option<Local>, sides: [Vec<Block>; 2] },
-    Routed { from: Block, to: Block, jump: Option<Jump>, settings: Vec<(Local, bool)> },
+    Fork {
+        kind: ForkKind,
+        variable: Option<Local>,
+        sides: [Vec<Block>; 2],
+    },
+    Routed {
+        from: Block,
+        to: Block,
+        jump: Option<Jump>,
+        settings: Vec<(Local, bool)>,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -148,16 +201,43 @@ pub enum Kept {
 
 #[derive(Clone, Debug)]
 pub enum LoopEvent {
-    Entered { header: Block },
-    PlainIf { block: Block },
-    Terminator { block: Block, exit: Block },
-    Counted { block: Block, exits_when: bool, count: Option<TripCount> },
-    Concluded { header: Block, facts: LoopFacts },
-    Kept { header: Block, reason: Kept },
-    Unrolled { header: Block, trips: u64, tests_kept: usize },
-    Unwrapped { header: Block, is_complex: bool },
+    Entered {
+        header: Block,
+    },
+    PlainIf {
+        block: Block,
+    },
+    Terminator {
+        block: Block,
+        exit: Block,
+    },
+    Counted {
+        block: Block,
+        exits_when: bool,
+        count: Option<TripCount>,
+    },
+    Concluded {
+        header: Block,
+        facts: LoopFacts,
+    },
+    Kept {
+        header: Block,
+        reason: Kept,
+    },
+    Unrolled {
+        header: Block,
+        trips: u64,
+        tests_kept: usize,
+    },
+    Unwrapped {
+        header: Block,
+        is_complex: bool,
+    },
     /// Two ways out of a loop, or back to its start, now meet before they get there.
-    Merged { phi: Value, block: Block },
+    Merged {
+        phi: Value,
+        block: Block,
+    },
 }
 
 /// Some components of a variable, and the constants that they hold, if any.

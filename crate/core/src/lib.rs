@@ -4,13 +4,16 @@
 //! [`pipeline::Pipeline`] of [`passes`]; [`verify`] and [`check`] judge each step.
 
 pub mod analysis;
+pub mod check;
 pub mod driver;
 pub mod error;
 pub mod event;
 pub mod ir;
 pub mod limits;
+pub mod machine;
 pub mod opcode;
 pub mod passes;
 pub mod pipeline;
+pub mod reduce;
 pub mod text;
 pub mod verify;

@@ -46,7 +46,9 @@ impl Pipeline {
             let (start, name) = (parser.rest, parser.word());
             match (name, PRESETS.iter().find(|(preset, _)| *preset == name)) {
                 ("", _) if start.is_empty() && depth == 0 => return Ok(Self { items }),
-                ("", _) if start.is_empty() => return parser.fail(start, "`repeat(` is never closed".into()),
+                ("", _) if start.is_empty() => {
+                    return parser.fail(start, "`repeat(` is never closed".into());
+                }
                 ("", _) => return parser.fail(start, "expected the name of a pass".into()),
                 ("repeat", _) if depth == limits::REPEAT_NESTING => {
                     return parser.fail(start, format!("`repeat` nests at most {depth} deep"));
@@ -55,7 +57,9 @@ impl Pipeline {
                     items.push(Item::Repeat);
                     depth += 1;
                 }
-                ("repeat", _) => return parser.fail(parser.rest, "expected `(` after `repeat`".into()),
+                ("repeat", _) => {
+                    return parser.fail(parser.rest, "expected `(` after `repeat`".into());
+                }
                 (_, Some((_, spelled_out))) => items.extend(Self::parse(spelled_out)?.items),
                 (_, None) => items.push(Item::Pass(parser.invocation(start, name)?)),
             }
@@ -69,7 +73,13 @@ impl Pipeline {
         for (at, item) in self.items.iter().enumerate() {
             match item {
                 Item::Repeat => open.push(at),
-                Item::EndRepeat => gone = open.pop().map(|start| (start, at)).filter(|&(a, b)| a == index || b == index).unwrap_or(gone),
+                Item::EndRepeat => {
+                    gone = open
+                        .pop()
+                        .map(|start| (start, at))
+                        .filter(|&(a, b)| a == index || b == index)
+                        .unwrap_or(gone)
+                }
                 Item::Pass(_) => {}
             }
         }
@@ -88,7 +98,8 @@ impl<'a> Parser<'a> {
         let Some(pass) = Pass::named(name) else {
             let names = PASSES.iter().map(|pass| pass.name).chain(PRESETS.map(|(name, _)| name));
             let hint = closest(name, names).map(|near| format!("; did you mean `{near}`?"));
-            return self.fail(start, format!("there is no pass `{name}`{}", hint.unwrap_or_default()));
+            return self
+                .fail(start, format!("there is no pass `{name}`{}", hint.unwrap_or_default()));
         };
         let mut options = Options::new();
         let mut is_open = self.eat('(');
@@ -99,13 +110,17 @@ impl<'a> Parser<'a> {
                 let message = match (name, known.is_empty()) {
                     ("", _) => "expected an option or `)`".into(),
                     (_, true) => format!("{} takes no options", pass.name),
-                    (_, false) => format!("{} has no option `{name}`; it has {}", pass.name, known.join(", ")),
+                    (_, false) => {
+                        format!("{} has no option `{name}`; it has {}", pass.name, known.join(", "))
+                    }
                 };
                 return self.fail(start, message);
             };
-            let number = option.default.and_then(|_| self.eat('=').then(|| self.word().parse().ok())?);
+            let number =
+                option.default.and_then(|_| self.eat('=').then(|| self.word().parse().ok())?);
             if let (Some(default), None) = (option.default, number) {
-                return self.fail(start, format!("`{name}` takes a number, as in `{name}={default}`"));
+                return self
+                    .fail(start, format!("`{name}` takes a number, as in `{name}={default}`"));
             }
             options.retain(|(given, _)| *given != option);
             options.push((option, number));
@@ -120,14 +135,18 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self) -> &'a str {
-        let length = self.rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(self.rest.len());
+        let length =
+            self.rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(self.rest.len());
         let (word, rest) = self.rest.split_at(length);
         self.rest = rest;
         word
     }
 
     fn fail<T>(&self, at: &str, message: String) -> Result<T, PipelineError> {
-        Err(PipelineError { column: self.text[..self.text.len() - at.len()].chars().count() + 1, message })
+        Err(PipelineError {
+            column: self.text[..self.text.len() - at.len()].chars().count() + 1,
+            message,
+        })
     }
 }
 

@@ -36,7 +36,8 @@ pub fn verify(module: &Module) -> Vec<Violation> {
         let dominators = Dominators::new(func, &cfg);
         let (homes, defined) = (func.homes(), func.insts.side_table(false));
         let awaited = func.blocks.side_table(false);
-        let mut verifier = Verifier { func, cfg: &cfg, dominators: &dominators, homes, defined, awaited };
+        let mut verifier =
+            Verifier { func, cfg: &cfg, dominators: &dominators, homes, defined, awaited };
         let mut counts = [0; 2];
         for &block in func.layout.iter().filter(|&&block| dominators.is_reachable(block)) {
             verifier.check_block(block, &mut |at, Fault { message, is_dominance }| {
@@ -101,9 +102,14 @@ impl Verifier<'_> {
             let span = self.cfg.structure.innermost_loop(at).map(|id| self.cfg.structure.loops[id]);
             require!(span.is_some(), "`{}` stands outside any loop", jump.keyword());
             let in_construct = span.is_some_and(|span| at > span.body_last);
-            require!(jump == Jump::Break || !in_construct, "`continue` stands in a continue construct");
+            require!(
+                jump == Jump::Break || !in_construct,
+                "`continue` stands in a continue construct"
+            );
         }
-        let Some(condition) = data.seam.condition().filter(|_| data.jump.is_none()) else { return Ok(()) };
+        let Some(condition) = data.seam.condition().filter(|_| data.jump.is_none()) else {
+            return Ok(());
+        };
         let name = self.func.value_name(condition);
         require!(self.func[condition].size.width == 1, "the condition {name} is not a scalar");
         self.check_use(condition, block, true)
@@ -112,14 +118,21 @@ impl Verifier<'_> {
     fn check_use(&self, value: Value, block: Block, at_end: bool) -> Checked {
         let name = self.func.value_name(value);
         let Some(home) = self.homes[value] else {
-            return Err(Fault { message: format!("{name} is defined nowhere"), is_dominance: false });
+            return Err(Fault {
+                message: format!("{name} is defined nowhere"),
+                is_dominance: false,
+            });
         };
-        require!(home != block || at_end || self.defined[value], "{name} is used before its definition");
+        require!(
+            home != block || at_end || self.defined[value],
+            "{name} is used before its definition"
+        );
         if self.dominators.dominates(home, block) {
             return Ok(());
         }
         let (home, block) = (&self.func[home].label, &self.func[block].label);
-        let message = format!("{name} is defined in {home}, which does not dominate its use in {block}");
+        let message =
+            format!("{name} is defined in {home}, which does not dominate its use in {block}");
         Err(Fault { message, is_dominance: true })
     }
 
@@ -131,12 +144,23 @@ impl Verifier<'_> {
         let missing = preds.iter().filter(|&&pred| std::mem::take(&mut self.awaited[pred])).min();
         let stranger = stranger.map(|source| source.pred);
         let (extra, here) = (label(stranger.unwrap_or(block)), label(block));
-        require!(stranger.is_none(), "the phi has a source from {extra} that matches no edge into {here}");
-        require!(missing.is_none(), "the phi has no source from {}", label(*missing.unwrap_or(&block)));
+        require!(
+            stranger.is_none(),
+            "the phi has a source from {extra} that matches no edge into {here}"
+        );
+        require!(
+            missing.is_none(),
+            "the phi has no source from {}",
+            label(*missing.unwrap_or(&block))
+        );
         let live = || phi.operands.iter().filter(|o| self.dominators.is_reachable(o.pred));
         for source in live() {
             let (name, size) = (self.func.value_name(source.value), self.func[source.value].size);
-            require!(size == phi.size, "the phi has size {}, but its source {name} has {size}", phi.size);
+            require!(
+                size == phi.size,
+                "the phi has size {}, but its source {name} has {size}",
+                phi.size
+            );
         }
         live().try_for_each(|source| self.check_use(source.value, source.pred, true))
     }
@@ -168,7 +192,10 @@ impl Verifier<'_> {
         let pointer = access.operands[0].value;
         let (deref, name) = (self.func[pointer].as_deref(), self.func.value_name(pointer));
         require!(self.func[pointer].as_const().is_none(), "{name} is a constant, not a deref");
-        let Some((ty, (scalar, held))) = deref.and_then(|d| Some((&d.ty, d.ty.as_vector()?))) else { return Ok(()) };
+        let Some((ty, (scalar, held))) = deref.and_then(|d| Some((&d.ty, d.ty.as_vector()?)))
+        else {
+            return Ok(());
+        };
         let fits = held.width == moved.width && (held.bits == moved.bits || scalar == Scalar::Bool);
         require!(fits, "a value of size {moved} does not fit the type {ty}");
         Ok(())
@@ -177,7 +204,8 @@ impl Verifier<'_> {
     fn check_alu(&self, inst: &Inst, opcode: Opcode) -> Checked {
         let (name, result) = (opcode.name(), opcode.result());
         // Before Mesa 19 booleans had 32 bits under the same opcodes.
-        let bits_fit = |slot: crate::opcode::Slot, bits| slot.bits == bits || slot.scalar == Scalar::Bool;
+        let bits_fit =
+            |slot: crate::opcode::Slot, bits| slot.bits == bits || slot.scalar == Scalar::Bool;
         let result_fits = (result.bits == 0 || bits_fit(result, inst.size.bits))
             && (result.width == 0 || result.width == inst.size.width);
         require!(result_fits, "{name} cannot give a result of size {}", inst.size);

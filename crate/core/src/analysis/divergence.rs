@@ -4,9 +4,7 @@
 //! mark keeps its cause, so a chain of causes leads from any divergent value to a source.
 
 use super::Cfg;
-use crate::ir::{
-    Block, DerefStep, Function, Inst, Jump, Loop, Op, Seam, Table, Uniformity, Value,
-};
+use crate::ir::{Block, DerefStep, Function, Inst, Jump, Loop, Op, Seam, Table, Uniformity, Value};
 
 #[derive(Debug)]
 pub struct Divergence {
@@ -32,7 +30,9 @@ impl DivergenceCause {
     pub fn culprit(self) -> Option<Value> {
         match self {
             Self::Source => None,
-            Self::Operand(v) | Self::AfterIf(v) | Self::AfterContinue(v) | Self::AfterBreak(v) => Some(v),
+            Self::Operand(v) | Self::AfterIf(v) | Self::AfterContinue(v) | Self::AfterBreak(v) => {
+                Some(v)
+            }
         }
     }
 }
@@ -66,7 +66,9 @@ impl Divergence {
                     self.marked.extend(self.causes[value].map(|_| value));
                 }
             }
-            if let (Some(id), Some(condition)) = (cfg.structure.innermost_loop(at), split.or(continued)) {
+            if let (Some(id), Some(condition)) =
+                (cfg.structure.innermost_loop(at), split.or(continued))
+            {
                 let jumps = match func[block].jump {
                     Some(Jump::Break) => Some(&mut self.breaks),
                     Some(Jump::Continue) => {
@@ -93,7 +95,13 @@ impl Divergence {
         jumps_changed || self.marked.len() > marked_before
     }
 
-    fn judge(&self, func: &Function, cfg: &Cfg, block: Block, inst: &Inst) -> Option<DivergenceCause> {
+    fn judge(
+        &self,
+        func: &Function,
+        cfg: &Cfg,
+        block: Block,
+        inst: &Inst,
+    ) -> Option<DivergenceCause> {
         match uniformity(inst) {
             Uniformity::Uniform => None,
             Uniformity::Divergent => Some(DivergenceCause::Source),
@@ -106,22 +114,34 @@ impl Divergence {
     }
 
     /// A phi of uniform values is divergent when lanes reach it along different edges.
-    fn judge_merge(&self, func: &Function, cfg: &Cfg, block: Block, phi: &Inst) -> Option<DivergenceCause> {
+    fn judge_merge(
+        &self,
+        func: &Function,
+        cfg: &Cfg,
+        block: Block,
+        phi: &Inst,
+    ) -> Option<DivergenceCause> {
         let previous = cfg.position(block).checked_sub(1)?;
         let mut defined = phi.operands.iter().filter(|source| !func[source.value].is_undef());
         match func[func.layout[previous]].seam {
             Seam::EndIf => {
-                let condition = func[func.layout[cfg.structure.if_at(previous).before]].seam.condition()?;
+                let condition =
+                    func[func.layout[cfg.structure.if_at(previous).before]].seam.condition()?;
                 let merges = self.is_divergent(condition) && defined.nth(1).is_some();
                 merges.then_some(DivergenceCause::AfterIf(condition))
             }
             seam @ (Seam::Loop | Seam::ContinueConstruct) => {
                 let condition = self.continues[cfg.structure.loop_at(previous)]?;
-                let mut brought = defined.filter(|o| seam != Seam::Loop || o.pred != func.layout[previous]);
+                let mut brought =
+                    defined.filter(|o| seam != Seam::Loop || o.pred != func.layout[previous]);
                 let first = brought.next()?.value;
-                brought.any(|o| o.value != first).then_some(DivergenceCause::AfterContinue(condition))
+                brought
+                    .any(|o| o.value != first)
+                    .then_some(DivergenceCause::AfterContinue(condition))
             }
-            Seam::EndLoop => self.breaks[cfg.structure.loop_at(previous)].map(DivergenceCause::AfterBreak),
+            Seam::EndLoop => {
+                self.breaks[cfg.structure.loop_at(previous)].map(DivergenceCause::AfterBreak)
+            }
             _ => None,
         }
     }

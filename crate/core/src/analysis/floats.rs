@@ -15,8 +15,10 @@ pub fn float_components(func: &Function) -> Table<Value, u16> {
             }
             if inst.is_phi() {
                 // One constant may serve as a float here and as an integer there.
-                let sources = inst.operands.iter().filter(|source| !func[source.value].is_literal());
-                floats[value] = sources.fold(floats[value], |all, source| all | floats[source.value]);
+                let sources =
+                    inst.operands.iter().filter(|source| !func[source.value].is_literal());
+                floats[value] =
+                    sources.fold(floats[value], |all, source| all | floats[source.value]);
             }
             for (index, operand) in inst.operands.iter().enumerate() {
                 let wanted = wanted_as_floats(func, inst, index, floats[value]);

@@ -53,7 +53,11 @@ impl Induction {
 }
 
 /// The component that one component of a per-component ALU instruction reads, past any copies.
-pub fn operand_component(func: &Function, (value, component): Component, index: usize) -> Component {
+pub fn operand_component(
+    func: &Function,
+    (value, component): Component,
+    index: usize,
+) -> Component {
     let operand = func[value].operands[index];
     func.chase((operand.value, operand.swizzle.get(component)))
 }

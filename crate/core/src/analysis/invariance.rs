@@ -57,6 +57,7 @@ impl Invariance {
 /// The condition of the `if` that ends right before this block.
 fn merged_condition(func: &Function, cfg: &Cfg, block: Block) -> Option<Value> {
     let previous = cfg.position(block).checked_sub(1)?;
-    let span = (func[func.layout[previous]].seam == Seam::EndIf).then(|| cfg.structure.if_at(previous));
+    let span =
+        (func[func.layout[previous]].seam == Seam::EndIf).then(|| cfg.structure.if_at(previous));
     func[func.layout[span?.before]].seam.condition()
 }

@@ -33,7 +33,8 @@ pub enum Complexity {
 impl LoopFacts {
     /// The index of the terminator that leaves first.
     pub fn limiting(&self) -> Option<usize> {
-        let counted = self.terminators.iter().enumerate().filter_map(|(at, t)| Some((t.count?.trips, at)));
+        let counted =
+            self.terminators.iter().enumerate().filter_map(|(at, t)| Some((t.count?.trips, at)));
         counted.min().map(|(_, at)| at)
     }
 
@@ -49,7 +50,8 @@ impl LoopFacts {
 
 /// Empty for a goto body.
 pub fn loop_facts(func: &Function, cfg: &Cfg, recorder: &mut Recorder) -> Table<Loop, LoopFacts> {
-    let leaves_function = |&at: &usize| matches!(func[func.layout[at]].jump, Some(Jump::Return | Jump::Halt));
+    let leaves_function =
+        |&at: &usize| matches!(func[func.layout[at]].jump, Some(Jump::Return | Jump::Halt));
     let returns: Vec<_> = (0..func.layout.len()).filter(leaves_function).collect();
     let analyze = |&span: &LoopSpan| {
         let header = func.layout[span.header()];

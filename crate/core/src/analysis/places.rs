@@ -101,7 +101,8 @@ impl Places {
     /// What the variable's initializer puts here, if that can be told.
     pub fn initial_value(&self, place: Place, variable: &Variable) -> Option<Vec<u64>> {
         let index = |part: &Part| if let Part::Element(index) = part { Some(*index) } else { None };
-        variable.initial_value(&self.path(place).into_iter().map(index).collect::<Option<Vec<_>>>()?)
+        variable
+            .initial_value(&self.path(place).into_iter().map(index).collect::<Option<Vec<_>>>()?)
     }
 
     fn path(&self, place: Place) -> Vec<&Part> {

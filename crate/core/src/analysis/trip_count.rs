@@ -24,7 +24,12 @@ const DEPTH: u32 = 6;
 /// Iterations simulated for a test that does arithmetic on its counters, which may well never hold.
 const TRIPS_OF_DERIVED_TESTS: u64 = 256;
 
-pub fn trip_count(func: &Function, span: LoopSpan, condition: Value, exits_when: bool) -> Option<TripCount> {
+pub fn trip_count(
+    func: &Function,
+    span: LoopSpan,
+    condition: Value,
+    exits_when: bool,
+) -> Option<TripCount> {
     Counter { func, span }.count(func.chase((condition, 0)), exits_when, DEPTH)
 }
 
@@ -78,7 +83,9 @@ impl Counter<'_> {
         let (kind, relation) = compare.family().split_at(1);
         let exits_when_less = (relation == "lt") == exits_when;
         let helpful = if (side == 0) == exits_when_less { "min" } else { "max" };
-        let clamps = self.func[limit.0].opcode().is_some_and(|op| op.name().strip_prefix(kind) == Some(helpful));
+        let clamps = self.func[limit.0]
+            .opcode()
+            .is_some_and(|op| op.name().strip_prefix(kind) == Some(helpful));
         if !clamps || !matches!(relation, "lt" | "ge") {
             return limit;
         }
@@ -101,10 +108,17 @@ impl Counter<'_> {
     }
 
     /// The closed form, for `counter + offset` against a constant.
-    fn solve(&self, test: Value, compare: Opcode, sides: [Component; 2], exits_when: bool) -> Option<TripCount> {
+    fn solve(
+        &self,
+        test: Value,
+        compare: Opcode,
+        sides: [Component; 2],
+        exits_when: bool,
+    ) -> Option<TripCount> {
         let (kind, relation) = compare.family().split_at(1);
         let limit_side = sides.iter().position(|&side| self.func.constant(side).is_some())?;
-        let (counter, offset) = self.offset_counter(sides[1 - limit_side]).filter(|_| kind != "f")?;
+        let (counter, offset) =
+            self.offset_counter(sides[1 - limit_side]).filter(|_| kind != "f")?;
         let modulus = 1u128 << self.func[counter.phi.0].size.bits;
         let step = match counter.opcode.name() {
             "iadd" => u128::from(counter.step),
@@ -133,20 +147,31 @@ impl Counter<'_> {
     }
 
     fn offset_counter(&self, side: Component) -> Option<(Induction, u64)> {
-        let Some(opcode) = self.func[side.0].opcode() else { return Some((self.induction(side)?, 0)) };
+        let Some(opcode) = self.func[side.0].opcode() else {
+            return Some((self.induction(side)?, 0));
+        };
         let operand = |index| operand_component(self.func, side, index);
         let (phi, offset) = match opcode.name() {
-            "iadd" => [(0, 1), (1, 0)].into_iter().find_map(|(a, b)| Some((operand(a), self.func.constant(operand(b))?)))?,
+            "iadd" => [(0, 1), (1, 0)]
+                .into_iter()
+                .find_map(|(a, b)| Some((operand(a), self.func.constant(operand(b))?)))?,
             "isub" => (operand(0), self.func.constant(operand(1))?.wrapping_neg()),
             _ => return None,
         };
         Some((self.induction(phi)?, offset))
     }
 
-    fn simulate(&self, test: Component, compare: Opcode, sides: [Component; 2], exits_when: bool) -> Option<TripCount> {
+    fn simulate(
+        &self,
+        test: Component,
+        compare: Opcode,
+        sides: [Component; 2],
+        exits_when: bool,
+    ) -> Option<TripCount> {
         let mut terms = Vec::new();
         self.push_application(&mut terms, test, compare, &sides, DEPTH)?;
-        let counter = terms.iter().find_map(|term| if let Term::Counter(c) = term { Some(*c) } else { None });
+        let counter =
+            terms.iter().find_map(|term| if let Term::Counter(c) = term { Some(*c) } else { None });
         let is_plain = counter.is_some_and(|c| {
             let reads_counter = sides.iter().any(|side| *side == c.phi || side.0 == c.update);
             // `solve` has had its say on a plain test of a counter that adds.
@@ -188,9 +213,12 @@ impl Counter<'_> {
             let inst = &self.func[operand.0];
             match (self.func.constant(operand), inst.opcode()) {
                 (Some(constant), _) => terms.push(Term::Constant(constant)),
-                (None, Some(inner)) if inner.result().width == 0 && inner.inputs().iter().all(|i| i.width == 0) => {
+                (None, Some(inner))
+                    if inner.result().width == 0 && inner.inputs().iter().all(|i| i.width == 0) =>
+                {
                     let read = |index| operand_component(self.func, operand, index);
-                    let read: smallvec::SmallVec<[_; 4]> = (0..inst.operands.len()).map(read).collect();
+                    let read: smallvec::SmallVec<[_; 4]> =
+                        (0..inst.operands.len()).map(read).collect();
                     self.push_application(terms, operand, inner, &read, depth.checked_sub(1)?)?;
                 }
                 _ => terms.push(Term::Counter(self.induction(operand)?)),
@@ -221,9 +249,12 @@ mod tests {
     #[test]
     fn first_multiple_matches_counting() {
         for modulus in [16, 21] {
-            for (step, low) in (0..modulus).flat_map(|step| (1..modulus).map(move |low| (step, low))) {
+            for (step, low) in
+                (0..modulus).flat_map(|step| (1..modulus).map(move |low| (step, low)))
+            {
                 for high in low..modulus {
-                    let counted = (0..modulus).find(|k| (low..=high).contains(&(k * step % modulus)));
+                    let counted =
+                        (0..modulus).find(|k| (low..=high).contains(&(k * step % modulus)));
                     assert_eq!(first_multiple_in(step, modulus, low, high), counted);
                 }
             }

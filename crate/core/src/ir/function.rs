@@ -68,7 +68,11 @@ pub enum Seam {
     End,
     Goto(Block),
     /// `goto then if condition else otherwise`
-    Branch { condition: Value, then: Block, otherwise: Block },
+    Branch {
+        condition: Value,
+        then: Block,
+        otherwise: Block,
+    },
     /// Nothing: the next block goes on from this one. Lasts only until [`Function::mend`].
     Join,
 }
@@ -283,7 +287,10 @@ impl Seam {
 
     /// Whether the block before this seam is the last of its list.
     pub fn closes_list(self) -> bool {
-        matches!(self, Self::Else | Self::EndIf | Self::ContinueConstruct | Self::EndLoop | Self::End)
+        matches!(
+            self,
+            Self::Else | Self::EndIf | Self::ContinueConstruct | Self::EndLoop | Self::End
+        )
     }
 
     /// By how much the nesting changes across this seam.

@@ -36,9 +36,14 @@ pub enum Op {
     UnknownAlu(Arc<str>),
     Deref(Arc<Deref>),
     /// Reads through its operand, a deref. `access` is Mesa's index of that name, if not `none`.
-    Load { access: Option<Arc<String>> },
+    Load {
+        access: Option<Arc<String>>,
+    },
     /// Writes the components in `mask` of its second operand through its first.
-    Store { mask: u16, access: Option<Arc<String>> },
+    Store {
+        mask: u16,
+        access: Option<Arc<String>>,
+    },
     Intrinsic(Arc<Intrinsic>),
     Tex(Arc<Tex>),
     Call(Arc<str>),

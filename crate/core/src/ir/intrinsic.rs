@@ -66,11 +66,20 @@ impl Intrinsic {
     /// The indices that say more than leaving them out would.
     pub fn stated_indices(&self, stored: Size) -> impl Iterator<Item = &str> {
         const DEFAULTS: [&str; 9] = [
-            "access=none", "access=0", "align_mul=4", "align_offset=0", "base=0", "component=0",
-            "offset_shift=0", "xfb()", "xfb2()",
+            "access=none",
+            "access=0",
+            "align_mul=4",
+            "align_offset=0",
+            "base=0",
+            "component=0",
+            "offset_shift=0",
+            "xfb()",
+            "xfb2()",
         ];
         let writes_all = self.write_mask() == stored.full_mask();
-        let is_default = move |item: &&str| DEFAULTS.contains(item) || (writes_all && item.starts_with("wrmask="));
+        let is_default = move |item: &&str| {
+            DEFAULTS.contains(item) || (writes_all && item.starts_with("wrmask="))
+        };
         Self::split_indices(&self.indices).filter(move |item| !is_default(item))
     }
 
@@ -91,19 +100,48 @@ impl Intrinsic {
 
     pub fn uniformity(&self) -> Uniformity {
         match self.name.as_str() {
-            "ballot" | "vote_all" | "vote_any" | "vote_feq" | "vote_ieq" | "first_invocation"
-            | "last_invocation" | "read_first_invocation" | "as_uniform" => Uniformity::Uniform,
-            "load_ubo" | "load_ubo_vec4" | "load_uniform" | "load_push_constant" | "load_constant"
-            | "load_ssbo" | "load_shared" | "load_global" | "load_global_constant"
-            | "load_kernel_input" | "load_preamble" | "load_scalar_arg_amd" | "load_smem_amd"
-            | "get_ssbo_size" | "get_ubo_size" | "deref_buffer_array_length"
-            | "vulkan_resource_index" | "vulkan_resource_reindex" | "load_vulkan_descriptor"
-            | "image_size" | "image_deref_size" | "image_samples" | "image_deref_samples"
-            | "load_workgroup_id" | "load_workgroup_size" | "load_num_workgroups"
-            | "load_subgroup_id" | "load_subgroup_size" | "load_num_subgroups"
-            | "load_base_vertex" | "load_first_vertex" | "load_base_instance" | "load_draw_id" => {
-                Uniformity::LikeOperands
-            }
+            "ballot"
+            | "vote_all"
+            | "vote_any"
+            | "vote_feq"
+            | "vote_ieq"
+            | "first_invocation"
+            | "last_invocation"
+            | "read_first_invocation"
+            | "as_uniform" => Uniformity::Uniform,
+            "load_ubo"
+            | "load_ubo_vec4"
+            | "load_uniform"
+            | "load_push_constant"
+            | "load_constant"
+            | "load_ssbo"
+            | "load_shared"
+            | "load_global"
+            | "load_global_constant"
+            | "load_kernel_input"
+            | "load_preamble"
+            | "load_scalar_arg_amd"
+            | "load_smem_amd"
+            | "get_ssbo_size"
+            | "get_ubo_size"
+            | "deref_buffer_array_length"
+            | "vulkan_resource_index"
+            | "vulkan_resource_reindex"
+            | "load_vulkan_descriptor"
+            | "image_size"
+            | "image_deref_size"
+            | "image_samples"
+            | "image_deref_samples"
+            | "load_workgroup_id"
+            | "load_workgroup_size"
+            | "load_num_workgroups"
+            | "load_subgroup_id"
+            | "load_subgroup_size"
+            | "load_num_subgroups"
+            | "load_base_vertex"
+            | "load_first_vertex"
+            | "load_base_instance"
+            | "load_draw_id" => Uniformity::LikeOperands,
             _ => Uniformity::Divergent,
         }
     }
@@ -111,8 +149,19 @@ impl Intrinsic {
     /// Whether the result depends on what other lanes hold, or on when they get here.
     pub fn involves_other_lanes(&self) -> bool {
         const MARKS: [&str; 13] = [
-            "barrier", "ballot", "vote_", "shuffle", "quad_", "_scan", "reduce", "elect",
-            "first_invocation", "last_invocation", "read_invocation", "as_uniform", "atomic",
+            "barrier",
+            "ballot",
+            "vote_",
+            "shuffle",
+            "quad_",
+            "_scan",
+            "reduce",
+            "elect",
+            "first_invocation",
+            "last_invocation",
+            "read_invocation",
+            "as_uniform",
+            "atomic",
         ];
         MARKS.iter().any(|mark| self.name.contains(mark))
     }

@@ -13,8 +13,14 @@ pub(super) fn define(t: &mut Definitions) {
     t.add("ffma", "f f f f", fused);
     t.add("ffma_weak", "f f f f", fused);
     t.add("fmad", "f f f f", |x| x.float(x.rounded(x.f(0)? * x.f(1)?) + x.f(2)?));
-    t.add("fmulz", "f32 f32 f32", |x| x.float(if has_zero(x)? { 0.0 } else { x.f(0)? * x.f(1)? }));
-    t.add("ffmaz", "f32 f32 f32 f32", |x| if has_zero(x)? { x.float(0.0 + x.f(2)?) } else { fused(x) });
+    t.add("fmulz", "f32 f32 f32", |x| {
+        x.float(if has_zero(x)? { 0.0 } else { x.f(0)? * x.f(1)? })
+    });
+    t.add(
+        "ffmaz",
+        "f32 f32 f32 f32",
+        |x| if has_zero(x)? { x.float(0.0 + x.f(2)?) } else { fused(x) },
+    );
     t.add("flrp", "f f f f", |x| {
         let share = x.f(2)?;
         x.float(x.rounded(x.f(0)? * x.rounded(1.0 - share)) + x.rounded(x.f(1)? * share))
@@ -57,7 +63,14 @@ pub(super) fn define(t: &mut Definitions) {
     t.add_test("fge", "f f", |x| truth(x.f(0)? >= x.f(1)?));
     t.add_test("fisfinite", "f", |x| truth(x.f(0)?.is_finite()));
     t.add_test("fisnormal", "f", |x| {
-        let smallest = float_value(match x.bits[0] { 16 => 1 << 10, 64 => 1 << 52, _ => 1 << 23 }, x.bits[0]);
+        let smallest = float_value(
+            match x.bits[0] {
+                16 => 1 << 10,
+                64 => 1 << 52,
+                _ => 1 << 23,
+            },
+            x.bits[0],
+        );
         truth(x.f(0)?.is_finite() && x.f(0)?.abs() >= smallest)
     });
     t.add("seq", "f f f", |x| x.float((x.f(0)? == x.f(1)?).into()));

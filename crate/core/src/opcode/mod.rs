@@ -101,7 +101,8 @@ impl Opcode {
     ) -> Cell {
         let mut bits = [32; 4];
         bits.iter_mut().zip(operand_bits).for_each(|(slot, given)| *slot = given.max(1));
-        let inputs = Inputs { read, slots: self.inputs(), bits, result_bits: result.bits, component };
+        let inputs =
+            Inputs { read, slots: self.inputs(), bits, result_bits: result.bits, component };
         let value = (self.0.rule)(&inputs)?;
         // A machine's pointers are wider than their nominal size, and must survive a copy.
         Some(if self.only_moves_bits() { value } else { value & result.mask() })
@@ -152,7 +153,12 @@ impl Definitions {
     fn add_conversion(&mut self, family: &'static str, rule: Rule) {
         let (from, to) = (&family[..1], &family[2..]);
         for bits in [1, 8, 16, 32, 64].into_iter().filter(|&bits| to != "f" || bits >= 16) {
-            self.add_variant(family, format!("{family}{bits}"), &format!("{to}{bits} {from}"), rule);
+            self.add_variant(
+                family,
+                format!("{family}{bits}"),
+                &format!("{to}{bits} {from}"),
+                rule,
+            );
         }
     }
 }

@@ -19,7 +19,9 @@ pub(super) fn define(t: &mut Definitions) {
 fn reductions(t: &mut Definitions, n: u8) {
     let floats = format!("fx{n} fx{n}");
     t.add_variant("fdot", format!("fdot{n}"), &format!("fx1 {floats}"), |x| x.float(dot(x)?));
-    t.add_variant("fdot", format!("fdot{n}_replicated"), &format!("f {floats}"), |x| x.float(dot(x)?));
+    t.add_variant("fdot", format!("fdot{n}_replicated"), &format!("f {floats}"), |x| {
+        x.float(dot(x)?)
+    });
     t.add_variant("fsum", format!("fsum{n}"), &format!("fx1 fx{n}"), |x| {
         x.float(sum(x, |c| x.f_at(0, c))?)
     });
@@ -47,7 +49,9 @@ fn packing(t: &mut Definitions) {
     for (whole, n, part) in [(32, 2, 16), (32, 4, 8), (64, 2, 32), (64, 4, 16)] {
         let name = format!("pack_{whole}_{n}x{part}");
         let (packed, parts) = (format!("u{whole}x1"), format!("u{part}x{n}"));
-        t.add_variant("pack", name.clone(), &format!("{packed} {parts}"), |x| pack(x, |c| x.at(0, c)));
+        t.add_variant("pack", name.clone(), &format!("{packed} {parts}"), |x| {
+            pack(x, |c| x.at(0, c))
+        });
         t.add_variant("unpack", format!("un{name}"), &format!("{parts} {packed}"), |x| {
             Some(x.u(0)? >> (x.component * x.result_bits % 64))
         });

@@ -28,7 +28,9 @@ pub fn divergence(func: &mut Function, context: &mut Context) -> bool {
     for &value in &divergence.marked {
         let link = |value: Value| Some((value, divergence.cause(value)?));
         let chain = std::iter::successors(link(value), |(_, cause)| link(cause.culprit()?));
-        context.recorder.note(|| ValueEvent::Divergent { value, chain: chain.take(CHAIN_SHOWN).collect() });
+        context
+            .recorder
+            .note(|| ValueEvent::Divergent { value, chain: chain.take(CHAIN_SHOWN).collect() });
     }
     let mut changed = false;
     for (_, value) in func.placed().collect::<Vec<_>>() {

@@ -30,9 +30,12 @@ pub fn const_fold(func: &mut Function, context: &mut Context) -> bool {
 pub(super) fn evaluated(func: &Function, value: Value) -> Option<Inst> {
     let inst = &func[value];
     let opcode = inst.opcode()?;
-    let read = |operand: usize, at| func.constant((inst.operands[operand].value, inst.operands[operand].swizzle.get(at)));
+    let read = |operand: usize, at| {
+        func.constant((inst.operands[operand].value, inst.operands[operand].swizzle.get(at)))
+    };
     let bits = inst.operands.iter().map(|operand| func[operand.value].size.bits);
-    let components = (0..inst.size.width).map(|at| opcode.evaluate(inst.size, bits.clone(), at, &read));
+    let components =
+        (0..inst.size.width).map(|at| opcode.evaluate(inst.size, bits.clone(), at, &read));
     Some(Inst::constant(inst.size, components.collect::<Option<smallvec::SmallVec<[_; 4]>>>()?))
 }
 
@@ -47,14 +50,17 @@ fn identity(func: &Function, inst: &Inst) -> Option<Inst> {
     let copy = |operand: Operand| Some(Inst::alu("mov", inst.size, [operand]));
     let splat = |bits| Some(Inst::constant(inst.size, (0..inst.size.width).map(|_| bits)));
     let uniform = |operand: Operand| {
-        let mut components = (0..inst.size.width).map(|at| func.constant((operand.value, operand.swizzle.get(at))));
+        let mut components =
+            (0..inst.size.width).map(|at| func.constant((operand.value, operand.swizzle.get(at))));
         let first = components.next()??;
         components.all(|other| other == Some(first)).then_some(first)
     };
     match inst.operands[..] {
         [a] if family == "inot" || family == "ineg" => {
-            let inner = Some(&func[a.value]).filter(|inner| inner.opcode().is_some_and(|op| op.family() == family))?;
-            let swizzle = (0..inst.size.width).map(|at| inner.operands[0].swizzle.get(a.swizzle.get(at)));
+            let inner = Some(&func[a.value])
+                .filter(|inner| inner.opcode().is_some_and(|op| op.family() == family))?;
+            let swizzle =
+                (0..inst.size.width).map(|at| inner.operands[0].swizzle.get(a.swizzle.get(at)));
             copy(Operand::swizzled(inner.operands[0].value, swizzle.collect()))
         }
         [a, b] if a == b => match family {
@@ -68,7 +74,8 @@ fn identity(func: &Function, inst: &Inst) -> Option<Inst> {
             let swapped = || Some((b, uniform(a).filter(|_| commutes)?));
             let (other, constant) = uniform(b).map(|constant| (a, constant)).or_else(swapped)?;
             match (family, constant) {
-                ("iadd" | "isub" | "ior" | "ixor" | "ishl" | "ishr" | "ushr", 0) | ("imul" | "udiv", 1) => copy(other),
+                ("iadd" | "isub" | "ior" | "ixor" | "ishl" | "ishr" | "ushr", 0)
+                | ("imul" | "udiv", 1) => copy(other),
                 ("imul" | "iand", 0) => splat(0),
                 ("iand", _) if constant == ones => copy(other),
                 ("ior", _) if constant == ones => splat(ones),
@@ -76,7 +83,9 @@ fn identity(func: &Function, inst: &Inst) -> Option<Inst> {
             }
         }
         [_, a, b] if family == "bcsel" && a == b => copy(a),
-        [condition, a, b] if family == "bcsel" => copy(if uniform(condition)? != 0 { a } else { b }),
+        [condition, a, b] if family == "bcsel" => {
+            copy(if uniform(condition)? != 0 { a } else { b })
+        }
         _ => None,
     }
 }

@@ -31,24 +31,29 @@ pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> 
     let mut moved_to_top = Vec::new();
     for span in cfg.structure.loops.values().filter(|span| span.body_last < span.last) {
         let [before, header, body_last, first, last] =
-            [span.before, span.header(), span.body_last, span.body_last + 1, span.last].map(|at| func.layout[at]);
+            [span.before, span.header(), span.body_last, span.body_last + 1, span.last]
+                .map(|at| func.layout[at]);
         func[body_last].seam = Seam::EndLoop;
-        let ways_in: Vec<_> = cfg.preds(first).iter().copied().filter(|&pred| reachable[pred]).collect();
+        let ways_in: Vec<_> =
+            cfg.preds(first).iter().copied().filter(|&pred| reachable[pred]).collect();
         match ways_in[..] {
             [] => chain.remove(first, last),
             [only] => inline(func, &mut chain, only, first, last),
             _ => moved_to_top.push([before, header, first, last]),
         }
     }
-    let merging: Vec<_> = moved_to_top.iter().flat_map(|&[_, header, first, _]| [header, first]).collect();
+    let merging: Vec<_> =
+        moved_to_top.iter().flat_map(|&[_, header, first, _]| [header, first]).collect();
     let first_temporary = func.locals.len() as u32;
-    let demoted = demote_phis(func, &merging, Purpose::ToPromoteAgain, &mut Recorder::off()).len() as u32;
+    let demoted =
+        demote_phis(func, &merging, Purpose::ToPromoteAgain, &mut Recorder::off()).len() as u32;
     moved_to_top.iter().for_each(|&blocks| move_to_top(func, &mut chain, blocks));
     chain.finish(func);
     if !context.has("no_repair") && !moved_to_top.is_empty() {
         repair(func, false, context.recorder);
     }
-    let was_phi = |local: crate::ir::Local| (first_temporary..first_temporary + demoted).contains(&local.0);
+    let was_phi =
+        |local: crate::ir::Local| (first_temporary..first_temporary + demoted).contains(&local.0);
     promote(func, was_phi, Flavour::Pruned, false, context.recorder);
     true
 }

@@ -36,9 +36,15 @@ pub fn copy_prop(func: &mut Function, context: &mut Context) -> bool {
 fn source_of(func: &Function, operand: Operand, may_swizzle: bool) -> Option<Operand> {
     let copy = &func[operand.value];
     let (value, _) = func.chase(copy.copied_component(operand.swizzle.get(0))?);
-    let sources = operand.swizzle.components(copy.size.width).map(|at| func.chase((operand.value, at)));
-    let swizzle: Swizzle = sources.map(|(from, at)| (from == value).then_some(at)).collect::<Option<_>>()?;
+    let sources =
+        operand.swizzle.components(copy.size.width).map(|at| func.chase((operand.value, at)));
+    let swizzle: Swizzle =
+        sources.map(|(from, at)| (from == value).then_some(at)).collect::<Option<_>>()?;
     let is_whole = swizzle.is_identity(func[value].size.width);
     let swizzle = if is_whole { Swizzle::WHOLE } else { swizzle };
-    (value != operand.value && (is_whole || may_swizzle)).then_some(Operand { value, swizzle, ..operand })
+    (value != operand.value && (is_whole || may_swizzle)).then_some(Operand {
+        value,
+        swizzle,
+        ..operand
+    })
 }

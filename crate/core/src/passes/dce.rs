@@ -20,7 +20,8 @@ pub fn dce(func: &mut Function, context: &mut Context) -> bool {
 pub(super) fn remove_unused_locals(func: &mut Function) -> bool {
     let mut mentioned = func.locals.side_table(false);
     for (_, value) in func.placed() {
-        if let Some(&Deref { step: DerefStep::Var(Var::Local(local)), .. }) = func[value].as_deref() {
+        if let Some(&Deref { step: DerefStep::Var(Var::Local(local)), .. }) = func[value].as_deref()
+        {
             mentioned[local] = true;
         }
     }

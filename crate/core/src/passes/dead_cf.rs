@@ -56,10 +56,14 @@ fn sweep_structured(func: &mut Function, recorder: &mut Recorder) -> bool {
         func.layout.push(block);
         if !reachable[block] || func[block].jump.is_some() {
             let last = last_of_list(func, &cfg, &layout, at);
-            let holds_code = !reachable[block] && (!func[block].insts.is_empty() || func[block].jump.is_some());
+            let holds_code =
+                !reachable[block] && (!func[block].insts.is_empty() || func[block].jump.is_some());
             if holds_code || last > at {
-                recorder.note(|| ValueEvent::Unreachable { block: layout[at + usize::from(reachable[block])] });
-                (func[block].seam, func[block].hint, changed) = (func[layout[last]].seam, None, true);
+                recorder.note(|| ValueEvent::Unreachable {
+                    block: layout[at + usize::from(reachable[block])],
+                });
+                (func[block].seam, func[block].hint, changed) =
+                    (func[layout[last]].seam, None, true);
             }
             if !reachable[block] {
                 (func[block].insts, func[block].jump) = (Vec::new(), None);
@@ -72,7 +76,9 @@ fn sweep_structured(func: &mut Function, recorder: &mut Recorder) -> bool {
                 dropped[span.arm(!taken)].fill(true);
                 func[layout[*span.arm(taken).end()]].seam = Seam::Join;
                 (func[block].seam, changed) = (Seam::Join, true);
-            } else if busy_before[span.after()] == busy_before[at + 1] && func.phis(layout[span.after()]).is_empty() {
+            } else if busy_before[span.after()] == busy_before[at + 1]
+                && func.phis(layout[span.after()]).is_empty()
+            {
                 recorder.note(|| ValueEvent::Pointless { block });
                 (func[block].seam, changed, at) = (Seam::Join, true, span.else_last);
             }
@@ -85,7 +91,8 @@ fn sweep_structured(func: &mut Function, recorder: &mut Recorder) -> bool {
 /// For each position, how many earlier blocks jump, open a loop or have a side effect.
 fn busy_blocks_before(func: &Function) -> Vec<usize> {
     let is_busy = |block: Block| {
-        let has_effect = func[block].insts.iter().any(|&value| func[value].effect() == Effect::Writes);
+        let has_effect =
+            func[block].insts.iter().any(|&value| func[value].effect() == Effect::Writes);
         has_effect || func[block].jump.is_some() || func[block].seam == Seam::Loop
     };
     let counts = func.layout.iter().scan(0, |count, &block| {

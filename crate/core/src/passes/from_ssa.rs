@@ -21,7 +21,8 @@ use crate::ir::{Block, Function, Inst, Local, Operand, Value};
 
 pub fn from_ssa(func: &mut Function, context: &mut Context) -> bool {
     let naive = context.has("naive");
-    let demoted = demote_phis(func, &func.layout.clone(), Purpose::Leaving { naive }, context.recorder);
+    let demoted =
+        demote_phis(func, &func.layout.clone(), Purpose::Leaving { naive }, context.recorder);
     if naive {
         read_at_uses(func, &demoted.iter().copied().collect());
     }
@@ -30,7 +31,9 @@ pub fn from_ssa(func: &mut Function, context: &mut Context) -> bool {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
-    Leaving { naive: bool },
+    Leaving {
+        naive: bool,
+    },
     /// Undefined sources are stored too, or stale values would stay alive and cost phis.
     ToPromoteAgain,
 }
@@ -47,14 +50,21 @@ pub(super) fn demote_phis(
         let mut reads = Vec::new();
         for phi in func.phis(block).to_vec() {
             let (size, label) = (func[phi].size, func[phi].label);
-            let name = if label.is_named() { func.labels.stem_text(label.stem) } else { "phi" }.to_owned();
+            let name =
+                if label.is_named() { func.labels.stem_text(label.stem) } else { "phi" }.to_owned();
             let variable = func.declare_temporary(&name, size);
             let read_at_uses = purpose == Purpose::Leaving { naive: true };
             recorder.note(|| ValueEvent::Demoted { phi, block, variable, read_at_uses });
             for Operand { pred, value: source, .. } in std::mem::take(&mut func[phi].operands) {
                 if purpose == Purpose::ToPromoteAgain || !func[source].is_undef() {
                     copies_in[pred] += 1;
-                    recorder.note(|| ValueEvent::Copied { phi, variable, pred, source, ordinal: copies_in[pred] });
+                    recorder.note(|| ValueEvent::Copied {
+                        phi,
+                        variable,
+                        pred,
+                        source,
+                        ordinal: copies_in[pred],
+                    });
                     func.append_store(pred, variable, source);
                 }
             }
@@ -82,7 +92,8 @@ fn read_at_uses(func: &mut Function, variables: &FxHashMap<Value, Local>) {
                 func[block].insts.push(user);
             }
         }
-        if let Some(condition) = func[block].seam.condition().map(|value| read(func, block, value)) {
+        if let Some(condition) = func[block].seam.condition().map(|value| read(func, block, value))
+        {
             func[block].seam.condition_mut().into_iter().for_each(|old| *old = condition);
         }
     }

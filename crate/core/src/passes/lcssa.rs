@@ -60,28 +60,44 @@ pub(super) fn close_loops(
             let closing = loops.outwards(defined_in[value]).find(|&id| !never_repeats(id));
             closing.filter(|&id| !loops.contains(id, user))
         };
-        Invariance::new(func, cfg, &loops, |value, user| is_kept_boolean(func, value).then(|| closed_by(value, user))?)
+        Invariance::new(func, cfg, &loops, |value, user| {
+            is_kept_boolean(func, value).then(|| closed_by(value, user))?
+        })
     });
 
     let (mut closing_phis, mut left_open) = (FxHashMap::default(), FxHashSet::default());
     let mut made = Vec::new();
     for site in leaving {
         let mut value = site.value;
-        let left = loops.outwards(defined_in[value]).take_while(|&id| !loops.contains(id, site.block));
+        let left =
+            loops.outwards(defined_in[value]).take_while(|&id| !loops.contains(id, site.block));
         for id in left.filter(|&id| wanted(id)) {
             let header = loops.header(id);
-            let is_invariant = value == site.value && invariance.as_ref().is_some_and(|i| i.is_invariant(value, id));
+            let is_invariant = value == site.value
+                && invariance.as_ref().is_some_and(|i| i.is_invariant(value, id));
             if never_repeats(id) || (is_invariant && !is_kept_boolean(func, value)) {
                 if recorder.is_on() && left_open.insert((value, id)) {
-                    recorder.note(|| ValueEvent::LeftOpen { value, header, never_repeats: never_repeats(id) });
+                    recorder.note(|| ValueEvent::LeftOpen {
+                        value,
+                        header,
+                        never_repeats: never_repeats(id),
+                    });
                 }
                 continue;
             }
             value = *closing_phis.entry(value).or_insert_with(|| {
                 let block = func.layout[cfg.structure.loops[id].after()];
                 let phi = func.make_phi(func[value].size, func[value].label.stem, &[]);
-                func[phi].operands = cfg.preds(block).iter().map(|&exit| Operand::phi_source(exit, value)).collect();
-                recorder.note(|| ValueEvent::Closed { value, header, user: site.user, phi, block, is_invariant });
+                func[phi].operands =
+                    cfg.preds(block).iter().map(|&exit| Operand::phi_source(exit, value)).collect();
+                recorder.note(|| ValueEvent::Closed {
+                    value,
+                    header,
+                    user: site.user,
+                    phi,
+                    block,
+                    is_invariant,
+                });
                 made.push((block, phi));
                 phi
             });

@@ -48,7 +48,8 @@ fn unroll_innermost(func: &mut Function, context: &mut Context, is_first_round: 
         layout.extend(&old[copied_up_to..=span.before]);
         copied_up_to = span.after();
         let exit_phis = func.phis(old[span.after()]).to_vec();
-        let unroller = Unroller { func, old: &old, span, layout: &mut layout, exit_phis, open: Vec::new() };
+        let unroller =
+            Unroller { func, old: &old, span, layout: &mut layout, exit_phis, open: Vec::new() };
         unroller.unroll(&facts[id], trips, context.recorder);
     }
     layout.extend(&old[copied_up_to..]);
@@ -81,13 +82,21 @@ fn plan(
                 _ => facts.max_trip_count().ok_or(Kept::NoCount)?,
             };
             let allowed = context.number(&MAX_TRIPS);
-            let size = || func.layout[span.positions()].iter().map(|&block| func[block].insts.len() as u64 + 1);
-            let instructions = if trips == 0 { 0 } else { size().sum::<u64>().saturating_mul(trips) };
-            let undecided = facts.terminators.iter().filter(|t| !t.count.is_some_and(|count| count.exact));
+            let size = || {
+                func.layout[span.positions()]
+                    .iter()
+                    .map(|&block| func[block].insts.len() as u64 + 1)
+            };
+            let instructions =
+                if trips == 0 { 0 } else { size().sum::<u64>().saturating_mul(trips) };
+            let undecided =
+                facts.terminators.iter().filter(|t| !t.count.is_some_and(|count| count.exact));
             match () {
                 _ if trips > allowed => Err(Kept::TooManyTrips { trips, allowed }),
                 _ if trips > 0 && holds_loops[id] => Err(Kept::HoldsLoops),
-                _ if instructions > room.min(limits::UNROLLED_LOOP as u64) => Err(Kept::TooLarge { instructions }),
+                _ if instructions > room.min(limits::UNROLLED_LOOP as u64) => {
+                    Err(Kept::TooLarge { instructions })
+                }
                 _ if undecided.count() as u64 * (trips + 1) > depth_left + 1 => Err(Kept::TooDeep),
                 _ => {
                     room -= instructions;
@@ -153,7 +162,8 @@ impl Unroller<'_> {
     fn unroll(mut self, facts: &LoopFacts, trips: u64, recorder: &mut Recorder) {
         let (span, header) = (self.span, self.old[self.span.header()]);
         let is_wrapper = self.func[self.old[span.last]].jump == Some(Jump::Break);
-        let first = Iteration { blocks: self.old[span.positions()].to_vec(), ..Iteration::default() };
+        let first =
+            Iteration { blocks: self.old[span.positions()].to_vec(), ..Iteration::default() };
         let mut iterations = vec![first];
         for trip in 0..trips as usize {
             iterations.push(self.copy_body(&iterations[trip]));
@@ -176,7 +186,8 @@ impl Unroller<'_> {
         let (func, body) = (&mut *self.func, &self.old[self.span.positions()]);
         let (mut copy, mut blocks) = (Iteration::default(), FxHashMap::default());
         for &original in body {
-            let (data, block) = (func[original].clone(), func.make_block(Seam::Join, Some(original)));
+            let (data, block) =
+                (func[original].clone(), func.make_block(Seam::Join, Some(original)));
             func[block].end_like(&data);
             func[block].line = data.line;
             func[block].insts = data.insts.iter().map(|&value| func.make_copy(value)).collect();
@@ -191,26 +202,38 @@ impl Unroller<'_> {
             }
         }
         for &block in &copy.blocks {
-            func[block].seam.condition_mut().into_iter().for_each(|condition| *condition = copy.value(*condition));
+            func[block]
+                .seam
+                .condition_mut()
+                .into_iter()
+                .for_each(|condition| *condition = copy.value(*condition));
         }
         // Mending replaces each header phi by what the previous iteration left for it.
         let latch = body.len() - 1;
         for phi in func.phis(body[0]).to_vec() {
             let source = func[phi].source_from(body[latch]);
-            let source = source.map(|value| Operand::phi_source(previous.blocks[latch], previous.value(value)));
+            let source = source
+                .map(|value| Operand::phi_source(previous.blocks[latch], previous.value(value)));
             func[copy.value(phi)].operands = source.into_iter().collect();
         }
         copy
     }
 
     /// Returns the way out, if this iteration is known to leave at the terminator `leaves_at`.
-    fn lay_out(&mut self, iteration: &Iteration, facts: &LoopFacts, trip: u64, leaves_at: Option<usize>) -> Option<Exit> {
+    fn lay_out(
+        &mut self,
+        iteration: &Iteration,
+        facts: &LoopFacts,
+        trip: u64,
+        leaves_at: Option<usize>,
+    ) -> Option<Exit> {
         let start = self.span.header();
         let blocks = |first: usize, last: usize| &iteration.blocks[first - start..=last - start];
         let mut next = start;
         for (index, terminator) in facts.terminators.iter().enumerate() {
             let (test, exits_when) = (terminator.span, terminator.exits_when);
-            let [leaving, staying] = [exits_when, !exits_when].map(|arm| test.arm(arm).into_inner());
+            let [leaving, staying] =
+                [exits_when, !exits_when].map(|arm| test.arm(arm).into_inner());
             self.layout.extend(blocks(next, test.before));
             next = test.after();
             let is_passed = terminator.count.is_some_and(|count| count.exact && trip < count.trips);
@@ -222,7 +245,8 @@ impl Unroller<'_> {
                 return Some(self.exit(iteration, leaving.1));
             }
             if !is_passed {
-                let (exit, mut arm) = (self.exit(iteration, leaving.1), blocks(leaving.0, leaving.1).to_vec());
+                let (exit, mut arm) =
+                    (self.exit(iteration, leaving.1), blocks(leaving.0, leaving.1).to_vec());
                 if exits_when {
                     self.layout.append(&mut arm);
                 }
@@ -258,11 +282,15 @@ impl Unroller<'_> {
                 let sources = arms.map(|arm| Operand::phi_source(arm.last, arm.values[index]));
                 merge(self.func, block, phi, sources, recorder)
             };
-            inner = Exit { last: block, values: self.exit_phis.iter().enumerate().map(merged).collect() };
+            inner = Exit {
+                last: block,
+                values: self.exit_phis.iter().enumerate().map(merged).collect(),
+            };
         }
         self.end_with(Seam::Join);
         for (&phi, value) in self.exit_phis.iter().zip(inner.values) {
-            self.func[phi].operands = [Operand::phi_source(inner.last, value)].into_iter().collect();
+            self.func[phi].operands =
+                [Operand::phi_source(inner.last, value)].into_iter().collect();
         }
     }
 

@@ -12,7 +12,9 @@ pub fn lower_to_gotos(func: &mut Function, _: &mut Context) -> bool {
     for &block in &func.layout {
         let data = &mut func.blocks[block];
         data.seam = match (data.seam, cfg.succs(block)) {
-            (Seam::If(condition), &[then, otherwise]) => Seam::Branch { condition, then, otherwise },
+            (Seam::If(condition), &[then, otherwise]) => {
+                Seam::Branch { condition, then, otherwise }
+            }
             (_, succs) => Seam::Goto(succs[0]),
         };
         // Unlike a return, a halt ends the callers too, and no goto can say that.

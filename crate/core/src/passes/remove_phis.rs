@@ -13,19 +13,22 @@ pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
     let homes = func.homes();
     let mut replacements = Replacements::default();
     let mut users = func.insts.side_table(Vec::new());
-    let mut pending: Vec<Value> = dominators.order.iter().flat_map(|&b| func.phis(b)).rev().copied().collect();
+    let mut pending: Vec<Value> =
+        dominators.order.iter().flat_map(|&b| func.phis(b)).rev().copied().collect();
     for &phi in &pending {
         func[phi].operands.iter().for_each(|source| users[source.value].push(phi));
     }
     while let Some(phi) = pending.pop() {
         let Some(block) = homes[phi].filter(|_| !replacements.contains(phi)) else { continue };
-        let arriving = func[phi].operands.iter().filter(|source| dominators.is_reachable(source.pred));
+        let arriving =
+            func[phi].operands.iter().filter(|source| dominators.is_reachable(source.pred));
         let sources = arriving.map(|source| replacements.resolve(source.value));
         let mut defined = sources.filter(|&value| value != phi && !func[value].is_undef());
         let with = match defined.next() {
             None => func.undef(func[phi].size),
             Some(only) => {
-                let is_available = homes[only].is_some_and(|home| home != block && dominators.dominates(home, block));
+                let is_available = homes[only]
+                    .is_some_and(|home| home != block && dominators.dominates(home, block));
                 if !is_available || defined.any(|other| other != only) {
                     continue;
                 }

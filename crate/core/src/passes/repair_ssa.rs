@@ -40,7 +40,8 @@ pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut R
         let reads = uses.iter().map(|site| Access::read(site.block, site.user));
         let mut accesses: Vec<_> = reads.chain([Access::write(home, value, false)]).collect();
         let (size, stem) = (func[value].size, func[value].label.stem);
-        let request = Request { size, stem, flavour: Flavour::Pruned, subject: &|_| Subject::Value(value) };
+        let request =
+            Request { size, stem, flavour: Flavour::Pruned, subject: &|_| Subject::Value(value) };
         builder.build(func, &request, &mut accesses, recorder);
         uses.iter().zip(accesses).for_each(|(site, access)| site.redirect(func, access.reaching));
     }
@@ -48,10 +49,14 @@ pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut R
     true
 }
 
-fn broken_uses(func: &Function, dominators: &Dominators) -> (Table<Value, Option<Block>>, Vec<Use>) {
+fn broken_uses(
+    func: &Function,
+    dominators: &Dominators,
+) -> (Table<Value, Option<Block>>, Vec<Use>) {
     let homes = func.homes();
     let is_broken = |value, block| {
-        let reaches = homes[value].is_some_and(|home| home == block || dominators.dominates(home, block));
+        let reaches =
+            homes[value].is_some_and(|home| home == block || dominators.dominates(home, block));
         // An unreachable use can be given nothing better than the undefined value that it has.
         !reaches && (dominators.is_reachable(block) || !func[value].is_undef())
     };

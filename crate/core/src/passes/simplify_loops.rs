@@ -44,7 +44,10 @@ fn sweep(func: &mut Function, recorder: &mut Recorder) -> bool {
         };
     }
     for span in cfg.structure.loops.values() {
-        changed |= func.blocks[func.layout[span.last]].jump.take_if(|jump| *jump == Jump::Continue).is_some();
+        changed |= func.blocks[func.layout[span.last]]
+            .jump
+            .take_if(|jump| *jump == Jump::Continue)
+            .is_some();
     }
     if changed {
         chain.finish(func);
@@ -52,7 +55,12 @@ fn sweep(func: &mut Function, recorder: &mut Recorder) -> bool {
     changed
 }
 
-fn move_staying_arm(func: &mut Function, chain: &mut Chain, span: IfSpan, stays_when: bool) -> bool {
+fn move_staying_arm(
+    func: &mut Function,
+    chain: &mut Chain,
+    span: IfSpan,
+    stays_when: bool,
+) -> bool {
     let arm = span.arm(stays_when);
     let [before, first, last] = [span.before, *arm.start(), *arm.end()].map(|at| func.layout[at]);
     if first == last && func[first].insts.is_empty() && func[first].jump.is_none() {
@@ -64,13 +72,23 @@ fn move_staying_arm(func: &mut Function, chain: &mut Chain, span: IfSpan, stays_
     }
     func[last].seam = Seam::Join;
     for phi in func.phis(first).to_vec() {
-        func[phi].operands.iter_mut().filter(|source| source.pred == before).for_each(|source| source.pred = emptied);
+        func[phi]
+            .operands
+            .iter_mut()
+            .filter(|source| source.pred == before)
+            .for_each(|source| source.pred = emptied);
     }
     true
 }
 
 /// Nothing could reach the rest of the list before, and mending drops it.
-fn sink_jumps(func: &mut Function, cfg: &Cfg, chain: &mut Chain, lasts: [Block; 2], recorder: &mut Recorder) {
+fn sink_jumps(
+    func: &mut Function,
+    cfg: &Cfg,
+    chain: &mut Chain,
+    lasts: [Block; 2],
+    recorder: &mut Recorder,
+) {
     let after = chain.add_after(func, lasts[1], Seam::Join);
     func[after].jump = lasts.map(|last| func[last].jump.take())[0];
     for phi in func.phis(cfg.succs(lasts[0])[0]).to_vec() {

@@ -49,7 +49,10 @@ pub static PASSES: &[Pass] = &[
         needs: &[Structured, ValidSsa],
         options: &[
             flag("skip_invariants", "leave invariant values open, except booleans"),
-            fault("skip_bool_invariants", "leave invariant booleans open too, which the wave machine cannot bear"),
+            fault(
+                "skip_bool_invariants",
+                "leave invariant booleans open too, which the wave machine cannot bear",
+            ),
         ],
         run: lcssa::lcssa,
     },
@@ -66,7 +69,10 @@ pub static PASSES: &[Pass] = &[
         aliases: &["nir_opt_loop_unroll"],
         summary: "Unrolls counted loops, and unwraps those that never repeat",
         needs: &[Structured, ValidSsa, NoContinueConstruct],
-        options: &[MAX_TRIPS, fault("ignore_complex", "trust a complex loop's empty list of terminators")],
+        options: &[
+            MAX_TRIPS,
+            fault("ignore_complex", "trust a complex loop's empty list of terminators"),
+        ],
         run: loop_unroll::loop_unroll,
     },
     Pass {

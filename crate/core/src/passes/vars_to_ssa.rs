@@ -37,7 +37,9 @@ pub(super) fn promote(
     let promoted = promotable(func, &places, wanted, recorder);
     let mut accesses = places.all.side_table(Vec::new());
     for (block, value) in func.placed() {
-        if let Some(place) = accessed_place(func, &places, value).filter(|&place| promoted[place].is_some()) {
+        if let Some(place) =
+            accessed_place(func, &places, value).filter(|&place| promoted[place].is_some())
+        {
             accesses[place].push((block, value));
         }
     }
@@ -49,7 +51,8 @@ pub(super) fn promote(
     let dominators = Dominators::new(func, &cfg);
     let mut builder = PhiBuilder::new(func, &cfg, &dominators);
     let (replacements, removed) = (Replacements::default(), func.insts.side_table(false));
-    let mut rewriter = Rewriter { places: &places, promoted: &promoted, keep_copies, replacements, removed };
+    let mut rewriter =
+        Rewriter { places: &places, promoted: &promoted, keep_copies, replacements, removed };
     for (place, insts) in accesses.iter().filter(|(_, insts)| !insts.is_empty()) {
         let Some((local, size)) = promoted[place] else { continue };
         let name = places.name(place, &func.locals[local]);
@@ -59,9 +62,11 @@ pub(super) fn promote(
             func[entry].insts.insert(0, constant);
             Access::write(entry, constant, false)
         });
-        let described = insts.iter().map(|&(block, value)| rewriter.describe(func, block, value, size));
+        let described =
+            insts.iter().map(|&(block, value)| rewriter.describe(func, block, value, size));
         let mut described: Vec<_> = initial.into_iter().chain(described).collect();
-        let request = Request { size, stem, flavour, subject: &|_| Subject::Variable(name.as_str().into()) };
+        let request =
+            Request { size, stem, flavour, subject: &|_| Subject::Variable(name.as_str().into()) };
         builder.build(func, &request, &mut described, recorder);
         for (&(_, value), access) in insts.iter().zip(&described[described.len() - insts.len()..]) {
             rewriter.rewrite(func, value, access, size);
@@ -78,7 +83,12 @@ pub(super) fn promote(
 /// The variable and the size of each place that can be promoted.
 type Promoted = Table<Place, Option<(Local, Size)>>;
 
-fn promotable(func: &Function, places: &Places, wanted: impl Fn(Local) -> bool, recorder: &mut Recorder) -> Promoted {
+fn promotable(
+    func: &Function,
+    places: &Places,
+    wanted: impl Fn(Local) -> bool,
+    recorder: &mut Recorder,
+) -> Promoted {
     let judge = |place: Place| {
         let data = &places.all[place];
         let Var::Local(local) = data.var else { return None };
@@ -86,19 +96,25 @@ fn promotable(func: &Function, places: &Places, wanted: impl Fn(Local) -> bool, 
         let escapes = places.escapes(place);
         if escapes || data.pinned {
             if place == data.root || (!escapes && !places.all[data.root].pinned) {
-                recorder.note(|| PhiEvent::StaysInMemory { name: places.name(place, variable).into(), escapes });
+                recorder.note(|| PhiEvent::StaysInMemory {
+                    name: places.name(place, variable).into(),
+                    escapes,
+                });
             }
             return None;
         }
         let size = data.size?;
-        let starts_known = || places.initial_value(place, variable).is_some_and(|all| all.len() == size.width.into());
+        let starts_known = || {
+            places.initial_value(place, variable).is_some_and(|all| all.len() == size.width.into())
+        };
         (variable.initializer.is_none() || starts_known()).then_some((local, size))
     };
     places.all.keys().map(judge).collect()
 }
 
 fn accessed_place(func: &Function, places: &Places, value: Value) -> Option<Place> {
-    let inst = Some(&func[value]).filter(|inst| matches!(inst.op, Op::Load { .. } | Op::Store { .. }))?;
+    let inst =
+        Some(&func[value]).filter(|inst| matches!(inst.op, Op::Load { .. } | Op::Store { .. }))?;
     places.address(inst.operands[0].value).place()
 }
 
@@ -112,14 +128,19 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn describe(&self, func: &Function, block: Block, value: Value, size: Size) -> Access {
-        let Op::Store { mask, .. } = func[value].op else { return Access::read(block, User::Inst(value)) };
-        let (address, stored) = (self.places.address(func[value].operands[0].value), func[value].operands[1].value);
+        let Op::Store { mask, .. } = func[value].op else {
+            return Access::read(block, User::Inst(value));
+        };
+        let (address, stored) =
+            (self.places.address(func[value].operands[0].value), func[value].operands[1].value);
         if !matches!(address, Address::Whole(_)) || mask != size.full_mask() {
             // The store itself becomes the instruction that merges the new components into the old.
             return Access { reader: Some(User::Inst(value)), ..Access::write(block, value, true) };
         }
-        let will_vanish = accessed_place(func, self.places, stored).is_some_and(|place| self.promoted[place].is_some());
-        let takes_name = !will_vanish && !func[stored].is_literal() && !func[stored].label.is_named();
+        let will_vanish = accessed_place(func, self.places, stored)
+            .is_some_and(|place| self.promoted[place].is_some());
+        let takes_name =
+            !will_vanish && !func[stored].is_literal() && !func[stored].label.is_named();
         match self.keep_copies && !takes_name {
             true => Access::write(block, value, true),
             false => Access::write(block, stored, takes_name),
@@ -130,16 +151,22 @@ impl Rewriter<'_> {
         let (address, old) = (self.places.address(func[value].operands[0].value), access.reaching);
         let stored = func[value].operands.get(1).map(|operand| operand.value);
         let becomes = match (&func[value].op, address, stored) {
-            (_, Address::Component(_, at), None) => Inst::vector(size.bits, [Operand::component(old, at)]),
+            (_, Address::Component(_, at), None) => {
+                Inst::vector(size.bits, [Operand::component(old, at)])
+            }
             (&Op::Store { mask, .. }, _, Some(stored)) if access.reader.is_some() => {
                 let source = |at| match address {
-                    Address::Component(_, written) if at == written && mask != 0 => Operand::component(stored, 0),
+                    Address::Component(_, written) if at == written && mask != 0 => {
+                        Operand::component(stored, 0)
+                    }
                     Address::Whole(_) if mask >> at & 1 == 1 => Operand::component(stored, at),
                     _ => Operand::component(old, at),
                 };
                 Inst::vector(size.bits, (0..size.width).map(source))
             }
-            (_, _, Some(stored)) if access.written == Some(value) => Inst::alu("mov", size, [stored.into()]),
+            (_, _, Some(stored)) if access.written == Some(value) => {
+                Inst::alu("mov", size, [stored.into()])
+            }
             (_, _, Some(_)) => return self.removed[value] = true,
             (_, _, None) => {
                 // Only in unreachable code can a load lead back to itself.
@@ -155,14 +182,18 @@ impl Rewriter<'_> {
 
 /// Turns each `copy_deref` of a scalar or vector into a load and a store.
 fn split_copies(func: &mut Function) -> bool {
-    let copied_size = |func: &Function, value: Value| match (&func[value].op, &func[value].operands[..]) {
-        (Op::Intrinsic(copy), [to, from]) if copy.name == "copy_deref" && !copy.indices.contains("volatile") => {
-            let size = |side: &Operand| Some(func[side.value].as_deref()?.ty.as_vector()?.1);
-            size(to).filter(|_| size(to) == size(from))
-        }
-        _ => None,
-    };
-    let copies: Vec<_> = func.placed().filter_map(|(b, copy)| Some((b, copy, copied_size(func, copy)?))).collect();
+    let copied_size =
+        |func: &Function, value: Value| match (&func[value].op, &func[value].operands[..]) {
+            (Op::Intrinsic(copy), [to, from])
+                if copy.name == "copy_deref" && !copy.indices.contains("volatile") =>
+            {
+                let size = |side: &Operand| Some(func[side.value].as_deref()?.ty.as_vector()?.1);
+                size(to).filter(|_| size(to) == size(from))
+            }
+            _ => None,
+        };
+    let copies: Vec<_> =
+        func.placed().filter_map(|(b, copy)| Some((b, copy, copied_size(func, copy)?))).collect();
     for &(block, copy, size) in &copies {
         let load = func.make(Inst::load(func[copy].operands[1].value, size));
         let store = Inst::store(func[copy].operands[0].value, load, size.full_mask());

@@ -7,7 +7,10 @@ use crate::ir::{Op, Size};
 #[derive(Clone, Copy, Debug)]
 pub enum Known {
     Value(Size),
-    Literal { bits: Option<u8>, width: u8 },
+    Literal {
+        bits: Option<u8>,
+        width: u8,
+    },
     /// A value that is defined further down.
     Nothing,
 }
@@ -33,11 +36,15 @@ pub fn result_size(op: &Op, operands: &[Known]) -> Size {
     let (bits, width) = match op {
         Op::Alu(opcode, _) => {
             let (result, slots) = (opcode.result(), || operands.iter().zip(opcode.inputs()));
-            let bits = slots().filter(|(_, slot)| slot.bits == 0).find_map(|(known, _)| known.bits());
-            let width = slots().filter(|(_, slot)| slot.width == 0).map(|(known, _)| known.width()).max();
+            let bits =
+                slots().filter(|(_, slot)| slot.bits == 0).find_map(|(known, _)| known.bits());
+            let width =
+                slots().filter(|(_, slot)| slot.width == 0).map(|(known, _)| known.width()).max();
             (fixed(result.bits).or(bits), fixed(result.width).or(width))
         }
-        Op::Phi | Op::UnknownAlu(_) => (operands.iter().find_map(Known::bits), operands.iter().map(Known::width).max()),
+        Op::Phi | Op::UnknownAlu(_) => {
+            (operands.iter().find_map(Known::bits), operands.iter().map(Known::width).max())
+        }
         _ => (None, None),
     };
     Size { bits: bits.unwrap_or(32), width: width.unwrap_or(1) }
@@ -49,8 +56,11 @@ pub fn literal_size(op: &Op, index: usize, result: Size, operands: &[Known]) -> 
         Op::Alu(opcode, _) => {
             let slot = opcode.inputs()[index];
             let free = operands.iter().zip(opcode.inputs()).filter(|(_, slot)| slot.bits == 0);
-            let beside = free.filter(|(known, _)| matches!(known, Known::Value(_))).find_map(|(known, _)| known.bits());
-            let bits = fixed(slot.bits).or((opcode.result().bits == 0).then_some(result.bits)).or(beside);
+            let beside = free
+                .filter(|(known, _)| matches!(known, Known::Value(_)))
+                .find_map(|(known, _)| known.bits());
+            let bits =
+                fixed(slot.bits).or((opcode.result().bits == 0).then_some(result.bits)).or(beside);
             Size { bits: bits.unwrap_or(32), width: fixed(slot.width).unwrap_or(result.width) }
         }
         Op::Phi => result,

@@ -27,8 +27,16 @@ impl<'a> Available<'a> {
                 reachable.push(place);
             }
         }
-        let constants = places.all.values().map(|data| vec![None; data.size.unwrap_or_default().width.into()]);
-        Self { places, globals, constants: constants.collect(), trail: Vec::new(), parts, reachable }
+        let constants =
+            places.all.values().map(|data| vec![None; data.size.unwrap_or_default().width.into()]);
+        Self {
+            places,
+            globals,
+            constants: constants.collect(),
+            trail: Vec::new(),
+            parts,
+            reachable,
+        }
     }
 
     pub fn get(&self, place: Place, component: u8) -> Option<u64> {
@@ -45,7 +53,8 @@ impl<'a> Available<'a> {
     pub fn kill(&mut self, kill: Kill) {
         let victims = match kill {
             Kill::Components(place, mask) => {
-                let components = (0..self.constants[place].len() as u8).filter(|at| mask >> at & 1 == 1);
+                let components =
+                    (0..self.constants[place].len() as u8).filter(|at| mask >> at & 1 == 1);
                 return components.for_each(|at| self.set(place, at, None));
             }
             Kill::Variable(place) => self.parts[self.places.all[place].root].clone(),
@@ -74,19 +83,34 @@ impl<'a> Available<'a> {
             Var::Global(index) => &self.globals[index as usize],
         };
         let size = data.size.unwrap_or_default();
-        let values = (0..size.width).filter(|at| mask >> at & 1 == 1).map(|at| (at, self.get(place, at)));
+        let values =
+            (0..size.width).filter(|at| mask >> at & 1 == 1).map(|at| (at, self.get(place, at)));
         let is_float = matches!(data.ty.as_vector(), Some((Scalar::Float, _)));
-        Components { name: self.places.name(place, variable).into(), size, is_float, values: values.collect() }
+        Components {
+            name: self.places.name(place, variable).into(),
+            size,
+            is_float,
+            values: values.collect(),
+        }
     }
 
     pub fn lost_since(&self, func: &Function, mark: usize) -> Vec<Components> {
         let runs = self.trail[mark..].chunk_by(|a, b| a.0 == b.0).take(SHOWN);
-        runs.map(|run| self.describe(func, run[0].0, run.iter().fold(0, |mask, change| mask | 1 << change.1))).collect()
+        runs.map(|run| {
+            self.describe(func, run[0].0, run.iter().fold(0, |mask, change| mask | 1 << change.1))
+        })
+        .collect()
     }
 
     pub fn all(&self, func: &Function) -> Vec<Components> {
-        let known = |constants: &Vec<Option<u64>>| constants.iter().rfold(0, |mask, c| mask << 1 | u16::from(c.is_some()));
+        let known = |constants: &Vec<Option<u64>>| {
+            constants.iter().rfold(0, |mask, c| mask << 1 | u16::from(c.is_some()))
+        };
         let masks = self.constants.iter().map(|(place, constants)| (place, known(constants)));
-        masks.filter(|&(_, mask)| mask != 0).take(SHOWN).map(|(place, mask)| self.describe(func, place, mask)).collect()
+        masks
+            .filter(|&(_, mask)| mask != 0)
+            .take(SHOWN)
+            .map(|(place, mask)| self.describe(func, place, mask))
+            .collect()
     }
 }

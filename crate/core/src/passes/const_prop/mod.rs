@@ -40,15 +40,22 @@ pub fn const_prop(func: &mut Function, context: &mut Context) -> bool {
         match func[block].seam {
             Seam::If(_) => open.push((sweep.available.mark(), Vec::new())),
             Seam::Loop => {
-                let (span, before) = (cfg.structure.loops[cfg.structure.loop_at(at)], sweep.available.mark());
+                let (span, before) =
+                    (cfg.structure.loops[cfg.structure.loop_at(at)], sweep.available.mark());
                 let in_body = &kills[kills_before[span.header()]..kills_before[span.after()]];
                 in_body.iter().for_each(|&kill| sweep.available.kill(kill));
                 open.push((sweep.available.mark(), Vec::new()));
                 if single_pass {
-                    places.all.keys().for_each(|place| sweep.available.kill(Kill::Components(place, u16::MAX)));
+                    places
+                        .all
+                        .keys()
+                        .for_each(|place| sweep.available.kill(Kill::Components(place, u16::MAX)));
                     sweep.note(func, |_| ConstantStep::EnteredEmpty { header: next });
                 } else {
-                    sweep.note(func, |now| ConstantStep::FirstPass { header: next, killed: now.lost_since(func, before) });
+                    sweep.note(func, |now| ConstantStep::FirstPass {
+                        header: next,
+                        killed: now.lost_since(func, before),
+                    });
                     sweep.note(func, |_| ConstantStep::SecondPass { header: next });
                 }
             }
@@ -58,7 +65,10 @@ pub fn const_prop(func: &mut Function, context: &mut Context) -> bool {
                 match seam {
                     Seam::EndIf => {
                         killed.into_iter().for_each(|kill| sweep.available.kill(kill));
-                        sweep.note(func, |now| ConstantStep::Joined { block: next, killed: now.lost_since(func, mark) });
+                        sweep.note(func, |now| ConstantStep::Joined {
+                            block: next,
+                            killed: now.lost_since(func, mark),
+                        });
                     }
                     Seam::EndLoop => sweep.note(func, |_| ConstantStep::LeftLoop { block: next }),
                     _ => {
@@ -93,10 +103,19 @@ fn list_kills(func: &Function, places: &Places) -> (Vec<Kill>, Vec<usize>) {
                 // `v.x = ...` arrives as a load of all of `v`, a `vec` and a store of all of `v`.
                 let is_put_back = |&at: &u8| {
                     let (load, from) = func.chase((func[value].operands[1].value, at));
-                    let whole = |access: Value| places.address(func[access].operands[0].value) == Address::Whole(place);
-                    from == at && homes[load] == Some(block) && matches!(func[load].op, Op::Load { .. }) && whole(load) && whole(value)
+                    let whole = |access: Value| {
+                        places.address(func[access].operands[0].value) == Address::Whole(place)
+                    };
+                    from == at
+                        && homes[load] == Some(block)
+                        && matches!(func[load].op, Op::Load { .. })
+                        && whole(load)
+                        && whole(value)
                 };
-                Kill::Components(place, (0..16).filter(is_put_back).fold(mask, |mask, at| mask & !(1 << at)))
+                Kill::Components(
+                    place,
+                    (0..16).filter(is_put_back).fold(mask, |mask, at| mask & !(1 << at)),
+                )
             });
             kills.extend(kill);
         }
@@ -117,8 +136,10 @@ fn kill_of(func: &Function, places: &Places, value: Value) -> Option<Kill> {
         },
         Op::Call(_) => Some(Kill::Reachable),
         Op::Intrinsic(intrinsic) if intrinsic.effect == Effect::Writes => {
-            let takes_pointer = inst.operands.iter().any(|operand| func[operand.value].as_deref().is_some());
-            (takes_pointer || !intrinsic.known || intrinsic.name.contains("deref")).then_some(Kill::Reachable)
+            let takes_pointer =
+                inst.operands.iter().any(|operand| func[operand.value].as_deref().is_some());
+            (takes_pointer || !intrinsic.known || intrinsic.name.contains("deref"))
+                .then_some(Kill::Reachable)
         }
         _ => None,
     }
@@ -129,7 +150,10 @@ fn used_components(func: &Function) -> Table<Value, u16> {
     for operand in func.placed().flat_map(|(_, user)| &func[user].operands) {
         used[operand.value] |= operand.swizzle.mask(func[operand.value].size.width);
     }
-    func.layout.iter().filter_map(|&block| func[block].seam.condition()).for_each(|value| used[value] |= 1);
+    func.layout
+        .iter()
+        .filter_map(|&block| func[block].seam.condition())
+        .for_each(|value| used[value] |= 1);
     used
 }
 
@@ -167,7 +191,10 @@ impl Sweep<'_> {
             let mark = self.available.mark();
             self.available.kill(kill);
             if self.available.mark() != mark {
-                self.note(func, |now| ConstantStep::Clobbered { by: writer, killed: now.lost_since(func, mark) });
+                self.note(func, |now| ConstantStep::Clobbered {
+                    by: writer,
+                    killed: now.lost_since(func, mark),
+                });
             }
             return;
         };
@@ -180,7 +207,10 @@ impl Sweep<'_> {
             self.available.set(place, at, constant.filter(|_| func[stored].size.bits == size.bits));
         }
         if self.available.mark() != mark {
-            self.note(func, |now| ConstantStep::Stored { store: writer, stored: now.describe(func, place, mask) });
+            self.note(func, |now| ConstantStep::Stored {
+                store: writer,
+                stored: now.describe(func, place, mask),
+            });
         }
     }
 
@@ -192,23 +222,35 @@ impl Sweep<'_> {
             Address::Component(place, at) => (place, at),
             _ => return None,
         };
-        self.places.all[place].size.filter(|held| held.bits == size.bits && first + size.width <= held.width)?;
+        self.places.all[place]
+            .size
+            .filter(|held| held.bits == size.bits && first + size.width <= held.width)?;
         let known = |at: u8| self.available.get(place, first + at);
-        let unknown = (0..size.width).filter(|&at| known(at).is_none()).fold(0, |mask, at| mask | 1 << at);
+        let unknown =
+            (0..size.width).filter(|&at| known(at).is_none()).fold(0, |mask, at| mask | 1 << at);
         let (used, missing) = (self.used[load], self.used[load] & unknown);
         if missing == 0 && used != 0 {
             let constant = Inst::constant(size, (0..size.width).map(|at| known(at).unwrap_or(0)));
-            self.note(func, |now| ConstantStep::Replaced { load, known: now.describe(func, place, used << first) });
+            self.note(func, |now| ConstantStep::Replaced {
+                load,
+                known: now.describe(func, place, used << first),
+            });
             return Some(constant);
         }
         self.loaded.extend((0..size.width).filter_map(|at| Some(((load, at), known(at)?))));
         if missing != 0 {
-            self.note(func, |now| ConstantStep::Missed { load, unknown: now.describe(func, place, missing << first) });
+            self.note(func, |now| ConstantStep::Missed {
+                load,
+                unknown: now.describe(func, place, missing << first),
+            });
         }
         None
     }
 
     fn note(&mut self, func: &Function, step: impl FnOnce(&Available) -> ConstantStep) {
-        self.recorder.note(|| ConstantEvent { step: step(&self.available), available: self.available.all(func) });
+        self.recorder.note(|| ConstantEvent {
+            step: step(&self.available),
+            available: self.available.all(func),
+        });
     }
 }

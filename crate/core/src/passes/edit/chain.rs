@@ -45,7 +45,8 @@ impl Chain {
 
     /// Writes the layout back, and mends the function.
     pub fn finish(self, func: &mut Function) {
-        let blocks = std::iter::successors(Some(Function::END), |block| Some(self.next[block.index()]));
+        let blocks =
+            std::iter::successors(Some(Function::END), |block| Some(self.next[block.index()]));
         func.layout = blocks.skip(1).take_while(|&block| block != Function::END).collect();
         func.mend();
     }

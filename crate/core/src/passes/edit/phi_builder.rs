@@ -60,13 +60,20 @@ struct Site {
 
 impl<'a> PhiBuilder<'a> {
     pub fn new(func: &Function, cfg: &'a Cfg, dominators: &'a Dominators) -> Self {
-        let (frontiers, site_of) = (Frontiers::new(func, cfg, dominators), func.blocks.side_table(None));
+        let (frontiers, site_of) =
+            (Frontiers::new(func, cfg, dominators), func.blocks.side_table(None));
         let (made, sites, nearest, without_sources) = Default::default();
         Self { cfg, dominators, frontiers, made, sites, site_of, nearest, without_sources }
     }
 
     /// Fills in `reaching`. The accesses of a block that writes must be adjacent and in order.
-    pub fn build(&mut self, func: &mut Function, request: &Request, accesses: &mut [Access], recorder: &mut Recorder) {
+    pub fn build(
+        &mut self,
+        func: &mut Function,
+        request: &Request,
+        accesses: &mut [Access],
+        recorder: &mut Recorder,
+    ) {
         let exposed = self.resolve_within_blocks(accesses);
         let crosses_blocks = !exposed.is_empty();
         let (subject, blocks) = (request.subject, self.sites.iter().map(|site| site.block));
@@ -78,7 +85,9 @@ impl<'a> PhiBuilder<'a> {
         for index in exposed {
             accesses[index].reaching = self.at_start(func, request, accesses[index].block);
         }
-        if request.flavour == Flavour::Minimal || (request.flavour == Flavour::SemiPruned && crosses_blocks) {
+        if request.flavour == Flavour::Minimal
+            || (request.flavour == Flavour::SemiPruned && crosses_blocks)
+        {
             (0..self.sites.len()).for_each(|site| _ = self.phi_at(func, request, site));
         }
         while let Some((block, phi)) = self.without_sources.pop() {
@@ -161,14 +170,19 @@ impl<'a> PhiBuilder<'a> {
 
     fn at_start(&mut self, func: &mut Function, request: &Request, block: Block) -> Value {
         let phi = self.site_of[block].and_then(|site| self.phi_at(func, request, site as usize));
-        phi.unwrap_or_else(|| self.at_end(func, request, self.dominators.parent(block).unwrap_or(Function::END)))
+        phi.unwrap_or_else(|| {
+            self.at_end(func, request, self.dominators.parent(block).unwrap_or(Function::END))
+        })
     }
 
     fn at_end(&mut self, func: &mut Function, request: &Request, block: Block) -> Value {
         let number = self.dominators.span(block).0;
-        let (_, site) = self.nearest[self.nearest.partition_point(|&(start, _)| start <= number) - 1];
+        let (_, site) =
+            self.nearest[self.nearest.partition_point(|&(start, _)| start <= number) - 1];
         let defined = site.and_then(|site| {
-            self.sites[site as usize].last_written.or_else(|| self.phi_at(func, request, site as usize))
+            self.sites[site as usize]
+                .last_written
+                .or_else(|| self.phi_at(func, request, site as usize))
         });
         defined.unwrap_or_else(|| func.undef(request.size))
     }
@@ -187,7 +201,8 @@ impl<'a> PhiBuilder<'a> {
     fn name_in_text_order(&self, func: &mut Function, stem: Stem, accesses: &[Access]) {
         let phis = self.sites.iter().filter_map(|site| Some((site.block, site.phi?)));
         let renamed = accesses.iter().filter(|access| access.renames);
-        let mut named: Vec<_> = phis.chain(renamed.filter_map(|a| Some((a.block, a.written?)))).collect();
+        let mut named: Vec<_> =
+            phis.chain(renamed.filter_map(|a| Some((a.block, a.written?)))).collect();
         named.sort_by_key(|&(block, _)| self.cfg.position(block));
         for (_, value) in named {
             if !func[value].label.is_named() {
@@ -196,14 +211,29 @@ impl<'a> PhiBuilder<'a> {
         }
     }
 
-    fn report(&self, func: &Function, request: &Request, accesses: &[Access], crosses_blocks: bool, recorder: &mut Recorder) {
+    fn report(
+        &self,
+        func: &Function,
+        request: &Request,
+        accesses: &[Access],
+        crosses_blocks: bool,
+        recorder: &mut Recorder,
+    ) {
         let subject = || (request.subject)(func);
         for &Site { block, candidate_from, phi, .. } in &self.sites {
-            let Some(from) = candidate_from.map(|site| &self.sites[site as usize]) else { continue };
+            let Some(from) = candidate_from.map(|site| &self.sites[site as usize]) else {
+                continue;
+            };
             let (from, from_defines) = (from.block, from.last_written.is_some());
             recorder.note(|| match phi {
-                Some(phi) => PhiEvent::Placed { subject: subject(), block, from, from_defines, phi },
-                None => PhiEvent::Pruned { subject: subject(), block, never_crosses_blocks: !crosses_blocks },
+                Some(phi) => {
+                    PhiEvent::Placed { subject: subject(), block, from, from_defines, phi }
+                }
+                None => PhiEvent::Pruned {
+                    subject: subject(),
+                    block,
+                    never_crosses_blocks: !crosses_blocks,
+                },
             });
         }
         for &Access { block, reader, reaching: value, .. } in accesses {
@@ -215,7 +245,13 @@ impl<'a> PhiBuilder<'a> {
 
 impl Access {
     pub fn read(block: Block, reader: User) -> Self {
-        Self { block, reader: Some(reader), written: None, renames: false, reaching: Value::default() }
+        Self {
+            block,
+            reader: Some(reader),
+            written: None,
+            renames: false,
+            reaching: Value::default(),
+        }
     }
 
     pub fn write(block: Block, value: Value, renames: bool) -> Self {

@@ -19,7 +19,9 @@ impl Use {
     pub fn redirect(self, func: &mut Function, value: Value) {
         match self.user {
             User::Inst(user) => func[user].operands[self.operand].value = value,
-            User::Condition(block) => func[block].seam.condition_mut().into_iter().for_each(|c| *c = value),
+            User::Condition(block) => {
+                func[block].seam.condition_mut().into_iter().for_each(|c| *c = value)
+            }
         }
     }
 }

@@ -19,7 +19,8 @@ impl Structurizer<'_> {
     pub(super) fn close_block(&mut self, seam: Seam) -> Vec<Task> {
         let closed = self.current();
         self.func[closed].seam = seam;
-        let opened = self.func.make_block(Seam::Join, Some(self.func[closed].origin.unwrap_or(closed)));
+        let opened =
+            self.func.make_block(Seam::Join, Some(self.func[closed].origin.unwrap_or(closed)));
         self.func.layout.push(opened);
         Vec::new()
     }
@@ -32,18 +33,27 @@ impl Structurizer<'_> {
 
     pub(super) fn test(&mut self, path: Path) -> Vec<Task> {
         let condition = match self.selector(path, None) {
-            Selector::Variable(variable) => self.func.append_load(self.current(), variable, Size::BOOL),
+            Selector::Variable(variable) => {
+                self.func.append_load(self.current(), variable, Size::BOOL)
+            }
             Selector::Condition(condition) => condition,
         };
         self.close_block(Seam::If(condition))
     }
 
     /// `tested_at_once` says that the first fork of the regular path comes right after the block.
-    pub(super) fn emit_block(&mut self, block: Block, routes: Routes, tested_at_once: bool) -> Option<()> {
+    pub(super) fn emit_block(
+        &mut self,
+        block: Block,
+        routes: Routes,
+        tested_at_once: bool,
+    ) -> Option<()> {
         // The block takes the place of a new one that is still empty, and so keeps its identity.
         let func = &mut *self.func;
         let is_vacant = |last: &mut Block| {
-            self.is_placed.get(*last).is_none() && func.blocks[*last].insts.is_empty() && func.blocks[*last].jump.is_none()
+            self.is_placed.get(*last).is_none()
+                && func.blocks[*last].insts.is_empty()
+                && func.blocks[*last].jump.is_none()
         };
         func.layout.pop_if(is_vacant);
         func.layout.push(block);
@@ -84,7 +94,9 @@ impl Structurizer<'_> {
         // Both take one route, so the condition only has to set the fork where they part.
         let mut trips = targets.map(|to| Trip { to, settings: Vec::new() });
         let mut rests = [path; 2];
-        while let [Some((setting, rest)), Some((other_setting, other_rest))] = targets.map(|to| self.paths.turn(path, to)) {
+        while let [Some((setting, rest)), Some((other_setting, other_rest))] =
+            targets.map(|to| self.paths.turn(path, to))
+        {
             rests = [rest, other_rest];
             if setting != other_setting && tested_at_once && path == routes.regular {
                 self.paths.fork_mut(path)?.sides = rests;
@@ -108,7 +120,13 @@ impl Structurizer<'_> {
     }
 
     /// Sets the forks of the rest of the way.
-    fn finish_trip(&mut self, from: Block, mut trip: Trip, mut path: Path, jump: Option<Jump>) -> Option<()> {
+    fn finish_trip(
+        &mut self,
+        from: Block,
+        mut trip: Trip,
+        mut path: Path,
+        jump: Option<Jump>,
+    ) -> Option<()> {
         while let Some((setting, rest)) = self.paths.turn(path, trip.to) {
             let variable = self.variable(path)?;
             self.func.append_flag(self.current(), variable, setting);
@@ -116,7 +134,12 @@ impl Structurizer<'_> {
             path = rest;
         }
         self.paths.spend(3 * trip.settings.len())?;
-        self.recorder.note(|| GotoEvent::Routed { from, to: trip.to, jump, settings: trip.settings });
+        self.recorder.note(|| GotoEvent::Routed {
+            from,
+            to: trip.to,
+            jump,
+            settings: trip.settings,
+        });
         jump.into_iter().for_each(|jump| _ = self.jump(jump));
         Some(())
     }
@@ -129,14 +152,22 @@ impl Structurizer<'_> {
             (1, false) => Inst::alu("inot", size, [condition.into()]),
             _ => {
                 let zero = self.func.append(block, Inst::constant(size, [0]));
-                Inst::alu(if when_true { "ine" } else { "ieq" }, Size::BOOL, [condition.into(), zero.into()])
+                Inst::alu(
+                    if when_true { "ine" } else { "ieq" },
+                    Size::BOOL,
+                    [condition.into(), zero.into()],
+                )
             }
         };
         self.func.append(block, inst)
     }
 
     fn variable(&mut self, path: Path) -> Option<Local> {
-        if let Selector::Variable(variable) = self.selector(path, None) { Some(variable) } else { None }
+        if let Selector::Variable(variable) = self.selector(path, None) {
+            Some(variable)
+        } else {
+            None
+        }
     }
 
     /// What selects at the path's first fork. The first to ask decides.
@@ -153,9 +184,14 @@ impl Structurizer<'_> {
             ForkKind::Continue => "path_continue",
         };
         let variable = condition.is_none().then(|| self.func.declare_temporary(name, Size::BOOL));
-        let selector = variable.map_or(Selector::Condition(condition.unwrap_or_default()), Selector::Variable);
+        let selector =
+            variable.map_or(Selector::Condition(condition.unwrap_or_default()), Selector::Variable);
         fork.selector = Some(selector);
-        self.recorder.note(|| GotoEvent::Fork { kind, variable, sides: sides.map(|side| self.paths.targets(side).to_vec()) });
+        self.recorder.note(|| GotoEvent::Fork {
+            kind,
+            variable,
+            sides: sides.map(|side| self.paths.targets(side).to_vec()),
+        });
         selector
     }
 }

@@ -32,7 +32,12 @@ const NESTED_SKIPS: usize = 16;
 
 impl Structurizer<'_> {
     /// `arrivals` are the targets of the jumps that come from before the first level.
-    pub(super) fn organize(&mut self, siblings: Vec<Block>, arrivals: &[Block], routes: Routes) -> Option<Vec<Level>> {
+    pub(super) fn organize(
+        &mut self,
+        siblings: Vec<Block>,
+        arrivals: &[Block],
+        routes: Routes,
+    ) -> Option<Vec<Level>> {
         if siblings.is_empty() {
             return Some(Vec::new());
         }
@@ -40,37 +45,64 @@ impl Structurizer<'_> {
         self.find_skips(&mut levels, arrivals, routes)?;
         for index in (0..levels.len()).rev() {
             let select = self.paths.select(&levels[index].blocks);
-            let around = levels[index].skipped_to.map(|end| levels.get(end).map_or(routes.regular, |level| level.entry));
-            let entry = around.map_or(Some(select), |around| self.paths.fork(ForkKind::Conditional, [select, around]))?;
+            let around = levels[index]
+                .skipped_to
+                .map(|end| levels.get(end).map_or(routes.regular, |level| level.entry));
+            let entry = around.map_or(Some(select), |around| {
+                self.paths.fork(ForkKind::Conditional, [select, around])
+            })?;
             (levels[index].select, levels[index].entry) = (select, entry);
         }
         for (index, level) in levels.iter().enumerate() {
             let (irreducible, conditional) = (level.exits.is_some(), level.skipped_to.is_some());
-            self.recorder.note(|| GotoEvent::Level { number: index + 1, blocks: level.blocks.clone(), irreducible, conditional });
+            self.recorder.note(|| GotoEvent::Level {
+                number: index + 1,
+                blocks: level.blocks.clone(),
+                irreducible,
+                conditional,
+            });
         }
         Some(levels)
     }
 
     /// Returns the loop's outside blocks, and the targets of the jumps that leave its inside.
-    pub(super) fn split_loop(&mut self, heads: &[Block], routes: Routes) -> Option<(Vec<Block>, Vec<Block>)> {
+    pub(super) fn split_loop(
+        &mut self,
+        heads: &[Block],
+        routes: Routes,
+    ) -> Option<(Vec<Block>, Vec<Block>)> {
         let mut spans: Vec<_> = heads.iter().map(|&head| self.dominators.span(head)).collect();
         spans.sort_unstable();
         let is_dominated = |block: Block| {
             let number = self.dominators.span(block).0;
-            spans[..spans.partition_point(|span| span.0 <= number)].last().is_some_and(|span| number < span.1)
+            spans[..spans.partition_point(|span| span.0 <= number)]
+                .last()
+                .is_some_and(|span| number < span.1)
         };
-        let (mut inside, mut is_inside) = (heads.to_vec(), heads.iter().copied().collect::<FxHashSet<_>>());
+        let (mut inside, mut is_inside) =
+            (heads.to_vec(), heads.iter().copied().collect::<FxHashSet<_>>());
         let mut visited = 0;
         while let Some(&block) = inside.get(visited) {
-            inside.extend(self.cfg.preds(block).iter().filter(|&&pred| is_dominated(pred) && is_inside.insert(pred)));
+            inside.extend(
+                self.cfg
+                    .preds(block)
+                    .iter()
+                    .filter(|&&pred| is_dominated(pred) && is_inside.insert(pred)),
+            );
             visited += 1;
         }
         // Walking is cheap next to emitting, and a deep nest walks its inner blocks many times.
         self.paths.spend(inside.len() / 8)?;
         let beyond = |block: &Block| !is_inside.contains(block) && *block != Function::END;
-        let exits = inside.iter().flat_map(|&block| self.cfg.succs(block)).copied().filter(beyond).collect();
+        let exits = inside
+            .iter()
+            .flat_map(|&block| self.cfg.succs(block))
+            .copied()
+            .filter(beyond)
+            .collect();
         let children = inside.iter().flat_map(|&block| &self.children[block]).copied();
-        let outside: Vec<_> = children.filter(|child| beyond(child) && !self.belongs_later(*child, routes)).collect();
+        let outside: Vec<_> =
+            children.filter(|child| beyond(child) && !self.belongs_later(*child, routes)).collect();
         outside.iter().for_each(|&block| self.is_outside[block] = true);
         self.outside.extend(&outside);
         self.recorder.note(|| {
@@ -126,7 +158,12 @@ impl Structurizer<'_> {
         let mut graph = DiGraph::<Block, ()>::new();
         remaining.iter().for_each(|&block| _ = graph.add_node(block));
         for (from, &block) in remaining.iter().enumerate() {
-            for to in self.frontiers.of(block).iter().filter_map(|later| remaining.binary_search(later).ok()) {
+            for to in self
+                .frontiers
+                .of(block)
+                .iter()
+                .filter_map(|later| remaining.binary_search(later).ok())
+            {
                 graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
             }
         }
@@ -135,12 +172,21 @@ impl Structurizer<'_> {
     }
 
     /// A level is conditional when a jump that arrives before it must land after it.
-    fn find_skips(&mut self, levels: &mut [Level], arrivals: &[Block], routes: Routes) -> Option<()> {
-        let numbered = levels.iter().enumerate().flat_map(|(index, level)| level.blocks.iter().map(move |&b| (b, index)));
+    fn find_skips(
+        &mut self,
+        levels: &mut [Level],
+        arrivals: &[Block],
+        routes: Routes,
+    ) -> Option<()> {
+        let numbered = levels
+            .iter()
+            .enumerate()
+            .flat_map(|(index, level)| level.blocks.iter().map(move |&b| (b, index)));
         let (level_of, end): (FxHashMap<_, _>, _) = (numbered.collect(), levels.len());
         let landing = |this: &Self, target: Block| {
             let holds = |path| this.paths.holds(path, target);
-            let falls_through = || holds(routes.regular) && !holds(routes.on_continue) && !holds(routes.on_break);
+            let falls_through =
+                || holds(routes.regular) && !holds(routes.on_continue) && !holds(routes.on_break);
             level_of.get(&target).copied().or_else(|| falls_through().then_some(end))
         };
         // For each point between levels, where the jumps that arrive there will land.
@@ -151,16 +197,23 @@ impl Structurizer<'_> {
             open_ends.retain(|&end| end > index);
             let mut onward = arriving[index].split_off(&(index + 1));
             if let Some(&nearest) = onward.first() {
-                let enclosing = if open_ends.len() < NESTED_SKIPS { open_ends.last().copied() } else { Some(index + 1) };
+                let enclosing = if open_ends.len() < NESTED_SKIPS {
+                    open_ends.last().copied()
+                } else {
+                    Some(index + 1)
+                };
                 let end = nearest.min(enclosing.unwrap_or(end));
                 self.paths.spend(onward.len())?;
                 arriving[end].append(&mut onward);
                 open_ends.push(end);
                 level.skipped_to = Some(end);
             }
-            let frontiers = || level.blocks.iter().flat_map(|&block| self.frontiers.of(block)).copied().collect();
+            let frontiers = || {
+                level.blocks.iter().flat_map(|&block| self.frontiers.of(block)).copied().collect()
+            };
             let leaving: Vec<_> = level.exits.clone().unwrap_or_else(frontiers);
-            arriving[index + 1].extend(leaving.into_iter().filter_map(|target| landing(self, target)));
+            arriving[index + 1]
+                .extend(leaving.into_iter().filter_map(|target| landing(self, target)));
         }
         Some(())
     }

@@ -36,16 +36,20 @@ pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
         result.mend();
     }
     let (blocks, first_temporary) = (result.layout.clone(), result.locals.len() as u32);
-    let demoted = demote_phis(&mut result, &blocks, Purpose::ToPromoteAgain, &mut Recorder::off()).len() as u32;
+    let demoted = demote_phis(&mut result, &blocks, Purpose::ToPromoteAgain, &mut Recorder::off())
+        .len() as u32;
     if Structurizer::new(&mut result, context).run().is_none() {
         let budget = limits::STRUCTURIZER_WORK;
-        context.refusal = Some(format!("the graph needs more than {budget} steps of work, the structurizer's limit"));
+        context.refusal = Some(format!(
+            "the graph needs more than {budget} steps of work, the structurizer's limit"
+        ));
         return false;
     }
     result.mend();
     repair(&mut result, false, context.recorder);
     if demoted > 0 {
-        let was_phi = |local: Local| (first_temporary..first_temporary + demoted).contains(&local.0);
+        let was_phi =
+            |local: Local| (first_temporary..first_temporary + demoted).contains(&local.0);
         promote(&mut result, was_phi, Flavour::Pruned, false, context.recorder);
     }
     *func = result;
@@ -87,10 +91,23 @@ impl<'a> Structurizer<'a> {
         for &block in &func.layout[1..] {
             children[dominators.parent(block).unwrap_or(Function::END)].push(block);
         }
-        let (is_outside, is_placed) = (func.blocks.side_table(false), func.blocks.side_table(false));
+        let (is_outside, is_placed) =
+            (func.blocks.side_table(false), func.blocks.side_table(false));
         let (forgets_outside, recorder) = (context.has("no_outside_set"), &mut *context.recorder);
         let (outside, paths) = (Vec::new(), Paths::new());
-        Self { func, recorder, cfg, dominators, frontiers, children, is_outside, outside, forgets_outside, is_placed, paths }
+        Self {
+            func,
+            recorder,
+            cfg,
+            dominators,
+            frontiers,
+            children,
+            is_outside,
+            outside,
+            forgets_outside,
+            is_placed,
+            paths,
+        }
     }
 
     /// `None` if the budget runs out.
@@ -125,14 +142,18 @@ impl<'a> Structurizer<'a> {
             let levels = self.organize(outside, &exits, routes)?;
             let regular = levels.first().map_or(routes.regular, |level| level.entry);
             let head = self.paths.select(&[block]);
-            let (inner, closing) = self.paths.enter_loop(head, &exits, Routes { regular, ..routes })?;
+            let (inner, closing) =
+                self.paths.enter_loop(head, &exits, Routes { regular, ..routes })?;
             after_loop = Self::leave_loop(closing);
             after_loop.extend(self.plant(&levels, routes)?);
             routes = inner;
             self.close_block(Seam::Loop);
         }
         self.note_routes(block, routes);
-        let children = self.children[block].iter().copied().filter(|&child| !self.belongs_later(child, routes));
+        let children = self.children[block]
+            .iter()
+            .copied()
+            .filter(|&child| !self.belongs_later(child, routes));
         let (children, targets): (_, Vec<_>) = (children.collect(), self.cfg.succs(block).to_vec());
         let levels = self.organize(children, &targets, routes)?;
         let regular = levels.first().map_or(routes.regular, |level| level.entry);
@@ -144,7 +165,11 @@ impl<'a> Structurizer<'a> {
     }
 
     fn belongs_later(&self, block: Block, routes: Routes) -> bool {
-        if self.forgets_outside { self.paths.holds(routes.on_break, block) } else { self.is_outside[block] }
+        if self.forgets_outside {
+            self.paths.holds(routes.on_break, block)
+        } else {
+            self.is_outside[block]
+        }
     }
 
     fn plant(&mut self, levels: &[Level], routes: Routes) -> Option<Vec<Task>> {
@@ -152,12 +177,16 @@ impl<'a> Structurizer<'a> {
         for (index, level) in levels.iter().enumerate() {
             if let Some(end) = level.skipped_to {
                 // A branch's own condition may be true for the way around, which leaves `then` empty.
-                let is_swapped = self.paths.sides(level.entry).is_some_and(|[first, _]| first != level.select);
+                let is_swapped =
+                    self.paths.sides(level.entry).is_some_and(|[first, _]| first != level.select);
                 tasks.push(Task::Test(level.entry));
                 tasks.extend(is_swapped.then_some(Task::Seam(Seam::Else)));
                 open_skips.push((end, is_swapped));
             }
-            let routes = Routes { regular: levels.get(index + 1).map_or(routes.regular, |next| next.entry), ..routes };
+            let routes = Routes {
+                regular: levels.get(index + 1).map_or(routes.regular, |next| next.entry),
+                ..routes
+            };
             match &level.exits {
                 None => tasks.push(Task::Select(level.select, routes)),
                 Some(exits) => {
@@ -176,7 +205,9 @@ impl<'a> Structurizer<'a> {
 
     fn select(&mut self, path: Path, routes: Routes) -> Vec<Task> {
         match self.paths.sides(path) {
-            None => self.paths.targets(path).iter().map(|&block| Task::Place(block, routes)).collect(),
+            None => {
+                self.paths.targets(path).iter().map(|&block| Task::Place(block, routes)).collect()
+            }
             Some([then, otherwise]) => vec![
                 Task::Test(path),
                 Task::Select(then, routes),
@@ -189,16 +220,25 @@ impl<'a> Structurizer<'a> {
 
     /// Closes a loop, and passes on the jumps that were meant for the loop around it.
     fn leave_loop(passed_on: Vec<(Path, Jump)>) -> Vec<Task> {
-        let pass_on = |(fork, jump)| [Task::Test(fork), Task::Jump(jump), Task::Seam(Seam::Else), Task::Seam(Seam::EndIf)];
-        [Task::Seam(Seam::EndLoop)].into_iter().chain(passed_on.into_iter().flat_map(pass_on)).collect()
+        let pass_on = |(fork, jump)| {
+            [Task::Test(fork), Task::Jump(jump), Task::Seam(Seam::Else), Task::Seam(Seam::EndIf)]
+        };
+        [Task::Seam(Seam::EndLoop)]
+            .into_iter()
+            .chain(passed_on.into_iter().flat_map(pass_on))
+            .collect()
     }
 
     fn note_routes(&mut self, block: Block, routes: Routes) {
         self.recorder.note(|| {
             self.outside.retain(|&block| !self.is_placed[block] && !self.forgets_outside);
             let [regular, on_continue, on_break] =
-                [routes.regular, routes.on_continue, routes.on_break].map(|path| self.paths.targets(path).to_vec());
-            GotoEvent::Placed { block, routes: [regular, on_continue, on_break, self.outside.clone()] }
+                [routes.regular, routes.on_continue, routes.on_break]
+                    .map(|path| self.paths.targets(path).to_vec());
+            GotoEvent::Placed {
+                block,
+                routes: [regular, on_continue, on_break, self.outside.clone()],
+            }
         });
     }
 }

@@ -83,7 +83,11 @@ impl Paths {
 
     /// The first route that holds the target, and the jump that takes it.
     pub fn route(&self, routes: Routes, target: Block) -> Option<(Path, Option<Jump>)> {
-        let ways = [(routes.regular, None), (routes.on_continue, Some(Jump::Continue)), (routes.on_break, Some(Jump::Break))];
+        let ways = [
+            (routes.regular, None),
+            (routes.on_continue, Some(Jump::Continue)),
+            (routes.on_break, Some(Jump::Break)),
+        ];
         ways.into_iter().find(|&(path, _)| self.holds(path, target))
     }
 
@@ -110,11 +114,21 @@ impl Paths {
     }
 
     /// The routes inside a loop, and the forks to test after it, with the jump that each stands for.
-    pub fn enter_loop(&mut self, heads: Path, exits: &[Block], outer: Routes) -> Option<(Routes, Vec<(Path, Jump)>)> {
+    pub fn enter_loop(
+        &mut self,
+        heads: Path,
+        exits: &[Block],
+        outer: Routes,
+    ) -> Option<(Routes, Vec<(Path, Jump)>)> {
         let (mut on_break, mut passed_on) = (outer.regular, Vec::new());
-        let onward = [(Jump::Break, ForkKind::Break, outer.on_break), (Jump::Continue, ForkKind::Continue, outer.on_continue)];
+        let onward = [
+            (Jump::Break, ForkKind::Break, outer.on_break),
+            (Jump::Continue, ForkKind::Continue, outer.on_continue),
+        ];
         for (jump, kind, path) in onward {
-            if exits.iter().any(|&exit| self.route(outer, exit).is_some_and(|(_, needed)| needed == Some(jump))) {
+            if exits.iter().any(|&exit| {
+                self.route(outer, exit).is_some_and(|(_, needed)| needed == Some(jump))
+            }) {
                 on_break = self.fork(kind, [path, on_break])?;
                 passed_on.insert(0, (on_break, jump));
             }

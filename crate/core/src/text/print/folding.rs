@@ -25,7 +25,9 @@ pub(super) fn fields(module: &Module) -> Fields {
         let depths = path_depths(module, func, None);
         for (_, value) in func.placed().filter(|&(_, value)| depths[value] > 0) {
             if let Some(key) = field_key(func, &func[value]) {
-                fields.entry(key).or_insert_with(|| func[value].as_deref().map_or(Type::named(""), |deref| deref.ty.clone()));
+                fields.entry(key).or_insert_with(|| {
+                    func[value].as_deref().map_or(Type::named(""), |deref| deref.ty.clone())
+                });
             }
         }
     }
@@ -43,16 +45,31 @@ fn path_depths(module: &Module, func: &Function, fields: Option<&Fields>) -> Tab
     for (_, value) in func.placed() {
         let inst = &func[value];
         let Some(deref) = inst.as_deref().filter(|_| inst.size == Size::WORD) else { continue };
-        let parent = inst.operands.first().filter(|parent| (1..DEPTH).contains(&depths[parent.value]));
-        let parent = parent.and_then(|parent| Some((func[parent.value].as_deref()?, depths[parent.value])));
-        depths[value] = match (&deref.step, parent.filter(|(parent, _)| parent.mode == deref.mode)) {
+        let parent =
+            inst.operands.first().filter(|parent| (1..DEPTH).contains(&depths[parent.value]));
+        let parent =
+            parent.and_then(|parent| Some((func[parent.value].as_deref()?, depths[parent.value])));
+        depths[value] = match (&deref.step, parent.filter(|(parent, _)| parent.mode == deref.mode))
+        {
             (&DerefStep::Var(var), _) => {
                 let variable = module.variable(func, var);
-                u8::from(variable.ty == deref.ty && *variable.mode == *deref.mode && !variable.name.contains('"'))
+                u8::from(
+                    variable.ty == deref.ty
+                        && *variable.mode == *deref.mode
+                        && !variable.name.contains('"'),
+                )
             }
-            (DerefStep::Array, Some((parent, depth))) if parent.ty.element().as_ref() == Some(&deref.ty) => depth + 1,
-            (DerefStep::Field(name), Some((parent, depth))) if parent.ty.as_vector().is_none() && !name.contains('"') => {
-                let agrees = |fields: &Fields| field_key(func, inst).and_then(|key| fields.get(&key)) == Some(&deref.ty);
+            (DerefStep::Array, Some((parent, depth)))
+                if parent.ty.element().as_ref() == Some(&deref.ty) =>
+            {
+                depth + 1
+            }
+            (DerefStep::Field(name), Some((parent, depth)))
+                if parent.ty.as_vector().is_none() && !name.contains('"') =>
+            {
+                let agrees = |fields: &Fields| {
+                    field_key(func, inst).and_then(|key| fields.get(&key)) == Some(&deref.ty)
+                };
                 if fields.is_none_or(agrees) { depth + 1 } else { 0 }
             }
             _ => 0,
@@ -63,9 +80,11 @@ fn path_depths(module: &Module, func: &Function, fields: Option<&Fields>) -> Tab
 
 impl Folding {
     pub fn new(module: &Module, func: &Function, fields: &Fields) -> Self {
-        let is_path = path_depths(module, func, Some(fields)).values().map(|&depth| depth > 0).collect();
+        let is_path =
+            path_depths(module, func, Some(fields)).values().map(|&depth| depth > 0).collect();
         let mut folding = Self { is_hidden: func.insts.side_table(false), is_path };
-        let (mut uses, mut needs_name) = (func.insts.side_table(0u32), func.insts.side_table(false));
+        let (mut uses, mut needs_name) =
+            (func.insts.side_table(0u32), func.insts.side_table(false));
         for (_, user) in func.placed() {
             for operand in &func[user].operands {
                 uses[operand.value] += 1;
@@ -84,24 +103,37 @@ impl Folding {
             uses[condition] += 1;
             needs_name[condition] |= folding.is_path[condition];
         }
-        let may_hide = |value: Value| uses[value] > 0 && !needs_name[value] && !func[value].label.is_named();
+        let may_hide =
+            |value: Value| uses[value] > 0 && !needs_name[value] && !func[value].label.is_named();
         // For a value with one use: the stretch between writes in which it would be written out, and how deep.
         let mut written_at = func.insts.side_table(None);
         let mut stretch = 0u32;
         for &block in &func.layout {
             stretch += 1;
             let condition = func[block].seam.condition().filter(|_| func[block].jump.is_none());
-            condition.into_iter().for_each(|value| written_at[value] = Some((stretch, 0, Site::Condition)));
+            condition
+                .into_iter()
+                .for_each(|value| written_at[value] = Some((stretch, 0, Site::Condition)));
             for &value in func[block].insts.iter().rev() {
                 let inst = &func[value];
-                let site = written_at[value].filter(|&(at, depth, _)| uses[value] == 1 && at == stretch && depth < DEPTH);
+                let site = written_at[value]
+                    .filter(|&(at, depth, _)| uses[value] == 1 && at == stretch && depth < DEPTH);
                 let is_constant = inst.is_literal() || folding.is_path[value];
-                let folds = is_constant || site.is_some_and(|(_, _, site)| folding.folds_into(func, inst, site));
+                let folds = is_constant
+                    || site.is_some_and(|(_, _, site)| folding.folds_into(func, inst, site));
                 folding.is_hidden[value] = may_hide(value) && folds;
                 stretch += u32::from(inst.effect() == Effect::Writes);
-                let depth = if folding.is_hidden[value] { site.map(|(_, depth, _)| depth + 1) } else { Some(0) };
+                let depth = if folding.is_hidden[value] {
+                    site.map(|(_, depth, _)| depth + 1)
+                } else {
+                    Some(0)
+                };
                 for (index, operand) in inst.operands.iter().enumerate() {
-                    let site = if index == 1 && folding.is_assignment(func, inst) { Site::Stored } else { Site::Operand };
+                    let site = if index == 1 && folding.is_assignment(func, inst) {
+                        Site::Stored
+                    } else {
+                        Site::Operand
+                    };
                     written_at[operand.value] = depth.map(|depth| (stretch, depth, site));
                 }
             }
@@ -112,8 +144,12 @@ impl Folding {
     fn folds_into(&self, func: &Function, inst: &Inst, site: Site) -> bool {
         match &inst.op {
             Op::Load { .. } => self.is_plain_access(func, inst),
-            Op::Intrinsic(any) if any.name == "any" && site == Site::Condition => is_any(inst) && inst.size == Size::BOOL,
-            Op::Intrinsic(_) => site == Site::Stored && (inst.effect() != Effect::Writes || is_any(inst)),
+            Op::Intrinsic(any) if any.name == "any" && site == Site::Condition => {
+                is_any(inst) && inst.size == Size::BOOL
+            }
+            Op::Intrinsic(_) => {
+                site == Site::Stored && (inst.effect() != Effect::Writes || is_any(inst))
+            }
             Op::Alu(..) => site == Site::Stored,
             _ => false,
         }
@@ -123,12 +159,18 @@ impl Folding {
     pub fn is_plain_access(&self, func: &Function, inst: &Inst) -> bool {
         let moved = match inst.op {
             Op::Load { access: None } => inst.size,
-            Op::Store { mask, access: None } if mask == func[inst.operands[1].value].size.full_mask() => func[inst.operands[1].value].size,
+            Op::Store { mask, access: None }
+                if mask == func[inst.operands[1].value].size.full_mask() =>
+            {
+                func[inst.operands[1].value].size
+            }
             _ => return false,
         };
         let pointer = inst.operands[0].value;
         let held = func[pointer].as_deref().and_then(|deref| deref.ty.as_vector());
-        self.is_path[pointer] && !func[pointer].label.is_named() && held.is_some_and(|(_, size)| size == moved)
+        self.is_path[pointer]
+            && !func[pointer].label.is_named()
+            && held.is_some_and(|(_, size)| size == moved)
     }
 
     pub fn is_assignment(&self, func: &Function, inst: &Inst) -> bool {

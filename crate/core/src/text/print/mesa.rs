@@ -4,7 +4,10 @@ use std::fmt::{self, Write};
 
 use super::opcode_with_flags;
 use crate::analysis::{Cfg, float_components};
-use crate::ir::{Block, Deref, DerefStep, Function, Inst, Module, Op, Operand, Seam, Swizzle, Table, Value, Variable};
+use crate::ir::{
+    Block, Deref, DerefStep, Function, Inst, Module, Op, Operand, Seam, Swizzle, Table, Value,
+    Variable,
+};
 use crate::opcode::{float_value, signed_value};
 
 /// Deeper nesting is not indented further, or the text would grow with the square of the depth.
@@ -19,11 +22,16 @@ pub fn print_mesa(module: &Module) -> String {
 fn write_module(out: &mut String, module: &Module) -> fmt::Result {
     module.header.iter().try_for_each(|line| writeln!(out, "{line}"))?;
     module.globals.iter().try_for_each(|variable| writeln!(out, "{}", declaration(variable)))?;
-    module.declarations.iter().try_for_each(|d| writeln!(out, "decl_function {} {}\n", d.name, d.signature))?;
+    module
+        .declarations
+        .iter()
+        .try_for_each(|d| writeln!(out, "decl_function {} {}\n", d.name, d.signature))?;
     for func in &module.functions {
         writeln!(out, "decl_function {} {}\n\nimpl {} {{", func.name, func.signature, func.name)?;
         func.preamble.iter().try_for_each(|name| writeln!(out, "    preamble {name}"))?;
-        func.declared.iter().try_for_each(|&local| writeln!(out, "    {}", declaration(&func.locals[local])))?;
+        func.declared
+            .iter()
+            .try_for_each(|&local| writeln!(out, "    {}", declaration(&func.locals[local])))?;
         Printer::new(module, func).write_body(out)?;
         writeln!(out, "}}\n")?;
     }
@@ -41,17 +49,31 @@ pub(super) fn declaration(variable: &Variable) -> String {
 }
 
 /// Everything after a deref's `=`, given the names of its operands.
-pub(super) fn deref_text(module: &Module, func: &Function, deref: &Deref, operands: &[String]) -> String {
+pub(super) fn deref_text(
+    module: &Module,
+    func: &Function,
+    deref: &Deref,
+    operands: &[String],
+) -> String {
     let Deref { step, mode, ty } = deref;
-    let (parent, index) = (operands.first().map_or("", |text| text), operands.get(1).map_or("", |text| text));
+    let (parent, index) =
+        (operands.first().map_or("", |text| text), operands.get(1).map_or("", |text| text));
     match step {
-        &DerefStep::Var(var) => format!("deref_var &{} ({mode} {ty})", module.variable(func, var).name),
+        &DerefStep::Var(var) => {
+            format!("deref_var &{} ({mode} {ty})", module.variable(func, var).name)
+        }
         DerefStep::Array => format!("deref_array &(*{parent})[{index}] ({mode} {ty})"),
         DerefStep::Wildcard => format!("deref_array_wildcard &(*{parent})[*] ({mode} {ty})"),
-        DerefStep::PointerAsArray => format!("deref_ptr_as_array &(*{parent})[{index}] ({mode} {ty})"),
+        DerefStep::PointerAsArray => {
+            format!("deref_ptr_as_array &(*{parent})[{index}] ({mode} {ty})")
+        }
         DerefStep::Field(field) => format!("deref_struct &{parent}->{field} ({mode} {ty})"),
-        DerefStep::Cast(properties) if properties.is_empty() => format!("deref_cast ({ty} *){parent} ({mode} {ty})"),
-        DerefStep::Cast(properties) => format!("deref_cast ({ty} *){parent} ({mode} {ty})  ({properties})"),
+        DerefStep::Cast(properties) if properties.is_empty() => {
+            format!("deref_cast ({ty} *){parent} ({mode} {ty})")
+        }
+        DerefStep::Cast(properties) => {
+            format!("deref_cast ({ty} *){parent} ({mode} {ty})  ({properties})")
+        }
     }
 }
 
@@ -78,17 +100,32 @@ impl<'a> Printer<'a> {
         }
         let has_marks = func.placed().any(|(_, value)| func[value].divergent.is_some());
         let (cfg, homes, floats) = (Cfg::new(func), func.homes(), float_components(func));
-        Self { module, func, cfg, numbers, homes, floats, digits: count.max(1).to_string().len(), has_marks }
+        Self {
+            module,
+            func,
+            cfg,
+            numbers,
+            homes,
+            floats,
+            digits: count.max(1).to_string().len(),
+            has_marks,
+        }
     }
 
     fn write_body(&self, out: &mut String) -> fmt::Result {
         let mut depth = 1;
         for &block in &self.func.layout {
-            let (data, indent) = (&self.func[block], |depth: usize| "    ".repeat(depth.min(INDENTED_LEVELS)));
+            let (data, indent) =
+                (&self.func[block], |depth: usize| "    ".repeat(depth.min(INDENTED_LEVELS)));
             self.write_block(out, block, &indent(depth))?;
             let hint = data.hint.map(|hint| format!("  // {hint}")).unwrap_or_default();
             match data.seam {
-                Seam::If(condition) => writeln!(out, "{}if {}{hint} {{", indent(depth), self.operand(condition.into()))?,
+                Seam::If(condition) => writeln!(
+                    out,
+                    "{}if {}{hint} {{",
+                    indent(depth),
+                    self.operand(condition.into())
+                )?,
                 Seam::Loop => writeln!(out, "{}loop{hint} {{", indent(depth))?,
                 Seam::Else => writeln!(out, "{}}} else {{", indent(depth - 1))?,
                 Seam::ContinueConstruct => writeln!(out, "{}}} continue {{", indent(depth - 1))?,
@@ -101,7 +138,8 @@ impl<'a> Printer<'a> {
     }
 
     fn write_block(&self, out: &mut String, block: Block, indent: &str) -> fmt::Result {
-        let (data, name) = (&self.func[block], |block: &Block| format!("b{}", self.cfg.position(*block)));
+        let (data, name) =
+            (&self.func[block], |block: &Block| format!("b{}", self.cfg.position(*block)));
         let preds = self.cfg.preds(block).iter().map(name).collect::<Vec<_>>().join(" ");
         let mut succs: Vec<_> = self.cfg.succs(block).iter().map(name).collect();
         let jump = match (data.jump, data.seam) {
@@ -109,7 +147,12 @@ impl<'a> Printer<'a> {
             (_, Seam::Goto(target)) => Some(format!("goto {}", name(&target))),
             (_, Seam::Branch { condition, then, otherwise }) => {
                 succs.reverse();
-                Some(format!("goto {} if {} else {}", name(&then), self.operand(condition.into()), name(&otherwise)))
+                Some(format!(
+                    "goto {} if {} else {}",
+                    name(&then),
+                    self.operand(condition.into()),
+                    name(&otherwise)
+                ))
             }
             _ => None,
         };
@@ -123,10 +166,22 @@ impl<'a> Printer<'a> {
         for &value in &data.insts {
             let inst = &self.func[value];
             let defined = inst.has_result().then(|| {
-                let mark = inst.divergent.map_or("", |is_divergent| if is_divergent { "div " } else { "con " });
-                format!("{mark}{:5} {:>2$} = ", inst.size.to_string(), format!("%{}", self.numbers[value]), self.digits + 1)
+                let mark = inst
+                    .divergent
+                    .map_or("", |is_divergent| if is_divergent { "div " } else { "con " });
+                format!(
+                    "{mark}{:5} {:>2$} = ",
+                    inst.size.to_string(),
+                    format!("%{}", self.numbers[value]),
+                    self.digits + 1
+                )
             });
-            writeln!(out, "{indent}{:column$}{}", defined.unwrap_or_default(), self.instruction(value, inst))?;
+            writeln!(
+                out,
+                "{indent}{:column$}{}",
+                defined.unwrap_or_default(),
+                self.instruction(value, inst)
+            )?;
         }
         jump.iter().try_for_each(|jump| writeln!(out, "{indent}{:column$}{jump}", ""))?;
         writeln!(out, "{indent}{:column$}// succs: {succs} ", "")
@@ -135,29 +190,48 @@ impl<'a> Printer<'a> {
     fn instruction(&self, value: Value, inst: &Inst) -> String {
         let operands = || inst.operands.iter().map(|&operand| self.operand(operand));
         let list = || operands().collect::<Vec<_>>().join(", ");
-        let flags = |access: &'_ Option<std::sync::Arc<String>>| format!("access={}", access.as_deref().map_or("none", |flags| flags));
+        let flags = |access: &'_ Option<std::sync::Arc<String>>| {
+            format!("access={}", access.as_deref().map_or("none", |flags| flags))
+        };
         match &inst.op {
             Op::Const(components) => format!("load_const {}", self.constant(value, components)),
             Op::Undef => "undefined".into(),
             Op::Phi => {
-                let sources = inst.operands.iter().map(|&o| format!("b{}: {}", self.cfg.position(o.pred), self.operand(o)));
+                let sources = inst
+                    .operands
+                    .iter()
+                    .map(|&o| format!("b{}: {}", self.cfg.position(o.pred), self.operand(o)));
                 format!("phi {}", sources.collect::<Vec<_>>().join(", "))
             }
             &Op::Alu(opcode, flags) => format!("{} {}", opcode_with_flags(opcode, flags), list()),
             Op::UnknownAlu(name) => format!("{name} {}", list()),
             Op::Deref(deref) => {
-                let name = |(index, operand): (usize, &Operand)| self.deref_operand(value, operand.value, index == 1);
-                deref_text(self.module, self.func, deref, &inst.operands.iter().enumerate().map(name).collect::<Vec<_>>())
+                let name = |(index, operand): (usize, &Operand)| {
+                    self.deref_operand(value, operand.value, index == 1)
+                };
+                deref_text(
+                    self.module,
+                    self.func,
+                    deref,
+                    &inst.operands.iter().enumerate().map(name).collect::<Vec<_>>(),
+                )
             }
             Op::Load { access } => format!("@load_deref ({}) ({})", list(), flags(access)),
             Op::Store { mask, access } => {
                 let letters = mask_letters(*mask, self.func[inst.operands[1].value].size.width);
                 format!("@store_deref ({}) (wrmask={letters}, {})", list(), flags(access))
             }
-            Op::Intrinsic(intrinsic) => format!("@{} ({}) ({})", intrinsic.name, list(), intrinsic.indices),
+            Op::Intrinsic(intrinsic) => {
+                format!("@{} ({}) ({})", intrinsic.name, list(), intrinsic.indices)
+            }
             Op::Tex(tex) => {
-                let sources = operands().zip(&tex.roles).map(|(operand, role)| format!("{operand} ({role})"));
-                format!("{} {}", tex.name, sources.chain(tex.details.iter().cloned()).collect::<Vec<_>>().join(", "))
+                let sources =
+                    operands().zip(&tex.roles).map(|(operand, role)| format!("{operand} ({role})"));
+                format!(
+                    "{} {}",
+                    tex.name,
+                    sources.chain(tex.details.iter().cloned()).collect::<Vec<_>>().join(", ")
+                )
             }
             Op::Call(callee) => format!("call {callee} {}", list()),
         }
@@ -165,7 +239,8 @@ impl<'a> Printer<'a> {
 
     /// A constant index is a bare number, where a reader can be sure to find the constant again.
     fn deref_operand(&self, deref: Value, operand: Value, is_index: bool) -> String {
-        let is_near = self.homes[operand] == self.homes[deref] || self.homes[operand] == Some(self.func.entry());
+        let is_near = self.homes[operand] == self.homes[deref]
+            || self.homes[operand] == Some(self.func.entry());
         match self.func[operand].as_const() {
             Some(&[bits]) if is_index && is_near && self.numbers[operand] < self.numbers[deref] => {
                 signed_value(bits, self.func[operand].size.bits).to_string()
@@ -192,9 +267,16 @@ impl<'a> Printer<'a> {
 
     fn constant(&self, value: Value, components: &[u64]) -> String {
         let size = self.func[value].size.bits;
-        let exact = |&bits: &u64| if size == 1 { (bits != 0).to_string() } else { format!("{bits:#0$x}", usize::from(size) / 4 + 2) };
+        let exact = |&bits: &u64| {
+            if size == 1 {
+                (bits != 0).to_string()
+            } else {
+                format!("{bits:#0$x}", usize::from(size) / 4 + 2)
+            }
+        };
         let rendered = |&bits: &u64| {
-            self.as_float(value, bits).or_else(|| (bits > 9).then(|| signed_value(bits, size).to_string()))
+            self.as_float(value, bits)
+                .or_else(|| (bits > 9).then(|| signed_value(bits, size).to_string()))
         };
         let exact = components.iter().map(exact).collect::<Vec<_>>().join(", ");
         match components.iter().map(rendered).collect::<Option<Vec<_>>>().as_deref() {
@@ -206,6 +288,7 @@ impl<'a> Printer<'a> {
 
     fn as_float(&self, value: Value, bits: u64) -> Option<String> {
         let size = self.func[value].size.bits;
-        (self.floats[value] != 0 && size >= 16).then(|| format!("{:.6}", float_value(bits, size)).to_lowercase())
+        (self.floats[value] != 0 && size >= 16)
+            .then(|| format!("{:.6}", float_value(bits, size)).to_lowercase())
     }
 }

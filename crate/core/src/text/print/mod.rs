@@ -59,7 +59,9 @@ pub fn literal(bits: u64, size: u8, is_float: bool) -> String {
     let float = || {
         let value = float_value(bits, size);
         let text = if size == 64 { format!("{value:?}") } else { format!("{:?}", value as f32) };
-        text.parse().is_ok_and(|read: f64| !read.is_nan() && float_bits(read, size) == bits).then_some(text)
+        text.parse()
+            .is_ok_and(|read: f64| !read.is_nan() && float_bits(read, size) == bits)
+            .then_some(text)
     };
     match signed_value(bits, size) {
         _ if size == 1 => (bits != 0).to_string(),
@@ -70,6 +72,10 @@ pub fn literal(bits: u64, size: u8, is_float: bool) -> String {
 }
 
 fn opcode_with_flags(opcode: Opcode, flags: AluFlags) -> String {
-    let suffixes = [(flags.exact, "!"), (flags.no_signed_wrap, ".nsw"), (flags.no_unsigned_wrap, ".nuw")];
-    [opcode.name()].into_iter().chain(suffixes.iter().filter(|(is_set, _)| *is_set).map(|(_, suffix)| *suffix)).collect()
+    let suffixes =
+        [(flags.exact, "!"), (flags.no_signed_wrap, ".nsw"), (flags.no_unsigned_wrap, ".nuw")];
+    [opcode.name()]
+        .into_iter()
+        .chain(suffixes.iter().filter(|(is_set, _)| *is_set).map(|(_, suffix)| *suffix))
+        .collect()
 }

@@ -28,7 +28,13 @@ impl<'a> ShortForm<'a> {
     pub(super) fn with_fields(module: &'a Module, func: &'a Function, fields: &Fields) -> Self {
         let mut ranks = func.insts.side_table(u32::MAX);
         func.placed().zip(0..).for_each(|((_, value), rank)| ranks[value] = rank);
-        Self { module, func, folding: Folding::new(module, func, fields), floats: float_components(func), ranks }
+        Self {
+            module,
+            func,
+            folding: Folding::new(module, func, fields),
+            floats: float_components(func),
+            ranks,
+        }
     }
 
     /// The instructions that have a line of their own.
@@ -72,18 +78,36 @@ impl<'a> ShortForm<'a> {
             Op::Tex(_) => Size { bits: 32, width: 4 },
             op => {
                 let by_name = self.known_operands(value);
-                let with_suffixes = |(index, (operand, known)): (usize, (&Operand, &Known))| match known {
-                    Known::Literal { .. } => self.literal_form(*operand, literal_size(op, index, inst.size, &by_name)).known,
-                    _ => *known,
-                };
-                result_size(op, &inst.operands.iter().zip(&by_name).enumerate().map(with_suffixes).collect::<Vec<_>>())
+                let with_suffixes =
+                    |(index, (operand, known)): (usize, (&Operand, &Known))| match known {
+                        Known::Literal { .. } => {
+                            self.literal_form(
+                                *operand,
+                                literal_size(op, index, inst.size, &by_name),
+                            )
+                            .known
+                        }
+                        _ => *known,
+                    };
+                result_size(
+                    op,
+                    &inst
+                        .operands
+                        .iter()
+                        .zip(&by_name)
+                        .enumerate()
+                        .map(with_suffixes)
+                        .collect::<Vec<_>>(),
+                )
             }
         }
     }
 
     fn known_operands(&self, user: Value) -> Vec<Known> {
         let known = |&operand: &Operand| match self.is_hidden(operand.value) {
-            true if self.func[operand.value].is_literal() => Known::Literal { bits: None, width: 1 },
+            true if self.func[operand.value].is_literal() => {
+                Known::Literal { bits: None, width: 1 }
+            }
             false if self.ranks[operand.value] >= self.ranks[user] => Known::Nothing,
             _ => Known::Value(self.func.operand_size(operand)),
         };
@@ -92,42 +116,78 @@ impl<'a> ShortForm<'a> {
 
     fn write_expression(&self, text: &mut Text, value: Value) {
         let inst = &self.func[value];
-        let flags = |access: &Option<std::sync::Arc<String>>| access.as_ref().map(|flags| format!("access={flags}"));
+        let flags = |access: &Option<std::sync::Arc<String>>| {
+            access.as_ref().map(|flags| format!("access={flags}"))
+        };
         match &inst.op {
-            Op::Const(_) | Op::Undef => self.write_literal(text, value.into(), Size::WORD, self.floats[value]),
-            Op::Load { .. } if self.folding.is_plain_access(self.func, inst) => self.write_path(text, inst.operands[0].value),
+            Op::Const(_) | Op::Undef => {
+                self.write_literal(text, value.into(), Size::WORD, self.floats[value])
+            }
+            Op::Load { .. } if self.folding.is_plain_access(self.func, inst) => {
+                self.write_path(text, inst.operands[0].value)
+            }
             Op::Store { .. } if self.folding.is_assignment(self.func, inst) => {
                 self.write_path(text, inst.operands[0].value);
                 let (stored, floats) = (inst.operands[1], wanted_as_floats(self.func, inst, 1, 0));
                 self.write_operand(text.plain(" = "), stored, self.func[stored.value].size, floats);
             }
-            Op::Load { access } => self.write_intrinsic(text, value, "load_deref", flags(access).into_iter().collect()),
+            Op::Load { access } => {
+                self.write_intrinsic(text, value, "load_deref", flags(access).into_iter().collect())
+            }
             Op::Store { mask, access } => {
                 let letters = mask_letters(*mask, self.func[inst.operands[1].value].size.width);
-                self.write_intrinsic(text, value, "store_deref", [format!("wrmask={letters}")].into_iter().chain(flags(access)).collect());
+                self.write_intrinsic(
+                    text,
+                    value,
+                    "store_deref",
+                    [format!("wrmask={letters}")].into_iter().chain(flags(access)).collect(),
+                );
             }
             Op::Intrinsic(_) if is_any(inst) => _ = text.marked(Role::Literal, '?'),
-            Op::Intrinsic(used) if used.name == "use" && used.indices.is_empty() && !inst.has_result() => {
+            Op::Intrinsic(used)
+                if used.name == "use" && used.indices.is_empty() && !inst.has_result() =>
+            {
                 self.write_operands(text.marked(Role::Keyword, "use"), value, " ");
             }
             Op::Intrinsic(intrinsic) => {
-                let stored = inst.operands.first().map_or(Size::NONE, |first| self.func[first.value].size);
-                self.write_intrinsic(text, value, &intrinsic.name, intrinsic.stated_indices(stored).map(str::to_owned).collect());
+                let stored =
+                    inst.operands.first().map_or(Size::NONE, |first| self.func[first.value].size);
+                self.write_intrinsic(
+                    text,
+                    value,
+                    &intrinsic.name,
+                    intrinsic.stated_indices(stored).map(str::to_owned).collect(),
+                );
             }
             Op::Deref(_) if self.folding.is_path[value] => self.write_path(text.plain('&'), value),
             Op::Deref(deref) => {
-                let names: Vec<_> = inst.operands.iter().map(|operand| self.func.value_name(operand.value).to_string()).collect();
+                let names: Vec<_> = inst
+                    .operands
+                    .iter()
+                    .map(|operand| self.func.value_name(operand.value).to_string())
+                    .collect();
                 text.plain(deref_text(self.module, self.func, deref, &names));
             }
             Op::Phi => self.write_operands(text.marked(Role::Keyword, "phi"), value, " "),
-            &Op::Alu(opcode, flags) => self.write_operands(text.marked(Role::Operation, opcode_with_flags(opcode, flags)), value, " "),
-            Op::UnknownAlu(name) => self.write_operands(text.marked(Role::Operation, name), value, " "),
-            Op::Call(callee) => self.write_operands(text.marked(Role::Keyword, "call").plain(' ').plain(callee), value, " "),
+            &Op::Alu(opcode, flags) => self.write_operands(
+                text.marked(Role::Operation, opcode_with_flags(opcode, flags)),
+                value,
+                " ",
+            ),
+            Op::UnknownAlu(name) => {
+                self.write_operands(text.marked(Role::Operation, name), value, " ")
+            }
+            Op::Call(callee) => self.write_operands(
+                text.marked(Role::Keyword, "call").plain(' ').plain(callee),
+                value,
+                " ",
+            ),
             Op::Tex(tex) => {
                 self.write_operands(text.marked(Role::Operation, &tex.name), value, " ");
                 let mut separator = if inst.operands.is_empty() { " " } else { ", " };
                 for detail in &tex.details {
-                    text.plain(std::mem::replace(&mut separator, ", ")).marked(Role::Detail, detail);
+                    text.plain(std::mem::replace(&mut separator, ", "))
+                        .marked(Role::Detail, detail);
                 }
             }
         }
@@ -135,8 +195,11 @@ impl<'a> ShortForm<'a> {
 
     fn write_intrinsic(&self, text: &mut Text, value: Value, name: &str, indices: Vec<String>) {
         text.marked(Role::Operation, format_args!("@{name}"));
-        let starts_with_key = |first: &String| first.split_once('=').is_some_and(|(key, _)| is_plain_name(key));
-        if !self.func[value].operands.is_empty() || indices.first().is_some_and(|first| !starts_with_key(first)) {
+        let starts_with_key =
+            |first: &String| first.split_once('=').is_some_and(|(key, _)| is_plain_name(key));
+        if !self.func[value].operands.is_empty()
+            || indices.first().is_some_and(|first| !starts_with_key(first))
+        {
             self.write_operands(text.plain(" ("), value, "");
             text.plain(')');
         }
@@ -153,10 +216,17 @@ impl<'a> ShortForm<'a> {
                 text.marked(Role::Block(operand.pred), &self.func[operand.pred].label).plain(": ");
             }
             let mut floats = wanted_as_floats(self.func, inst, index, self.floats[value]);
-            if inst.opcode().is_none_or(Opcode::only_moves_bits) && looks_like_floats(&self.func[operand.value]) {
+            if inst.opcode().is_none_or(Opcode::only_moves_bits)
+                && looks_like_floats(&self.func[operand.value])
+            {
                 floats = u16::MAX;
             }
-            self.write_operand(text, operand, literal_size(&inst.op, index, inst.size, &known), floats);
+            self.write_operand(
+                text,
+                operand,
+                literal_size(&inst.op, index, inst.size, &known),
+                floats,
+            );
             if let Op::Tex(tex) = &inst.op {
                 text.plain(' ').marked(Role::Detail, format_args!("({})", tex.roles[index]));
             }
@@ -166,7 +236,9 @@ impl<'a> ShortForm<'a> {
     fn write_operand(&self, text: &mut Text, operand: Operand, expected: Size, floats: u16) {
         let inst = &self.func[operand.value];
         match self.is_hidden(operand.value) {
-            true if inst.is_literal() => return self.write_literal(text, operand, expected, floats),
+            true if inst.is_literal() => {
+                return self.write_literal(text, operand, expected, floats);
+            }
             true => self.write_expression(text, operand.value),
             false => _ = text.marked(Role::Use(operand.value), self.func.value_name(operand.value)),
         }
@@ -178,7 +250,9 @@ impl<'a> ShortForm<'a> {
     fn write_path(&self, text: &mut Text, pointer: Value) {
         let inst = &self.func[pointer];
         match inst.as_deref().map(|deref| &deref.step) {
-            Some(&DerefStep::Var(var)) => _ = text.marked(Role::Variable, quoted(&self.module.variable(self.func, var).name)),
+            Some(&DerefStep::Var(var)) => {
+                _ = text.marked(Role::Variable, quoted(&self.module.variable(self.func, var).name))
+            }
             Some(DerefStep::Field(field)) => {
                 self.write_path(text, inst.operands[0].value);
                 text.plain('.').marked(Role::Variable, quoted(field));
@@ -194,7 +268,11 @@ impl<'a> ShortForm<'a> {
     fn write_literal(&self, text: &mut Text, operand: Operand, expected: Size, floats: u16) {
         let LiteralForm { components, suffix, .. } = self.literal_form(operand, expected);
         let bits = self.func[operand.value].size.bits;
-        let shown: Vec<_> = components.iter().enumerate().map(|(at, &c)| literal(c, bits, floats >> at & 1 == 1)).collect();
+        let shown: Vec<_> = components
+            .iter()
+            .enumerate()
+            .map(|(at, &c)| literal(c, bits, floats >> at & 1 == 1))
+            .collect();
         let suffix = suffix.map(|size| format!(":{size}")).unwrap_or_default();
         match &shown[..] {
             [] => text.marked(Role::Literal, format_args!("undefined{suffix}")),
@@ -204,9 +282,11 @@ impl<'a> ShortForm<'a> {
     }
 
     fn literal_form(&self, operand: Operand, expected: Size) -> LiteralForm {
-        let (size, constant) = (self.func.operand_size(operand), self.func[operand.value].as_const());
+        let (size, constant) =
+            (self.func.operand_size(operand), self.func[operand.value].as_const());
         let component = |at: u8| constant?.get(usize::from(at)).copied().or(Some(0));
-        let mut components: Vec<_> = operand.swizzle.components(size.width).filter_map(component).collect();
+        let mut components: Vec<_> =
+            operand.swizzle.components(size.width).filter_map(component).collect();
         if size == expected && components.iter().all(|&other| other == components[0]) {
             components.truncate(1);
         }
@@ -217,7 +297,8 @@ impl<'a> ShortForm<'a> {
             _ => Some(if components.len() > 1 { size.scalar() } else { size }),
         };
         let width = (components.len() as u8).max(suffix.map_or(1, |size| size.width));
-        let known = Known::Literal { bits: (suffix.is_some() || is_boolean).then_some(size.bits), width };
+        let known =
+            Known::Literal { bits: (suffix.is_some() || is_boolean).then_some(size.bits), width };
         LiteralForm { components, suffix, known }
     }
 }
@@ -234,16 +315,22 @@ fn looks_like_floats(constant: &Inst) -> bool {
     let is_round = |&bits: &u64| {
         (1e-3..1e6).contains(&float_value(bits, 32).abs()) && literal(bits, 32, true).len() <= 7
     };
-    constant.size == Size::WORD && constant.as_const().is_some_and(|components| components.iter().all(is_round))
+    constant.size == Size::WORD
+        && constant.as_const().is_some_and(|components| components.iter().all(is_round))
 }
 
 fn is_plain_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_') && name.chars().all(|c| c.is_alphanumeric() || "_#@".contains(c))
+    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || "_#@".contains(c))
 }
 
 pub(super) fn quoted(name: &str) -> Cow<'_, str> {
     let word = name.split(['#', '@']).next().unwrap_or_default();
-    let is_taken = KEYWORDS.contains(&word) || Opcode::named(word).is_some() || is_tex(word) || word == "abort";
-    let is_taken = is_taken || ["ssa_", "deref_", "decl_", "vec"].iter().any(|start| word.starts_with(start));
+    let is_taken = KEYWORDS.contains(&word)
+        || Opcode::named(word).is_some()
+        || is_tex(word)
+        || word == "abort";
+    let is_taken =
+        is_taken || ["ssa_", "deref_", "decl_", "vec"].iter().any(|start| word.starts_with(start));
     if is_plain_name(name) && !is_taken { name.into() } else { format!("\"{name}\"").into() }
 }

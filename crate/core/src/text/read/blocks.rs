@@ -41,14 +41,26 @@ enum Part {
     Continue,
 }
 
-const HINTS: [&str; 5] = ["don't flatten", "flatten", "divergent always taken", "don't unroll", "unroll"];
+const HINTS: [&str; 5] =
+    ["don't flatten", "flatten", "divergent always taken", "don't unroll", "unroll"];
 
 impl<'a> Blocks<'a> {
     pub fn new(uses_gotos: bool, opening: Option<Cursor<'a>>) -> Self {
         let (open, labelled, references) = Default::default();
         let has_label = [true].into_iter().collect();
         let (is_closed, awaits_else, is_ended, stray_jump) = Default::default();
-        Self { uses_gotos, opening, is_closed, open, awaits_else, is_ended, labelled, has_label, references, stray_jump }
+        Self {
+            uses_gotos,
+            opening,
+            is_closed,
+            open,
+            awaits_else,
+            is_ended,
+            labelled,
+            has_label,
+            references,
+            stray_jump,
+        }
     }
 }
 
@@ -103,11 +115,19 @@ impl<'a> Reader<'_, 'a> {
         if needs_loop && self.blocks.uses_gotos {
             return start.fail(format!("`{word}` cannot stand in a body that uses goto"));
         }
-        if needs_loop && !self.blocks.open.iter().rev().any(|open| matches!(open.part, Part::Body | Part::Continue)) {
+        if needs_loop
+            && !self
+                .blocks
+                .open
+                .iter()
+                .rev()
+                .any(|open| matches!(open.part, Part::Body | Part::Continue))
+        {
             self.blocks.stray_jump.get_or_insert(start);
         }
         self.func[block].seam_line = start.line;
-        self.func[block].jump = Some(jump).filter(|_| !self.blocks.uses_gotos || jump == Jump::Halt);
+        self.func[block].jump =
+            Some(jump).filter(|_| !self.blocks.uses_gotos || jump == Jump::Halt);
         if self.blocks.uses_gotos {
             let end = self.reference(None, start);
             self.end_with_goto(Seam::Goto(end));
@@ -119,7 +139,9 @@ impl<'a> Reader<'_, 'a> {
         let (start, label) = (self.at, self.label()?);
         self.at.expect(":")?;
         let block = self.block();
-        let is_fresh = !self.blocks.has_label[block] && self.func[block].insts.is_empty() && self.func[block].jump.is_none();
+        let is_fresh = !self.blocks.has_label[block]
+            && self.func[block].insts.is_empty()
+            && self.func[block].jump.is_none();
         if self.blocks.uses_gotos && (!is_fresh || self.blocks.is_ended) {
             self.start_block();
         } else if !is_fresh {
@@ -195,7 +217,8 @@ impl<'a> Reader<'_, 'a> {
 
     fn end_with_goto(&mut self, seam: Seam) {
         let block = self.block();
-        (self.func[block].seam, self.func[block].seam_line, self.blocks.is_ended) = (seam, self.at.line, true);
+        (self.func[block].seam, self.func[block].seam_line, self.blocks.is_ended) =
+            (seam, self.at.line, true);
     }
 
     fn open(&mut self, start: Cursor<'a>, seam: Seam, part: Part, is_chained: bool) -> Read {
@@ -203,11 +226,16 @@ impl<'a> Reader<'_, 'a> {
             return start.fail("a body that uses goto cannot also hold `if { }` or `loop { }`");
         }
         if self.blocks.open.len() == limits::NESTING {
-            return start.fail(format!("this nests more than {} deep, which is the limit", limits::NESTING));
+            return start.fail(format!(
+                "this nests more than {} deep, which is the limit",
+                limits::NESTING
+            ));
         }
         let block = self.block();
-        let comment = start.rest.split_once('{').and_then(|(head, _)| Some(&head[head.find('/')?..]));
-        self.func[block].hint = comment.and_then(|comment| HINTS.into_iter().find(|hint| comment.contains(hint)));
+        let comment =
+            start.rest.split_once('{').and_then(|(head, _)| Some(&head[head.find('/')?..]));
+        self.func[block].hint =
+            comment.and_then(|comment| HINTS.into_iter().find(|hint| comment.contains(hint)));
         // Mesa prints the brace inside the comment that holds the hint.
         if self.at.sees("//") && self.at.rest.ends_with('{') {
             self.at.advance(self.at.rest.len() - 1);
@@ -237,14 +265,22 @@ impl<'a> Reader<'_, 'a> {
     fn read_closing_brace(&mut self, start: Cursor<'a>) -> Read {
         let Some(open) = self.blocks.open.last_mut() else {
             if self.blocks.opening.is_none() && matches!(self.at.peek_word(), "else" | "continue") {
-                return start.fail("the fragment starts inside a construct; include the line that opens it");
+                return start.fail(
+                    "the fragment starts inside a construct; include the line that opens it",
+                );
             }
             self.blocks.is_closed = true;
             return Ok(());
         };
         match open.part {
             Part::Then => self.blocks.awaits_else = true,
-            Part::Body if self.at.rest.strip_prefix("continue").is_some_and(|rest| rest.trim_start().starts_with('{')) => {
+            Part::Body
+                if self
+                    .at
+                    .rest
+                    .strip_prefix("continue")
+                    .is_some_and(|rest| rest.trim_start().starts_with('{')) =>
+            {
                 open.part = Part::Continue;
                 self.at.word();
                 self.at.expect("{")?;
@@ -266,7 +302,11 @@ impl<'a> Reader<'_, 'a> {
             if part == Part::Then {
                 self.cross(Seam::Else);
             }
-            self.cross(if matches!(part, Part::Then | Part::Else) { Seam::EndIf } else { Seam::EndLoop });
+            self.cross(if matches!(part, Part::Then | Part::Else) {
+                Seam::EndIf
+            } else {
+                Seam::EndLoop
+            });
             self.names.close_scope();
             if !is_chained {
                 break;
@@ -296,7 +336,11 @@ impl<'a> Reader<'_, 'a> {
             self.names.open_scope();
         }
         let seam = if self.blocks.uses_gotos { Seam::Goto(FALLS_THROUGH) } else { Seam::End };
-        let block = self.func.blocks.push(BlockData { seam, line: self.at.line, ..BlockData::new(BlockLabel::Number(0)) });
+        let block = self.func.blocks.push(BlockData {
+            seam,
+            line: self.at.line,
+            ..BlockData::new(BlockLabel::Number(0))
+        });
         self.func.layout.push(block);
         self.blocks.has_label.push(false);
         self.blocks.is_ended = false;
@@ -307,7 +351,9 @@ impl<'a> Reader<'_, 'a> {
             self.start_block();
         }
         match self.func[self.block()].jump {
-            Some(jump) => self.at.fail(format!("nothing can follow `{}` in its block", jump.keyword())),
+            Some(jump) => {
+                self.at.fail(format!("nothing can follow `{}` in its block", jump.keyword()))
+            }
             None => Ok(()),
         }
     }

@@ -9,7 +9,9 @@ use super::declarations::{Scope, function_name, is_declaration, looks_like_nir, 
 use super::literal::Literal;
 use super::names::Names;
 use crate::error::Diagnostic;
-use crate::ir::{Block, Function, Inst, Local, Operand, Scalar, Size, Swizzle, Type, Value, Var, Variable};
+use crate::ir::{
+    Block, Function, Inst, Local, Operand, Scalar, Size, Swizzle, Type, Value, Var, Variable,
+};
 
 pub struct Reader<'s, 'a> {
     pub scope: &'s mut Scope,
@@ -41,16 +43,32 @@ impl<'s, 'a> Reader<'s, 'a> {
         lines: &'l [Cursor<'a>],
     ) -> Read<&'l [Cursor<'a>]> {
         let (name, mut first) = opening.unwrap_or_else(|| ("main", lines[0]));
-        let code = lines.iter().map(|line| line.rest).take_while(|line| function_name(line).is_none());
+        let code =
+            lines.iter().map(|line| line.rest).take_while(|line| function_name(line).is_none());
         let code = code.map(|line| line.split_once("//").map_or(line, |(code, _)| code));
         let has_goto = |line: &str| line.split([' ', ';', ':']).any(|word| word == "goto");
-        let uses_gotos = code.clone().chain([first.rest]).any(|line| line.contains("goto") && has_goto(line));
-        let is_fragment = opening.is_none() || code.clone().any(|line| line.contains("...") || line.contains('…'));
-        let (func, blocks) = (Function::new(name), Blocks::new(uses_gotos, opening.map(|(_, line)| line)));
-        let (names, variables, unassigned, registers, phi_literals, unknown_opcodes) = Default::default();
+        let uses_gotos =
+            code.clone().chain([first.rest]).any(|line| line.contains("goto") && has_goto(line));
+        let is_fragment = opening.is_none()
+            || code.clone().any(|line| line.contains("...") || line.contains('…'));
+        let (func, blocks) =
+            (Function::new(name), Blocks::new(uses_gotos, opening.map(|(_, line)| line)));
+        let (names, variables, unassigned, registers, phi_literals, unknown_opcodes) =
+            Default::default();
         let mut reader = Self {
-            scope, func, at: first, is_fragment, blocks, names, variables, unassigned, registers, phi_literals, unknown_opcodes,
-            held_stores: None, brackets: 0,
+            scope,
+            func,
+            at: first,
+            is_fragment,
+            blocks,
+            names,
+            variables,
+            unassigned,
+            registers,
+            phi_literals,
+            unknown_opcodes,
+            held_stores: None,
+            brackets: 0,
         };
         reader.start_block();
         if opening.is_some() {
@@ -72,9 +90,16 @@ impl<'s, 'a> Reader<'s, 'a> {
 
     fn read_line(&mut self, mut line: Cursor<'a>, last_item: u32) -> Read {
         let stands_alone = line.sees("error: ");
-        if let Some(error) = line.cut_at(if stands_alone { "error: " } else { " error: " }).filter(|_| !line.sees("//")) {
+        if let Some(error) = line
+            .cut_at(if stands_alone { "error: " } else { " error: " })
+            .filter(|_| !line.sees("//"))
+        {
             let message = error.trim_start().trim_start_matches("error: ");
-            self.scope.parsed.mesa_errors.push(Diagnostic::new(if stands_alone { last_item } else { line.line }, 1, message));
+            self.scope.parsed.mesa_errors.push(Diagnostic::new(
+                if stands_alone { last_item } else { line.line },
+                1,
+                message,
+            ));
         }
         if line.at_end() {
             return Ok(());
@@ -83,7 +108,8 @@ impl<'s, 'a> Reader<'s, 'a> {
         if self.blocks.opening.is_none() && is_prose(line.rest) {
             return Ok(self.guess(line, "skipped this line, which reads as prose"));
         }
-        let copies_registers = line.rest.contains("; ") && ["ssa_", "*%"].iter().any(|mark| line.rest.contains(mark));
+        let copies_registers =
+            line.rest.contains("; ") && ["ssa_", "*%"].iter().any(|mark| line.rest.contains(mark));
         self.held_stores = copies_registers.then(Vec::new);
         while !self.at.at_end() && !self.blocks.is_closed {
             if !self.at.eat(";") && !self.control_flow()? {
@@ -112,14 +138,19 @@ impl<'s, 'a> Reader<'s, 'a> {
         }
         self.require_open_block()?;
         let mut divergent = self.divergence_mark();
-        let is_old_size = self.at.peek_word().strip_prefix("vec").is_some_and(|n| n.parse::<u8>().is_ok()) && !self.is_assignment();
-        let size = (is_old_size || self.at.rest.starts_with(|c: char| c.is_ascii_digit())).then(|| self.at.size()).transpose()?;
+        let is_old_size =
+            self.at.peek_word().strip_prefix("vec").is_some_and(|n| n.parse::<u8>().is_ok())
+                && !self.is_assignment();
+        let size = (is_old_size || self.at.rest.starts_with(|c: char| c.is_ascii_digit()))
+            .then(|| self.at.size())
+            .transpose()?;
         divergent = divergent.or_else(|| self.divergence_mark());
         if self.sees_value() {
             let name = self.definition_name()?;
             self.at.expect("=")?;
             let inst = self.expression(size, Some(name))?;
-            return inst.map_or(Ok(()), |inst| self.define(start, name, Inst { divergent, ..inst }));
+            return inst
+                .map_or(Ok(()), |inst| self.define(start, name, Inst { divergent, ..inst }));
         }
         match self.at.peek_word() {
             _ if size.is_some() => self.at.expected("the name of a value, such as `%1`"),
@@ -136,7 +167,8 @@ impl<'s, 'a> Reader<'s, 'a> {
     }
 
     pub fn divergence_mark(&mut self) -> Option<bool> {
-        let word = Some(self.at.peek_word()).filter(|word| matches!(*word, "con" | "div") && !self.is_assignment())?;
+        let word = Some(self.at.peek_word())
+            .filter(|word| matches!(*word, "con" | "div") && !self.is_assignment())?;
         self.at.word();
         Some(word == "div")
     }
@@ -165,8 +197,10 @@ impl<'s, 'a> Reader<'s, 'a> {
             return self.at.expected("`=`");
         }
         let held = target.as_ref().and_then(|place| place.ty.as_vector());
-        let size = held.map(|(_, size)| Size { width: mask.map_or(size.width, |mask| mask.len(0)), ..size });
-        let (mut value, is_float) = self.stored_value(size, matches!(held, Some((Scalar::Float, _))))?;
+        let size = held
+            .map(|(_, size)| Size { width: mask.map_or(size.width, |mask| mask.len(0)), ..size });
+        let (mut value, is_float) =
+            self.stored_value(size, matches!(held, Some((Scalar::Float, _))))?;
         let stored = self.func[value].size;
         let target = match target {
             Some(target) => target,
@@ -182,11 +216,13 @@ impl<'s, 'a> Reader<'s, 'a> {
         }
         let whole = target.ty.as_vector().map_or(stored, |(_, size)| size);
         if let Some(mask) = mask {
-            let source = |at| mask.components(0).position(|written| written == at).unwrap_or(0) as u8;
+            let source =
+                |at| mask.components(0).position(|written| written == at).unwrap_or(0) as u8;
             let spread: Swizzle = (0..whole.width).map(source).collect();
             value = self.emit(Inst::alu("mov", whole, [Operand::swizzled(value, spread)]));
         }
-        let store = Inst::store(target.address, value, mask.map_or(whole.full_mask(), |mask| mask.mask(0)));
+        let store =
+            Inst::store(target.address, value, mask.map_or(whole.full_mask(), |mask| mask.mask(0)));
         match &mut self.held_stores {
             Some(held) => held.push(store),
             None => _ = self.emit(store),
@@ -199,7 +235,10 @@ impl<'s, 'a> Reader<'s, 'a> {
             self.scope.declare_global(variable);
             return;
         }
-        let name = start.rest.rfind(&variable.name).map_or("", |at| &start.rest[at..at + variable.name.len()]);
+        let name = start
+            .rest
+            .rfind(&variable.name)
+            .map_or("", |at| &start.rest[at..at + variable.name.len()]);
         self.variables.insert(name, self.func.declare(variable));
     }
 
@@ -210,7 +249,10 @@ impl<'s, 'a> Reader<'s, 'a> {
     }
 
     pub fn variable(&self, name: &str) -> Option<Var> {
-        self.variables.get(name).map(|&local| Var::Local(local)).or_else(|| self.scope.globals.get(name).copied())
+        self.variables
+            .get(name)
+            .map(|&local| Var::Local(local))
+            .or_else(|| self.scope.globals.get(name).copied())
     }
 
     pub fn block(&self) -> Block {
@@ -240,7 +282,15 @@ impl<'s, 'a> Reader<'s, 'a> {
 }
 
 fn is_prose(line: &str) -> bool {
-    let is_wordy = line.split(' ').count() >= 3 && !line.contains(['=', '%', '{', '}', '@']) && !line.contains("ssa_");
-    let is_code = looks_like_nir(line) || ["use ", "goto ", "call ", "var ", "decl_", "if ", "con block", "div block"].iter().any(|start| line.contains(start));
-    is_wordy && !is_code && line.starts_with(char::is_alphabetic) && (line.ends_with([':', '.']) || line.starts_with(char::is_uppercase))
+    let is_wordy = line.split(' ').count() >= 3
+        && !line.contains(['=', '%', '{', '}', '@'])
+        && !line.contains("ssa_");
+    let is_code = looks_like_nir(line)
+        || ["use ", "goto ", "call ", "var ", "decl_", "if ", "con block", "div block"]
+            .iter()
+            .any(|start| line.contains(start));
+    is_wordy
+        && !is_code
+        && line.starts_with(char::is_alphabetic)
+        && (line.ends_with([':', '.']) || line.starts_with(char::is_uppercase))
 }

@@ -28,7 +28,10 @@ impl<'a> Cursor<'a> {
         let (taken, rest) = self.rest.split_at(bytes);
         self.rest = rest.trim_ascii_start();
         while let Some(comment) = self.rest.strip_prefix("/*") {
-            self.rest = comment.split_once("*/").map_or(&comment[comment.len()..], |(_, rest)| rest).trim_ascii_start();
+            self.rest = comment
+                .split_once("*/")
+                .map_or(&comment[comment.len()..], |(_, rest)| rest)
+                .trim_ascii_start();
         }
         taken
     }
@@ -41,7 +44,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn at_end(&self) -> bool {
-        self.rest.is_empty() || self.rest.starts_with("//") || self.rest.starts_with("# ") || self.rest == "#"
+        self.rest.is_empty()
+            || self.rest.starts_with("//")
+            || self.rest.starts_with("# ")
+            || self.rest == "#"
     }
 
     pub fn at_statement_end(&self) -> bool {
@@ -78,7 +84,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.rest.strip_prefix(word).is_some_and(|rest| !rest.starts_with(is_word_char)) && self.eat(word)
+        self.rest.strip_prefix(word).is_some_and(|rest| !rest.starts_with(is_word_char))
+            && self.eat(word)
     }
 
     pub fn until_space(&mut self) -> &'a str {
@@ -88,7 +95,9 @@ impl<'a> Cursor<'a> {
     /// A variable's or a field's name, which may be in quotes.
     pub fn name(&mut self) -> Read<&'a str> {
         if let Some(quoted) = self.rest.strip_prefix('"') {
-            let Some(length) = quoted.find('"') else { return self.fail("this quote is never closed") };
+            let Some(length) = quoted.find('"') else {
+                return self.fail("this quote is never closed");
+            };
             if quoted[..length].contains(char::is_whitespace) {
                 return self.fail("a name cannot hold a space");
             }
@@ -118,13 +127,17 @@ impl<'a> Cursor<'a> {
     pub fn size(&mut self) -> Read<Size> {
         let (start, word) = (*self, self.word());
         let (bits, width) = match word.strip_prefix("vec") {
-            Some(width) if self.rest.starts_with(|c: char| c.is_ascii_digit()) => (self.word(), width),
+            Some(width) if self.rest.starts_with(|c: char| c.is_ascii_digit()) => {
+                (self.word(), width)
+            }
             Some(width) => ("32", width),
             None => word.split_once('x').unwrap_or((word, "1")),
         };
         match (bits.parse(), width.parse()) {
             (Ok(bits @ (1 | 8 | 16 | 32 | 64)), Ok(width @ 1..=16)) => Ok(Size { bits, width }),
-            _ => start.fail("a size is 1, 8, 16, 32 or 64 bits, with up to 16 components, as in `32` or `16x4`"),
+            _ => start.fail(
+                "a size is 1, 8, 16, 32 or 64 bits, with up to 16 components, as in `32` or `16x4`",
+            ),
         }
     }
 

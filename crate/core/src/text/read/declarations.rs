@@ -31,7 +31,11 @@ pub fn read_module(lines: &[Cursor]) -> Read<Parsed> {
                 Reader::read_function(&mut scope, Some((name, line)), after)?
             }
             _ if in_header => {
-                scope.parsed.module.header.extend(line.rest.contains(':').then(|| line.rest.to_owned()));
+                scope
+                    .parsed
+                    .module
+                    .header
+                    .extend(line.rest.contains(':').then(|| line.rest.to_owned()));
                 after
             }
             (_, "decl_function") => {
@@ -41,19 +45,27 @@ pub fn read_module(lines: &[Cursor]) -> Read<Parsed> {
                 after
             }
             (_, "struct") => read_struct(&mut scope, line, after)?,
-            (_, "decl_var" | "decl_reg" | "var") if is_declaration(line.rest) => match read_variable(&mut line, Variable::PRIVATE)? {
-                variable if !has_functions && variable.mode == Variable::PRIVATE => {
-                    Reader::read_function(&mut scope, None, rest)?
+            (_, "decl_var" | "decl_reg" | "var") if is_declaration(line.rest) => {
+                match read_variable(&mut line, Variable::PRIVATE)? {
+                    variable if !has_functions && variable.mode == Variable::PRIVATE => {
+                        Reader::read_function(&mut scope, None, rest)?
+                    }
+                    variable => {
+                        scope.declare_global(variable);
+                        after
+                    }
                 }
-                variable => {
-                    scope.declare_global(variable);
-                    after
-                }
-            },
-            _ if !has_functions && scope.parsed.module.functions.is_empty() => Reader::read_function(&mut scope, None, rest)?,
-            _ if looks_like_nir(line.rest) => return line.fail("this stands outside any function; is there a `}` too many above?"),
+            }
+            _ if !has_functions && scope.parsed.module.functions.is_empty() => {
+                Reader::read_function(&mut scope, None, rest)?
+            }
+            _ if looks_like_nir(line.rest) => {
+                return line
+                    .fail("this stands outside any function; is there a `}` too many above?");
+            }
             _ => {
-                let unplaced = line.sees("error: ").then(|| Diagnostic::whole(&line.rest["error: ".len()..]));
+                let unplaced =
+                    line.sees("error: ").then(|| Diagnostic::whole(&line.rest["error: ".len()..]));
                 scope.parsed.mesa_errors.extend(unplaced);
                 after
             }
@@ -64,8 +76,11 @@ pub fn read_module(lines: &[Cursor]) -> Read<Parsed> {
         let last = lines.iter().rfind(|line| !line.at_end()).map_or(1, |line| line.line);
         return Err(Diagnostic::new(last, 1, "the text ends before any code"));
     }
-    let bodies: FxHashMap<_, _> = module.functions.iter().enumerate().map(|(index, f)| (f.name.clone(), index)).collect();
-    for defined in module.declarations.extract_if(.., |declaration| bodies.contains_key(&declaration.name)) {
+    let bodies: FxHashMap<_, _> =
+        module.functions.iter().enumerate().map(|(index, f)| (f.name.clone(), index)).collect();
+    for defined in
+        module.declarations.extract_if(.., |declaration| bodies.contains_key(&declaration.name))
+    {
         module.functions[bodies[&defined.name]].signature = defined.signature;
     }
     Ok(scope.parsed)
@@ -87,23 +102,39 @@ pub fn function_name(line: &str) -> Option<&str> {
 
 pub fn is_declaration(line: &str) -> bool {
     let is_short = line.starts_with("var ") && line.contains(':');
-    is_short || ["decl_var ", "decl_reg ", "decl_function ", "struct "].iter().any(|start| line.starts_with(start))
+    is_short
+        || ["decl_var ", "decl_reg ", "decl_function ", "struct "]
+            .iter()
+            .any(|start| line.starts_with(start))
 }
 
 /// Tells a line of a body from the banners and assembly around a dump.
 pub fn looks_like_nir(line: &str) -> bool {
-    let defined = line.split_once(" = ").and_then(|(before, _)| before.rsplit(' ').next().filter(|_| !before.contains(':')));
-    let defines_value = defined.is_some_and(|name| name.starts_with("ssa_") || (name.starts_with('%') && !line.starts_with('%')));
-    defines_value || ["block b", "intrinsic ", "loop {", "if %", "if ssa_"].iter().any(|start| line.starts_with(start))
+    let defined = line
+        .split_once(" = ")
+        .and_then(|(before, _)| before.rsplit(' ').next().filter(|_| !before.contains(':')));
+    let defines_value = defined.is_some_and(|name| {
+        name.starts_with("ssa_") || (name.starts_with('%') && !line.starts_with('%'))
+    });
+    defines_value
+        || ["block b", "intrinsic ", "loop {", "if %", "if ssa_"]
+            .iter()
+            .any(|start| line.starts_with(start))
 }
 
 /// `struct Pair { low: int, high: int }`. Mesa's own form spans lines, and its derefs need none of it.
-fn read_struct<'l, 'a>(scope: &mut Scope, mut line: Cursor, after: &'l [Cursor<'a>]) -> Read<&'l [Cursor<'a>]> {
+fn read_struct<'l, 'a>(
+    scope: &mut Scope,
+    mut line: Cursor,
+    after: &'l [Cursor<'a>],
+) -> Read<&'l [Cursor<'a>]> {
     line.word();
     let ty = Type::named(line.until_space());
     line.expect("{")?;
     if line.at_end() {
-        return Ok(&after[after.iter().position(|line| line.sees("}")).map_or(0, |last| last + 1)..]);
+        return Ok(
+            &after[after.iter().position(|line| line.sees("}")).map_or(0, |last| last + 1)..]
+        );
     }
     while !line.eat("}") {
         let field = line.name()?.to_owned();
@@ -139,32 +170,69 @@ pub fn read_variable(line: &mut Cursor, default_mode: &str) -> Read<Variable> {
             let ty = Type::vector(crate::ir::Scalar::Int, line.size()?);
             _ = line.eat_word("con") || line.eat_word("div");
             let name = line.name()?;
-            let length = line.eat("[").then(|| line.word().parse().ok()).inspect(|_| _ = line.eat("]"));
-            Ok(Variable::new(name, length.map_or(ty.clone(), |length| ty.array(length)), default_mode))
+            let length =
+                line.eat("[").then(|| line.word().parse().ok()).inspect(|_| _ = line.eat("]"));
+            Ok(Variable::new(
+                name,
+                length.map_or(ty.clone(), |length| ty.array(length)),
+                default_mode,
+            ))
         }
         _ => read_mesa_variable(line, default_mode),
     }
 }
 
 fn read_mesa_variable(line: &mut Cursor, default_mode: &str) -> Read<Variable> {
-    const FLAGS: [&str; 9] =
-        ["bindless", "centroid", "sample", "patch", "invariant", "per_view", "per_primitive", "ray_query", "fb_fetch_output"];
-    const BEFORE_TYPE: [&str; 11] =
-        ["none", "coherent", "volatile", "restrict", "readonly", "writeonly", "reorderable", "non-temporal", "highp", "mediump", "lowp"];
+    const FLAGS: [&str; 9] = [
+        "bindless",
+        "centroid",
+        "sample",
+        "patch",
+        "invariant",
+        "per_view",
+        "per_primitive",
+        "ray_query",
+        "fb_fetch_output",
+    ];
+    const BEFORE_TYPE: [&str; 11] = [
+        "none",
+        "coherent",
+        "volatile",
+        "restrict",
+        "readonly",
+        "writeonly",
+        "reorderable",
+        "non-temporal",
+        "highp",
+        "mediump",
+        "lowp",
+    ];
     let start = *line;
     line.cut_at(" //");
     let text = line.advance(line.rest.len()).trim_end();
-    let (text, initializer) = text.split_once(" = ").map_or((text, None), |(text, value)| (text, Some(value)));
-    let (text, location) = text.rsplit_once(" (").map_or((text, None), |(text, place)| (text, Some(format!("({place}"))));
+    let (text, initializer) =
+        text.split_once(" = ").map_or((text, None), |(text, value)| (text, Some(value)));
+    let (text, location) = text
+        .rsplit_once(" (")
+        .map_or((text, None), |(text, place)| (text, Some(format!("({place}"))));
     let words: Vec<_> = text.split_ascii_whitespace().collect();
     let interpolation = words.iter().position(|word| word.starts_with("INTERP_"));
-    let is_type = |index: usize| interpolation.is_none_or(|at| index > at) && !BEFORE_TYPE.contains(&words[index]);
+    let is_type = |index: usize| {
+        interpolation.is_none_or(|at| index > at) && !BEFORE_TYPE.contains(&words[index])
+    };
     let (qualifiers, ty, name) = match words[..] {
         [.., ty, name] if is_type(words.len() - 2) => (&words[..words.len() - 2], ty, name),
         [.., ty] if is_type(words.len() - 1) => (&words[..words.len() - 1], ty, ""),
         _ => return start.expected("the variable's type and name"),
     };
-    let mode = qualifiers[..interpolation.unwrap_or(qualifiers.len())].last().filter(|word| !FLAGS.contains(word));
+    let mode = qualifiers[..interpolation.unwrap_or(qualifiers.len())]
+        .last()
+        .filter(|word| !FLAGS.contains(word));
     let variable = Variable::new(name, Type::named(ty), mode.unwrap_or(&default_mode));
-    Ok(Variable { qualifiers: Some(qualifiers.join(" ")), location, initializer: initializer.map(str::to_owned), ..variable })
+    Ok(Variable {
+        qualifiers: Some(qualifiers.join(" ")),
+        location,
+        initializer: initializer.map(str::to_owned),
+        ..variable
+    })
 }

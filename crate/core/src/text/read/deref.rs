@@ -26,7 +26,10 @@ impl<'a> Reader<'_, 'a> {
             let name = self.at.name()?;
             self.variable(name).unwrap_or_else(|| {
                 let int = Type::named("int");
-                let var = self.declare_implicitly(name, if self.at.sees("[") { int.array(None) } else { int });
+                let var = self.declare_implicitly(
+                    name,
+                    if self.at.sees("[") { int.array(None) } else { int },
+                );
                 self.unassigned.extend(self.func.declared.last().map(|&local| (local, start)));
                 var
             })
@@ -35,13 +38,20 @@ impl<'a> Reader<'_, 'a> {
         loop {
             let start = self.at;
             if self.at.eat("[") {
-                let Some(element) = place.ty.element() else { return start.fail(format!("a {} cannot be indexed", place.ty)) };
+                let Some(element) = place.ty.element() else {
+                    return start.fail(format!("a {} cannot be indexed", place.ty));
+                };
                 let index = self.bracketed("]", Self::index)?;
                 place = self.step(place, DerefStep::Array, element, Some(index));
             } else if place.ty.as_vector().is_none() && !self.at.sees("..") && self.at.eat(".") {
                 let field = self.at.name()?;
                 let ty = self.scope.fields.get(&(place.ty.clone(), field.to_owned())).cloned();
-                place = self.step(place, DerefStep::Field(field.into()), ty.unwrap_or(Type::named("unknown")), None);
+                place = self.step(
+                    place,
+                    DerefStep::Field(field.into()),
+                    ty.unwrap_or(Type::named("unknown")),
+                    None,
+                );
             } else {
                 return Ok(place);
             }
@@ -54,7 +64,13 @@ impl<'a> Reader<'_, 'a> {
         Place { var, address: self.emit(deref), ty }
     }
 
-    pub fn step(&mut self, parent: Place, step: DerefStep, ty: Type, index: Option<Value>) -> Place {
+    pub fn step(
+        &mut self,
+        parent: Place,
+        step: DerefStep,
+        ty: Type,
+        index: Option<Value>,
+    ) -> Place {
         let mode = &self.scope.parsed.module.variable(&self.func, parent.var).mode;
         let operands: Vec<_> = [parent.address].into_iter().chain(index).collect();
         let deref = Inst::deref(step, mode, ty.clone(), &operands);
@@ -84,8 +100,13 @@ impl<'a> Reader<'_, 'a> {
             _ => Some(self.mesa_step(word, size, &mut operands)?),
         };
         let described: Vec<_> = self.at.group()?.split_ascii_whitespace().collect();
-        let [mode, .., ty] = described[..] else { return start.fail("a deref ends in its mode and type, as in `(function_temp int)`") };
-        let (mode, ty) = (if mode == "local" || mode == "function" { Variable::LOCAL } else { mode }, Type::named(ty));
+        let [mode, .., ty] = described[..] else {
+            return start.fail("a deref ends in its mode and type, as in `(function_temp int)`");
+        };
+        let (mode, ty) = (
+            if mode == "local" || mode == "function" { Variable::LOCAL } else { mode },
+            Type::named(ty),
+        );
         while self.at.sees("(") && !self.at.at_statement_end() {
             let properties = self.at.group()?;
             if let Some(DerefStep::Cast(kept)) = &mut step {
@@ -94,7 +115,10 @@ impl<'a> Reader<'_, 'a> {
         }
         let step = step.unwrap_or_else(|| {
             DerefStep::Var(self.variable(name).unwrap_or_else(|| {
-                self.guess(start, format!("`{name}` is not declared here; took it for a {mode} {ty}"));
+                self.guess(
+                    start,
+                    format!("`{name}` is not declared here; took it for a {mode} {ty}"),
+                );
                 match mode {
                     Variable::LOCAL => self.declare_implicitly(name, ty.clone()),
                     _ => self.scope.declare_global(Variable::new(name, ty.clone(), mode)),
@@ -136,7 +160,13 @@ impl<'a> Reader<'_, 'a> {
     pub fn declare_register(&mut self, number: u32, size: Size, elements: u64) -> crate::ir::Local {
         let ty = Type::vector(Scalar::Int, size);
         let is_taken = |name: &String| self.variable(name).is_some();
-        let name = Some(format!("r{number}")).filter(|name| !is_taken(name)).unwrap_or_else(|| format!("r{number}#reg"));
-        self.func.declare(Variable::new(name, if elements == 0 { ty } else { ty.array(Some(elements)) }, Variable::LOCAL))
+        let name = Some(format!("r{number}"))
+            .filter(|name| !is_taken(name))
+            .unwrap_or_else(|| format!("r{number}#reg"));
+        self.func.declare(Variable::new(
+            name,
+            if elements == 0 { ty } else { ty.array(Some(elements)) },
+            Variable::LOCAL,
+        ))
     }
 }

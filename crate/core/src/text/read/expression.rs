@@ -17,12 +17,24 @@ type Terms<'a> = SmallVec<[Term<'a>; 3]>;
 
 /// Each operator's precedence, its integer and float opcodes, and whether it swaps its operands.
 const OPERATORS: [(&str, u8, &str, &str, bool); 18] = [
-    ("||", 1, "ior", "ior", false), ("&&", 2, "iand", "iand", false), ("==", 6, "ieq", "feq", false),
-    ("!=", 6, "ine", "fneu", false), ("<<", 8, "ishl", "ishl", false), (">>", 8, "ishr", "ishr", false),
-    ("<=", 7, "ige", "fge", true), (">=", 7, "ige", "fge", false), ("<", 7, "ilt", "flt", false),
-    (">", 7, "ilt", "flt", true), ("|", 3, "ior", "ior", false), ("^", 4, "ixor", "ixor", false),
-    ("& ", 5, "iand", "iand", false), ("+", 9, "iadd", "fadd", false), ("-", 9, "isub", "fsub", false),
-    ("*", 10, "imul", "fmul", false), ("/", 10, "idiv", "fdiv", false), ("% ", 10, "irem", "frem", false),
+    ("||", 1, "ior", "ior", false),
+    ("&&", 2, "iand", "iand", false),
+    ("==", 6, "ieq", "feq", false),
+    ("!=", 6, "ine", "fneu", false),
+    ("<<", 8, "ishl", "ishl", false),
+    (">>", 8, "ishr", "ishr", false),
+    ("<=", 7, "ige", "fge", true),
+    (">=", 7, "ige", "fge", false),
+    ("<", 7, "ilt", "flt", false),
+    (">", 7, "ilt", "flt", true),
+    ("|", 3, "ior", "ior", false),
+    ("^", 4, "ixor", "ixor", false),
+    ("& ", 5, "iand", "iand", false),
+    ("+", 9, "iadd", "fadd", false),
+    ("-", 9, "isub", "fsub", false),
+    ("*", 10, "imul", "fmul", false),
+    ("/", 10, "idiv", "fdiv", false),
+    ("% ", 10, "irem", "frem", false),
 ];
 
 impl<'a> Reader<'_, 'a> {
@@ -41,21 +53,31 @@ impl<'a> Reader<'_, 'a> {
         Ok(Some(match self.infix()? {
             Term::Literal(literal) => literal.to_inst(size.unwrap_or(Size::WORD), false)?,
             // The last instruction was made for this very expression, so it can take the name.
-            Term::Value(operand) if operand.swizzle == Swizzle::WHOLE && operand.value.0 as usize >= made_before
-                && self.func[block].insts.pop_if(|last| *last == operand.value).is_some() =>
+            Term::Value(operand)
+                if operand.swizzle == Swizzle::WHOLE
+                    && operand.value.0 as usize >= made_before
+                    && self.func[block].insts.pop_if(|last| *last == operand.value).is_some() =>
             {
                 let inst = self.func[operand.value].clone();
                 Inst { size: size.unwrap_or(inst.size), ..inst }
             }
-            term => self.build(Inst::alu("mov", Size::NONE, []).op, [term].into_iter().collect(), size)?,
+            term => {
+                self.build(Inst::alu("mov", Size::NONE, []).op, [term].into_iter().collect(), size)?
+            }
         }))
     }
 
     /// The right side of an assignment, and whether it is a float.
     pub fn stored_value(&mut self, size: Option<Size>, is_float: bool) -> Read<(Value, bool)> {
-        if self.at.sees("@") || self.at.sees("?") || self.at.peek_word() == "intrinsic" || self.sees_operation() {
+        if self.at.sees("@")
+            || self.at.sees("?")
+            || self.at.peek_word() == "intrinsic"
+            || self.sees_operation()
+        {
             let (start, inst) = (self.at, self.expression(size, None)?);
-            let Some(value) = inst.map(|inst| self.emit(inst)) else { return start.fail("this gives no value") };
+            let Some(value) = inst.map(|inst| self.emit(inst)) else {
+                return start.fail("this gives no value");
+            };
             return Ok((value, self.is_float(value)));
         }
         let term = self.infix()?;
@@ -68,7 +90,8 @@ impl<'a> Reader<'_, 'a> {
         if ["...", "…", "(...)"].iter().any(|mark| self.at.eat(mark)) {
             self.guess(start, "took `...` for a condition that can go either way");
         } else if !self.at.eat("?") {
-            let size = (Literal::is_next(&self.at) && !self.at.rest.contains(['<', '>', '='])).then_some(Size::BOOL);
+            let size = (Literal::is_next(&self.at) && !self.at.rest.contains(['<', '>', '=']))
+                .then_some(Size::BOOL);
             return Ok(self.stored_value(size, false)?.0);
         }
         Ok(self.emit(Inst::intrinsic("any", "", Size::BOOL, &[])))
@@ -78,23 +101,43 @@ impl<'a> Reader<'_, 'a> {
     fn sees_operation(&self) -> bool {
         let mut ahead = self.at;
         if ahead.sees("(") {
-            return ahead.group().is_ok() && ahead.touches() && ahead.rest.starts_with(char::is_lowercase);
+            return ahead.group().is_ok()
+                && ahead.touches()
+                && ahead.rest.starts_with(char::is_lowercase);
         }
         let word = ahead.word();
-        if !word.starts_with(char::is_alphabetic) || self.sees_value() || Literal::is_next(&self.at) {
+        if !word.starts_with(char::is_alphabetic) || self.sees_value() || Literal::is_next(&self.at)
+        {
             return false;
         }
-        let starts_operand = ahead.rest.starts_with(|c: char| c.is_alphanumeric() || "%_\"[".contains(c)) && !ahead.sees("% ");
-        let takes_operand = starts_operand && !ahead.touches() && !matches!(ahead.peek_word(), "goto" | "else");
-        let is_known = || Opcode::named(word).is_some() || word == "phi" || word == "load_const" || word.starts_with("deref_");
-        let has_old_operand = || ["!", ".sat", "-ssa_", "-abs(", "-%"].iter().any(|mark| ahead.sees(mark)) && !ahead.sees("!=");
-        takes_operand || (self.variable(word).is_none() && (has_old_operand() || (is_known() && !ahead.at_statement_end()) || word == "phi"))
+        let starts_operand =
+            ahead.rest.starts_with(|c: char| c.is_alphanumeric() || "%_\"[".contains(c))
+                && !ahead.sees("% ");
+        let takes_operand =
+            starts_operand && !ahead.touches() && !matches!(ahead.peek_word(), "goto" | "else");
+        let is_known = || {
+            Opcode::named(word).is_some()
+                || word == "phi"
+                || word == "load_const"
+                || word.starts_with("deref_")
+        };
+        let has_old_operand = || {
+            ["!", ".sat", "-ssa_", "-abs(", "-%"].iter().any(|mark| ahead.sees(mark))
+                && !ahead.sees("!=")
+        };
+        takes_operand
+            || (self.variable(word).is_none()
+                && (has_old_operand()
+                    || (is_known() && !ahead.at_statement_end())
+                    || word == "phi"))
     }
 
     fn operation(&mut self, size: Option<Size>, is_named: bool) -> Read<Inst> {
         let start = self.at;
         match self.at.peek_word() {
-            word if word.is_empty() || super::intrinsic::is_tex(word) => self.tex(size.unwrap_or(Size { bits: 32, width: 4 })),
+            word if word.is_empty() || super::intrinsic::is_tex(word) => {
+                self.tex(size.unwrap_or(Size { bits: 32, width: 4 }))
+            }
             "phi" if !is_named => start.fail("a phi defines a value, so its name starts with `%`"),
             "phi" => self.phi(size),
             "load_const" => {
@@ -153,21 +196,35 @@ impl<'a> Reader<'_, 'a> {
             terms.push(self.term(is_float || (opcode.is_none() && word.starts_with('f')))?);
         }
         let exact = spelled.contains('!') || (self.at.sees("//") && self.at.rest.contains("exact"));
-        let flags = AluFlags { exact, no_signed_wrap: spelled.contains(".nsw"), no_unsigned_wrap: spelled.contains(".nuw") };
+        let flags = AluFlags {
+            exact,
+            no_signed_wrap: spelled.contains(".nsw"),
+            no_unsigned_wrap: spelled.contains(".nuw"),
+        };
         let op = match opcode {
             Some(opcode) if opcode.inputs().len() != terms.len() => {
-                return start.fail(format!("{word} takes {} operands, not {}", opcode.inputs().len(), terms.len()));
+                return start.fail(format!(
+                    "{word} takes {} operands, not {}",
+                    opcode.inputs().len(),
+                    terms.len()
+                ));
             }
             Some(opcode) => Op::Alu(opcode, flags),
             None => self.unknown_opcode(start, word, spelled),
         };
         let inst = self.build(op, terms, size)?;
-        Ok(if spelled.contains(".sat") { Inst::alu("fsat", inst.size, [self.emit(inst).into()]) } else { inst })
+        Ok(if spelled.contains(".sat") {
+            Inst::alu("fsat", inst.size, [self.emit(inst).into()])
+        } else {
+            inst
+        })
     }
 
     fn unknown_opcode(&mut self, at: Cursor, word: &'a str, spelled: &str) -> Op {
         if self.unknown_opcodes.insert(word) {
-            let near = (self.unknown_opcodes.len() < 32).then(|| closest(word, Opcode::all().iter().map(|op| op.name()))).flatten();
+            let near = (self.unknown_opcodes.len() < 32)
+                .then(|| closest(word, Opcode::all().iter().map(|op| op.name())))
+                .flatten();
             let hint = near.map(|near| format!(" (is it `{near}`?)")).unwrap_or_default();
             self.guess(at, format!("`{word}` is not an opcode that phiscope knows{hint}; it is kept, as a pure opaque operation"));
         }
@@ -179,8 +236,13 @@ impl<'a> Reader<'_, 'a> {
         let mut inst = Inst::new(op, Size::NONE, []);
         inst.size = size.unwrap_or_else(|| result_size(&inst.op, &known));
         for (index, term) in terms.into_iter().enumerate() {
-            let is_float = inst.opcode().is_some_and(|opcode| opcode.inputs()[index].scalar == Scalar::Float);
-            inst.operands.push(self.operand(term, literal_size(&inst.op, index, inst.size, &known), is_float)?);
+            let is_float =
+                inst.opcode().is_some_and(|opcode| opcode.inputs()[index].scalar == Scalar::Float);
+            inst.operands.push(self.operand(
+                term,
+                literal_size(&inst.op, index, inst.size, &known),
+                is_float,
+            )?);
         }
         Ok(inst)
     }
@@ -191,16 +253,23 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn infix_above(&mut self, floor: u8) -> Read<Term<'a>> {
-        let mut left = if self.at.eat("(") { self.bracketed(")", Self::infix)? } else { self.term(false)? };
-        while let Some(&(mark, precedence, integer, float, swaps)) = OPERATORS.iter().find(|row| self.at.sees(row.0))
+        let mut left =
+            if self.at.eat("(") { self.bracketed(")", Self::infix)? } else { self.term(false)? };
+        while let Some(&(mark, precedence, integer, float, swaps)) =
+            OPERATORS.iter().find(|row| self.at.sees(row.0))
             && precedence > floor
             && !self.at.at_end()
         {
             self.at.eat(mark);
             let right = self.infix_above(precedence)?;
-            let name = if self.is_float_term(&left) || self.is_float_term(&right) { float } else { integer };
+            let name = if self.is_float_term(&left) || self.is_float_term(&right) {
+                float
+            } else {
+                integer
+            };
             let terms = if swaps { [right, left] } else { [left, right] };
-            let inst = self.build(Inst::alu(name, Size::NONE, []).op, terms.into_iter().collect(), None)?;
+            let inst =
+                self.build(Inst::alu(name, Size::NONE, []).op, terms.into_iter().collect(), None)?;
             left = Term::Value(self.emit(inst).into());
         }
         Ok(left)
@@ -219,7 +288,9 @@ fn renamed_opcode(word: &str, size: Option<Size>) -> Option<Opcode> {
     Opcode::named(&match word {
         "imov" | "fmov" => "mov".into(),
         "fne" | "fne16" | "fne32" => word.replace("fne", "fneu"),
-        _ if word.len() == 3 && word.as_bytes()[1] == b'2' => format!("{word}{}", size.map_or(32, |size| size.bits)),
+        _ if word.len() == 3 && word.as_bytes()[1] == b'2' => {
+            format!("{word}{}", size.map_or(32, |size| size.bits))
+        }
         _ => return None,
     })
 }

@@ -39,16 +39,32 @@ impl<'a> Reader<'_, 'a> {
         }
         let name = name.strip_suffix("_var").map_or(name.into(), |verb| format!("{verb}_deref"));
         let intrinsic = Intrinsic::new(&name.replace("work_group", "workgroup"), &self.indices()?);
-        let access = intrinsic.index("access").filter(|flags| !matches!(*flags, "none" | "0")).map(|flags| Arc::new(flags.to_owned()));
+        let access = intrinsic
+            .index("access")
+            .filter(|flags| !matches!(*flags, "none" | "0"))
+            .map(|flags| Arc::new(flags.to_owned()));
         let op = match (&*name, &operands[..]) {
             ("load_deref", [_]) if size != Size::NONE => Op::Load { access },
-            ("store_deref", &[_, value]) if size == Size::NONE => Op::Store { mask: self.write_mask(&intrinsic, value), access },
-            ("load_deref", _) => return start.fail("load_deref takes one deref, and gives a value"),
-            ("store_deref", _) => return start.fail("store_deref takes a deref and a value, and gives nothing"),
+            ("store_deref", &[_, value]) if size == Size::NONE => {
+                Op::Store { mask: self.write_mask(&intrinsic, value), access }
+            }
+            ("load_deref", _) => {
+                return start.fail("load_deref takes one deref, and gives a value");
+            }
+            ("store_deref", _) => {
+                return start.fail("store_deref takes a deref and a value, and gives nothing");
+            }
             ("decl_reg", _) if let Some(defined) = defined => {
-                let count = |key, default| Some(intrinsic.number(key)).filter(|&n| n != 0).unwrap_or(default).min(64) as u8;
-                let size = Size { bits: count("bit_size", 32), width: count("num_components", 1).min(16) };
-                let register = self.declare_register(defined.label.number, size, intrinsic.number("num_array_elems"));
+                let count = |key, default| {
+                    Some(intrinsic.number(key)).filter(|&n| n != 0).unwrap_or(default).min(64) as u8
+                };
+                let size =
+                    Size { bits: count("bit_size", 32), width: count("num_components", 1).min(16) };
+                let register = self.declare_register(
+                    defined.label.number,
+                    size,
+                    intrinsic.number("num_array_elems"),
+                );
                 let handle = self.claim(start, defined, Inst::new(Op::Undef, Size::WORD, []))?;
                 self.registers.insert(handle, register);
                 return Ok(None);
@@ -74,26 +90,38 @@ impl<'a> Reader<'_, 'a> {
         }
         let (line, group) = (self.at.rest, self.at.group()?);
         if !group.contains('=') {
-            let comments = line.split("/*").skip(1).filter_map(|piece| Some(piece.split_once("*/")?.0.trim()));
+            let comments =
+                line.split("/*").skip(1).filter_map(|piece| Some(piece.split_once("*/")?.0.trim()));
             let named: Vec<_> = comments.filter(|comment| comment.contains('=')).collect();
             return Ok(if named.is_empty() { group.into() } else { named.join(", ") });
         }
-        let outside_comments = group.split("/*").map(|piece| piece.split_once("*/").map_or(piece, |(_, after)| after).trim_end());
+        let outside_comments = group
+            .split("/*")
+            .map(|piece| piece.split_once("*/").map_or(piece, |(_, after)| after).trim_end());
         Ok(outside_comments.collect())
     }
 
     fn write_mask(&self, store: &Intrinsic, value: Value) -> u16 {
-        let unnamed = Intrinsic::split_indices(&store.indices).next().and_then(|first| first.parse().ok());
+        let unnamed =
+            Intrinsic::split_indices(&store.indices).next().and_then(|first| first.parse().ok());
         let whole = Some(self.func[value].size.full_mask()).filter(|&mask| mask != 0).unwrap_or(1);
-        unnamed.unwrap_or_else(|| if store.index("wrmask").is_some() { store.write_mask() } else { whole })
+        unnamed.unwrap_or_else(|| {
+            if store.index("wrmask").is_some() { store.write_mask() } else { whole }
+        })
     }
 
-    fn register_access(&mut self, access: &Intrinsic, operands: &[Value], size: Size) -> Option<Inst> {
+    fn register_access(
+        &mut self,
+        access: &Intrinsic,
+        operands: &[Value],
+        size: Size,
+    ) -> Option<Inst> {
         let is_store = access.name.starts_with("store_reg");
         if !is_store && (!access.name.starts_with("load_reg") || size == Size::NONE) {
             return None;
         }
-        let (handle, offset) = (operands.get(usize::from(is_store))?, operands.get(usize::from(is_store) + 1));
+        let (handle, offset) =
+            (operands.get(usize::from(is_store))?, operands.get(usize::from(is_store) + 1));
         let mut place = self.variable_place(Var::Local(*self.registers.get(handle)?));
         if let Some(element) = place.ty.element().filter(|_| place.ty.as_vector().is_none()) {
             let mut index = self.emit(Inst::constant(Size::WORD, [access.number("base")]));
@@ -104,24 +132,41 @@ impl<'a> Reader<'_, 'a> {
         }
         let is_set = |key| access.number(key) != 0 || access.index(key) == Some("true");
         if is_store {
-            let value = if is_set("legacy_fsat") { self.apply("fsat", operands[0].into()) } else { operands[0] };
+            let value = if is_set("legacy_fsat") {
+                self.apply("fsat", operands[0].into())
+            } else {
+                operands[0]
+            };
             return Some(Inst::store(place.address, value, self.write_mask(access, value)));
         }
-        let modifiers = [("legacy_fabs", "fabs"), ("legacy_fneg", "fneg")].into_iter().filter(|(key, _)| is_set(key));
-        Some(modifiers.fold(Inst::load(place.address, size), |inst, (_, name)| Inst::alu(name, size, [self.emit(inst).into()])))
+        let modifiers = [("legacy_fabs", "fabs"), ("legacy_fneg", "fneg")]
+            .into_iter()
+            .filter(|(key, _)| is_set(key));
+        Some(modifiers.fold(Inst::load(place.address, size), |inst, (_, name)| {
+            Inst::alu(name, size, [self.emit(inst).into()])
+        }))
     }
 
     /// `(float32)txl %7 (coord), %8 (lod), 0 (texture), 2D`
     pub fn tex(&mut self, size: Size) -> Read<Inst> {
-        let prefix = if self.at.sees("(") { format!("({})", self.at.group()?) } else { String::new() };
+        let prefix =
+            if self.at.sees("(") { format!("({})", self.at.group()?) } else { String::new() };
         let mut tex = Tex { name: prefix + self.at.word(), roles: Vec::new(), details: Vec::new() };
         let mut operands = Vec::new();
-        while !self.at.at_end() && !self.at.rest.starts_with([';', '}']) && !self.at.sees("(pass_flags") {
-            let variable = self.variable(self.at.peek_word()).filter(|_| !Literal::is_next(&self.at));
+        while !self.at.at_end()
+            && !self.at.rest.starts_with([';', '}'])
+            && !self.at.sees("(pass_flags")
+        {
+            let variable =
+                self.variable(self.at.peek_word()).filter(|_| !Literal::is_next(&self.at));
             let mut after_name = self.at;
             after_name.until_space();
-            if self.sees_value() || self.at.sees("&") || (variable.is_some() && after_name.sees("(")) {
-                let is_resource = variable.is_some() && (after_name.sees("(texture)") || after_name.sees("(sampler)"));
+            if self.sees_value()
+                || self.at.sees("&")
+                || (variable.is_some() && after_name.sees("("))
+            {
+                let is_resource = variable.is_some()
+                    && (after_name.sees("(texture)") || after_name.sees("(sampler)"));
                 operands.push(if is_resource { self.place()?.address } else { self.whole_term()? });
                 tex.roles.push(self.at.group()?.into());
             } else {
@@ -130,7 +175,10 @@ impl<'a> Reader<'_, 'a> {
                     depth += i32::from("({".contains(c)) - i32::from(")}".contains(c));
                     (depth == 0 && (c == ',' || c == '/')) || depth < 0
                 };
-                let detail = self.at.advance(self.at.rest.find(ends).unwrap_or(self.at.rest.len())).trim_end();
+                let detail = self
+                    .at
+                    .advance(self.at.rest.find(ends).unwrap_or(self.at.rest.len()))
+                    .trim_end();
                 tex.details.extend((!detail.is_empty()).then(|| detail.to_owned()));
             }
             if !self.at.eat(",") {
@@ -161,7 +209,11 @@ impl<'a> Reader<'_, 'a> {
         }
         Ok(match callee {
             Some("") => return self.at.expected("the name of a function"),
-            Some(callee) => Inst::new(Op::Call(callee.into()), Size::NONE, operands.into_iter().map(Operand::from)),
+            Some(callee) => Inst::new(
+                Op::Call(callee.into()),
+                Size::NONE,
+                operands.into_iter().map(Operand::from),
+            ),
             None => Inst::intrinsic("use", "", Size::NONE, &operands),
         })
     }
@@ -169,8 +221,15 @@ impl<'a> Reader<'_, 'a> {
 
 pub fn is_tex(word: &str) -> bool {
     const OTHERS: [&str; 9] = [
-        "tex", "tex_prefetch", "tg4", "lod", "query_levels", "texture_samples", "samples_identical",
-        "fragment_fetch_amd", "fragment_mask_fetch_amd",
+        "tex",
+        "tex_prefetch",
+        "tg4",
+        "lod",
+        "query_levels",
+        "texture_samples",
+        "samples_identical",
+        "fragment_fetch_amd",
+        "fragment_mask_fetch_amd",
     ];
     word.starts_with("tx") || OTHERS.contains(&word)
 }

@@ -13,11 +13,15 @@ pub struct Line {
 pub fn normalize(text: &str) -> String {
     let mut plain = text.replace("\r\n", "\n").replace('\r', "\n");
     if !plain.is_ascii() {
-        plain = plain.replace(['\u{feff}', '\u{200b}'], "").replace(|c: char| c != '\n' && !c.is_ascii() && c.is_whitespace(), " ");
+        plain = plain
+            .replace(['\u{feff}', '\u{200b}'], "")
+            .replace(|c: char| c != '\n' && !c.is_ascii() && c.is_whitespace(), " ");
     }
     let mut pieces = plain.split("\u{1b}[");
     let first = pieces.next().unwrap_or_default();
-    let after_code = |piece| str::split_once(piece, |c: char| c.is_ascii_alphabetic()).map_or(piece, |(_, rest)| rest);
+    let after_code = |piece| {
+        str::split_once(piece, |c: char| c.is_ascii_alphabetic()).map_or(piece, |(_, rest)| rest)
+    };
     [first].into_iter().chain(pieces.map(after_code)).collect()
 }
 
@@ -31,7 +35,8 @@ pub fn split(text: &str) -> Vec<Line> {
         if own.is_some() {
             template = prefix_at(&raw, index).unwrap_or_default();
         }
-        let rest = own.unwrap_or_else(|| undecorated(without_prefix(line, template).unwrap_or(line)));
+        let rest =
+            own.unwrap_or_else(|| undecorated(without_prefix(line, template).unwrap_or(line)));
         let (start, skipped) = (end + line.len() - rest.len(), &line[..line.len() - rest.len()]);
         end += line.len() + 1;
         Line { range: start..start + rest.trim_end().len(), indent: skipped.chars().count() as u32 }
@@ -46,10 +51,12 @@ fn prefix_at<'a>(lines: &[&'a str], index: usize) -> Option<&'a str> {
     let line = lines[index];
     let function = || line.find("impl ").filter(|_| line.trim_end().ends_with('{'));
     let in_body = || {
-        let definition = line.find(" = ").and_then(|at| line[..at].find("vec").or(line[..at].find("32 ")));
+        let definition =
+            line.find(" = ").and_then(|at| line[..at].find("vec").or(line[..at].find("32 ")));
         let at = line.find("block b").or(definition)?;
         let prefix = line[..at].trim_end();
-        (prefix.is_empty() || (prefix.ends_with([':', ']']) && !prefix.contains("//"))).then_some(at)
+        (prefix.is_empty() || (prefix.ends_with([':', ']']) && !prefix.contains("//")))
+            .then_some(at)
     };
     let prefix = line[..line.find(SHADER).or_else(function).or_else(in_body)?].trim();
     let next = lines[index + 1..].iter().take(4).find(|line| !line.trim().is_empty())?;
@@ -63,7 +70,10 @@ fn without_prefix<'a>(line: &'a str, template: &str) -> Option<&'a str> {
     while let Some(wanted) = template.chars().next() {
         rest = rest.trim_start();
         (rest, template) = match is_digit(wanted) {
-            true => (rest.strip_prefix(is_digit)?.trim_start_matches(is_digit), template.trim_start_matches(is_digit)),
+            true => (
+                rest.strip_prefix(is_digit)?.trim_start_matches(is_digit),
+                template.trim_start_matches(is_digit),
+            ),
             false => (rest.strip_prefix(wanted)?, &template[wanted.len_utf8()..]),
         };
         template = template.trim_start();

@@ -28,7 +28,8 @@ impl<'a> Literal<'a> {
     pub fn is_next(at: &Cursor) -> bool {
         let unsigned = at.rest.strip_prefix('-').unwrap_or(at.rest);
         let word = unsigned.split(|c| !is_word_char(c)).next().unwrap_or_default();
-        unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '[') || matches!(word, "true" | "false" | "undefined" | "inf" | "nan")
+        unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '[')
+            || matches!(word, "true" | "false" | "undefined" | "inf" | "nan")
     }
 
     pub fn read(at: &mut Cursor<'a>) -> Read<Self> {
@@ -75,22 +76,30 @@ impl<'a> Literal<'a> {
     }
 
     pub fn as_integer(&self) -> Option<i64> {
-        if let ([Number::Integer(number)], None) = (&self.components[..], self.suffix) { Some(*number as i64) } else { None }
+        if let ([Number::Integer(number)], None) = (&self.components[..], self.suffix) {
+            Some(*number as i64)
+        } else {
+            None
+        }
     }
 
     pub fn known(&self) -> Known {
         let is_boolean = matches!(self.components.first(), Some(Number::Boolean(_)));
         let width = (self.components.len() as u8).max(self.suffix.map_or(1, |size| size.width));
-        Known::Literal { bits: self.suffix.map(|size| size.bits).or(is_boolean.then_some(1)), width }
+        Known::Literal {
+            bits: self.suffix.map(|size| size.bits).or(is_boolean.then_some(1)),
+            width,
+        }
     }
 
     /// A lone number fills every component. Where a float is wanted, `1` means `1.0`.
     pub fn to_inst(&self, wanted: Size, is_float: bool) -> Read<Inst> {
         let size = match (self.suffix, self.components.len() as u8, self.known()) {
             (Some(suffix), 0 | 1, _) => suffix,
-            (_, count, Known::Literal { bits, .. }) => {
-                Size { bits: bits.unwrap_or(wanted.bits), width: if count > 1 { count } else { wanted.width } }
-            }
+            (_, count, Known::Literal { bits, .. }) => Size {
+                bits: bits.unwrap_or(wanted.bits),
+                width: if count > 1 { count } else { wanted.width },
+            },
             _ => wanted,
         };
         if self.components.is_empty() {
@@ -100,10 +109,21 @@ impl<'a> Literal<'a> {
             Number::Boolean(set) => Some(set.into()),
             Number::Bits(bits) => Some(bits).filter(|&bits| bits <= size.mask()),
             Number::Float(value) => (size.bits >= 16).then(|| float_bits(value, size.bits)),
-            Number::Integer(value) if is_float && size.bits >= 16 => Some(float_bits(value as f64, size.bits)),
-            Number::Integer(value) => (-(1 << (size.bits - 1))..1 << size.bits).contains(&value).then_some(value as u64),
+            Number::Integer(value) if is_float && size.bits >= 16 => {
+                Some(float_bits(value as f64, size.bits))
+            }
+            Number::Integer(value) => {
+                (-(1 << (size.bits - 1))..1 << size.bits).contains(&value).then_some(value as u64)
+            }
         };
-        match self.components.iter().cycle().take(size.width.into()).map(bits).collect::<Option<SmallVec<[_; 4]>>>() {
+        match self
+            .components
+            .iter()
+            .cycle()
+            .take(size.width.into())
+            .map(bits)
+            .collect::<Option<SmallVec<[_; 4]>>>()
+        {
             Some(components) => Ok(Inst::constant(size, components)),
             None => self.at.fail(format!("this does not fit in {} bits", size.bits)),
         }
@@ -117,13 +137,20 @@ fn read_number(at: &mut Cursor) -> Read<Number> {
         u64::from_str_radix(at.word(), 16).ok().map(Number::Bits)
     } else {
         let continues = |&(index, c): &(usize, char)| {
-            let is_sign = matches!(c, '-' | '+') && (index == 0 || at.rest[..index].ends_with(['e', 'E']));
+            let is_sign =
+                matches!(c, '-' | '+') && (index == 0 || at.rest[..index].ends_with(['e', 'E']));
             is_word_char(c) || c == '.' || is_sign
         };
-        let length = at.rest.char_indices().find(|next| !continues(next)).map_or(at.rest.len(), |(index, _)| index);
+        let length = at
+            .rest
+            .char_indices()
+            .find(|next| !continues(next))
+            .map_or(at.rest.len(), |(index, _)| index);
         let text = at.advance(length);
         let integer = text.parse().ok().map(Number::Integer);
-        integer.or_else(|| text.parse().ok().map(Number::Boolean)).or_else(|| text.parse().ok().map(Number::Float))
+        integer
+            .or_else(|| text.parse().ok().map(Number::Boolean))
+            .or_else(|| text.parse().ok().map(Number::Float))
     };
     number.map_or_else(|| start.expected("a number"), Ok)
 }

@@ -40,7 +40,9 @@ impl Names<'_> {
     /// Mesa prints a constant index as a bare number. This finds the constant that it stands for.
     pub fn constant_in_scope(&mut self, number: i64) -> Option<Value> {
         let candidates = self.constants.get_mut(&number)?;
-        let is_closed = |&mut (_, depth, scope): &mut _| depth > 0 && self.scopes.get(depth - 1) != Some(&scope);
+        let is_closed = |&mut (_, depth, scope): &mut _| {
+            depth > 0 && self.scopes.get(depth - 1) != Some(&scope)
+        };
         while candidates.pop_if(is_closed).is_some() {}
         Some(candidates.last()?.0)
     }
@@ -48,15 +50,24 @@ impl Names<'_> {
 
 impl<'a> Reader<'_, 'a> {
     pub fn sees_value(&self) -> bool {
-        let after_mark = self.at.rest.strip_prefix('%').filter(|rest| rest.starts_with(is_word_char));
-        after_mark.is_some() || self.at.rest.strip_prefix("ssa_").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        let after_mark =
+            self.at.rest.strip_prefix('%').filter(|rest| rest.starts_with(is_word_char));
+        after_mark.is_some()
+            || self
+                .at
+                .rest
+                .strip_prefix("ssa_")
+                .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     }
 
     fn value_label(&mut self) -> Label {
         let mark = if self.at.sees("%") { 1 } else { "ssa_".len() };
         let text = &self.at.rest[mark..];
         let mut length = text.find(|c| !is_word_char(c)).unwrap_or(text.len());
-        while let Some(after) = text[length..].strip_prefix('.').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+        while let Some(after) = text[length..]
+            .strip_prefix('.')
+            .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        {
             length += 1 + after.find(|c: char| !c.is_ascii_digit()).unwrap_or(after.len());
         }
         self.func.labels.claim(&self.at.advance(mark + length)[mark..])
@@ -64,7 +75,8 @@ impl<'a> Reader<'_, 'a> {
 
     pub fn definition_name(&mut self) -> Read<Name<'a>> {
         let label = self.value_label();
-        let debug_name = self.at.eat(".").then(|| self.at.take_while(|c| !c.is_whitespace() && c != '='));
+        let debug_name =
+            self.at.eat(".").then(|| self.at.take_while(|c| !c.is_whitespace() && c != '='));
         Ok(Name { label, debug_name })
     }
 
@@ -72,14 +84,17 @@ impl<'a> Reader<'_, 'a> {
     pub fn used_value(&mut self, may_swizzle: bool) -> Value {
         let (start, label) = (self.at, self.value_label());
         let value = *self.names.values.entry(label).or_insert_with(|| {
-            let value = self.func.insts.push(Inst { label, ..Inst::new(Op::Undef, Size::NONE, []) });
+            let value =
+                self.func.insts.push(Inst { label, ..Inst::new(Op::Undef, Size::NONE, []) });
             self.names.awaited.insert(value, (start, None));
             value
         });
         if let Some(after_dot) = self.at.rest.strip_prefix('.') {
             match self.names.debug_names.get(&value).filter(|name| after_dot.starts_with(**name)) {
                 Some(name) => _ = self.at.advance(1 + name.len()),
-                None if !may_swizzle && !self.func[value].has_result() => _ = self.at.take_while(|c| !" ,)".contains(c)),
+                None if !may_swizzle && !self.func[value].has_result() => {
+                    _ = self.at.take_while(|c| !" ,)".contains(c))
+                }
                 None => {}
             }
         }
@@ -111,7 +126,11 @@ impl<'a> Reader<'_, 'a> {
         let inst = &self.func[value];
         if let Some(&[bits]) = inst.as_const() {
             let (depth, scope) = (self.names.scopes.len(), *self.names.scopes.last().unwrap_or(&0));
-            self.names.constants.entry(signed_value(bits, inst.size.bits)).or_default().push((value, depth, scope));
+            self.names
+                .constants
+                .entry(signed_value(bits, inst.size.bits))
+                .or_default()
+                .push((value, depth, scope));
         }
         Ok(())
     }

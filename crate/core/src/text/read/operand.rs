@@ -26,7 +26,11 @@ impl<'a> Reader<'_, 'a> {
             self.at.expect(")")?;
         }
         let is_float = is_float || self.is_float(operand.value);
-        let modifiers = [(takes_absolute, ["iabs", "fabs"]), (inverts, ["inot"; 2]), (negates, ["ineg", "fneg"])];
+        let modifiers = [
+            (takes_absolute, ["iabs", "fabs"]),
+            (inverts, ["inot"; 2]),
+            (negates, ["ineg", "fneg"]),
+        ];
         for (_, names) in modifiers.into_iter().filter(|(applies, _)| *applies) {
             operand = self.apply(names[usize::from(is_float)], operand).into();
         }
@@ -44,7 +48,10 @@ impl<'a> Reader<'_, 'a> {
             _ if self.at.eat("?") => self.emit(Inst::intrinsic("any", "", Size::WORD, &[])),
             _ if self.at.rest.starts_with(|c: char| c.is_alphabetic() || "_\"*".contains(c)) => {
                 let place = self.place()?;
-                self.emit(Inst::load(place.address, place.ty.as_vector().map_or(Size::WORD, |(_, size)| size)))
+                self.emit(Inst::load(
+                    place.address,
+                    place.ty.as_vector().map_or(Size::WORD, |(_, size)| size),
+                ))
             }
             _ => return self.at.expected("a value"),
         };
@@ -76,7 +83,9 @@ impl<'a> Reader<'_, 'a> {
 
     pub fn known(&self, term: &Term) -> Known {
         match term {
-            Term::Value(operand) if self.func[operand.value].has_result() => Known::Value(self.func.operand_size(*operand)),
+            Term::Value(operand) if self.func[operand.value].has_result() => {
+                Known::Value(self.func.operand_size(*operand))
+            }
             Term::Value(_) => Known::Nothing,
             Term::Literal(literal) => literal.known(),
         }
@@ -92,7 +101,11 @@ impl<'a> Reader<'_, 'a> {
     /// For the places that take no swizzle.
     pub fn whole(&mut self, term: Term, size: Size, is_float: bool) -> Read<Value> {
         let operand = self.operand(term, size, is_float)?;
-        Ok(if operand.swizzle == Swizzle::WHOLE { operand.value } else { self.apply("mov", operand) })
+        Ok(if operand.swizzle == Swizzle::WHOLE {
+            operand.value
+        } else {
+            self.apply("mov", operand)
+        })
     }
 
     pub fn whole_term(&mut self) -> Read<Value> {
@@ -103,19 +116,30 @@ impl<'a> Reader<'_, 'a> {
     /// Emits an opcode that keeps its operand's size.
     pub fn apply(&mut self, name: &str, operand: Operand) -> Value {
         let Size { bits, width } = self.func.operand_size(operand);
-        self.emit(Inst::alu(name, Size { bits: if bits == 0 { 32 } else { bits }, width: width.max(1) }, [operand]))
+        self.emit(Inst::alu(
+            name,
+            Size { bits: if bits == 0 { 32 } else { bits }, width: width.max(1) },
+            [operand],
+        ))
     }
 
     /// Whether the text gave this value a float type.
     pub fn is_float(&self, value: Value) -> bool {
         let inst = &self.func[value];
         let is_load = matches!(inst.op, crate::ir::Op::Load { .. });
-        let loaded = || self.func[inst.operands[0].value].as_deref()?.ty.as_vector().map(|(scalar, _)| scalar);
-        inst.opcode().map(|opcode| opcode.result().scalar).or_else(|| is_load.then(loaded)?) == Some(Scalar::Float)
+        let loaded = || {
+            self.func[inst.operands[0].value].as_deref()?.ty.as_vector().map(|(scalar, _)| scalar)
+        };
+        inst.opcode().map(|opcode| opcode.result().scalar).or_else(|| is_load.then(loaded)?)
+            == Some(Scalar::Float)
     }
 
     /// Brackets are read by recursion, so their depth is limited.
-    pub fn bracketed<T>(&mut self, closing: &str, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
+    pub fn bracketed<T>(
+        &mut self,
+        closing: &str,
+        read: impl FnOnce(&mut Self) -> Read<T>,
+    ) -> Read<T> {
         if self.brackets == limits::BRACKETS {
             return self.at.fail(format!("brackets nest at most {} deep", limits::BRACKETS));
         }

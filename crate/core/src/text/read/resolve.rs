@@ -31,7 +31,9 @@ impl Reader<'_, '_> {
         let innermost = self.blocks.open.last().map(|open| open.at);
         if let Some(opened) = innermost.or(self.blocks.opening.filter(|_| !self.blocks.is_closed)) {
             if !self.is_fragment {
-                return opened.fail("the text ends before this is closed; a `}` is missing, or the dump is cut off");
+                return opened.fail(
+                    "the text ends before this is closed; a `}` is missing, or the dump is cut off",
+                );
             }
             self.guess(opened, "this is never closed; took it to run to the end");
         }
@@ -54,7 +56,8 @@ impl Reader<'_, '_> {
     fn find_end_block(&mut self) {
         let last = self.block();
         let label = self.func[last].label.clone();
-        let is_plain = matches!(label, BlockLabel::Number(_)) || label == self.func[Function::END].label;
+        let is_plain =
+            matches!(label, BlockLabel::Number(_)) || label == self.func[Function::END].label;
         let is_empty = self.func[last].insts.is_empty() && !self.blocks.is_ended;
         if self.blocks.uses_gotos && is_plain && is_empty && self.func.layout.len() > 1 {
             self.func.layout.pop();
@@ -68,16 +71,30 @@ impl Reader<'_, '_> {
             BlockLabel::Number(number) if self.blocks.has_label[block] => Some(number),
             _ => None,
         };
-        let first = self.func.layout.iter().enumerate().find_map(|(at, &block)| number(block)?.checked_sub(at as u32));
+        let first = self
+            .func
+            .layout
+            .iter()
+            .enumerate()
+            .find_map(|(at, &block)| number(block)?.checked_sub(at as u32));
         let (mut next, mut wanted) = (first.unwrap_or(0), Vec::new());
         for &block in &self.func.layout {
             wanted.extend((!self.blocks.has_label[block]).then_some((block, next)));
             next = number(block).unwrap_or(next) + 1;
         }
-        let mut taken: FxHashSet<_> = self.func.layout.iter().filter_map(|&block| number(block)).collect();
-        let mut spare = taken.iter().chain(wanted.iter().map(|(_, number)| number)).max().map_or(0, |highest| highest + 1)..;
+        let mut taken: FxHashSet<_> =
+            self.func.layout.iter().filter_map(|&block| number(block)).collect();
+        let mut spare = taken
+            .iter()
+            .chain(wanted.iter().map(|(_, number)| number))
+            .max()
+            .map_or(0, |highest| highest + 1)..;
         for (block, number) in wanted {
-            let label = BlockLabel::Number(if taken.insert(number) { number } else { spare.next().unwrap_or(0) });
+            let label = BlockLabel::Number(if taken.insert(number) {
+                number
+            } else {
+                spare.next().unwrap_or(0)
+            });
             self.blocks.labelled.entry(label.clone()).or_insert(block);
             self.func.label_block(block, label);
         }
@@ -85,7 +102,12 @@ impl Reader<'_, '_> {
 
     fn referenced(&self, reference: Block) -> Option<Block> {
         match &self.blocks.references[reference].0 {
-            Some(label) => self.blocks.labelled.get(label).copied().or((*label == self.func[Function::END].label).then_some(Function::END)),
+            Some(label) => self
+                .blocks
+                .labelled
+                .get(label)
+                .copied()
+                .or((*label == self.func[Function::END].label).then_some(Function::END)),
             None => Some(Function::END),
         }
     }
@@ -93,14 +115,18 @@ impl Reader<'_, '_> {
     fn resolve_gotos(&mut self) -> Read {
         let (entry, mut reenters) = (self.func.entry(), false);
         for at in 0..self.func.layout.len() {
-            let (block, next) = (self.func.layout[at], *self.func.layout.get(at + 1).unwrap_or(&Function::END));
+            let (block, next) =
+                (self.func.layout[at], *self.func.layout.get(at + 1).unwrap_or(&Function::END));
             let mut seam = self.func[block].seam;
             for target in seam.targets_mut() {
                 *target = match (*target != FALLS_THROUGH).then(|| self.referenced(*target)) {
                     None => next,
                     Some(Some(found)) => found,
                     Some(None) if self.is_fragment && self.is_numbered(*target) => {
-                        self.guess(self.blocks.references[*target].1, "this block is not in the fragment; took the goto to leave it");
+                        self.guess(
+                            self.blocks.references[*target].1,
+                            "this block is not in the fragment; took the goto to leave it",
+                        );
                         Function::END
                     }
                     Some(None) => return self.no_such_block(*target),
@@ -122,38 +148,60 @@ impl Reader<'_, '_> {
 
     fn no_such_block(&self, reference: Block) -> Read {
         let (label, at) = &self.blocks.references[reference];
-        at.fail(format!("there is no block {}", label.as_ref().unwrap_or(&self.func[Function::END].label)))
+        at.fail(format!(
+            "there is no block {}",
+            label.as_ref().unwrap_or(&self.func[Function::END].label)
+        ))
     }
 
     fn wrap_stray_jumps(&mut self) {
         let Some(jump) = self.blocks.stray_jump.filter(|_| self.is_fragment) else { return };
         self.guess(jump, "this stands in no loop; took the fragment for the body of one");
-        let (last, before, after) = (self.block(), self.func.make_block(Seam::Loop, None), self.func.make_block(Seam::End, None));
+        let (last, before, after) = (
+            self.block(),
+            self.func.make_block(Seam::Loop, None),
+            self.func.make_block(Seam::End, None),
+        );
         self.func[last].seam = Seam::EndLoop;
         self.func.layout.insert(0, before);
         self.func.layout.push(after);
     }
 
     fn resolve_phis(&mut self) -> Read {
-        let phis: Vec<_> = self.func.placed().filter(|&(_, value)| self.func[value].is_phi()).collect();
+        let phis: Vec<_> =
+            self.func.placed().filter(|&(_, value)| self.func[value].is_phi()).collect();
         let cfg = self.is_fragment.then(|| Cfg::new(&self.func));
         for (block, phi) in phis {
-            let references: Vec<_> = self.func[phi].operands.iter().map(|source| source.pred).collect();
-            let mut preds: Vec<_> = references.iter().map(|&reference| self.referenced(reference)).collect();
-            if let Some(edges) = cfg.as_ref().map(|cfg| cfg.preds(block)).filter(|_| preds.contains(&None)) {
+            let references: Vec<_> =
+                self.func[phi].operands.iter().map(|source| source.pred).collect();
+            let mut preds: Vec<_> =
+                references.iter().map(|&reference| self.referenced(reference)).collect();
+            if let Some(edges) =
+                cfg.as_ref().map(|cfg| cfg.preds(block)).filter(|_| preds.contains(&None))
+            {
                 let at = self.blocks.references[references[0]].1;
                 if preds.len() == edges.len() {
                     self.guess(at, "this phi names blocks that are not here; matched its sources to the edges in order");
-                    let mut unclaimed = edges.iter().copied().filter(|&edge| !preds.contains(&Some(edge))).collect::<Vec<_>>().into_iter();
+                    let mut unclaimed = edges
+                        .iter()
+                        .copied()
+                        .filter(|&edge| !preds.contains(&Some(edge)))
+                        .collect::<Vec<_>>()
+                        .into_iter();
                     preds.iter_mut().for_each(|pred| *pred = pred.or_else(|| unclaimed.next()));
                 } else if preds.iter().all(Option::is_none) {
-                    self.guess(at, "this phi merges blocks from before the fragment; took it for an input");
+                    self.guess(
+                        at,
+                        "this phi merges blocks from before the fragment; took it for an input",
+                    );
                     self.turn_into_input(phi, self.func[phi].size);
                     continue;
                 }
             }
             for (index, (pred, reference)) in preds.into_iter().zip(references).enumerate() {
-                let Some(pred) = pred.filter(|&pred| pred != Function::END) else { return self.no_such_block(reference) };
+                let Some(pred) = pred.filter(|&pred| pred != Function::END) else {
+                    return self.no_such_block(reference);
+                };
                 self.func[phi].operands[index].pred = pred;
                 let source = self.func[phi].operands[index].value;
                 if self.phi_literals.binary_search(&source).is_ok() {
@@ -178,9 +226,17 @@ impl Reader<'_, '_> {
         let sizes = if awaited.is_empty() { FxHashMap::default() } else { self.sizes_from_uses() };
         for &(value, (at, inline)) in &awaited {
             let size = sizes.get(&value).copied().unwrap_or(Size::WORD);
-            let constant = inline.and_then(|text| Literal::read_mesa(&mut Cursor::new(text, 0, 0)).ok()?.to_inst(size, false).ok());
+            let constant = inline.and_then(|text| {
+                Literal::read_mesa(&mut Cursor::new(text, 0, 0)).ok()?.to_inst(size, false).ok()
+            });
             let taken_for = if constant.is_some() { "the constant shown" } else { "an input" };
-            self.guess(at, format!("{} is defined elsewhere; took it for {taken_for}", self.func.value_name(value)));
+            self.guess(
+                at,
+                format!(
+                    "{} is defined elsewhere; took it for {taken_for}",
+                    self.func.value_name(value)
+                ),
+            );
             match constant {
                 Some(constant) => self.func[value].turn_into(constant),
                 None => self.turn_into_input(value, size),
@@ -197,13 +253,30 @@ impl Reader<'_, '_> {
         let mut certain = FxHashSet::default();
         for (_, user) in func.placed() {
             let inst = &func[user];
-            let known = |value: Value| if func[value].has_result() { Known::Value(func[value].size) } else { Known::Nothing };
-            let operands: Vec<_> = inst.operands.iter().map(|operand| known(operand.value)).collect();
-            for (index, operand) in inst.operands.iter().enumerate().filter(|(_, o)| !func[o.value].has_result()) {
+            let known = |value: Value| {
+                if func[value].has_result() {
+                    Known::Value(func[value].size)
+                } else {
+                    Known::Nothing
+                }
+            };
+            let operands: Vec<_> =
+                inst.operands.iter().map(|operand| known(operand.value)).collect();
+            for (index, operand) in
+                inst.operands.iter().enumerate().filter(|(_, o)| !func[o.value].has_result())
+            {
                 let pointee = || func[inst.operands[0].value].as_deref()?.ty.as_vector();
                 let (mut size, is_certain) = match inst.op {
-                    Op::Store { .. } if index == 1 && let Some((_, size)) = pointee() => (size, true),
-                    _ => (literal_size(&inst.op, index, inst.size, &operands), inst.is_phi() || inst.opcode().is_some()),
+                    Op::Store { .. }
+                        if index == 1
+                            && let Some((_, size)) = pointee() =>
+                    {
+                        (size, true)
+                    }
+                    _ => (
+                        literal_size(&inst.op, index, inst.size, &operands),
+                        inst.is_phi() || inst.opcode().is_some(),
+                    ),
                 };
                 size.width = operand.swizzle.components(size.width).max().unwrap_or(0) + 1;
                 let so_far = sizes.entry(operand.value).or_insert(size);

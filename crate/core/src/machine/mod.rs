@@ -1,0 +1,77 @@
+//! The lane machine and the wave machine.
+//!
+//! They are one interpreter ([`wave`]): the lane machine runs each lane as a wave of its own, one
+//! after another. What cannot be computed still runs, as an opaque operation ([`oracle`]).
+
+mod buffers;
+mod effects;
+mod oracle;
+mod outcome;
+mod plan;
+mod variables;
+mod wave;
+
+use std::collections::BTreeMap;
+
+pub use oracle::Oracle;
+pub use outcome::{Location, Observation, Outcome, Site, Space, Stop, TraceEntry, Watched};
+pub(crate) use plan::opaque_kind;
+
+use crate::ir::Module;
+use plan::Plan;
+use wave::Wave;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Machine {
+    #[default]
+    Lane,
+    /// Runs a goto body as the lane machine would, since only structure says where lanes meet again.
+    Wave,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inputs {
+    pub lanes: usize,
+    /// Storage buffers by index. Past its end a buffer reads 0 and drops writes.
+    pub buffers: BTreeMap<u64, Vec<u32>>,
+    /// For the parameters of the entry function.
+    pub arguments: Vec<String>,
+    /// Decides all that is not given.
+    pub seed: u64,
+}
+
+impl Default for Inputs {
+    fn default() -> Self {
+        Self { lanes: 8, buffers: BTreeMap::new(), arguments: Vec::new(), seed: 0 }
+    }
+}
+
+/// A module that is ready to run any number of times.
+pub struct Runner<'a> {
+    pub module: &'a Module,
+    machine: Machine,
+    plans: Vec<Plan>,
+    /// The function whose paths and values are kept.
+    pub watched: Option<usize>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(module: &'a Module, machine: Machine) -> Self {
+        let machine = if module.functions.iter().all(|func| func.is_structured()) {
+            machine
+        } else {
+            Machine::Lane
+        };
+        let plans = module.functions.iter().map(|func| Plan::new(module, func, machine)).collect();
+        Self { module, machine, plans, watched: None }
+    }
+
+    /// `fuel` is how many instructions each lane may run.
+    pub fn run(&self, inputs: &Inputs, oracle: &mut Oracle, fuel: u64) -> Outcome {
+        let together = if self.machine == Machine::Wave { inputs.lanes } else { 1 };
+        let mut wave = Wave::new(self, inputs, oracle, together);
+        let stop =
+            (0..inputs.lanes).step_by(together).try_for_each(|first| wave.run(first, fuel)).err();
+        wave.into_outcome(stop)
+    }
+}

@@ -1,0 +1,115 @@
+//! What a run leaves behind.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::ir::{Block, Table, Value};
+use crate::opcode::Cell;
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// Why the run ended early, if it did.
+    pub stop: Option<Stop>,
+    /// Every observable location that was written.
+    pub written: BTreeMap<Location, Observation>,
+    /// Each lane's opaque side effects, in order.
+    pub traces: Vec<Vec<TraceEntry>>,
+    pub printed: String,
+    /// The first contents of the words of storage buffers that were touched.
+    pub touched_words: BTreeMap<(u64, u64), u32>,
+    /// By function.
+    pub reached: Vec<Table<Block, bool>>,
+    /// One lane wrote what another touched, or an operation involved other lanes.
+    pub lanes_talked: bool,
+    pub steps: u64,
+    pub watched: Vec<Watched>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stop {
+    OutOfFuel,
+    OutOfMemory,
+    /// A branch or an address depended on an undefined value, so anything may follow.
+    Undefined(Site),
+    Error(Site, String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Site {
+    pub lane: usize,
+    pub function: usize,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Location {
+    Word(Space, u64),
+    Output {
+        lane: usize,
+        slot: u64,
+        component: u8,
+    },
+    /// An output has a lane, and storage has none.
+    Variable {
+        lane: Option<usize>,
+        path: String,
+        component: u8,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Space {
+    Storage(u64),
+    Global,
+    Uniform(u64),
+    PushConstants,
+    Shared,
+    Scratch(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Observation {
+    pub bits: u64,
+    /// Which of those bits are defined.
+    pub defined: u64,
+    pub size: u8,
+    pub initial: Cell,
+    pub writer: Site,
+    /// Later writes have higher numbers.
+    pub order: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct TraceEntry {
+    /// Stands for the operation's name and indices.
+    pub key: u64,
+    pub operands: Vec<Cell>,
+    pub site: Site,
+}
+
+/// One lane's view of the watched function.
+#[derive(Clone, Debug, Default)]
+pub struct Watched {
+    pub path: Vec<Block>,
+    /// As they were when the function last returned.
+    pub values: BTreeMap<Value, Vec<Cell>>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Word(Space::Storage(index @ ..1024), word) => {
+                write!(f, "word {word} of buffer {index}")
+            }
+            Self::Word(Space::Storage(_), word) => {
+                write!(f, "word {word} of a buffer behind a descriptor")
+            }
+            Self::Word(_, word) => write!(f, "global memory at {:#x}", word.wrapping_mul(4)),
+            Self::Output { slot, component, .. } => {
+                write!(f, "component {component} of output {slot}")
+            }
+            Self::Variable { path, component: 0, .. } => f.write_str(path),
+            Self::Variable { path, component, .. } => write!(f, "component {component} of {path}"),
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! What the tests of several crates share.
+
+use std::path::{Path, PathBuf};
+
+/// A path under the repository's `tests/`.
+pub fn test_path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests").join(relative)
+}
+
+/// Every file under `directory` with this ending, in order.
+pub fn files(directory: &Path, ending: &str) -> Vec<PathBuf> {
+    let (mut found, mut pending) = (Vec::new(), vec![directory.to_owned()]);
+    while let Some(directory) = pending.pop() {
+        for path in
+            directory.read_dir().expect("a directory").map(|entry| entry.expect("an entry").path())
+        {
+            if path.is_dir() {
+                pending.push(path);
+            } else if path.to_string_lossy().ends_with(ending) {
+                found.push(path);
+            }
+        }
+    }
+    assert!(!found.is_empty(), "no file under {} ends in {ending}", directory.display());
+    found.sort();
+    found
+}
+
+/// A folder of other people's files, which the repository does not hold.
+pub fn outside(folder: &str) -> Option<PathBuf> {
+    let root = std::env::var_os("PHISCOPE_OUTSIDE");
+    if root.is_none() {
+        eprintln!("skipped: PHISCOPE_OUTSIDE is not set");
+    }
+    Some(Path::new(&root?).join(folder))
+}
