@@ -3,6 +3,10 @@
 //! Each kind of cut has a list of sites. It is tried on all of them, then on halves, and so on down
 //! to single sites, as in delta debugging; and the kinds take turns until none makes progress.
 
+mod failure;
+
+pub use failure::Failure;
+
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Cfg;

@@ -1,0 +1,150 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+/// A shader optimizer in the style of Mesa's NIR that explains, draws and checks each step.
+#[derive(Parser)]
+#[command(name = "phiscope", version, after_help = AFTER_HELP)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  phiscope opt shader.nir -p full --short
+  phiscope explain shader.nir -p vars_to_ssa
+  phiscope check nir-debug.log
+  phiscope graph shader.spv -p 'lower_goto_ifs, vars_to_ssa' > shader.svg
+
+Exit status: 0 fine, 1 a step is invalid or differs, 2 bad input or usage, 3 inconclusive.";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a pipeline, and print the result
+    Opt {
+        #[command(flatten)]
+        input: Input,
+        /// Print the short form instead of Mesa's syntax
+        #[arg(long)]
+        short: bool,
+        /// Do not print the result
+        #[arg(long)]
+        quiet: bool,
+        /// Do not verify the input or the steps
+        #[arg(long)]
+        no_verify: bool,
+        /// Report how long each pass took
+        #[arg(long)]
+        time: bool,
+    },
+    /// Print the result's counts and loop facts, as JSON
+    Stats {
+        #[command(flatten)]
+        input: Input,
+    },
+    /// Run the result, and print its buffers as JSON, or what it prints
+    Run {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        running: Running,
+    },
+    /// Run each step against the one before, and print a verdict for each
+    Check {
+        #[command(flatten)]
+        input: Input,
+        /// Compare FILE, after the pipeline, with this file
+        after: Option<String>,
+        #[command(flatten)]
+        running: Running,
+    },
+    /// Print each decision of each pass as a sentence
+    Explain {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        position: Position,
+    },
+    /// Draw the control-flow graph, as SVG
+    Graph {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        position: Position,
+        /// Overlays, separated by commas
+        #[arg(long, value_delimiter = ',', value_parser = ["dominators", "loops", "values", "divergence", "unmarked"])]
+        show: Vec<String>,
+    },
+    /// Shrink a failing program and its pipeline, and print the program
+    Reduce {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        running: Running,
+        /// Keep what makes this program exit with 0, instead of the checker's failure. It gets a
+        /// file's path, and the pipeline in PHISCOPE_PIPELINE
+        #[arg(long, value_name = "SCRIPT")]
+        test: Option<PathBuf>,
+        /// Keep the smallest case so far in this file, so that stopping loses nothing
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Print a link that opens the file and the pipeline in the playground
+    Link {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        running: Running,
+        #[command(flatten)]
+        position: Position,
+        /// Where the playground is served
+        #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
+        base: String,
+    },
+    /// List the passes, their options and the presets
+    Passes,
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// NIR, a log of dumps, Bril or SPIR-V; `-` for standard input; or a link
+    pub file: String,
+    /// For example 'vars_to_ssa, repeat(copy_prop, dce), lcssa(skip_invariants)', or 'full'
+    #[arg(short, long)]
+    pub pipeline: Option<String>,
+    /// The file's language, if it is not recognised
+    #[arg(long, value_name = "LANGUAGE", value_parser = ["nir", "bril", "bril-json", "spirv"])]
+    pub from: Option<String>,
+    /// Which shader of a file that holds several, counting from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub shader: Option<u32>,
+    /// Which dump of a log the pipeline goes on from, counting from 1 [default: the last]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub dump: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Running {
+    /// JSON such as {"lanes": 8, "buffers": {"0": [1, 2]}} [default: seeded inputs]
+    #[arg(long, value_name = "FILE")]
+    pub inputs: Option<String>,
+    /// `lane` runs one lane at a time; `wave` runs them in lock-step, as a GPU does
+    #[arg(long, value_parser = ["lane", "wave"])]
+    pub machine: Option<String>,
+    /// Arguments for a Bril program's main
+    #[arg(last = true)]
+    pub arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Position {
+    /// The function to show [default: the entry]
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// The step to show; 0 is the input
+    #[arg(long, value_name = "N")]
+    pub step: Option<usize>,
+}

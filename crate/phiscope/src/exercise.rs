@@ -1,0 +1,205 @@
+//! Self-check exercises. The answers, and the reasons for them, come from the real analyses.
+
+use phiscope_core::analysis::{Cfg, Dominators, Frontiers, Loops};
+use phiscope_core::event::{Event, PhiEvent, Recorder, Subject, ValueEvent};
+use phiscope_core::ir::{Block, Module, Value};
+use phiscope_core::pipeline::{Item, Pipeline};
+use phiscope_core::verify::verify;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::identity::Frame;
+use crate::narrate;
+use crate::scene::Light;
+use crate::state::Exercise;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sheet {
+    pub question: String,
+    /// The blocks or values to choose among.
+    pub choices: Vec<String>,
+    /// Empty until an answer is given. Then one for each choice that was picked, or should have been.
+    pub marks: Option<Vec<Mark>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub choice: String,
+    /// `Right`, `Wrong` or `Missed`.
+    pub light: Light,
+    pub reason: String,
+}
+
+/// A choice, whether it is part of the answer, and why.
+type Truth = (String, bool, String);
+
+pub fn sheet(
+    frame: &Frame,
+    exercise: &Exercise,
+    answer: Option<&[String]>,
+) -> Result<Sheet, Error> {
+    let (question, truths) = match exercise {
+        Exercise::Frontier { block } => {
+            (format!("Mark the dominance frontier of {block}."), frontier(frame, block)?)
+        }
+        Exercise::Phis { variable, flavour } => (
+            format!(
+                "Mark the blocks that get a phi for `{variable}` in {} SSA.",
+                flavour.replace('_', "-")
+            ),
+            phis(frame, variable, flavour)?,
+        ),
+        Exercise::Closing { skip_invariants } => {
+            let pass = if *skip_invariants { "lcssa(skip_invariants)" } else { "lcssa" };
+            (
+                format!("Mark the values that get a loop-closing phi from `{pass}`."),
+                closing(frame, pass)?,
+            )
+        }
+    };
+    let marks = answer.map(|picked| {
+        let mark = |(choice, belongs, reason): &Truth| {
+            let light = match (picked.contains(choice), belongs) {
+                (true, true) => Light::Right,
+                (true, false) => Light::Wrong,
+                (false, true) => Light::Missed,
+                (false, false) => return None,
+            };
+            Some(Mark { choice: choice.clone(), light, reason: reason.clone() })
+        };
+        truths.iter().filter_map(mark).collect()
+    });
+    Ok(Sheet { question, choices: truths.into_iter().map(|(choice, ..)| choice).collect(), marks })
+}
+
+fn frontier(frame: &Frame, name: &str) -> Result<Vec<Truth>, Error> {
+    let (func, subject) = (
+        frame.func(),
+        frame
+            .block_named(name)
+            .ok_or_else(|| Error::whole(format!("there is no block {name} at this step")))?,
+    );
+    let cfg = Cfg::new(func);
+    let dominators = Dominators::new(func, &cfg);
+    let frontiers = Frontiers::new(func, &cfg, &dominators);
+    let truth = |&block: &Block| {
+        let (label, belongs) =
+            (func[block].label.to_string(), frontiers.of(subject).contains(&block));
+        let reason = match cfg
+            .preds(block)
+            .iter()
+            .find(|&&pred| dominators.dominates(subject, pred))
+        {
+            Some(&pred) if belongs => format!(
+                "{name} dominates {}, a predecessor of {label}, but does not strictly dominate {label}.",
+                func[pred].label
+            ),
+            Some(_) => format!(
+                "{name} strictly dominates {label}: every path there goes through {name}, so its dominance has not ended yet."
+            ),
+            None => format!(
+                "{name} dominates no predecessor of {label}, so its dominance ended before, or never began."
+            ),
+        };
+        (label, belongs, reason)
+    };
+    Ok(func.layout.iter().map(truth).collect())
+}
+
+/// Each event of a pass, with its sentence.
+fn told(frame: &Frame, pass: &str) -> Result<Vec<(Event, String)>, Error> {
+    let (mut after, mut recorder) = (Module::clone(&frame.module), Recorder::on(None));
+    for item in Pipeline::parse(pass)?.items {
+        let Item::Pass(invocation) = item else { continue };
+        if let (_, Some(remark)) =
+            invocation.apply(&mut after, &verify(&frame.module), Some((frame.index, &mut recorder)))
+        {
+            return Err(Error::whole(format!("{pass} {remark}")));
+        }
+    }
+    if recorder.dropped > 0 {
+        return Err(Error::whole("this program is too large for an exercise"));
+    }
+    let sentences = narrate::tell(frame, &after, &recorder.events).sentences;
+    Ok(recorder
+        .events
+        .into_iter()
+        .zip(sentences)
+        .map(|(event, sentence)| (event, sentence.text))
+        .collect())
+}
+
+fn phis(frame: &Frame, variable: &str, flavour: &str) -> Result<Vec<Truth>, Error> {
+    let pass = match flavour {
+        "minimal" | "semi_pruned" => format!("vars_to_ssa({flavour})"),
+        "pruned" => "vars_to_ssa".into(),
+        _ => {
+            return Err(Error::whole(format!(
+                "`{flavour}` is no flavour; there are pruned, semi_pruned and minimal"
+            )));
+        }
+    };
+    let (func, events) = (frame.func(), told(frame, &pass)?);
+    let is_ours =
+        |subject: &Subject| matches!(subject, Subject::Variable(name) if **name == *variable);
+    if !events.iter().any(|(event, _)| matches!(event, Event::Phi(PhiEvent::Defined { subject, .. }) if is_ours(subject))) {
+        return Err(Error::whole(format!("at this step there is no variable `{variable}` that vars_to_ssa would promote")));
+    }
+    let cfg = Cfg::new(func);
+    let truth = |&block: &Block| {
+        let label = func[block].label.to_string();
+        let decided = events.iter().find_map(|(event, sentence)| match event {
+            Event::Phi(PhiEvent::Placed { subject, block: at, .. })
+                if is_ours(subject) && *at == block =>
+            {
+                Some((true, sentence.clone()))
+            }
+            Event::Phi(PhiEvent::Pruned { subject, block: at, .. })
+                if is_ours(subject) && *at == block =>
+            {
+                Some((false, sentence.clone()))
+            }
+            _ => None,
+        });
+        let (belongs, reason) = decided.unwrap_or_else(|| match cfg.preds(block).len() {
+            0 | 1 => (false, format!("No two paths meet at {label}, so there is nothing for a phi to choose between.")),
+            _ => (false, format!("Paths meet at {label}, but all bring the same `{variable}`: it is in the frontier of no write and no phi.")),
+        });
+        (label, belongs, reason)
+    };
+    Ok(func.layout.iter().map(truth).collect())
+}
+
+fn closing(frame: &Frame, pass: &str) -> Result<Vec<Truth>, Error> {
+    let (func, form, events) = (frame.func(), frame.short_form(), told(frame, pass)?);
+    let loops = Loops::new(func, &Cfg::new(func));
+    let truth = |(_, value): (Block, Value)| {
+        let name = func.value_name(value).to_string();
+        let decisions = events.iter().filter_map(|(event, sentence)| match event {
+            Event::Value(ValueEvent::Closed { value: left, .. }) if *left == value => {
+                Some((true, sentence.clone()))
+            }
+            Event::Value(ValueEvent::LeftOpen { value: left, .. }) if *left == value => {
+                Some((false, sentence.clone()))
+            }
+            _ => None,
+        });
+        let stays = || {
+            (
+                false,
+                format!("{name} is used only inside its loop, or by a phi that already closes it."),
+            )
+        };
+        let (belongs, reason) = decisions.max_by_key(|(belongs, _)| *belongs).unwrap_or_else(stays);
+        (name, belongs, reason)
+    };
+    let is_choice = |&(block, value): &(Block, Value)| {
+        loops.innermost(block).is_some() && func[value].has_result() && !form.is_hidden(value)
+    };
+    let truths: Vec<_> = func.placed().filter(is_choice).map(truth).collect();
+    if truths.is_empty() {
+        Err(Error::whole("at this step no loop defines a value; run vars_to_ssa first"))
+    } else {
+        Ok(truths)
+    }
+}

@@ -1,0 +1,120 @@
+//! The phi builder, for vars_to_ssa and repair_ssa.
+
+use std::collections::VecDeque;
+
+use phiscope_core::event::{PhiEvent, Subject, User};
+use phiscope_core::ir::Block;
+
+use super::{Narrator, agreeing, listed};
+use crate::scene::Light::{Context, Focus, Related};
+
+#[derive(Default)]
+pub(super) struct Progress {
+    defining: Vec<Block>,
+    worklist: VecDeque<Block>,
+    placed: Vec<Block>,
+}
+
+impl Progress {
+    pub fn tell(&mut self, n: &mut Narrator, event: &PhiEvent) -> String {
+        let text = match *event {
+            PhiEvent::StaysInMemory { ref name, escapes: true } => {
+                return format!(
+                    "`{name}` stays in memory: its address escapes, so not every write to it can be seen."
+                );
+            }
+            PhiEvent::StaysInMemory { ref name, .. } => {
+                return format!(
+                    "`{name}` stays in memory: it is indexed by a variable or read at several sizes, so a load's source cannot be told."
+                );
+            }
+            PhiEvent::Broken { value, home, user, block } => {
+                let (value, home, user, block) =
+                    (n.value(value), n.block(home, Related), n.user(user), n.block(block, Focus));
+                return format!(
+                    "{value} is defined in {home}, which does not dominate {block}, where {user} uses it. Treat it as a variable."
+                );
+            }
+            PhiEvent::Defined { ref subject, ref blocks } => {
+                *self = Self {
+                    defining: blocks.clone(),
+                    worklist: blocks.iter().copied().collect(),
+                    placed: Vec::new(),
+                };
+                let (name, listed) = (name(n, subject), n.blocks(blocks, Focus));
+                match blocks.is_empty() {
+                    true => format!(
+                        "No block that can be reached writes {name}, so every read of it is undefined."
+                    ),
+                    false => format!(
+                        "{name} is written in {listed}, which {} the worklist.",
+                        agreeing(blocks, "starts", "start")
+                    ),
+                }
+            }
+            PhiEvent::Visited { from, ref frontier, ref added } => {
+                self.worklist.pop_front();
+                self.worklist.extend(added);
+                let (from, listed) = (n.block(from, Focus), n.blocks(frontier, Related));
+                match (frontier.is_empty(), added.is_empty()) {
+                    (true, _) => {
+                        format!("Take {from} from the worklist. Its dominance frontier is empty.")
+                    }
+                    (false, true) => format!(
+                        "Take {from} from the worklist. Its frontier is {listed}, which the worklist has had already."
+                    ),
+                    (false, false) => format!(
+                        "Take {from} from the worklist. Its frontier is {listed}. A phi is a write too, so {} {} the worklist.",
+                        n.labels(added),
+                        agreeing(added, "joins", "join")
+                    ),
+                }
+            }
+            PhiEvent::Placed { ref subject, block, from, from_defines, phi } => {
+                self.placed.push(block);
+                n.value(phi);
+                let (name, block, from) =
+                    (name(n, subject), n.block(block, Focus), n.block(from, Related));
+                let does = if from_defines { "writes" } else { "may hold a phi for" };
+                format!(
+                    "{block} is in the frontier of {from}, which {does} {name}, so it needs a phi for {name}."
+                )
+            }
+            PhiEvent::Pruned { ref subject, block, never_crosses_blocks } => {
+                let (name, block) = (name(n, subject), n.block(block, Focus));
+                match never_crosses_blocks {
+                    true => format!(
+                        "{block} gets no phi for {name}: no block reads {name} without writing it first."
+                    ),
+                    false => format!(
+                        "{block} gets no phi for {name}: from there on, {name} is never read before it is written again."
+                    ),
+                }
+            }
+            PhiEvent::Renamed { ref subject, user, block, value } => {
+                let reader = match (subject, user) {
+                    (Subject::Variable(_), User::Inst(load)) => {
+                        n.instruction(load);
+                        "a read".into()
+                    }
+                    _ => n.user(user),
+                };
+                let (name, block, value) =
+                    (name(n, subject), n.block(block, Focus), n.value(value));
+                format!("In {block}, the definition of {name} that reaches {reader} is {value}.")
+            }
+        };
+        let written = n.blocks(&self.defining, Context);
+        n.state("written in", written);
+        n.state("worklist", listed(self.worklist.iter().map(|&block| n.label(block))));
+        n.state("phis in", n.labels(&self.placed));
+        text
+    }
+}
+
+fn name(n: &mut Narrator, subject: &Subject) -> String {
+    match subject {
+        Subject::Variable(name) => format!("`{name}`"),
+        Subject::Value(value) => n.value(*value),
+    }
+}

@@ -1,0 +1,275 @@
+//! The SVG elements of a scene's parts. Text is always a child, never markup. The font is
+//! monospaced, so sizes need no browser.
+
+use std::fmt::{Display, Write};
+
+use super::{Change, Edge, EdgeKind, Light, Node, Region, Row, Token};
+
+pub struct Element {
+    pub tag: &'static str,
+    pub attributes: Vec<(&'static str, String)>,
+    pub children: Vec<Child>,
+}
+
+pub enum Child {
+    Element(Element),
+    Text(String),
+}
+
+/// How one node is drawn just now.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Look {
+    pub light: Option<Light>,
+    pub lit_values: Vec<u32>,
+    /// Ghosts up to this sentence are shown.
+    pub sentence: Option<usize>,
+    /// Too small to read, so only the label is drawn.
+    pub is_distant: bool,
+}
+
+pub const ROW: i32 = 18;
+/// Room for a row's `+` or `−`.
+const GUTTER: i32 = 16;
+const PADDING: i32 = 8;
+/// Characters of one row. The rest is in its tooltip.
+const COLUMNS: usize = 84;
+
+fn text_width(text: &str, font_size: i32) -> i32 {
+    let columns: i32 =
+        text.chars().take(COLUMNS).map(|c| if c >= '\u{2e80}' { 2 } else { 1 }).sum();
+    (columns * font_size * 603 + 999) / 1000
+}
+
+pub(super) fn node_size(node: &Node) -> (i32, i32) {
+    let remark = if node.remark.is_empty() { 0 } else { text_width(&node.remark, 12) + PADDING };
+    let title = text_width(&node.label, 12) + remark + 2 * PADDING + 4;
+    let row = |row: &Row| {
+        GUTTER
+            + text_width(&row.code.text, 14)
+            + PADDING
+            + if row.tag.is_empty() { 0 } else { text_width(&row.tag, 12) + 2 * PADDING }
+    };
+    match node.rows.iter().map(row).max() {
+        None => (title.max(36), 22),
+        Some(widest) => (widest.max(title).max(72), ROW * (node.rows.len() as i32 + 1) + 8),
+    }
+}
+
+pub(super) fn caption_size(caption: &str) -> (i32, i32) {
+    (text_width(caption, 12) + 16, ROW)
+}
+
+pub fn node(node: &Node, look: &Look) -> Element {
+    let (width, height, is_pill) = (node.bounds.width, node.bounds.height, node.rows.is_empty());
+    let flags = [
+        (is_pill, "pill"),
+        (node.is_new, "new"),
+        (node.is_unreachable, "unreachable"),
+        (node.is_folded, "folded"),
+        (node.key == 0, "end"),
+    ];
+    let (class, word) = look.light.map_or(("", ""), Light::class_and_word);
+    let mut group = element("g")
+        .with("class", classes("block", &flags) + class)
+        .with("data-block", &node.label);
+    group = group.child(rect("box", 0, 0, width, height).with("rx", if is_pill { 11 } else { 6 }));
+    if look.is_distant && !is_pill {
+        let phis = node.rows.iter().take_while(|row| row.is_phi).count() as i32;
+        let band = (phis > 0).then(|| rect("phis", 1, ROW + 4, width - 2, ROW * phis));
+        return group
+            .children(band)
+            .child(text("far", width / 2, height / 2 + 10).text(clipped(&node.label)));
+    }
+    let remark = (!node.remark.is_empty()).then(|| {
+        element("tspan").with("class", "remark").with("dx", PADDING).text(clipped(&node.remark))
+    });
+    let title =
+        if is_pill { text("title centred", width / 2, 15) } else { text("title", PADDING, 15) };
+    group = group.child(title.text(clipped(&node.label)).children(remark));
+    let is_shown =
+        |(_, row): &(i32, &Row)| row.ghost.is_none_or(|sentence| Some(sentence) <= look.sentence);
+    let rows = (1..)
+        .zip(&node.rows)
+        .filter(is_shown)
+        .map(|(index, shown)| row(shown, ROW * index + 4, width, look));
+    group.children(rows).children((!word.is_empty()).then(|| text("badge", width, -5).text(word)))
+}
+
+fn row(row: &Row, top: i32, width: i32, look: &Look) -> Element {
+    let (change, sign) = match row.change {
+        _ if row.is_error => (" error", "!"),
+        _ if row.ghost.is_some() => (" ghost", "+"),
+        Change::Same => ("", ""),
+        Change::Added => (" added", "+"),
+        Change::Changed => (" changed", "~"),
+        Change::Removed => (" removed", "−"),
+    };
+    let is_lit = look.lit_values.iter().any(|&value| row.mentions(value));
+    let mut group = element("g")
+        .with("class", classes("row", &[(row.is_phi, "phi"), (is_lit, "lit")]) + change);
+    group = group.children(
+        (row.is_phi || is_lit || !sign.is_empty()).then(|| rect("band", 1, top, width - 2, ROW)),
+    );
+    group = group.children((!sign.is_empty()).then(|| text("sign", 4, top + 13).text(sign)));
+    let (mut line, mut room, mut pred) = (text("code", GUTTER, top + 14), COLUMNS, None);
+    for (piece, token) in row.code.pieces() {
+        let length = piece.chars().count();
+        if length >= room {
+            line = line.text(piece.chars().take(room - 1).chain(['…']).collect::<String>());
+            group = group.child(element("title").text(&row.code.text));
+            break;
+        }
+        room -= length;
+        let Some(token) = token else {
+            line = line.text(piece);
+            continue;
+        };
+        let is_selected = token.value().is_some_and(|value| look.lit_values.contains(&value));
+        let mut span =
+            element("tspan").with("class", classes(token.class(), &[(is_selected, "selected")]));
+        pred = if let Token::Block(key) = token { Some(key) } else { pred };
+        span.attributes.extend(token.value().map(|_| ("data-value", piece.to_owned())));
+        span.attributes.extend(pred.map(|key| ("data-pred", key.to_string())));
+        line = line.child(span.text(piece));
+    }
+    group.child(line).children(
+        (!row.tag.is_empty())
+            .then(|| text("tag", width - PADDING, top + 13).text(clipped(&row.tag))),
+    )
+}
+
+pub fn edge(edge: &Edge, is_lit: bool) -> Element {
+    let is_tree = edge.kind == EdgeKind::Dominates;
+    let group = element("g").with(
+        "class",
+        classes("edge", &[(edge.is_back_edge, "back"), (is_tree, "tree"), (is_lit, "lit")]),
+    );
+    let ([(x, y), ..], [.., (before_x, before_y), (end_x, end_y)]) =
+        (&edge.points[..], &edge.points[..])
+    else {
+        return group;
+    };
+    let (line, (dx, dy)) = match is_tree {
+        true => {
+            let bulge = x.min(end_x) - 24 - (end_y - y).abs().min(240) / 6;
+            (format!("M{x} {y}C{bulge} {y} {bulge} {end_y} {} {end_y}", end_x - 6), (1, 0))
+        }
+        false => {
+            (rounded(&edge.points), ((end_x - before_x).signum(), (end_y - before_y).signum()))
+        }
+    };
+    let head = format!(
+        "M{end_x} {end_y}l{} {}l{} {}z",
+        -8 * dx - 4 * dy,
+        -8 * dy - 4 * dx,
+        8 * dy,
+        8 * dx
+    );
+    let label = match edge.kind {
+        EdgeKind::True => Some(text("way true", x - 5, y + 12).text("T")),
+        EdgeKind::False => Some(text("way false", x + 5, y + 12).text("F")),
+        _ => None,
+    };
+    group
+        .child(element("path").with("class", "line").with("d", line))
+        .child(element("path").with("class", "head").with("d", head))
+        .children(label)
+}
+
+/// Right angles with rounded corners, stopping short of the arrow's tip.
+fn rounded(points: &[(i32, i32)]) -> String {
+    let towards = |(x, y): (i32, i32), (to_x, to_y): (i32, i32), distance: i32| {
+        (x + (to_x - x).signum() * distance, y + (to_y - y).signum() * distance)
+    };
+    let length = |a: (i32, i32), b: (i32, i32)| (a.0 - b.0).abs() + (a.1 - b.1).abs();
+    let mut path = format!("M{} {}", points[0].0, points[0].1);
+    for corner in points.windows(3) {
+        let radius = 7.min(length(corner[0], corner[1]) / 2).min(length(corner[1], corner[2]) / 2);
+        let (enter, leave) =
+            (towards(corner[1], corner[0], radius), towards(corner[1], corner[2], radius));
+        _ = write!(
+            path,
+            "L{} {}Q{} {} {} {}",
+            enter.0, enter.1, corner[1].0, corner[1].1, leave.0, leave.1
+        );
+    }
+    let (x, y) = towards(points[points.len() - 1], points[points.len() - 2], 4);
+    format!("{path}L{x} {y}")
+}
+
+pub fn region(region: &Region) -> Element {
+    let (bounds, (x, y)) = (region.bounds, region.caption_at);
+    let caption = text("caption", x + 2, y + 13)
+        .with("data-fold", &region.header)
+        .text(format!("▾ {}", clipped(&region.caption)));
+    let group =
+        element("g").with("class", classes("region", &[(region.is_irreducible, "irreducible")]));
+    group
+        .child(rect("area", bounds.x, bounds.y, bounds.width, bounds.height).with("rx", 10))
+        .child(caption)
+}
+
+impl Light {
+    fn class_and_word(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Focus => (" focus", ""),
+            Self::Related => (" related", ""),
+            Self::Context => (" context", ""),
+            Self::Dominator => (" dominator", "dominator"),
+            Self::Frontier => (" frontier", "frontier"),
+            Self::Picked => (" picked", "picked"),
+            Self::Right => (" right", "✓ right"),
+            Self::Wrong => (" wrong", "✗ wrong"),
+            Self::Missed => (" missed", "missed"),
+        }
+    }
+}
+
+fn clipped(text: &str) -> String {
+    text.chars().take(COLUMNS).collect()
+}
+
+fn classes(first: &str, flags: &[(bool, &str)]) -> String {
+    flags
+        .iter()
+        .filter(|(is_set, _)| *is_set)
+        .fold(first.into(), |all, (_, class)| all + " " + class)
+}
+
+pub(super) fn element(tag: &'static str) -> Element {
+    Element { tag, attributes: Vec::new(), children: Vec::new() }
+}
+
+pub(super) fn rect(class: &str, x: i32, y: i32, width: i32, height: i32) -> Element {
+    element("rect")
+        .with("class", class)
+        .with("x", x)
+        .with("y", y)
+        .with("width", width)
+        .with("height", height)
+}
+
+fn text(class: &str, x: i32, y: i32) -> Element {
+    element("text").with("class", class).with("x", x).with("y", y)
+}
+
+impl Element {
+    pub(super) fn with(mut self, name: &'static str, value: impl Display) -> Self {
+        self.attributes.push((name, value.to_string()));
+        self
+    }
+
+    pub(super) fn child(self, child: Self) -> Self {
+        self.children([child])
+    }
+
+    pub(super) fn children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+        self.children.extend(children.into_iter().map(Child::Element));
+        self
+    }
+
+    pub(super) fn text(mut self, text: impl Into<String>) -> Self {
+        self.children.push(Child::Text(text.into()));
+        self
+    }
+}
