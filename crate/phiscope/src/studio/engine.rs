@@ -3,17 +3,18 @@
 use std::rc::Rc;
 
 use phiscope_core::machine::{Inputs, Location, Space, Watched};
-use phiscope_core::text::print_short;
+use phiscope_core::text::{print_mesa, print_short};
 
-use super::messages::{Caption, Overview, Reply, Request, RunView, StepSummary, Update};
+use super::messages::{Reply, Request, RunView, Update, Work};
+use super::summary::{caption, overview};
 use crate::identity::Frame;
 use crate::inspect::{self, Selected};
-use crate::narrate::{self, Sentence, Story, counted};
+use crate::narrate::{self, Story};
 use crate::scene::{self, Extras, Light, Lights};
-use crate::source::{Language, Source};
+use crate::source::Source;
 use crate::state::{Overlay, State, Tab};
-use crate::steps::{Origin, Steps};
-use crate::{Error, diff, exercise, inputs, reproducer, run, verdict};
+use crate::steps::Steps;
+use crate::{Error, Verdict, diff, exercise, inputs, reproducer, run, verdict};
 
 #[derive(Default)]
 pub struct Engine {
@@ -24,7 +25,6 @@ pub struct Engine {
     watched: Option<Watched>,
     /// What the page already has.
     sent: [Memo<()>; 4],
-    revision: u32,
     /// The name that was last resolved, and what to.
     selected: Option<(String, Selected)>,
 }
@@ -38,17 +38,20 @@ const EAGER_STORY: usize = 4_000;
 impl Engine {
     /// `send` gets the replies that say more is to come.
     pub fn answer(&mut self, request: Request, send: &mut dyn FnMut(Reply)) -> Reply {
-        let reply = match request {
-            Request::Show { state, source, answer } => {
-                self.state = State {
-                    source: source.map_or_else(|| self.state.source.clone(), Rc::from),
-                    ..*state
-                };
-                self.show(answer.as_deref(), send).map(|update| Reply::Shown(Box::new(update)))
+        let source = request.source.map_or_else(|| self.state.source.clone(), Rc::from);
+        self.state = State { source, ..request.state };
+        let reply = self.steps(send).and_then(|steps| match request.work {
+            Work::Show { answer, sought } => {
+                let update = self.show(&steps, answer.as_deref(), sought.as_deref());
+                Ok(Reply::Shown(Box::new(update)))
             }
-            Request::Check(step) => self.check(step, send),
-            Request::Reduce => self.reduce(send),
-        };
+            Work::Check(step) => Ok(Reply::Checked(step, self.check(&steps, step))),
+            Work::Reduce => self.reduce(&steps, send),
+            Work::Print => {
+                let print = if self.state.mesa_syntax { print_mesa } else { print_short };
+                Ok(Reply::Printed(print(&steps.module(steps.nearest(self.state.step)))))
+            }
+        });
         reply.unwrap_or_else(Reply::Failed)
     }
 
@@ -67,19 +70,15 @@ impl Engine {
         inputs::given(&self.state.inputs, &steps.source).ok().flatten()
     }
 
-    fn check(&mut self, step: usize, send: &mut dyn FnMut(Reply)) -> Result<Reply, Error> {
-        let steps = self.steps(send)?;
-        let given = self.given(&steps);
-        let verdict = if step < steps.list.len() {
-            verdict::of_step(&steps, step, given.as_ref())
-        } else {
-            verdict::of_machines(&steps, given.as_ref())
-        };
-        Ok(Reply::Checked(self.revision, step, verdict))
+    fn check(&self, steps: &Steps, step: usize) -> Verdict {
+        let given = self.given(steps);
+        match step < steps.list.len() {
+            true => verdict::of_step(steps, step, given.as_ref()),
+            false => verdict::of_machines(steps, given.as_ref()),
+        }
     }
 
-    fn reduce(&mut self, send: &mut dyn FnMut(Reply)) -> Result<Reply, Error> {
-        let steps = self.steps(send)?;
+    fn reduce(&self, steps: &Steps, send: &mut dyn FnMut(Reply)) -> Result<Reply, Error> {
         let mut progress = |state: &State| {
             send(Reply::Smaller(
                 String::from_utf8_lossy(&state.source).into(),
@@ -87,16 +86,11 @@ impl Engine {
             ))
         };
         let state =
-            reproducer::shrink(&steps, &self.state, self.given(&steps).as_ref(), &mut progress)?;
+            reproducer::shrink(steps, &self.state, self.given(steps).as_ref(), &mut progress)?;
         Ok(Reply::Reduced { source: state.source.to_vec(), state: Box::new(state) })
     }
 
-    fn show(
-        &mut self,
-        answer: Option<&[String]>,
-        send: &mut dyn FnMut(Reply),
-    ) -> Result<Update, Error> {
-        let steps = self.steps(send)?;
+    fn show(&mut self, steps: &Steps, answer: Option<&[String]>, sought: Option<&str>) -> Update {
         let step = steps.nearest(self.state.step);
         let mut state = State { step: Some(step), ..self.state.clone() };
         if state.exercise.is_some() {
@@ -106,35 +100,36 @@ impl Engine {
                 ..of_function(&state)
             };
         }
-        let frame = Frame::new(&steps, step, state.function.as_deref());
-        let story = self.story(&steps, step, &state)?;
+        let frame = Frame::new(steps, step, state.function.as_deref());
+        let story = self.story(steps, step, &state);
+        if let Some((story, words)) = story.as_ref().zip(sought) {
+            state.event = story.sentences.iter().position(|sentence| sentence.text.contains(words));
+        }
         let last_sentence = story.as_ref().and_then(|story| story.sentences.len().checked_sub(1));
         state.event = state.event.zip(last_sentence).map(|(event, last)| event.min(last));
 
         let mut update = Update {
             step,
-            caption: caption(&steps, step, story.as_deref(), state.event),
+            caption: caption(steps, step, story.as_deref(), state.event),
             ..Update::default()
         };
-        let checked = State { inputs: state.inputs.clone(), wave: state.wave, ..of_steps(&state) };
-        if self.sent[0].is_stale(checked.clone()) {
-            self.revision += 1;
-            update.overview = Some(Rc::new(overview(&steps, self.revision)));
+        if self.sent[0].is_stale(of_steps(&state)) {
+            update.overview = Some(Rc::new(overview(steps)));
         }
         let ran = State {
             step: state.step,
             function: state.function.clone(),
             lane: state.lane,
-            ..checked
+            ..of_verdicts(&state)
         };
         if state.tab == Tab::Run && self.sent[1].is_stale(ran.clone()) {
-            update.run = Some(Rc::new(self.run(&steps, &frame, &state)));
+            update.run = Some(Rc::new(self.run(steps, &frame, &state)));
         }
         let compared = State { compared: state.compared, ..of_function(&state) };
         if state.tab == Tab::Diff
             && self.sent[2].is_stale(State { mesa_syntax: state.mesa_syntax, ..compared.clone() })
         {
-            update.diff = Some(Rc::new(diff::diff(&steps, step, &state)));
+            update.diff = Some(Rc::new(diff::diff(steps, step, &state)));
         }
         let drawn = if state.tab == Tab::Run { State { tab: Tab::Run, ..ran } } else { compared };
         let (overlays, folded) = (state.overlays.clone(), state.folded.clone());
@@ -145,9 +140,9 @@ impl Engine {
             exercise: state.exercise.clone(),
             ..drawn
         }) {
-            update.scenes = Some(self.scenes(&steps, step, &state, story.as_deref()));
+            update.scenes = Some(self.scenes(steps, step, &state, story.as_deref()));
         }
-        update.inspection = self.inspect(&steps, step, &frame, &state);
+        update.inspection = self.inspect(steps, step, &frame, &state);
         update.sheet =
             state.exercise.as_ref().map(|exercise| exercise::sheet(&frame, exercise, answer));
         update.functions = frame.module.functions.iter().map(|func| func.name.clone()).collect();
@@ -159,19 +154,14 @@ impl Engine {
             .take(64)
             .map(|&local| frame.func().locals[local].name.clone())
             .collect();
-        Ok(update)
+        update
     }
 
-    fn story(
-        &mut self,
-        steps: &Steps,
-        step: usize,
-        state: &State,
-    ) -> Result<Option<Rc<Story>>, Error> {
+    fn story(&mut self, steps: &Steps, step: usize, state: &State) -> Option<Rc<Story>> {
         let is_wanted =
             state.event.is_some() || step == 0 || steps.list[step - 1].instructions <= EAGER_STORY;
         let tell = || Ok(Rc::new(narrate::story(steps, step, state.function.as_deref(), None)));
-        is_wanted.then(|| self.story.get(of_function(state), tell)).transpose()
+        is_wanted.then(|| self.story.get(of_function(state), tell).ok())?
     }
 
     fn scenes(
@@ -289,7 +279,8 @@ fn of_source(state: &State) -> State {
     State { source: state.source.clone(), language: state.language, ..State::default() }
 }
 
-fn of_steps(state: &State) -> State {
+/// The part of a state that the list of steps depends on.
+pub fn of_steps(state: &State) -> State {
     State {
         pipeline: state.pipeline.clone(),
         shader: state.shader,
@@ -298,98 +289,13 @@ fn of_steps(state: &State) -> State {
     }
 }
 
+/// The part of a state that the verdicts depend on.
+pub fn of_verdicts(state: &State) -> State {
+    State { inputs: state.inputs.clone(), wave: state.wave, ..of_steps(state) }
+}
+
 fn of_function(state: &State) -> State {
     State { step: state.step, function: state.function.clone(), ..of_steps(state) }
-}
-
-fn overview(steps: &Steps, revision: u32) -> Overview {
-    let summary = |step: &crate::steps::Step| {
-        let (dump, item, round) = match step.origin {
-            Origin::Dump(dump) => (Some(dump), None, None),
-            Origin::Pass { item, round, .. } => (None, Some(item), round),
-        };
-        StepSummary {
-            title: step.title.clone(),
-            dump,
-            item,
-            round,
-            changed: step.changed,
-            remark: step.remark.clone(),
-            phis: step.phis,
-        }
-    };
-    let dumps = steps.list.iter().filter(|step| matches!(step.origin, Origin::Dump(_)));
-    let ours = dumps.flat_map(|step| &step.violations).map(|violation| Error {
-        line: violation.line,
-        column: 1,
-        message: violation.message.clone(),
-    });
-    let mesas = steps
-        .mesa_errors
-        .iter()
-        .map(|error| Error { message: format!("Mesa: {}", error.message), ..error.clone() });
-    Overview {
-        revision,
-        language: steps.source.language,
-        shaders: steps.source.shader_titles(),
-        steps: steps.list.iter().map(summary).collect(),
-        notes: steps.notes.iter().take(200).cloned().collect(),
-        errors: mesas.chain(ours).take(200).collect(),
-        listing: (steps.source.language == Language::Spirv).then(|| print_short(&steps.module(0))),
-    }
-}
-
-fn caption(steps: &Steps, step: usize, story: Option<&Story>, event: Option<usize>) -> Caption {
-    let sentence = match story.zip(event) {
-        Some((story, event)) => story.sentences[event].clone(),
-        None => Sentence { text: headline(steps, step, story), ..Sentence::default() },
-    };
-    Caption {
-        sentence,
-        event,
-        event_count: story.map(|story| story.sentences.len()),
-        dropped: story.map_or(0, |story| story.dropped),
-    }
-}
-
-/// What the step did, and if it placed phis, the reason for the first.
-fn headline(steps: &Steps, step: usize, story: Option<&Story>) -> String {
-    let current = &steps.list[step];
-    let Some(previous) = step.checked_sub(1).map(|previous| &steps.list[previous]) else {
-        return format!(
-            "The input has {} and {}.",
-            counted(current.instructions, "instruction"),
-            counted(current.phis, "phi")
-        );
-    };
-    let change = |before: usize, after: usize, noun| {
-        (before != after).then(|| {
-            format!(
-                "{} {}",
-                if after > before { "adds" } else { "removes" },
-                counted(before.abs_diff(after), noun)
-            )
-        })
-    };
-    let change = change(previous.phis, current.phis, "phi")
-        .or_else(|| change(previous.instructions, current.instructions, "instruction"));
-    let did = match (&current.origin, &current.remark, change) {
-        (_, Some(remark), _) => {
-            return format!("`{}` did not finish its work: it {remark}.", current.title);
-        }
-        (_, _, Some(change)) => format!("`{}` {change}.", current.title),
-        (Origin::Pass { invocation, .. }, ..)
-            if current.changed || story.is_some_and(|story| !story.sentences.is_empty()) =>
-        {
-            let (first, rest) = invocation.pass.summary.split_at(1);
-            format!("`{}` {}{rest}.", current.title, first.to_lowercase())
-        }
-        (Origin::Pass { .. }, ..) => format!("`{}` finds nothing to change.", current.title),
-        (Origin::Dump(_), ..) => format!("The dump after `{}`.", current.title),
-    };
-    let reason =
-        story.and_then(|story| Some(&story.sentences[story.ghosts.first()?.sentence].text));
-    reason.map_or(did.clone(), |reason| format!("{did} {reason}"))
 }
 
 impl<T> Default for Memo<T> {

@@ -9,16 +9,25 @@ use crate::scene::{Lights, Scene};
 use crate::{Error, Verdict};
 
 #[derive(Serialize, Deserialize)]
-pub enum Request {
-    /// The source is sent only when it has changed. `answer` is to the exercise.
+pub struct Request {
+    pub state: State,
+    /// Sent only when it has changed.
+    pub source: Option<Vec<u8>>,
+    pub work: Work,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Work {
     Show {
-        state: Box<State>,
-        source: Option<Vec<u8>>,
+        /// To the exercise.
         answer: Option<Vec<String>>,
+        /// Words of the decision to show, for a lesson that does not know its number.
+        sought: Option<String>,
     },
     /// One past the last step stands for the comparison of the two machines.
     Check(usize),
     Reduce,
+    Print,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -28,12 +37,12 @@ pub enum Reply {
     /// More is to come. The source, and the pipeline.
     Smaller(String, String),
     Shown(Box<Update>),
-    /// The revision of the overview that it belongs to, and the step.
-    Checked(u32, usize, Verdict),
+    Checked(usize, Verdict),
     Reduced {
         source: Vec<u8>,
         state: Box<State>,
     },
+    Printed(String),
     Failed(Error),
 }
 
@@ -56,8 +65,6 @@ pub struct Update {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Overview {
-    /// It changes whenever the verdicts may.
-    pub revision: u32,
     pub language: Language,
     pub shaders: Vec<String>,
     pub steps: Vec<StepSummary>,

@@ -2,9 +2,10 @@
 
 mod engine;
 mod messages;
+mod summary;
 
-pub use engine::Engine;
-pub use messages::{Caption, Overview, Reply, Request, RunView, StepSummary, Update};
+pub use engine::{Engine, of_steps, of_verdicts};
+pub use messages::{Caption, Overview, Reply, Request, RunView, StepSummary, Update, Work};
 pub use phiscope_core as core;
 
 pub use crate::diff::DiffLine;
