@@ -1,4 +1,48 @@
 //! Places and routes a control-flow graph of sized boxes. It knows nothing of the IR.
+//!
+//! Each loop is laid out by itself, innermost first, and is then one box to the loop around it.
+//! Such a *level* goes through these phases:
+//!
+//! 1. `rows` puts each box below all that lead to it, and so finds the back edges.
+//! 2. `lanes` gives long edges a column to run down in, shared by those with one target.
+//! 3. `tree` orders the boxes from left to right, as a dominator tree.
+//! 4. `columns` packs that tree, which gives each box its x.
+//! 5. `ports` picks where each edge leaves and arrives, straight down if it can.
+//! 6. `tracks` stacks the sideways runs between two rows, which gives each row its y.
+//!
+//! Last, `trace` follows each edge through the levels. Only the last three phases see sizes, so
+//! what is above or left of what depends on the edges alone. Nothing recurses.
+
+mod columns;
+mod lanes;
+mod level;
+mod ports;
+mod profile;
+mod rows;
+mod trace;
+mod tracks;
+mod tree;
+
+use level::{Level, Nesting};
+
+/// # Panics
+///
+/// May panic if the graph breaks a rule of [`Region`].
+pub fn layout(graph: &Graph) -> Layout {
+    let nesting = Nesting::new(graph);
+    let mut levels = Vec::new();
+    levels.resize_with(graph.regions.len() + 1, Level::default);
+    for id in (0..levels.len()).rev() {
+        let mut level = Level::new(graph, &nesting, id, &levels);
+        rows::assign(&mut level);
+        lanes::add(&mut level);
+        columns::assign(&mut level);
+        ports::assign(&mut level, &levels);
+        tracks::assign(&mut level);
+        levels[id] = level;
+    }
+    trace::assemble(graph, &nesting, &levels)
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
@@ -11,6 +55,7 @@ pub struct Graph {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
+    /// At least 32, to keep its edges apart.
     pub width: i32,
     pub height: i32,
     /// The innermost region that holds it.
@@ -24,15 +69,17 @@ pub struct Edge {
     pub port: Port,
 }
 
-/// Where an edge leaves the bottom of its node.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Where an edge leaves the bottom of its node. A node has one edge in the middle, or one on each
+/// side, or none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Port {
-    Middle,
     Left,
+    Middle,
     Right,
 }
 
-/// A loop. An edge from inside it to one of its entries is a back edge.
+/// A loop. Every edge into it leads to an entry, and no entry lies in a nested region. Every cycle
+/// passes through an entry of the innermost region that holds the cycle.
 #[derive(Clone, Debug)]
 pub struct Region {
     pub parent: Option<usize>,
@@ -65,9 +112,6 @@ pub struct Rect {
 pub struct Route {
     /// The corners of a right-angled line, from the source's border to the target's.
     pub points: Vec<(i32, i32)>,
+    /// It climbs the right side of a region to an entry.
     pub is_back_edge: bool,
-}
-
-pub fn layout(_graph: &Graph) -> Layout {
-    Layout::default()
 }
