@@ -1,5 +1,8 @@
 //! What the tests of several crates share.
 
+mod builder;
+pub mod generate;
+
 use std::path::{Path, PathBuf};
 
 /// A path under the repository's `tests/`.

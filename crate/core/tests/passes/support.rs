@@ -1,0 +1,75 @@
+//! Reading, running and checking, in the few words that a test wants to spend on them.
+
+use std::ops::Range;
+use std::path::Path;
+
+use phiscope_core::analysis::Cfg;
+use phiscope_core::check::{Relation, Verdict, compare};
+use phiscope_core::driver::Driver;
+use phiscope_core::ir::Module;
+use phiscope_core::limits;
+use phiscope_core::machine::{Inputs, Machine, Oracle, Outcome, Runner};
+use phiscope_core::pipeline::Pipeline;
+use phiscope_core::text::{print_short, read};
+
+pub fn parse(text: &str) -> Module {
+    read(text).unwrap_or_else(|error| panic!("{error:?} in\n{text}")).module
+}
+
+pub fn read_file(path: &Path) -> Module {
+    let text = std::fs::read_to_string(path).unwrap();
+    read(&text).unwrap_or_else(|error| panic!("{}: {error:?}", path.display())).module
+}
+
+pub fn pipeline(passes: &str) -> Pipeline {
+    Pipeline::parse(passes).unwrap()
+}
+
+/// The result must be valid.
+#[track_caller]
+pub fn after(module: &Module, passes: &str) -> Module {
+    let mut module = module.clone();
+    let violations = pipeline(passes).run(&mut module);
+    assert!(violations.is_empty(), "{passes}: {violations:?} in\n{}", print_short(&module));
+    module
+}
+
+/// The result, and the verdict on each step that changed something.
+pub fn checked(
+    module: &Module,
+    passes: &str,
+    given: Option<&Inputs>,
+) -> (Module, Vec<(String, Verdict)>) {
+    let (pipeline, mut module, mut verdicts) = (pipeline(passes), module.clone(), Vec::new());
+    let (mut driver, mut before) = (Driver::new(&pipeline, &module, true), module.clone());
+    while let Some(step) = driver.step(&mut module) {
+        let name = step.invocation.to_string();
+        if step.changed {
+            let is_valid = driver.violations.is_empty() || name.contains("no_repair");
+            assert!(is_valid, "{name}: {:?} in\n{}", driver.violations, print_short(&module));
+            verdicts.push((name, compare(&before, &module, given, Relation::OwnPass)));
+            before = module.clone();
+        }
+    }
+    (module, verdicts)
+}
+
+pub fn run(module: &Module, machine: Machine, inputs: &Inputs) -> Outcome {
+    Runner::new(module, machine).run(inputs, &mut Oracle::new(inputs.seed), limits::CHECK_FUEL)
+}
+
+pub fn phis(module: &Module) -> usize {
+    let insts = module.functions.iter().flat_map(|f| f.placed().map(move |(_, value)| &f[value]));
+    insts.filter(|inst| inst.is_phi()).count()
+}
+
+pub fn loops(module: &Module) -> usize {
+    module.functions.iter().map(|func| Cfg::new(func).structure.loops.len()).sum()
+}
+
+/// The seeds of a property test. `PHISCOPE_CASES` sets how many, and `PHISCOPE_SEED` the first.
+pub fn seeds(usual_count: u64) -> Range<u64> {
+    let setting = |name| Some(std::env::var(name).ok()?.parse::<u64>().expect("a number"));
+    let first = setting("PHISCOPE_SEED").unwrap_or(0);
+    first..first + setting("PHISCOPE_CASES").unwrap_or(usual_count)
+}

@@ -1,0 +1,135 @@
+//! Seeded programs. The same seed gives the same program on every platform.
+//!
+//! They are valid, they end, and their lanes leave each other alone. They keep their values in
+//! variables, so a test that wants phis runs `vars_to_ssa` first.
+
+mod counted;
+mod gotos;
+mod statements;
+mod structured;
+mod values;
+
+pub use counted::counted_loop;
+pub use gotos::{Graph, all_graphs};
+
+use fastrand::Rng;
+use phiscope_core::ir::{Local, Module, Type, Value, Var, Variable};
+use phiscope_core::machine::Inputs;
+
+use crate::builder::Builder;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Structured,
+    /// Structured, with uses that their definitions do not dominate. The one invalid shape.
+    BrokenSsa,
+    /// Gotos whose every loop has one entry.
+    Reducible,
+    /// Gotos that go anywhere.
+    Irreducible,
+}
+
+impl Shape {
+    pub const ALL: [Self; 4] =
+        [Self::Structured, Self::BrokenSsa, Self::Reducible, Self::Irreducible];
+}
+
+/// A program of about this many statements, each of about ten instructions.
+pub fn program(seed: u64, shape: Shape, statements: usize) -> Module {
+    let mut rng = Rng::with_seed(seed);
+    let mut module = Module::default();
+    if rng.u8(..4) == 0 {
+        let variable = Variable::new("private", Type::named("int"), Variable::PRIVATE);
+        module.globals.push(Variable { initializer: Some("{ 7 }".into()), ..variable });
+        let mut helper = Generator::new("helper", rng.fork(), &module, statements / 4);
+        helper.take_parameter();
+        helper.structured_body();
+        module.functions.push(helper.code.func);
+    }
+    let mut main = Generator::new("main", rng, &module, statements);
+    main.forgets_scopes = shape == Shape::BrokenSsa;
+    match shape {
+        Shape::Structured | Shape::BrokenSsa => main.structured_body(),
+        Shape::Reducible | Shape::Irreducible => main.goto_body(shape == Shape::Reducible),
+    }
+    module.functions.push(main.code.func);
+    module
+}
+
+/// Small numbers in buffer 0, and room for each lane in buffer 1.
+pub fn inputs(seed: u64) -> Inputs {
+    let (mut rng, defaults) = (Rng::with_seed(seed), Inputs::default());
+    let numbers = (0..32).map(|_| rng.i32(-3..14) as u32).collect();
+    let results = vec![0; defaults.lanes * statements::BYTES_PER_LANE as usize / 4];
+    Inputs { buffers: [(0, numbers), (1, results)].into(), seed, ..defaults }
+}
+
+struct Generator {
+    code: Builder,
+    rng: Rng,
+    statements_left: usize,
+    /// The values that may be used here.
+    scope: Vec<Value>,
+    forgets_scopes: bool,
+    variables: Vec<(Var, Type)>,
+    /// Bounds the iterations of all loops that have no counter of their own.
+    fuel: Local,
+    may_call: bool,
+}
+
+const TYPES: [&str; 16] = [
+    "int",
+    "int",
+    "int",
+    "bool",
+    "bool",
+    "float",
+    "ivec2",
+    "ivec3",
+    "vec4",
+    "bvec2",
+    "uint8_t",
+    "i16vec2",
+    "int64_t",
+    "float16_t",
+    "int[4]",
+    "ivec2[4]",
+];
+
+impl Generator {
+    fn new(name: &str, rng: Rng, module: &Module, statements: usize) -> Self {
+        let mut code = Builder::new(name);
+        let iterations = code.word(12);
+        let fuel = code.variable("fuel", iterations);
+        let globals = module.globals.iter().zip(0..);
+        let mut generator = Self {
+            code,
+            rng,
+            statements_left: statements,
+            scope: Vec::new(),
+            forgets_scopes: false,
+            variables: globals.map(|(global, at)| (Var::Global(at), global.ty.clone())).collect(),
+            fuel,
+            may_call: !module.functions.is_empty(),
+        };
+        generator.declare("a", "int");
+        for name in ["b", "c", "d", "e"].into_iter().take(generator.rng.u8(..=4).into()) {
+            let ty = generator.pick(&TYPES);
+            generator.declare(name, ty);
+        }
+        generator
+    }
+
+    fn one_in(&mut self, cases: u32) -> bool {
+        self.rng.u32(..cases) == 0
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        pick(&mut self.rng, choices)
+    }
+}
+
+/// Draws 32 bits, as drawing a `usize` would depend on the platform.
+fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.u32(..choices.len() as u32) as usize].clone()
+}

@@ -1,0 +1,145 @@
+//! Ifs and loops of every kind that the passes tell apart, with jumps wherever they are legal.
+
+use phiscope_core::ir::{Jump, Local, Seam, Size};
+
+use super::Generator;
+
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    depth: u32,
+    loops: u32,
+    may_break: bool,
+    may_continue: bool,
+}
+
+impl Generator {
+    pub(super) fn structured_body(&mut self) {
+        while self.statements_left > 0 {
+            self.list(Nesting::default());
+        }
+        self.observe_variables();
+    }
+
+    fn list(&mut self, nesting: Nesting) {
+        for _ in 0..self.rng.u8(..4) {
+            let inner = Nesting { depth: nesting.depth + 1, ..nesting };
+            match self.rng.u8(..10) {
+                _ if self.statements_left == 0 => return,
+                0..3 if nesting.depth < 6 => self.conditional(inner),
+                3 | 4 if nesting.loops < 3 => self.any_loop(inner),
+                5 if nesting.may_break => self.early_exit(),
+                _ => self.statement(),
+            }
+        }
+    }
+
+    fn scoped(&mut self, generate: impl FnOnce(&mut Self)) {
+        let visible = self.scope.len();
+        generate(self);
+        if !self.forgets_scopes {
+            self.scope.truncate(visible);
+        }
+    }
+
+    /// When both arms jump, what follows is unreachable.
+    fn conditional(&mut self, nesting: Nesting) {
+        self.statements_left -= 1;
+        let condition = self.condition();
+        self.code.seam(Seam::If(condition));
+        for seam in [Seam::Else, Seam::EndIf] {
+            self.scoped(|this| this.list(nesting));
+            match self.rng.u8(..30) {
+                0..5 if nesting.may_break => self.code.jump(Jump::Break),
+                5..9 if nesting.may_continue => self.code.jump(Jump::Continue),
+                9 => self.code.jump(Jump::Return),
+                10 if self.one_in(3) => self.code.jump(Jump::Halt),
+                _ => {}
+            }
+            self.code.seam(seam);
+        }
+    }
+
+    fn early_exit(&mut self) {
+        self.statements_left -= 1;
+        let condition = self.condition();
+        self.code.break_when(condition, self.rng.u8(..4) != 0);
+    }
+
+    fn any_loop(&mut self, outer: Nesting) {
+        self.statements_left -= 1;
+        let nesting =
+            Nesting { loops: outer.loops + 1, may_break: true, may_continue: true, ..outer };
+        let start = self.code.word(self.rng.u64(..2));
+        let counter = self.code.variable("i", start);
+        self.code.seam(Seam::Loop);
+        // What the header computes dominates every exit, and so stays in scope after the loop.
+        self.statement();
+        let current = self.code.load(counter);
+        self.scope.push(current);
+        self.scoped(|this| this.loop_body(counter, nesting));
+        self.code.seam(Seam::EndLoop);
+    }
+
+    fn loop_body(&mut self, counter: Local, nesting: Nesting) {
+        let without_continue = Nesting { may_continue: false, ..nesting };
+        match self.rng.u8(..7) {
+            0 | 1 => {
+                self.test_counter(counter);
+                self.list(without_continue);
+                self.advance(counter);
+            }
+            2 => {
+                self.list(without_continue);
+                self.advance(counter);
+                self.test_counter(counter);
+            }
+            3 => {
+                self.test_counter(counter);
+                let header_only = self.one_in(2).then(|| self.code.load(counter));
+                self.scope.extend(header_only);
+                self.scoped(|this| this.list(nesting));
+                self.code.seam(Seam::ContinueConstruct);
+                self.advance(counter);
+                self.list(without_continue);
+            }
+            4 => {
+                self.list(without_continue);
+                self.code.jump(Jump::Break);
+            }
+            _ => self.fuelled_body(nesting),
+        }
+    }
+
+    fn fuelled_body(&mut self, nesting: Nesting) {
+        let is_spent = self.code.spend(self.fuel);
+        match self.one_in(4) {
+            true => _ = self.code.intrinsic("terminate_if", Size::NONE, &[is_spent]),
+            false => self.code.break_when(is_spent, true),
+        }
+        self.list(nesting);
+        match self.rng.u8(..6) {
+            0 | 1 => self.code.jump(Jump::Break),
+            2 => self.code.jump(Jump::Continue),
+            _ => {}
+        }
+    }
+
+    fn test_counter(&mut self, counter: Local) {
+        let (current, mut limit) = (self.code.load(counter), self.code.word(self.rng.u64(..5)));
+        if self.one_in(3) {
+            let input = self.input();
+            let clamp = self.pick(&["imin", "iand"]);
+            limit = self.code.alu(clamp, Size::WORD, &[input, limit]);
+        }
+        let (comparison, exits_when) = self.pick(&[("ige", true), ("ilt", false)]);
+        let test = self.code.alu(comparison, Size::BOOL, &[current, limit]);
+        self.scope.extend([current, test]);
+        self.code.break_when(test, exits_when);
+    }
+
+    fn advance(&mut self, counter: Local) {
+        let current = self.code.load(counter);
+        let next = self.code.with_word("iadd", Size::WORD, current, self.rng.u64(1..3));
+        self.code.store(counter, next);
+    }
+}
