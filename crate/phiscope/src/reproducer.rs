@@ -30,7 +30,7 @@ pub fn shrink(
         return pair_of_dumps(steps, state, given).ok_or_else(nothing);
     };
     let mut still_fails = |smaller: &Case| {
-        if Failure::find(smaller, given, state.machine()).as_ref() != Some(&failure) {
+        if !failure.recurs_in(smaller) {
             return Answer::Passes;
         }
         progress(&state_of(smaller, state));

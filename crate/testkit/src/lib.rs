@@ -2,6 +2,7 @@
 
 mod builder;
 pub mod generate;
+pub mod shapes;
 
 use std::path::{Path, PathBuf};
 

@@ -25,7 +25,7 @@ impl Invariance {
             for &value in &func[block].insts {
                 let inst = &func[value];
                 let seen_from_here = |operand: Value| {
-                    let source = varies_anyway(operand, block).or(varies_in[operand]);
+                    let source = varies_anyway(operand, block).max(varies_in[operand]);
                     loops.outwards(source).find(|&id| loops.contains(id, block))
                 };
                 // Among the loops around one block, a later one is a deeper one.

@@ -67,12 +67,15 @@ impl Loops {
     }
 
     fn find_cycles(&mut self, func: &Function, cfg: &Cfg) {
+        let reachable = cfg.reachable(func);
         let mut pending: Vec<_> = cycles(cfg, &func.layout).map(|cycle| (cycle, None)).collect();
         while let Some((mut members, parent)) = pending.pop() {
             let id = Some(Loop::new(self.all.len()));
             members.iter().for_each(|&block| self.innermost[block] = id);
             let is_entry = |block: &mut Block| {
-                cfg.preds(*block).iter().any(|&pred| self.innermost[pred] != id)
+                // An edge that is never taken does not make a loop irreducible.
+                let mut taken = cfg.preds(*block).iter().filter(|&&pred| reachable[pred]);
+                taken.any(|&pred| self.innermost[pred] != id)
             };
             let mut entries: SmallVec<_> = members.extract_if(.., is_entry).collect();
             if entries.is_empty() {

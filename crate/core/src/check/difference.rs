@@ -15,6 +15,8 @@ pub struct Difference {
     pub what: String,
     /// The instruction that shows the difference, then those that feed it, nearest first.
     pub feeders: Vec<String>,
+    /// Instructions that all lanes ran, in the longer of the two runs.
+    pub steps: u64,
     pub(super) lanes_talked: bool,
     /// The largest relative error, if every difference is one between two floats.
     pub(super) float_error: Option<f64>,
@@ -91,6 +93,7 @@ pub(super) fn first_difference(
         lane: site.lane,
         what: what(is_float),
         feeders,
+        steps: runs[0].steps.max(runs[1].steps),
         lanes_talked,
         float_error,
     })

@@ -33,12 +33,30 @@ pub enum Relation {
 /// Seeded inputs that are tried, at most. The steps that they may take in all are bounded too.
 const SEEDS: u64 = 2 * Oracle::TURN;
 const STEPS: u64 = 8 * limits::CHECK_FUEL;
+/// Wild inputs make most loops run for ever, so they are given up on early.
+const WILD_FUEL: u64 = limits::CHECK_FUEL / 64;
 
 pub fn compare(
     before: &Module,
     after: &Module,
     given: Option<&Inputs>,
     relation: Relation,
+) -> Verdict {
+    compare_within(before, after, given, relation, usual_fuel(given))
+}
+
+/// One given input may take the time that all seeded ones would.
+pub fn usual_fuel(given: Option<&Inputs>) -> u64 {
+    limits::CHECK_FUEL * if given.is_some() { 2 * SEEDS } else { 1 }
+}
+
+/// `fuel` is how many instructions each lane of `before` may run on each input.
+pub fn compare_within(
+    before: &Module,
+    after: &Module,
+    given: Option<&Inputs>,
+    relation: Relation,
+    fuel: u64,
 ) -> Verdict {
     let machine = if relation == Relation::Machines { Machine::Wave } else { Machine::Lane };
     if machine == Machine::Wave && !after.functions.iter().all(|func| func.is_structured()) {
@@ -50,11 +68,8 @@ pub fn compare(
     let mut tally = Tally::new(after);
     for seed in 0..if given.is_some() { 1 } else { SEEDS } {
         let inputs = given.cloned().unwrap_or_else(|| Inputs { seed, ..Inputs::default() });
-        let fuel = match given {
-            Some(_) => 32 * limits::CHECK_FUEL,
-            // Wild inputs make most loops run for ever.
-            None => limits::CHECK_FUEL / if Oracle::is_wild(seed) { 64 } else { 1 },
-        };
+        let fuel =
+            if given.is_none() && Oracle::is_wild(seed) { fuel.min(WILD_FUEL) } else { fuel };
         let oracle = &mut Oracle::new(inputs.seed);
         let first = runners[0].run(&inputs, oracle, fuel);
         tally.steps += first.steps;

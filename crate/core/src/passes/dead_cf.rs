@@ -3,6 +3,7 @@
 //! Works on both forms. A loop stays even if it does nothing, since it may never end.
 
 use super::Context;
+use super::edit::find_uses;
 use crate::analysis::Cfg;
 use crate::event::{Recorder, ValueEvent};
 use crate::ir::{Block, Effect, Function, Seam, Value};
@@ -14,7 +15,18 @@ pub fn dead_cf(func: &mut Function, context: &mut Context) -> bool {
         func.mend();
         changed = true;
     }
-    changed
+    undefine_sources_of_dead_edges(func) || changed
+}
+
+/// A structured body must keep some unreachable blocks, but they need not keep values alive.
+fn undefine_sources_of_dead_edges(func: &mut Function) -> bool {
+    let reachable = Cfg::new(func).reachable(func);
+    let dead = find_uses(func, |value, block| !reachable[block] && !func[value].is_undef());
+    for site in &dead {
+        let undef = func.undef(func[site.value].size);
+        site.redirect(func, undef);
+    }
+    !dead.is_empty()
 }
 
 /// Either way is right for an undefined condition.

@@ -20,20 +20,16 @@ pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
     }
     while let Some(phi) = pending.pop() {
         let Some(block) = homes[phi].filter(|_| !replacements.contains(phi)) else { continue };
-        let arriving =
-            func[phi].operands.iter().filter(|source| dominators.is_reachable(source.pred));
-        let sources = arriving.map(|source| replacements.resolve(source.value));
-        let mut defined = sources.filter(|&value| value != phi && !func[value].is_undef());
-        let with = match defined.next() {
-            None => func.undef(func[phi].size),
-            Some(only) => {
-                let is_available = homes[only]
-                    .is_some_and(|home| home != block && dominators.dominates(home, block));
-                if !is_available || defined.any(|other| other != only) {
-                    continue;
-                }
-                only
-            }
+        let Some(with) = sole_source(func, &dominators, &mut replacements, phi) else { continue };
+        let is_available = homes
+            .get(with)
+            .copied()
+            .flatten()
+            .is_some_and(|home| home != block && dominators.dominates(home, block));
+        let with = match is_available {
+            true => with,
+            false if with == phi || func[with].is_undef() => func.undef(func[phi].size),
+            false => continue,
         };
         context.recorder.note(|| ValueEvent::Replaced { value: phi, with });
         replacements.insert(phi, with);
@@ -44,4 +40,20 @@ pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
         }
     }
     func.replace_values(replacements)
+}
+
+/// The one defined value that the phi merges. Failing any, an undefined one, or the phi itself.
+fn sole_source(
+    func: &Function,
+    dominators: &Dominators,
+    replacements: &mut Replacements,
+    phi: Value,
+) -> Option<Value> {
+    let arriving = func[phi].operands.iter().filter(|source| dominators.is_reachable(source.pred));
+    let mut sources = arriving.map(|source| replacements.resolve(source.value));
+    sources.try_fold(phi, |sole, source| match () {
+        _ if sole == phi || (func[sole].is_undef() && source != phi) => Some(source),
+        _ if source == phi || source == sole || func[source].is_undef() => Some(sole),
+        _ => None,
+    })
 }

@@ -1,41 +1,76 @@
 //! What has to stay the same while a case shrinks.
 
 use super::Case;
-use crate::check::{Relation, Verdict, compare};
+use crate::check::{Relation, Verdict, compare_within, usual_fuel};
 use crate::driver::Driver;
 use crate::machine::{Inputs, Machine};
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Failure {
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub symptom: Symptom,
+    given: Option<Inputs>,
+    /// A cut often makes a loop endless, so smaller cases get little more fuel than the first took.
+    fuel: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Symptom {
     /// After the pass of this name.
     Invalid(&'static str),
     Differs(&'static str),
     MachinesDisagree,
 }
 
+const SPARE_FUEL: u64 = 1_000;
+
 impl Failure {
     /// The first thing that goes wrong with the case.
     pub fn find(case: &Case, given: Option<&Inputs>, machine: Machine) -> Option<Self> {
-        let differs = |before: &_, after: &_, relation| {
-            matches!(compare(before, after, given, relation), Verdict::Differs(_))
-        };
-        let mut module = case.module.clone();
-        let mut driver = Driver::new(&case.pipeline, &module, true);
-        let mut before = module.clone();
-        while let Some(step) = driver.step(&mut module) {
-            let pass = step.invocation.pass.name;
-            // A repair that changes nothing has failed too.
-            if !driver.violations.is_empty() && step.remark.is_none() {
-                return Some(Self::Invalid(pass));
-            }
-            if step.changed {
-                if differs(&before, &module, Relation::OwnPass) {
-                    return Some(Self::Differs(pass));
-                }
-                before = module.clone();
-            }
-        }
-        (machine == Machine::Wave && differs(&module, &module, Relation::Machines))
-            .then_some(Self::MachinesDisagree)
+        let (symptom, steps) = first_symptom(case, given, machine, usual_fuel(given))?;
+        Some(Self { symptom, given: given.cloned(), fuel: steps + SPARE_FUEL })
     }
+
+    pub fn recurs_in(&self, case: &Case) -> bool {
+        let machine = match self.symptom {
+            Symptom::MachinesDisagree => Machine::Wave,
+            _ => Machine::Lane,
+        };
+        let found = first_symptom(case, self.given.as_ref(), machine, self.fuel);
+        found.is_some_and(|(symptom, _)| symptom == self.symptom)
+    }
+}
+
+/// With the steps that it took to show it.
+fn first_symptom(
+    case: &Case,
+    given: Option<&Inputs>,
+    machine: Machine,
+    fuel: u64,
+) -> Option<(Symptom, u64)> {
+    let steps_to_differ = |before: &_, after: &_, relation| match compare_within(
+        before, after, given, relation, fuel,
+    ) {
+        Verdict::Differs(difference) => Some(difference.steps),
+        _ => None,
+    };
+    let mut module = case.module.clone();
+    let mut driver = Driver::new(&case.pipeline, &module, true);
+    let mut before = module.clone();
+    while let Some(step) = driver.step(&mut module) {
+        let pass = step.invocation.pass.name;
+        // A repair that changes nothing has failed too.
+        if !driver.violations.is_empty() && (step.changed || pass == "repair_ssa") {
+            if !step.invocation.options.iter().any(|(option, _)| option.name == "no_repair") {
+                return Some((Symptom::Invalid(pass), 0));
+            }
+        } else if step.changed {
+            if let Some(steps) = steps_to_differ(&before, &module, Relation::OwnPass) {
+                return Some((Symptom::Differs(pass), steps));
+            }
+            before = module.clone();
+        }
+    }
+    let steps =
+        (machine == Machine::Wave).then(|| steps_to_differ(&module, &module, Relation::Machines));
+    Some((Symptom::MachinesDisagree, steps??))
 }

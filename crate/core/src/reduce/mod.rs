@@ -5,7 +5,7 @@
 
 mod failure;
 
-pub use failure::Failure;
+pub use failure::{Failure, Symptom};
 
 use rustc_hash::FxHashSet;
 
@@ -36,6 +36,7 @@ enum Cut {
     Functions,
     Loops,
     Branches(bool),
+    Unreachable,
     Effects,
     Jumps,
     /// Replaces a value by this one of its operands.
@@ -46,11 +47,12 @@ enum Cut {
     Header,
 }
 
-const CUTS: [Cut; 21] = [
+const CUTS: [Cut; 22] = [
     Cut::Passes,
     Cut::Functions,
     Cut::Branches(false),
     Cut::Branches(true),
+    Cut::Unreachable,
     Cut::Effects,
     Cut::Loops,
     Cut::Tidy("dce"),
@@ -163,6 +165,11 @@ impl Cut {
             Self::FirstPass | Self::Tidy(_) | Self::Header => vec![(0, 0)],
             Self::Loops => blocks(&|func, block| func[block].seam == Seam::Loop),
             Self::Branches(_) => blocks(&|func, block| func[block].seam.condition().is_some()),
+            Self::Unreachable => in_functions(&|func| {
+                let reachable = Cfg::new(func).reachable(func);
+                let dead = func.layout.iter().filter(|&&b| !reachable[b] && !func.is_structured());
+                dead.map(|block| block.0).collect()
+            }),
             Self::Jumps => blocks(&|func, block| func[block].jump.is_some()),
             Self::Blocks => blocks(&|func, block| {
                 matches!(func[block].seam, Seam::Goto(to) if to != block) && block != func.entry()
@@ -248,10 +255,6 @@ impl Cut {
         }
         func.replace_values(replacements);
         func.layout.retain(|&block| !dropped[cfg.position(block)]);
-        if !func.is_structured() {
-            let reachable = Cfg::new(func).reachable(func);
-            func.layout.retain(|&block| reachable[block]);
-        }
         func.mend();
     }
 
@@ -265,6 +268,10 @@ impl Cut {
     ) {
         match (self, func[block].seam) {
             (Self::Jumps, _) => func[block].jump = None,
+            (Self::Unreachable, _) => {
+                dropped[at] = true;
+                retarget(func, block, Function::END);
+            }
             (Self::Loops, _) => {
                 dropped[cfg.structure.loops[cfg.structure.loop_at(at)].positions()].fill(true);
                 func[block].seam = Seam::Join;
@@ -278,18 +285,18 @@ impl Cut {
             (Self::Branches(taken), Seam::Branch { then, otherwise, .. }) => {
                 func[block].seam = Seam::Goto(if taken { then } else { otherwise })
             }
-            (Self::Blocks, Seam::Goto(next)) => {
-                for other in func.layout.clone() {
-                    func[other]
-                        .seam
-                        .targets_mut()
-                        .filter(|target| **target == block)
-                        .for_each(|target| *target = next);
-                }
+            (Self::Blocks, Seam::Goto(next)) if next != block => {
+                dropped[at] = true;
+                retarget(func, block, next);
             }
             _ => {}
         }
     }
+}
+
+fn retarget(func: &mut Function, old: Block, new: Block) {
+    let targets = func.blocks.values_mut().flat_map(|data| data.seam.targets_mut());
+    targets.filter(|target| **target == old).for_each(|target| *target = new);
 }
 
 fn drop_header(module: &mut Module) {

@@ -1,7 +1,7 @@
 //! Random pipelines on generated programs. A failure is reduced before it is shown.
 
 use fastrand::Rng;
-use phiscope_core::check::{Relation, Verdict, compare};
+use phiscope_core::check::{Relation, Verdict, compare_within};
 use phiscope_core::driver::Driver;
 use phiscope_core::ir::Module;
 use phiscope_core::passes::PASSES;
@@ -10,6 +10,9 @@ use phiscope_core::text::{print_mesa, print_short};
 use phiscope_testkit::generate::{Shape, inputs, program};
 
 use crate::support::{pipeline, seeds};
+
+/// Ample for any generated program, and soon spent by one that the reducer has made endless.
+const FUEL: u64 = 20_000;
 
 #[derive(Debug, PartialEq)]
 enum Finding {
@@ -98,7 +101,7 @@ fn optimized(case: &Case) -> Result<Module, Finding> {
 }
 
 fn same_behaviour(before: &Module, after: &Module, seed: u64, relation: Relation) -> Finding {
-    match compare(before, after, Some(&inputs(seed)), relation) {
+    match compare_within(before, after, Some(&inputs(seed)), relation, FUEL) {
         Verdict::Agrees { .. } => Finding::Holds,
         Verdict::Differs(_) => Finding::Fails("differs"),
         Verdict::Inconclusive(why) if why.contains("the second") => Finding::Fails("never ends"),
