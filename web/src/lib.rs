@@ -1,1 +1,22 @@
+//! The playground. One module serves as the page and as its workers.
+//!
+//! [`model`] holds all state and changes it; [`views`] and [`graph`] draw it; [`services`] talk to
+//! the browser; and [`app`] joins them.
 
+mod answerer;
+mod app;
+mod commands;
+mod graph;
+mod keys;
+mod model;
+mod services;
+mod views;
+
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn start_page(host: services::Host) {
+    yew::Renderer::<app::App>::with_props(app::Props { host: Rc::new(host) }).render();
+}

@@ -18,7 +18,8 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn whole(message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn whole(message: impl Into<String>) -> Self {
         Diagnostic::whole(message).into()
     }
 }

@@ -85,9 +85,7 @@ pub fn of_pair(
                 counted(blocks, "block")
             ),
         ),
-        check::Verdict::Inconclusive(reason) => {
-            Verdict::new(VerdictKind::Inconclusive, format!("inconclusive: {reason}"))
-        }
+        check::Verdict::Inconclusive(reason) => inconclusive(&reason),
         check::Verdict::Differs(difference) => Verdict {
             inputs: Some(inputs::to_json(&difference.inputs)),
             details: difference.feeders,
@@ -97,6 +95,10 @@ pub fn of_pair(
             )
         },
     }
+}
+
+pub fn inconclusive(reason: &str) -> Verdict {
+    Verdict::new(VerdictKind::Inconclusive, format!("inconclusive: {reason}"))
 }
 
 pub fn invalid(module: &Module, violations: &[Violation]) -> Verdict {

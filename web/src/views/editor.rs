@@ -1,0 +1,73 @@
+//! CodeMirror as a component. The text flows out at every edit, and in only when it is loaded.
+
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+use crate::services::{self, Host};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub host: Rc<Host>,
+    pub text: Rc<[u8]>,
+    /// The text is taken when this count changes, and when a binary's listing arrives.
+    pub loaded: u32,
+    pub is_listing: bool,
+    /// As JSON.
+    pub marks: String,
+    pub caret: (u32, u32, u32),
+    /// The text, and whether a paste replaced all of it.
+    pub on_change: Callback<(String, bool)>,
+}
+
+#[derive(Default)]
+pub struct Editor {
+    parent: NodeRef,
+    editor: Option<services::Editor>,
+}
+
+impl Component for Editor {
+    type Message = ();
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self::default()
+    }
+
+    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
+        self.refresh(context.props(), Some(old));
+        false
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        html!(<div class="editor" ref={&self.parent} />)
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        let (props, on_change) = (context.props(), context.props().on_change.clone());
+        let Some(parent) = self.parent.cast().filter(|_| self.editor.is_none()) else { return };
+        let on_change = Closure::<dyn Fn(String, bool)>::new(move |text, is_whole| {
+            on_change.emit((text, is_whole))
+        });
+        self.editor = Some(props.host.editor(&parent, &on_change.into_js_value()));
+        self.refresh(props, None);
+    }
+}
+
+impl Editor {
+    fn refresh(&self, props: &Props, old: Option<&Props>) {
+        let Some(editor) = &self.editor else { return };
+        let is_loaded = old
+            .is_none_or(|old| old.loaded != props.loaded || (props.is_listing && !old.is_listing));
+        if is_loaded {
+            editor.set_text(&String::from_utf8_lossy(&props.text));
+        }
+        if is_loaded || old.is_some_and(|old| old.marks != props.marks) {
+            editor.set_marks(&props.marks);
+        }
+        if old.is_some_and(|old| old.caret != props.caret) {
+            editor.go_to(props.caret.1, props.caret.2);
+        }
+    }
+}

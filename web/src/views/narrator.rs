@@ -1,0 +1,122 @@
+//! Below the graph: the controls for stepping, and the words about the step, its decisions, its
+//! verdict and the selection.
+
+use phiscope::Verdict;
+use phiscope::studio::{Inspection, Tab, counted};
+use yew::prelude::*;
+
+use super::Ui;
+use super::widgets::{button, icon_button, prose, verdict_look, verdict_sign};
+use crate::model::{Action, Model};
+
+pub fn narrator(ui: &Ui) -> Html {
+    let (model, update) = (ui.model, &ui.model.shown.update);
+    let (step, sentence) = (model.step(), &update.caption.sentence);
+    let Some(current) = model.shown_steps().get(step) else {
+        return html!(<div class="narrator" />);
+    };
+    let next = model.shown_steps().get(step + 1).map(|next| {
+        let class = if step == 0 { "next primary" } else { "next" };
+        html!(<button {class} onclick={ui.act(|| Action::StepBy(1))}>{"Next"}<code>{&next.title}</code>{"→"}</button>)
+    });
+    let state = sentence
+        .state
+        .iter()
+        .map(|(name, value)| html!(<div><dt>{name}</dt><dd>{value}</dd></div>));
+    let is_inside = update.caption.event.is_some();
+    let wave = model.wave_verdict().filter(|_| step == model.last_step());
+    let verdicts = [("", model.verdict(step)), ("Wave machine against lane machine: ", wave)];
+    let verdicts = verdicts.into_iter().filter(|_| !is_inside && model.error.is_none());
+    let verdicts = verdicts.filter_map(|(about, found)| verdict(ui, about, found?));
+    html! {
+        <div class="narrator">
+            <div class="controls">
+                <div class="stepper" role="group" aria-label="Steps">
+                    {icon_button("←", "Previous step", (step > 0).then(|| ui.act(|| Action::StepBy(-1))))}
+                    <span class="position">{format!("{step}/{}", model.last_step())}<code>{&current.title}</code></span>
+                    {icon_button("→", "Next step", next.as_ref().map(|_| ui.act(|| Action::StepBy(1))))}
+                </div>
+                {decisions(ui)}
+                <span class="gap" />
+                {next}
+            </div>
+            <div class="words scrolls" tabindex="0" role="group" aria-label="About this step">
+                <div aria-live="polite">
+                    {update.inspection.as_ref().map(|selected| inspection(ui, selected))}
+                    <p class="sentence">{prose(&sentence.text)}</p>
+                </div>
+                {(!sentence.state.is_empty()).then(|| html!(<dl class="state">{state.collect::<Html>()}</dl>))}
+                {verdicts.collect::<Html>()}
+            </div>
+        </div>
+    }
+}
+
+fn decisions(ui: &Ui) -> Option<Html> {
+    let Model { shown, screen, .. } = ui.model;
+    let caption = &shown.update.caption;
+    let (back, forth) = (ui.act(|| Action::DecisionBy(-1)), ui.act(|| Action::DecisionBy(1)));
+    let text = match (caption.event, caption.event_count) {
+        (_, Some(0)) => return None,
+        (Some(event), Some(count)) if caption.dropped > 0 => {
+            format!("{} of the first {count}", event + 1)
+        }
+        (Some(event), Some(count)) => format!("{} of {count}", event + 1),
+        (_, Some(count)) => counted(count, "decision"),
+        (_, None) => "decisions".into(),
+    };
+    let (icon, label) =
+        if screen.is_playing { ("❚❚", "Pause") } else { ("▶\u{fe0e}", "Play the decisions") };
+    Some(html! {
+        <div class="stepper" role="group" aria-label="Decisions">
+            {icon_button("↑", "Previous decision", caption.event.map(|_| back))}
+            <span class="position">{text}</span>
+            {icon_button("↓", "Next decision", Some(forth))}
+            {icon_button(icon, label, Some(ui.act(|| Action::Play)))}
+        </div>
+    })
+}
+
+fn inspection(ui: &Ui, selected: &Inspection) -> Html {
+    let jump = selected.decision.map(|(step, event)| {
+        let label = if event.is_some() { "Show that decision" } else { "Go to that step" };
+        button(
+            "link",
+            label,
+            ui.change(move |state| (state.step, state.event) = (Some(step), event)),
+        )
+    });
+    html! {
+        <p class="inspection">
+            <code class="subject">{&selected.name}</code>{" "}{prose(&selected.facts.join(" "))}{" "}{jump}
+            {icon_button("×", "Clear the selection", Some(ui.act(|| Action::Pick(None))))}
+        </p>
+    }
+}
+
+fn verdict(ui: &Ui, about: &'static str, verdict: &Verdict) -> Option<Html> {
+    let (class, _) = verdict_look(Some(verdict));
+    if class == "valid" {
+        return None;
+    }
+    let run = verdict.inputs.clone().map(|inputs| {
+        let shown = html!(<li>{"input: "}{&inputs}</li>);
+        (
+            shown,
+            button(
+                "link",
+                "Run this input",
+                ui.change(move |state| (state.inputs, state.tab) = (inputs, Tab::Run)),
+            ),
+        )
+    });
+    let (input, run) = run.unzip();
+    let reduce = verdict.is_failure().then(|| button("link", "Reduce", ui.act(|| Action::Reduce)));
+    let details = verdict.details.iter().map(|detail| html!(<li>{detail}</li>));
+    Some(html! {
+        <div class={classes!("verdict", class)}>
+            <p>{verdict_sign(Some(verdict))}{about}{prose(&verdict.summary)}{". "}{run}{reduce}</p>
+            <ul>{details.collect::<Html>()}{input}</ul>
+        </div>
+    })
+}

@@ -1,0 +1,97 @@
+//! The source's pane.
+
+use std::rc::Rc;
+
+use phiscope::Error;
+use phiscope::studio::{Language, counted};
+use yew::prelude::*;
+
+use super::editor::Editor;
+use super::widgets::{button, icon_button, numbered, prose, select};
+use super::{Click, Ui};
+use crate::app::Message;
+use crate::model::{Action, Model, Pane};
+
+pub fn source(ui: &Ui) -> Html {
+    let Model { state, shown, document, screen, error, .. } = ui.model;
+    let overview = shown.overview.as_deref().filter(|_| shown.opened == document.opened);
+    let listing = overview.and_then(|overview| overview.listing.as_deref());
+    let is_binary = Language::is_spirv(&state.source);
+    let text = if is_binary {
+        Rc::from(listing.unwrap_or_default().as_bytes())
+    } else {
+        state.source.clone()
+    };
+    let on_change = ui.send.reform(|(text, is_whole): (String, bool)| {
+        Message::Act(match is_whole {
+            true => Action::Bring { source: text.into_bytes().into(), is_in_editor: true },
+            false => Action::Type(text),
+        })
+    });
+
+    let read = overview.filter(|_| error.is_none());
+    let (errors, notes) =
+        read.map_or((error.as_slice(), &[][..]), |read| (&read.errors, &read.notes));
+    let lit =
+        shown.update.inspection.as_ref().map_or(&[][..], |inspection| &inspection.source_lines);
+    let marks = serde_json::json!({ "errors": errors, "notes": notes, "lit": lit }).to_string();
+
+    let recognised = overview.filter(|_| state.language.is_none());
+    let automatic =
+        recognised.map_or("Auto".into(), |read| format!("{} (auto)", read.language.title()));
+    let languages = Language::ALL.iter().map(|row| (row.1.into(), row.2.into()));
+    let languages = [(String::new(), automatic)].into_iter().chain(languages).collect();
+    let language = state.language.map_or("", |language| Language::ALL[language as usize].1);
+    let shaders = overview.map(|overview| &overview.shaders).filter(|shaders| shaders.len() > 1);
+    let shaders = shaders.map(|shaders| {
+        let titles = shaders.iter().zip(1..).map(|(title, number)| format!("{number} of {}: {title}", shaders.len()));
+        let choose = ui.set(|state, index| {
+            (state.shader, state.dump, state.step) = (index.parse().unwrap_or(0), None, Some(0));
+        });
+        html!(<div class="bar">{select("Shader", numbered(titles), &state.shader.to_string(), choose)}</div>)
+    });
+    let (arrow, label) =
+        if screen.hides_source { ("»", "Show the source") } else { ("«", "Hide the source") };
+    html! {
+        <section class="source" aria-label="Source">
+            <div class="bar">
+                <h2>{"Source"}</h2>
+                {select("Language", languages, language, ui.set(|state, name| state.language = Language::named(&name)))}
+                <label class="button">{"Open…"}<input class="unseen" type="file" /></label>
+                {icon_button(arrow, label, Some(ui.arrange(|screen| screen.hides_source ^= true)))}
+            </div>
+            {shaders}
+            <Editor
+                host={ui.host.clone()}
+                {text}
+                loaded={document.loaded}
+                is_listing={is_binary && listing.is_some()}
+                {marks}
+                caret={screen.caret}
+                {on_change}
+            />
+            {(!notes.is_empty()).then(|| note_list(ui, notes))}
+        </section>
+    }
+}
+
+fn note_list(ui: &Ui, notes: &[Error]) -> Html {
+    let items = notes.iter().map(|note| html!(<li>{located(ui, note)}</li>));
+    html! {
+        <details class="notes">
+            <summary>{counted(notes.len(), "note")}{" on how this was read"}</summary>
+            <ul>{items.collect::<Html>()}</ul>
+        </details>
+    }
+}
+
+/// A message, after a button that goes to its place.
+pub fn located(ui: &Ui, error: &Error) -> Html {
+    let Error { line, column, .. } = *error;
+    let go: Click = ui.arrange(move |screen| {
+        screen.caret = (screen.caret.0 + 1, line, column);
+        (screen.pane, screen.hides_source) = (Pane::Source, false);
+    });
+    let place = (line != 0).then(|| button("link", format!("Line {line}:{column}"), go));
+    html!(<>{place}{" "}{prose(&error.message)}</>)
+}

@@ -1,0 +1,183 @@
+//! The largest area: the graph or the diff, its tools, and the words below it.
+
+use std::rc::Rc;
+
+use phiscope::studio::scene::{Light, Lights, Scene};
+use phiscope::studio::{Overlay, Tab, link};
+use yew::prelude::*;
+
+use super::diff::Diff;
+use super::widgets::{button, checkbox, menu, named, numbered, select, toggle_button};
+use super::{Ui, exercise, narrator, run, source};
+use crate::app::Message;
+use crate::commands::Command;
+use crate::graph::{Clicked, Graph, SceneRef};
+use crate::model::{Action, Model, toggle};
+use crate::services::Signal;
+
+pub fn stage(ui: &Ui) -> Html {
+    let Model { state, shown, error, .. } = ui.model;
+    let (in_exercise, lights) = (state.exercise.is_some(), Rc::new(ui.model.lights()));
+    let tab = if in_exercise { Tab::Graph } else { state.tab };
+    // A scene from before the exercise could show its answer.
+    let scenes =
+        shown.scenes.as_ref().filter(|_| shown.state.exercise == state.exercise || !in_exercise);
+    let picture = match (tab, &shown.diff, scenes) {
+        (Tab::Diff, Some(lines), _) => {
+            let on_pick = ui.send.reform(|name| Message::Act(Action::Pick(Some(name))));
+            html!(<Diff lines={super::diff::Lines(lines.clone())} lights={lights} {on_pick} />)
+        }
+        (Tab::Diff, None, _) | (.., None) => html!(),
+        (.., Some((scene, beside))) => html! {
+            <>
+                {beside.as_ref().map(|beside| figure(ui, beside, &lights, true))}
+                {figure(ui, scene, &lights, beside.is_some())}
+            </>
+        },
+    };
+    html! {
+        <section class="stage" aria-label="Result">
+            {(!in_exercise).then(|| tools(ui))}
+            <div class={classes!("scene", error.is_some().then_some("stale"), (tab == Tab::Run).then_some("running"))}>
+                <div class="figures">{picture}</div>
+                {(tab == Tab::Run).then(|| run::run(ui))}
+                {banner(ui)}
+            </div>
+            {if in_exercise { exercise::sheet(ui) } else { narrator::narrator(ui) }}
+        </section>
+    }
+}
+
+fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>, has_caption: bool) -> Html {
+    let Model { shown, screen, .. } = ui.model;
+    let (caption, selected) = (&shown.update.caption, shown.update.inspection.as_ref());
+    let told = &caption.sentence.lights;
+    let focus = told.blocks.iter().find(|(_, light)| *light == Light::Focus).map(|&(key, _)| key);
+    let home = || {
+        let value = told.values.first()?;
+        Some(
+            scene
+                .nodes
+                .iter()
+                .find(|node| node.rows.iter().any(|row| row.values.contains(value)))?
+                .key,
+        )
+    };
+    let on_click = ui.send.reform(|clicked| {
+        Message::Act(match clicked {
+            Clicked::Name(name) => Action::Pick(Some(name)),
+            Clicked::Fold(header) => {
+                Action::Change(Box::new(|state| toggle(&mut state.folded, header)))
+            }
+            Clicked::Nothing => Action::Pick(None),
+        })
+    });
+    html! {
+        <figure>
+            {has_caption.then(|| html!(<figcaption>{&scene.title}</figcaption>))}
+            <Graph
+                scene={SceneRef(scene.clone())}
+                program={(shown.opened, format!("{} {}", shown.state.shader, shown.update.function))}
+                lights={lights.clone()}
+                sentence={caption.event}
+                anchor={focus.or_else(home).or(selected.and_then(|selected| selected.block))}
+                fits={screen.fits}
+                is_enlarged={screen.is_presenting}
+                is_embedded={screen.is_embedded}
+                {on_click}
+            />
+        </figure>
+    }
+}
+
+fn banner(ui: &Ui) -> Option<Html> {
+    let Model { state, error, progress, reducing, .. } = ui.model;
+    let (class, content) = match (reducing, progress, error) {
+        (Some(smallest), ..) => {
+            let size = match smallest.source == state.source {
+                true => "Reducing…".into(),
+                false => format!(
+                    "Reducing: down to {} lines…",
+                    smallest.source.split(|&byte| byte == b'\n').count() - 1
+                ),
+            };
+            ("busy", html!(<>{size}{button("", "Stop", ui.act(|| Action::StopReducing))}</>))
+        }
+        (_, Some(progress), _) => (
+            "busy",
+            html!(<>{progress}{"…"}{button("", "Stop", ui.message(|| Message::Drawing(Signal::Stop)))}</>),
+        ),
+        _ if state.source.is_empty() => {
+            ("hint", "Paste a program, drop a file, or pick one of the examples.".into())
+        }
+        (.., Some(error)) if error.message == "stopped" => (
+            "hint",
+            html!(<>{"Stopped."}{button("", "Run again", ui.message(|| Message::Retry))}</>),
+        ),
+        (.., Some(error)) => ("error", html!(<span>{source::located(ui, error)}</span>)),
+        _ => return None,
+    };
+    Some(html!(<p class={classes!("banner", class)} role="status">{content}</p>))
+}
+
+fn tools(ui: &Ui) -> Html {
+    let Model { state, shown, screen, .. } = ui.model;
+    let tab =
+        |tab, name| toggle_button(name, state.tab == tab, ui.change(move |state| state.tab = tab));
+    let functions = (shown.update.functions.len() > 1).then(|| {
+        let choose = ui.set(|state, name| (state.function, state.selection) = (Some(name), None));
+        select("Function", named(&shown.update.functions), &shown.update.function, choose)
+    });
+    let find = ui
+        .entered(|name| Action::Pick(Some(name.trim().to_owned()).filter(|name| !name.is_empty())));
+    let outside = screen.is_embedded.then(|| {
+        let href = ui.host.site() + &link::encode(state).unwrap_or_default();
+        html!(<a class="button" {href} target="_blank" rel="noopener">{"phiscope ↗"}</a>)
+    });
+    let leave = ui.arrange(|screen| screen.is_presenting = false);
+    html! {
+        <div class="bar tools">
+            <div class="tabs" role="group" aria-label="View">
+                {tab(Tab::Graph, "Graph")}{tab(Tab::Diff, "Diff")}{tab(Tab::Run, "Run")}
+            </div>
+            {functions}
+            <span class="gap" />
+            <input id="find" type="search" aria-label="Find a block or a value" placeholder="Find b3 or %x" autocapitalize="off" onchange={find} />
+            {menu("Show", "right", show_menu(ui))}
+            {outside}
+            {screen.is_presenting.then(|| button("", "Stop presenting", leave))}
+        </div>
+    }
+}
+
+fn show_menu(ui: &Ui) -> Html {
+    let state = &ui.model.state;
+    let overlays = Overlay::ALL.map(|(overlay, _, title)| {
+        let flip = ui.change(move |state| toggle(&mut state.overlays, overlay));
+        checkbox(title, state.overlays.contains(&overlay), flip)
+    });
+    let steps = ui.model.shown_steps().iter().enumerate();
+    let mut steps =
+        numbered(steps.map(|(index, step)| format!("Beside step {index}: {}", step.title)));
+    steps.insert(0, (String::new(), "One step at a time".into()));
+    let compared = state.compared.map(|step| step.to_string()).unwrap_or_default();
+    let scene = ui.model.shown.scenes.as_ref().map(|(scene, _)| scene.clone());
+    let fold = ui.change(move |state| {
+        let regions = scene.iter().flat_map(|scene| &scene.regions);
+        state.folded = regions
+            .filter(|_| state.folded.is_empty())
+            .map(|region| region.header.clone())
+            .collect();
+    });
+    html! {
+        <>
+            {for overlays}
+            {checkbox("Mesa's syntax, in text", state.mesa_syntax, ui.change(|state| state.mesa_syntax ^= true))}
+            <hr />
+            {select("Compare", steps, &compared, ui.set(|state, step| state.compared = step.parse().ok()))}
+            {button("choice", if state.folded.is_empty() { "Fold all loops" } else { "Unfold all loops" }, fold)}
+            {button("choice", "Present", ui.arrange(|screen| screen.is_presenting = true))}
+            {button("choice", "Switch light and dark", ui.run(Command::ToggleTheme))}
+        </>
+    }
+}

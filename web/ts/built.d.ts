@@ -1,0 +1,16 @@
+// What web/build.ts supplies.
+
+declare const WASM_FILE: string;
+declare const WORKER_FILE: string;
+
+declare module 'phiscope-web' {
+  export default function init(options: {
+    module_or_path: WebAssembly.Module | Promise<WebAssembly.Module>;
+  }): Promise<unknown>;
+  export function initSync(options: { module: WebAssembly.Module }): unknown;
+  export function start_page(host: object): void;
+  export class Answerer {
+    constructor(onPanic: (message: string) => void);
+    answer(request: Uint8Array, send: (reply: Uint8Array) => void): void;
+  }
+}

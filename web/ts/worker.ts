@@ -1,0 +1,13 @@
+// A worker's entry. The first message is the compiled module, and the rest are requests.
+import { Answerer, initSync } from 'phiscope-web';
+
+let answerer: Answerer | undefined;
+
+self.onmessage = ({ data }: MessageEvent<WebAssembly.Module | Uint8Array>) => {
+  if (data instanceof Uint8Array) {
+    answerer?.answer(data, (reply) => self.postMessage(reply, { transfer: [reply.buffer] }));
+  } else {
+    initSync({ module: data });
+    answerer = new Answerer((panic) => self.postMessage(panic));
+  }
+};
