@@ -17,7 +17,8 @@ async function bundle(entry: string, options: BuildOptions = {}): Promise<string
     ...options,
     metafile: true,
   });
-  const [path = ''] = Object.entries(metafile.outputs).find(([, output]) => output.entryPoint === entry) ?? [];
+  const [path = ''] =
+    Object.entries(metafile.outputs).find(([, output]) => output.entryPoint === entry) ?? [];
   return basename(path);
 }
 
@@ -36,4 +37,7 @@ const style = await bundle('web/styles/site.css');
 
 const assets = Object.entries({ wasm, main, style });
 const page = readFileSync('web/index.html', 'utf8');
-writeFileSync('dist/index.html', assets.reduce((html, [name, file]) => html.replace(`{${name}}`, `assets/${file}`), page));
+writeFileSync(
+  'dist/index.html',
+  assets.reduce((html, [name, file]) => html.replace(`{${name}}`, `assets/${file}`), page),
+);

@@ -7,7 +7,7 @@ declare module 'phiscope-web' {
   export default function init(options: {
     module_or_path: WebAssembly.Module | Promise<WebAssembly.Module>;
   }): Promise<unknown>;
-  export function initSync(options: { module: WebAssembly.Module }): unknown;
+  export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
   export function start_page(host: object): void;
   export class Answerer {
     constructor(onPanic: (message: string) => void);

@@ -1,5 +1,11 @@
 // The source editor: CodeMirror, with highlighting, and errors and notes under their lines.
-import { history, historyKeymap, indentLess, indentMore, standardKeymap } from '@codemirror/commands';
+import {
+  history,
+  historyKeymap,
+  indentLess,
+  indentMore,
+  standardKeymap,
+} from '@codemirror/commands';
 import { EditorState, StateEffect, StateField, type Range, type Text } from '@codemirror/state';
 import {
   Decoration,
@@ -52,7 +58,8 @@ export class Editor {
     const { doc } = this.#view.state;
     const effects: StateEffect<unknown>[] = [replaceMarks.of(decorate(doc, marks))];
     const wanted = marks.lit[0] ?? marks.errors[0]?.line;
-    if (wanted && wanted !== this.#definition && !this.#view.hasFocus) effects.push(this.#scrollTo(wanted));
+    if (wanted && wanted !== this.#definition && !this.#view.hasFocus)
+      effects.push(this.#scrollTo(wanted));
     this.#definition = wanted;
     this.#view.dispatch({ effects });
   }
@@ -89,7 +96,8 @@ export class Editor {
 
   #changed({ state, startState, transactions }: ViewUpdate) {
     const { from, to } = startState.selection.main;
-    const isWhole = to - from === startState.doc.length && transactions.some((t) => t.isUserEvent('input.paste'));
+    const isWhole =
+      to - from === startState.doc.length && transactions.some((t) => t.isUserEvent('input.paste'));
     const handOn = () => this.#onChange(state.doc.toString(), isWhole);
     clearTimeout(this.#pause);
     if (isWhole || state.doc.length < PROMPT_LENGTH) queueMicrotask(handOn);
@@ -110,7 +118,8 @@ const TOKENS = new RegExp(
 
 const tokens = new MatchDecorator({
   regexp: TOKENS,
-  decoration: ({ groups = {} }) => Decoration.mark({ class: Object.keys(groups).find((name) => groups[name]) }),
+  decoration: ({ groups = {} }) =>
+    Decoration.mark({ class: Object.keys(groups).find((name) => groups[name]) }),
 });
 
 const highlighting = ViewPlugin.define(
@@ -145,7 +154,10 @@ class Message extends WidgetType {
   }
 
   toDOM() {
-    return Object.assign(document.createElement('div'), { className: `remark ${this.kind}`, textContent: this.text });
+    return Object.assign(document.createElement('div'), {
+      className: `remark ${this.kind}`,
+      textContent: this.text,
+    });
   }
 }
 
@@ -163,10 +175,17 @@ function decorate(doc: Text, { errors, notes, lit }: Marks): DecorationSet {
       const { to } = doc.line(line);
       const from = Math.max(Math.min(position(doc, line, column), to - 1), doc.line(line).from);
       const word = /^\s*\S[\w.]*/.exec(doc.sliceString(from, to))?.[0];
-      if (word && kind === 'error') ranges.push(Decoration.mark({ class: 'faulty' }).range(from, from + word.length));
-      ranges.push(Decoration.widget({ widget: new Message(kind, message), block: true, side: 1 }).range(to));
+      if (word && kind === 'error')
+        ranges.push(Decoration.mark({ class: 'faulty' }).range(from, from + word.length));
+      ranges.push(
+        Decoration.widget({ widget: new Message(kind, message), block: true, side: 1 }).range(to),
+      );
     }
   }
-  ranges.push(...lit.filter(exists).map((line) => Decoration.line({ class: 'lit-line' }).range(doc.line(line).from)));
+  ranges.push(
+    ...lit
+      .filter(exists)
+      .map((line) => Decoration.line({ class: 'lit-line' }).range(doc.line(line).from)),
+  );
   return Decoration.set(ranges, true);
 }

@@ -57,7 +57,11 @@ export async function downloadPng(name: string, svg: string) {
   image.src = URL.createObjectURL(new Blob([svg], { type: 'image/svg+xml' }));
   await image.decode();
   const { width, height } = image;
-  const scale = Math.min(2, CANVAS.side / Math.max(width, height), (CANVAS.area / width / height) ** 0.5);
+  const scale = Math.min(
+    2,
+    CANVAS.side / Math.max(width, height),
+    (CANVAS.area / width / height) ** 0.5,
+  );
   const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
   canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);

@@ -31,7 +31,9 @@ export function parseLesson(text: string): { title: string; pages: Page[] } {
       [source, lasting] = [token.content, {}];
     } else if (fence === 'show') {
       const page = readPage(token.content, (token.map?.[0] ?? 0) + 2, source, lasting);
-      lasting = Object.fromEntries(Object.entries(page.settings).filter(([key]) => LASTING.includes(key)));
+      lasting = Object.fromEntries(
+        Object.entries(page.settings).filter(([key]) => LASTING.includes(key)),
+      );
       prose = pages.length > 0 ? [] : prose;
       pages.push({ page, prose });
     } else {
@@ -51,7 +53,8 @@ function readPage(block: string, firstLine: number, source: string, lasting: obj
     if (key === undefined || value === undefined) {
       throw new Error(`line ${firstLine + index}: expected \`name: value\``);
     }
-    if (key === 'shows' || key === 'lacks') page.facts.push({ text: value, isShown: key === 'shows' });
+    if (key === 'shows' || key === 'lacks')
+      page.facts.push({ text: value, isShown: key === 'shows' });
     else if (key === 'decision') page.decision = value;
     else if (key === 'overlays' || key === 'folded') page.settings[key] = value.split(/\s*,\s*/);
     else page.settings[key] = TEXTS.includes(key) ? value : jsonOrWord(value);

@@ -79,14 +79,23 @@ export function remember(
   history[isNewEntry ? 'pushState' : 'replaceState'](entry, '', location.pathname + fragment);
   if (draft === undefined) return;
   const sourceSaved = source && set(draft, source.slice(), sources);
-  const summarySaved = set(draft, { title, settings, savedAt: Date.now() } satisfies Draft, summaries);
+  const summarySaved = set(
+    draft,
+    { title, settings, savedAt: Date.now() } satisfies Draft,
+    summaries,
+  );
   Promise.all([sourceSaved, summarySaved]).then(listDrafts, () =>
-    tell({ notice: 'This browser will not store your draft. Share a link or save a file to keep it.' }),
+    tell({
+      notice: 'This browser will not store your draft. Share a link or save a file to keep it.',
+    }),
   );
 }
 
 export async function openDraft(draft: string, settings?: string): Promise<boolean> {
-  const [summary, source] = await Promise.all([get<Draft>(draft, summaries), get<Uint8Array>(draft, sources)]);
+  const [summary, source] = await Promise.all([
+    get<Draft>(draft, summaries),
+    get<Uint8Array>(draft, sources),
+  ]);
   if (summary && source) tell({ draft, source, settings: settings ?? summary.settings });
   return Boolean(summary && source);
 }
@@ -100,7 +109,11 @@ export async function removeDraft(draft: string) {
 async function drafts() {
   const all = isEmbedded ? [] : await entries<string, Draft>(summaries).catch(() => []);
   all.sort(([, a], [, b]) => b.savedAt - a.savedAt);
-  return all.map(([id, { title, savedAt }]) => ({ id, title, date: new Date(savedAt).toLocaleDateString() }));
+  return all.map(([id, { title, savedAt }]) => ({
+    id,
+    title,
+    date: new Date(savedAt).toLocaleDateString(),
+  }));
 }
 
 async function listDrafts() {

@@ -7,7 +7,8 @@ self.onmessage = ({ data }: MessageEvent<WebAssembly.Module | Uint8Array>) => {
   if (data instanceof Uint8Array) {
     answerer?.answer(data, (reply) => self.postMessage(reply, { transfer: [reply.buffer] }));
   } else {
-    initSync({ module: data });
+    // The benchmarks read how much memory a worker has come to hold.
+    Object.assign(self, { wasmMemory: initSync({ module: data }).memory });
     answerer = new Answerer((panic) => self.postMessage(panic));
   }
 };
