@@ -1,6 +1,7 @@
 //! What the tests of several crates share.
 
 mod builder;
+pub mod drawing;
 pub mod generate;
 pub mod shapes;
 
