@@ -80,7 +80,7 @@ impl Event {
 }
 
 /// Where a value is read.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum User {
     Inst(Value),
     Condition(Block),

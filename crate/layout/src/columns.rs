@@ -17,7 +17,7 @@ const BOX_MARGIN: i32 = 11;
 const PADDING: i32 = 4;
 const CAPTION_INDENT: i32 = 6;
 
-pub fn assign(level: &mut Level) {
+pub fn assign(level: &mut Level, levels: &[Level]) {
     let (tree, root) = (Tree::new(level), level.items.len());
     let mut shapes = Vec::new();
     shapes.resize_with(root, Shape::default);
@@ -25,7 +25,15 @@ pub fn assign(level: &mut Level) {
     let mut offsets = vec![0; root];
     for &item in tree.downwards.iter().rev() {
         let children = &tree.children[item];
-        if let Some((left, right, distance)) = diamond(level, item, children, &shapes) {
+        if let Kind::Level(inner) = level.items[item].kind {
+            // A lane that comes out of a loop would like to go straight on.
+            for (hop, x) in level.items[item].hops.clone().zip(levels[inner].outlet_xs()) {
+                match level.hops[hop].to {
+                    Goal::Down(lane) if level.items[lane].is_lane() => offsets[lane] = x,
+                    _ => {}
+                }
+            }
+        } else if let Some((left, right, distance)) = diamond(level, item, children, &shapes) {
             (offsets[left], offsets[right]) = (-distance / 2, distance - distance / 2);
         }
         shapes[item] = pack(children, &mut shapes, &mut offsets);
@@ -36,6 +44,8 @@ pub fn assign(level: &mut Level) {
         level.items[item].x = offsets[item];
         tree.children[item].iter().for_each(|&child| offsets[child] += offsets[item]);
     }
+    let axis = level.inlet_span().map_or(0, Span::middle);
+    level.items.iter_mut().for_each(|item| item.x -= axis);
     level.outlets.sort_by_key(|&lane| level.items[lane].x);
     enclose(level);
 }
@@ -52,10 +62,7 @@ fn diamond(
     let (a, b) = (shapes[left].boxes, shapes[right].boxes);
     let meet_again = children.len() > 2;
     let are_alike = a == b || (meet_again && 4 * a.min(b) >= a.max(b));
-    if !are_alike || left == right || !matches!(level.items[branch].kind, Kind::Node(_)) {
-        return None;
-    }
-    Some((left, right, shapes[left].room_for(&shapes[right]).right))
+    (are_alike && left != right).then(|| (left, right, shapes[left].room_for(&shapes[right]).right))
 }
 
 /// Merges the shapes of siblings. `offsets` holds where each would like to be, and then where it is.
@@ -144,8 +151,7 @@ fn enclose(level: &mut Level) {
         content.right += LANE_GAP + 4;
     }
 
-    let inlets = level.inlets.values().map(|&lane| Span::at(level.items[lane].x));
-    if let Some(inlets) = inlets.reduce(Span::union) {
+    if let Some(inlets) = level.inlet_span() {
         content = content.widened(PADDING);
         let needed = level.caption.width + 2 * CAPTION_INDENT;
         let (on_left, on_right) = (inlets.left - content.left, content.right - inlets.right);

@@ -5,7 +5,6 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::Port;
 use crate::level::{Goal, Hop, Item, Kind, Level};
 use crate::tree::Walk;
 
@@ -28,7 +27,7 @@ pub fn add(level: &mut Level) {
     long_hops.sort_by_key(|(rows, _)| rows.start);
     let mut lanes = BTreeMap::new();
     for (rows, hop) in long_hops {
-        let (&Hop { to, target, .. }, place) = (&level.hops[hop], walk.hops[hop]);
+        let (&Hop { from, to, target, .. }, place) = (&level.hops[hop], walk.hops[hop]);
         let neighbours = [
             lanes.range((target, 0)..(target, place)).next_back(),
             lanes.range((target, place)..(target + 1, 0)).next(),
@@ -36,7 +35,10 @@ pub fn add(level: &mut Level) {
         let in_reach = neighbours.into_iter().flatten().find(|&(&(_, other), _)| {
             boxes_left_of(rows.start, other) == boxes_left_of(rows.start, place)
         });
-        level.hops[hop].to = match in_reach {
+        // Joining a lane just before the border would be a detour.
+        let is_at_border =
+            rows.start + 1 == level.row_count && matches!(level.items[from].kind, Kind::Node(_));
+        level.hops[hop].to = match in_reach.filter(|_| !is_at_border) {
             Some((_, &lane)) => Goal::Join(lane),
             None => {
                 let lane = add_lane(level, rows, to, target);
@@ -61,7 +63,7 @@ fn add_lane(level: &mut Level, rows: Range<usize>, to: Goal, target: usize) -> u
     let (lane, first_hop) = (level.items.len(), level.hops.len());
     match to {
         Goal::Out => level.outlets.push(lane),
-        _ => level.hops.push(Hop::new(lane, to, target, Port::Middle)),
+        _ => level.hops.push(Hop::new(lane, to, target)),
     }
     let hops = first_hop..level.hops.len();
     level.items.push(Item { kind: Kind::Lane { target }, rows, hops, ..Item::default() });

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::{Graph, Port, Rect};
+use crate::{Graph, Rect};
 
 /// The least distance between two edges that run down side by side.
 pub const LANE_GAP: i32 = 14;
 
-/// An x is measured from the level's axis, which runs through its first entry, and a y from its
+/// An x is measured from the level's axis, which is midway between its ways in, and a y from its
 /// top. Row 0 is the top border and the last row is the bottom border: only lanes reach them.
 #[derive(Default)]
 pub struct Level {
@@ -64,7 +64,6 @@ pub struct Hop {
     pub to: Goal,
     /// The node that the whole edge ends at.
     pub target: usize,
-    pub port: Port,
     pub start_x: i32,
     pub end_x: i32,
     /// The y of its sideways run, if it has one.
@@ -153,21 +152,22 @@ impl Level {
         let mut level = Self::default();
         for (from, &kind) in nesting.members[id].iter().enumerate() {
             let first_hop = level.hops.len();
-            let mut leave = |target, port| {
-                level.hops.push(Hop::new(from, nesting.goal(id, target), target, port));
+            let mut leave = |target| {
+                level.hops.push(Hop::new(from, nesting.goal(id, target), target));
             };
             let bounds = match kind {
                 Kind::Node(node) => {
                     for &edge in nesting.edges_from(node) {
-                        leave(graph.edges[edge].to, graph.edges[edge].port);
+                        leave(graph.edges[edge].to);
                     }
                     let crate::Node { width, height, .. } = graph.nodes[node];
+                    let width = width.max(nesting.edges_from(node).len() as i32 * (LANE_GAP + 2));
                     Rect { x: -width / 2, y: 0, width, height }
                 }
                 Kind::Level(inner) => {
                     for &outlet in &levels[inner].outlets {
                         if let Kind::Lane { target } = levels[inner].items[outlet].kind {
-                            leave(target, Port::Middle);
+                            leave(target);
                         }
                     }
                     levels[inner].bounds
@@ -205,6 +205,14 @@ impl Level {
     pub fn inlet(&self, node: usize) -> &Item {
         &self.items[self.inlets[&node]]
     }
+
+    pub fn inlet_span(&self) -> Option<Span> {
+        self.inlets.values().map(|&lane| Span::at(self.items[lane].x)).reduce(Span::union)
+    }
+
+    pub fn outlet_xs(&self) -> impl Iterator<Item = i32> + '_ {
+        self.outlets.iter().map(|&lane| self.items[lane].x)
+    }
 }
 
 impl Default for Kind {
@@ -224,8 +232,8 @@ impl Item {
 }
 
 impl Hop {
-    pub fn new(from: usize, to: Goal, target: usize, port: Port) -> Self {
-        Self { from, to, target, port, start_x: 0, end_x: 0, track: 0, sidestep: None }
+    pub fn new(from: usize, to: Goal, target: usize) -> Self {
+        Self { from, to, target, start_x: 0, end_x: 0, track: 0, sidestep: None }
     }
 }
 
@@ -244,6 +252,10 @@ impl Span {
 
     pub fn union(self, other: Self) -> Self {
         Self { left: self.left.min(other.left), right: self.right.max(other.right) }
+    }
+
+    pub fn middle(self) -> i32 {
+        (self.left + self.right).div_euclid(2)
     }
 
     pub fn contains(self, x: i32) -> bool {

@@ -36,7 +36,7 @@ pub fn layout(graph: &Graph) -> Layout {
         let mut level = Level::new(graph, &nesting, id, &levels);
         rows::assign(&mut level);
         lanes::add(&mut level);
-        columns::assign(&mut level);
+        columns::assign(&mut level, &levels);
         ports::assign(&mut level, &levels);
         tracks::assign(&mut level);
         levels[id] = level;
@@ -55,7 +55,7 @@ pub struct Graph {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
-    /// At least 32, to keep its edges apart.
+    /// At least 32. A node is widened if its edges need more room.
     pub width: i32,
     pub height: i32,
     /// The innermost region that holds it.
@@ -69,8 +69,7 @@ pub struct Edge {
     pub port: Port,
 }
 
-/// Where an edge leaves the bottom of its node. A node has one edge in the middle, or one on each
-/// side, or none.
+/// The edges of a node leave its bottom in this order, from left to right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Port {
     Left,

@@ -1,9 +1,6 @@
 //! Where each hop begins and ends. Along the border of a node, an end may slide to wherever lets
-//! the hop go straight down. Hops that cannot do so share an arrow with the nearest that can.
+//! the hop go straight down. Hops that cannot do so share an arrow with others from their side.
 
-use std::collections::BTreeSet;
-
-use crate::Port;
 use crate::level::{Goal, Hop, Item, Kind, LANE_GAP, Level, Span};
 
 /// Keeps edges off the rounded corners of a node.
@@ -16,40 +13,57 @@ pub fn assign(level: &mut Level, levels: &[Level]) {
         match item.kind {
             Kind::Lane { .. } => hops.iter_mut().for_each(|hop| hop.start_x = item.x),
             Kind::Level(inner) => {
-                for (hop, &outlet) in hops.iter_mut().zip(&levels[inner].outlets) {
-                    hop.start_x = item.x + levels[inner].items[outlet].x;
-                }
+                let ends = hops.iter_mut().zip(levels[inner].outlet_xs());
+                ends.for_each(|(hop, x)| hop.start_x = item.x + x);
             }
             Kind::Node(_) => {
-                for hop in hops.iter_mut() {
-                    let straight = straight_start(item, landing(hop, items, levels));
-                    hop.start_x = straight.unwrap_or(usual_start(item, hop.port));
+                let straight = |hop: &Hop| straight_start(item, landing(hop, items, levels));
+                let count = hops.len() as i32;
+                let width = item.span.right - item.span.left;
+                for (way, hop) in (0..).zip(hops.iter_mut()) {
+                    hop.start_x = item.extent().left + (2 * way + 1) * width / (2 * count);
                 }
-                if let [left, right] = hops {
-                    keep_apart(item, left, right);
+                match hops {
+                    [only] => only.start_x = straight(only).unwrap_or(only.start_x),
+                    [left, right] if left.to != right.to => {
+                        let wishes =
+                            [&*left, &*right].map(|hop| straight(hop).unwrap_or(hop.start_x));
+                        (left.start_x, right.start_x) =
+                            apart(wishes, [left.start_x, right.start_x]);
+                    }
+                    _ => {}
                 }
             }
         }
     }
 
-    let straight_down = hops.iter().filter_map(|hop| match hop.to {
-        Goal::Down(to) if landing(hop, items, levels).contains(hop.start_x) => {
-            Some((to, hop.start_x))
-        }
-        _ => None,
-    });
-    let arrows: BTreeSet<_> = straight_down.collect();
-    for hop in hops {
-        let landing = landing(hop, items, levels);
-        hop.end_x = middle(landing);
+    // By item, from the leftmost to the rightmost of the hops that come straight down to it.
+    let mut straight: Vec<Option<Span>> = vec![None; items.len()];
+    for hop in hops.iter().filter(|hop| landing(hop, items, levels).contains(hop.start_x)) {
         if let Goal::Down(to) = hop.to {
-            let near = hop.start_x.clamp(landing.left, landing.right);
-            let mut arrows = arrows.range((to, landing.left)..=(to, landing.right));
-            let arrow = if near == landing.right { arrows.next_back() } else { arrows.next() };
-            let shared = arrow.map_or(hop.end_x, |&(_, x)| x);
-            hop.end_x = if near == hop.start_x { near } else { shared };
+            let arrow = Span::at(hop.start_x);
+            straight[to] = Some(straight[to].map_or(arrow, |others| others.union(arrow)));
         }
     }
+    for hop in hops {
+        let taken = match hop.to {
+            Goal::Down(to) if matches!(items[to].kind, Kind::Node(_)) => straight[to],
+            _ => None,
+        };
+        hop.end_x = end(hop.start_x, landing(hop, items, levels), taken);
+    }
+}
+
+fn end(start_x: i32, landing: Span, taken: Option<Span>) -> i32 {
+    let Some(taken) = taken else { return landing.middle() };
+    let (free, nearest_arrow) = if start_x < landing.left {
+        (Span { right: taken.left, ..landing }, taken.left)
+    } else if start_x > landing.right {
+        (Span { left: taken.right, ..landing }, taken.right)
+    } else {
+        return start_x;
+    };
+    if free.right - free.left >= 2 * LANE_GAP { free.middle() } else { nearest_arrow }
 }
 
 /// Where a hop may end.
@@ -70,28 +84,11 @@ fn straight_start(node: &Item, landing: Span) -> Option<i32> {
     let border = node.extent().widened(-CORNER);
     let overlap =
         Span { left: border.left.max(landing.left), right: border.right.min(landing.right) };
-    (overlap.left <= overlap.right).then(|| middle(overlap))
+    (overlap.left <= overlap.right).then(|| overlap.middle())
 }
 
-fn usual_start(node: &Item, port: Port) -> i32 {
-    match port {
-        Port::Left => node.x + node.span.left / 2,
-        Port::Middle => node.x,
-        Port::Right => node.x + node.span.right / 2,
-    }
-}
-
-/// Gives up a straight line, and then the other, until left is clearly left of right.
-fn keep_apart(node: &Item, left: &mut Hop, right: &mut Hop) {
-    let usual = (usual_start(node, Port::Left), usual_start(node, Port::Right));
-    let wished = (left.start_x, right.start_x);
-    let choices = [wished, (wished.0, usual.1), (usual.0, wished.1)];
-    let are_apart = |&(left, right): &(i32, i32)| right - left >= LANE_GAP;
-    let is_one_target = left.to == right.to;
-    (left.start_x, right.start_x) =
-        choices.into_iter().find(are_apart).filter(|_| !is_one_target).unwrap_or(usual);
-}
-
-fn middle(span: Span) -> i32 {
-    (span.left + span.right).div_euclid(2)
+/// Gives up one wish, or both, to keep left clearly left of right.
+fn apart(wishes: [i32; 2], usual: [i32; 2]) -> (i32, i32) {
+    let choices = [(wishes[0], wishes[1]), (wishes[0], usual[1]), (usual[0], wishes[1])];
+    choices.into_iter().find(|(left, right)| right - left >= LANE_GAP).unwrap_or(usual.into())
 }

@@ -17,18 +17,15 @@ pub fn assign(level: &mut Level) {
     // The rightmost entry goes first, so that no back edge crosses the way in to a later one.
     let mut entries = level.entries.iter().rev().copied();
     let mut earliest = vec![None; count];
-    let (mut previous_row, mut last_row) = (0, 0);
+    let mut last_row = 0;
 
     let mut next = entries.next().or_else(|| Some(ready.pop()?.0));
     while let Some(item) = next {
         if level.items[item].rows.is_empty() {
-            let row = match waiting_for[item] {
-                // What nothing leads to stays near its neighbour in the program.
-                0 => earliest[item].unwrap_or(previous_row + 1),
-                _ => last_row + 1,
-            };
+            // Only what follows from other boxes can stand beside them.
+            let row = earliest[item].filter(|_| waiting_for[item] == 0).unwrap_or(last_row + 1);
             level.items[item].rows = row..row + 1;
-            (previous_row, last_row) = (row, last_row.max(row));
+            last_row = last_row.max(row);
             for hop in &mut level.hops[level.items[item].hops.clone()] {
                 let Goal::Down(to) = hop.to else { continue };
                 if !level.items[to].rows.is_empty() {

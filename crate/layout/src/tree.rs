@@ -68,11 +68,18 @@ impl Tree {
             Ancestry(vec![Ancestors { parent: root, far: root, depth: 0 }; root + 1]);
         let mut dominator = vec![None; root];
         let mut children = vec![Vec::new(); root + 1];
+        let mut last_box_in_row = vec![root; level.row_count];
         for &item in &downwards {
-            let parent = dominator[item].unwrap_or(root);
+            let row = level.items[item].rows.start;
+            // Dead code hangs below the code before it, rather than beside everything.
+            let fallback = if walk.is_reachable(item) { root } else { last_box_in_row[row - 1] };
+            let parent = dominator[item].unwrap_or(fallback);
+            if !level.items[item].is_lane() {
+                last_box_in_row[row] = item;
+            }
             ancestry.attach(item, parent);
             children[parent].push(item);
-            // Dead code does not pull live code out of its place.
+            // Nor does it pull live code out of its place.
             let counts = |&to: &usize| walk.is_reachable(item) || !walk.is_reachable(to);
             for to in level.successors(item).filter(counts) {
                 dominator[to] = Some(dominator[to].map_or(item, |old| ancestry.common(old, item)));

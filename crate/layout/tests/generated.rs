@@ -130,7 +130,7 @@ fn on_a_small_stack(graph: &Graph) -> Layout {
 fn tangle(rng: &mut Rng) -> Flow {
     let (count, backward_in_ten) = (rng.usize(1..30), rng.u8(..6));
     let mut successors = |node: usize| {
-        let ways = [0, 1, 1, 2, 2, 2, 2][rng.usize(..7)];
+        let ways = [0, 1, 1, 1, 2, 2, 2, 2, 2, 4][rng.usize(..10)];
         let targets = (0..ways).map(|_| match rng.u8(..10) < backward_in_ten {
             true => rng.usize(..count),
             false => node + rng.usize(1..8),
@@ -173,8 +173,8 @@ fn graph(flow: &[Vec<usize>]) -> Graph {
     let mut graph = Graph::default();
     for (from, successors) in flow.iter().enumerate() {
         graph.nodes.push(Node { width: 100, height: 40, region: None });
-        let ports =
-            if successors.len() == 2 { [Port::Left, Port::Right] } else { [Port::Middle; 2] };
+        let sides: &[_] = if successors.len() == 2 { &[Port::Left, Port::Right] } else { &[] };
+        let ports = sides.iter().copied().chain(std::iter::repeat(Port::Middle));
         graph.edges.extend(successors.iter().zip(ports).map(|(&to, port)| Edge { from, to, port }));
     }
     let everything: Vec<_> = (0..flow.len()).collect();

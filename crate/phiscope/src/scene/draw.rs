@@ -1,20 +1,10 @@
-//! The SVG elements of a scene's parts. Text is always a child, never markup. The font is
-//! monospaced, so sizes need no browser.
+//! The SVG elements of a scene's parts. The font is monospaced, so sizes need no browser.
 
-use std::fmt::{Display, Write};
+use std::fmt::Write;
 
-use super::{Change, Edge, EdgeKind, Light, Node, Region, Row, Token};
-
-pub struct Element {
-    pub tag: &'static str,
-    pub attributes: Vec<(&'static str, String)>,
-    pub children: Vec<Child>,
-}
-
-pub enum Child {
-    Element(Element),
-    Text(String),
-}
+pub use super::element::{Child, Element};
+use super::element::{element, rect, text};
+use super::{Bounds, Change, Edge, EdgeKind, Light, Node, Region, Row, Token};
 
 /// How one node is drawn just now.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,10 +19,16 @@ pub struct Look {
 
 pub const ROW: i32 = 18;
 /// Room for a row's `+` or `−`.
-const GUTTER: i32 = 16;
-const PADDING: i32 = 8;
+const GUTTER: i32 = 18;
+const PADDING: i32 = 9;
+const PILL_HEIGHT: i32 = 22;
+/// Keeps the colour of a row off the block's outline, however thick that is drawn.
+const INSET: i32 = 3;
+const ARROW: i32 = 8;
 /// Characters of one row. The rest is in its tooltip.
 const COLUMNS: usize = 84;
+
+type Point = (i32, i32);
 
 fn text_width(text: &str, font_size: i32) -> i32 {
     let columns: i32 =
@@ -50,7 +46,7 @@ pub(super) fn node_size(node: &Node) -> (i32, i32) {
             + if row.tag.is_empty() { 0 } else { text_width(&row.tag, 12) + 2 * PADDING }
     };
     match node.rows.iter().map(row).max() {
-        None => (title.max(36), 22),
+        None => (title.max(36), PILL_HEIGHT),
         Some(widest) => (widest.max(title).max(72), ROW * (node.rows.len() as i32 + 1) + 8),
     }
 }
@@ -75,7 +71,7 @@ pub fn node(node: &Node, look: &Look) -> Element {
     group = group.child(rect("box", 0, 0, width, height).with("rx", if is_pill { 11 } else { 6 }));
     if look.is_distant && !is_pill {
         let phis = node.rows.iter().take_while(|row| row.is_phi).count() as i32;
-        let band = (phis > 0).then(|| rect("phis", 1, ROW + 4, width - 2, ROW * phis));
+        let band = (phis > 0).then(|| band("phis", ROW + 3, width, phis));
         return group
             .children(band)
             .child(text("far", width / 2, height / 2 + 10).text(clipped(&node.label)));
@@ -91,7 +87,7 @@ pub fn node(node: &Node, look: &Look) -> Element {
     let rows = (1..)
         .zip(&node.rows)
         .filter(is_shown)
-        .map(|(index, shown)| row(shown, ROW * index + 4, width, look));
+        .map(|(index, shown)| row(shown, ROW * index + 3, width, look));
     group.children(rows).children((!word.is_empty()).then(|| text("badge", width, -5).text(word)))
 }
 
@@ -101,16 +97,15 @@ fn row(row: &Row, top: i32, width: i32, look: &Look) -> Element {
         _ if row.ghost.is_some() => (" ghost", "+"),
         Change::Same => ("", ""),
         Change::Added => (" added", "+"),
-        Change::Changed => (" changed", "~"),
+        Change::Changed => (" changed", "•"),
         Change::Removed => (" removed", "−"),
     };
     let is_lit = look.lit_values.iter().any(|&value| row.mentions(value));
     let mut group = element("g")
         .with("class", classes("row", &[(row.is_phi, "phi"), (is_lit, "lit")]) + change);
-    group = group.children(
-        (row.is_phi || is_lit || !sign.is_empty()).then(|| rect("band", 1, top, width - 2, ROW)),
-    );
-    group = group.children((!sign.is_empty()).then(|| text("sign", 4, top + 13).text(sign)));
+    group = group
+        .children((row.is_phi || is_lit || !sign.is_empty()).then(|| band("band", top, width, 1)));
+    group = group.children((!sign.is_empty()).then(|| text("sign", 6, top + 13).text(sign)));
     let (mut line, mut room, mut pred) = (text("code", GUTTER, top + 14), COLUMNS, None);
     for (piece, token) in row.code.pieces() {
         let length = piece.chars().count();
@@ -138,33 +133,23 @@ fn row(row: &Row, top: i32, width: i32, look: &Look) -> Element {
     )
 }
 
+fn band(class: &str, top: i32, block_width: i32, rows: i32) -> Element {
+    rect(class, INSET, top, block_width - 2 * INSET, ROW * rows)
+}
+
 pub fn edge(edge: &Edge, is_lit: bool) -> Element {
     let is_tree = edge.kind == EdgeKind::Dominates;
-    let group = element("g").with(
-        "class",
-        classes("edge", &[(edge.is_back_edge, "back"), (is_tree, "tree"), (is_lit, "lit")]),
-    );
-    let ([(x, y), ..], [.., (before_x, before_y), (end_x, end_y)]) =
-        (&edge.points[..], &edge.points[..])
-    else {
-        return group;
-    };
-    let (line, (dx, dy)) = match is_tree {
-        true => {
-            let bulge = x.min(end_x) - 24 - (end_y - y).abs().min(240) / 6;
-            (format!("M{x} {y}C{bulge} {y} {bulge} {end_y} {} {end_y}", end_x - 6), (1, 0))
+    let flags = [(edge.is_back_edge, "back"), (is_tree, "tree"), (is_lit, "lit")];
+    let group = element("g").with("class", classes("edge", &flags));
+    let points = &edge.points[..];
+    let ([(x, y), ..], &[.., before, tip]) = (points, points) else { return group };
+    let line = match points {
+        [_, (x1, y1), (x2, y2), _] if is_tree => {
+            let (x3, y3) = towards(tip, before, ARROW);
+            format!("M{x} {y}C{x1} {y1} {x2} {y2} {x3} {y3}")
         }
-        false => {
-            (rounded(&edge.points), ((end_x - before_x).signum(), (end_y - before_y).signum()))
-        }
+        _ => rounded(points),
     };
-    let head = format!(
-        "M{end_x} {end_y}l{} {}l{} {}z",
-        -8 * dx - 4 * dy,
-        -8 * dy - 4 * dx,
-        8 * dy,
-        8 * dx
-    );
     let label = match edge.kind {
         EdgeKind::True => Some(text("way true", x - 5, y + 12).text("T")),
         EdgeKind::False => Some(text("way false", x + 5, y + 12).text("F")),
@@ -172,16 +157,36 @@ pub fn edge(edge: &Edge, is_lit: bool) -> Element {
     };
     group
         .child(element("path").with("class", "line").with("d", line))
-        .child(element("path").with("class", "head").with("d", head))
+        .child(element("path").with("class", "head").with("d", arrow_head(before, tip)))
         .children(label)
 }
 
+/// An edge of the dominator tree swings out on the side where the child is, to stay clear of the
+/// flow between the two.
+pub(super) fn tree_arc(parent: Bounds, child: Bounds) -> Vec<Point> {
+    let is_on_right = child.x > parent.x + parent.width / 2;
+    let side = |node: Bounds| if is_on_right { node.x + node.width } else { node.x };
+    let start = (side(parent), parent.y + parent.height - PILL_HEIGHT / 2);
+    let end = (side(child), child.y + PILL_HEIGHT / 2);
+    let swing = 24 + (end.1 - start.1).abs().min(240) / 6;
+    let x = if is_on_right { start.0.max(end.0) + swing } else { start.0.min(end.0) - swing };
+    vec![start, (x, start.1), (x, end.1), end]
+}
+
+fn arrow_head(before: Point, tip: Point) -> String {
+    let (x, y) = towards(tip, before, ARROW);
+    let (dx, dy) = ((y - tip.1) / 2, (x - tip.0) / 2);
+    format!("M{} {}L{} {}L{} {}z", tip.0, tip.1, x + dx, y + dy, x - dx, y - dy)
+}
+
+/// For points in one row or one column.
+fn towards((x, y): Point, (to_x, to_y): Point, distance: i32) -> Point {
+    (x + (to_x - x).signum() * distance, y + (to_y - y).signum() * distance)
+}
+
 /// Right angles with rounded corners, stopping short of the arrow's tip.
-fn rounded(points: &[(i32, i32)]) -> String {
-    let towards = |(x, y): (i32, i32), (to_x, to_y): (i32, i32), distance: i32| {
-        (x + (to_x - x).signum() * distance, y + (to_y - y).signum() * distance)
-    };
-    let length = |a: (i32, i32), b: (i32, i32)| (a.0 - b.0).abs() + (a.1 - b.1).abs();
+fn rounded(points: &[Point]) -> String {
+    let length = |a: Point, b: Point| (a.0 - b.0).abs() + (a.1 - b.1).abs();
     let mut path = format!("M{} {}", points[0].0, points[0].1);
     for corner in points.windows(3) {
         let radius = 7.min(length(corner[0], corner[1]) / 2).min(length(corner[1], corner[2]) / 2);
@@ -193,7 +198,7 @@ fn rounded(points: &[(i32, i32)]) -> String {
             enter.0, enter.1, corner[1].0, corner[1].1, leave.0, leave.1
         );
     }
-    let (x, y) = towards(points[points.len() - 1], points[points.len() - 2], 4);
+    let (x, y) = towards(points[points.len() - 1], points[points.len() - 2], ARROW / 2);
     format!("{path}L{x} {y}")
 }
 
@@ -234,42 +239,4 @@ fn classes(first: &str, flags: &[(bool, &str)]) -> String {
         .iter()
         .filter(|(is_set, _)| *is_set)
         .fold(first.into(), |all, (_, class)| all + " " + class)
-}
-
-pub(super) fn element(tag: &'static str) -> Element {
-    Element { tag, attributes: Vec::new(), children: Vec::new() }
-}
-
-pub(super) fn rect(class: &str, x: i32, y: i32, width: i32, height: i32) -> Element {
-    element("rect")
-        .with("class", class)
-        .with("x", x)
-        .with("y", y)
-        .with("width", width)
-        .with("height", height)
-}
-
-fn text(class: &str, x: i32, y: i32) -> Element {
-    element("text").with("class", class).with("x", x).with("y", y)
-}
-
-impl Element {
-    pub(super) fn with(mut self, name: &'static str, value: impl Display) -> Self {
-        self.attributes.push((name, value.to_string()));
-        self
-    }
-
-    pub(super) fn child(self, child: Self) -> Self {
-        self.children([child])
-    }
-
-    pub(super) fn children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
-        self.children.extend(children.into_iter().map(Child::Element));
-        self
-    }
-
-    pub(super) fn text(mut self, text: impl Into<String>) -> Self {
-        self.children.push(Child::Text(text.into()));
-        self
-    }
 }

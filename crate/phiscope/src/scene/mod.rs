@@ -1,15 +1,18 @@
 //! A laid-out graph as plain data, keyed by what lasts from step to step. The page and the SVG
 //! export draw it with the same code.
 
+mod blocks;
 mod build;
 mod changes;
 pub mod draw;
+mod element;
+mod folds;
 mod overlays;
 mod svg;
 
 use std::rc::Rc;
 
-pub use build::{Extras, build};
+pub use build::{Draft, Extras, build};
 use phiscope_core::text::{Role, Text};
 use serde::{Deserialize, Serialize};
 pub use svg::{STYLE, to_svg};
@@ -98,6 +101,7 @@ pub struct Edge {
     pub to: u32,
     pub kind: EdgeKind,
     pub is_back_edge: bool,
+    /// The corners of a right-angled line; for `Dominates`, the four points of a Bézier curve.
     pub points: Vec<(i32, i32)>,
 }
 

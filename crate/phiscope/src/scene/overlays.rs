@@ -5,6 +5,8 @@ use phiscope_core::analysis::{
 };
 use phiscope_core::event::Recorder;
 use phiscope_core::ir::{Block, Function, Loop, Value};
+use phiscope_core::machine::Watched;
+use phiscope_core::text::{ShortForm, literal};
 use rustc_hash::FxHashMap;
 
 use crate::narrate::counted;
@@ -36,7 +38,20 @@ impl Tags {
         tags
     }
 
-    pub fn add(&mut self, value: Value, tag: &str) {
+    /// The values that one lane computed.
+    pub fn add_lane(&mut self, func: &Function, form: &ShortForm, lane: &Watched) {
+        let values = lane.values.iter().filter(|&(&value, _)| func[value].as_deref().is_none());
+        for (&value, cells) in values {
+            let shown = |(cell, at): (&Option<u64>, u8)| match *cell {
+                Some(bits) => literal(bits, func[value].size.bits, form.is_float(value, at)),
+                None => "?".into(),
+            };
+            let cells: Vec<_> = cells.iter().zip(0..).map(shown).collect();
+            self.add(value, &format!("= {}", cells.join(", ")));
+        }
+    }
+
+    fn add(&mut self, value: Value, tag: &str) {
         let tags = self.values.entry(value).or_default();
         *tags += if tags.is_empty() { "" } else { ", " };
         *tags += tag;

@@ -1,16 +1,20 @@
 //! A scene as a self-contained SVG file.
 
-use super::draw::{self, Child, Element, Look, element, rect};
-use super::{EdgeKind, Scene};
+use super::Scene;
+use super::draw::{self, Look};
+use super::element::{Child, Element, element, rect};
 
 /// The page uses the same rules, and sets the colours for its dark theme itself.
 pub const STYLE: &str = include_str!("graph.css");
 
+const MARGIN: i32 = 8;
+
 pub fn to_svg(scene: &Scene) -> String {
-    // The dominator tree's arcs swing out to the left.
-    let left =
-        if scene.edges.iter().any(|edge| edge.kind == EdgeKind::Dominates) { -64 } else { -8 };
-    let (width, height) = (scene.width + 8 - left, scene.height + 16);
+    // The dominator tree's arcs swing out to the sides.
+    let xs = || scene.edges.iter().flat_map(|edge| &edge.points).map(|point| point.0);
+    let (left, right) =
+        (xs().fold(0, i32::min) - MARGIN, xs().fold(scene.width, i32::max) + MARGIN);
+    let (width, height) = (right - left, scene.height + 2 * MARGIN);
     let nodes = scene.nodes.iter().map(|node| {
         element("g")
             .with("transform", format!("translate({} {})", node.bounds.x, node.bounds.y))
@@ -22,10 +26,11 @@ pub fn to_svg(scene: &Scene) -> String {
         .with("role", "img")
         .with("width", width)
         .with("height", height)
-        .with("viewBox", format!("{left} -8 {width} {height}"))
+        // Half a pixel puts thin lines on whole pixels.
+        .with("viewBox", format!("{left}.5 -{MARGIN}.5 {width} {height}"))
         .child(element("title").text(&scene.title))
         .child(element("style").text(STYLE))
-        .child(rect("paper", left, -8, width, height))
+        .child(rect("paper", left - 1, -MARGIN - 1, width + 1, height + 1))
         .children(scene.regions.iter().map(|region| draw::region(region)))
         .children(scene.edges.iter().map(|edge| draw::edge(edge, false)))
         .children(nodes);

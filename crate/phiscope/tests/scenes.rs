@@ -1,0 +1,184 @@
+//! The graphs of real programs keep the rules of a drawing, and the SVG is safe to pass on.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use phiscope::studio::core::analysis::{Cfg, Loops};
+use phiscope::studio::scene::{Bounds, Draft, EdgeKind, Extras, Scene, to_svg};
+use phiscope::studio::{Overlay, Source, State, Steps, function_index};
+use phiscope_layout::{Graph, Layout, Rect, Route};
+use phiscope_testkit::drawing::{check, crossings, same_order};
+use phiscope_testkit::{files, test_path};
+
+#[test]
+fn the_corpus_keeps_the_rules_before_and_after_full() {
+    for path in corpus() {
+        let steps = steps(&std::fs::read(&path).unwrap(), "full");
+        for step in [0, steps.list.len() - 1] {
+            let drawn = draw(&steps, step, &State::default());
+            assert_eq!(check(&drawn.graph, &drawn.layout), Ok(()), "{path:?} at {step}");
+            assert_eq!(loops_as_drawn(&drawn.scene), loops_as_found(&steps, step), "{path:?}");
+        }
+    }
+}
+
+#[test]
+fn the_rules_hold_with_any_loop_folded() {
+    for path in corpus().filter(|path| path.ends_with("ssa.nir") || path.ends_with("goto.nir")) {
+        let steps = steps(&std::fs::read(&path).unwrap(), "");
+        for region in draw(&steps, 0, &State::default()).scene.regions {
+            let state = State { folded: vec![region.header.clone()], ..State::default() };
+            let drawn = draw(&steps, 0, &state);
+            assert_eq!(check(&drawn.graph, &drawn.layout), Ok(()), "{path:?}, {}", region.header);
+            let folded = drawn.scene.nodes.iter().filter(|node| node.is_folded);
+            assert!(folded.map(|node| node.key).eq([region.key]), "{path:?}");
+            assert!(drawn.scene.regions.iter().all(|open| open.key != region.key), "{path:?}");
+        }
+    }
+}
+
+#[test]
+fn a_pass_that_keeps_the_cfg_keeps_the_order() {
+    for path in corpus().filter(|path| path.ends_with("vars.nir") || path.ends_with("goto.nir")) {
+        let steps = steps(&std::fs::read(&path).unwrap(), "vars_to_ssa, copy_prop, dce");
+        let input = draw(&steps, 0, &State::default());
+        for step in 1..steps.list.len() {
+            let later = draw(&steps, step, &State::default());
+            assert!(same_order(&input.layout, &later.layout, &input.graph), "{path:?} at {step}");
+        }
+    }
+}
+
+#[test]
+fn nested_loops_are_shorter_than_in_graphviz_with_one_crossing() {
+    let drawn = draw(&corpus_steps("shaders/nested-loops/ssa.nir"), 0, &State::default());
+    assert!(crossings(&drawn.graph, &drawn.layout) <= 1);
+    let svg = to_svg(&drawn.scene);
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let height: i32 = document.root_element().attribute("height").unwrap().parse().unwrap();
+    assert!(height < 937, "{height}");
+}
+
+#[test]
+fn an_irreducible_region_marks_all_its_entries() {
+    let scene = draw(&corpus_steps("gotos/three-entry-loop/goto.nir"), 0, &State::default()).scene;
+    assert!(scene.regions[0].is_irreducible);
+    let entries = scene.nodes.iter().filter(|node| node.remark == "entry");
+    assert!(entries.map(|node| &node.label).eq(["b3", "b4", "b5"]));
+}
+
+#[test]
+fn the_dominator_tree_joins_each_block_to_its_parent() {
+    let state = State { overlays: vec![Overlay::Dominators], ..State::default() };
+    let scene =
+        draw(&steps(b"A: goto B or C\nB: goto D\nC: goto D\nD: use ?", ""), 0, &state).scene;
+    let label = |key| &scene.nodes.iter().find(|node| node.key == key).unwrap().label;
+    let tree = scene.edges.iter().filter(|edge| edge.kind == EdgeKind::Dominates);
+    let mut tree: Vec<_> =
+        tree.map(|edge| format!("{} {}", label(edge.from), label(edge.to))).collect();
+    tree.sort();
+    assert_eq!(tree, ["A B", "A C", "A D"]);
+}
+
+#[test]
+fn markup_in_names_stays_text() {
+    const MARKUP: &str = "</text><script>alert('&\"\u{1}')</script>]]>";
+    let state = State { overlays: vec![Overlay::Loops], ..State::default() };
+    let mut scene = draw(&corpus_steps("shaders/count-up/ssa.nir"), 0, &state).scene;
+    scene.title = MARKUP.into();
+    let region = Rc::make_mut(&mut scene.regions[0]);
+    (region.header, region.caption) = (MARKUP.into(), MARKUP.into());
+    let node = Rc::make_mut(&mut scene.nodes[0]);
+    (node.label, node.remark, node.rows[0].tag) = (MARKUP.into(), MARKUP.into(), MARKUP.into());
+    let code = &mut node.rows[0].code;
+    (code.text, code.marks) = (MARKUP.into(), vec![(0, MARKUP.len() as u32, code.marks[0].2)]);
+
+    let shown = MARKUP.replace('\u{1}', "\u{fffd}");
+    let texts = texts_of_inert_svg(&to_svg(&scene));
+    assert_eq!(texts.iter().filter(|text| text.ends_with(&shown)).count(), 6);
+}
+
+#[test]
+fn markup_from_a_file_stays_text() {
+    let source = std::fs::read_to_string(test_path("corpus/shaders/diamond/vars.nir")).unwrap();
+    let source = source.replace(" x\n", " <b>&x\n").replace("&x ", "&<b>&x ");
+    let svg = phiscope::Timeline::new(source, "").unwrap().svg(0);
+    assert!(texts_of_inert_svg(&svg).iter().any(|text| text.contains("<b>&x")), "{svg}");
+}
+
+/// Checks that it is well-formed, only draws, and refers to nothing outside itself.
+fn texts_of_inert_svg(svg: &str) -> Vec<String> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    for element in document.descendants().filter(|node| node.is_element()) {
+        let tag = element.tag_name().name();
+        assert!(["svg", "title", "style", "g", "rect", "path", "text", "tspan"].contains(&tag));
+        assert!(element.attributes().all(|it| it.name() != "href" && !it.name().starts_with("on")));
+    }
+    assert!(!svg.contains("url(") && !svg.contains("@import"));
+    let texts = document.descendants().filter(|node| node.is_text());
+    texts.filter_map(|node| Some(node.text()?.to_owned())).collect()
+}
+
+struct Drawn {
+    graph: Graph,
+    scene: Scene,
+    /// Read back from the scene, which is what people see.
+    layout: Layout,
+}
+
+fn draw(steps: &Steps, step: usize, state: &State) -> Drawn {
+    let draft = Draft::new(steps, step, state, &Extras::default());
+    let (graph, scene) = (draft.graph.clone(), draft.place());
+    let rect = |Bounds { x, y, width, height }| Rect { x, y, width, height };
+    let captions = scene.regions.iter().zip(&graph.regions).map(|(placed, region)| {
+        let ((x, y), (width, height)) = (placed.caption_at, region.caption);
+        Rect { x, y, width, height }
+    });
+    let routes = scene.edges.iter().take(graph.edges.len());
+    let layout = Layout {
+        width: scene.width,
+        height: scene.height,
+        nodes: scene.nodes.iter().map(|node| rect(node.bounds)).collect(),
+        regions: scene.regions.iter().map(|region| rect(region.bounds)).collect(),
+        captions: captions.collect(),
+        routes: routes
+            .map(|edge| Route { points: edge.points.clone(), is_back_edge: edge.is_back_edge })
+            .collect(),
+    };
+    Drawn { graph, scene, layout }
+}
+
+/// The labels of the blocks that lie in each region.
+fn loops_as_drawn(scene: &Scene) -> Vec<Vec<String>> {
+    let inside = |area: Bounds| {
+        let nodes = scene.nodes.iter().filter(|node| node.bounds.meets(area));
+        nodes.map(|node| node.label.clone()).collect()
+    };
+    scene.regions.iter().map(|region| inside(region.bounds)).collect()
+}
+
+fn loops_as_found(steps: &Steps, step: usize) -> Vec<Vec<String>> {
+    let module = steps.module(step);
+    let func = &module.functions[function_index(&module, None)];
+    let loops = Loops::new(func, &Cfg::new(func));
+    let inside = |id| {
+        let blocks = func.layout.iter().filter(|&&block| loops.contains(id, block));
+        blocks.map(|&block| func[block].label.to_string()).collect()
+    };
+    loops.all.keys().map(inside).collect()
+}
+
+/// The rules are checked pair by pair, which is too slow for the larger programs of `scale/`.
+fn corpus() -> impl Iterator<Item = PathBuf> {
+    let all = files(&test_path("corpus"), ".nir").into_iter();
+    all.filter(|path| !path.file_name().unwrap().to_string_lossy().starts_with("medium"))
+}
+
+fn corpus_steps(name: &str) -> Steps {
+    steps(&std::fs::read(test_path("corpus").join(name)).unwrap(), "")
+}
+
+fn steps(source: &[u8], pipeline: &str) -> Steps {
+    let state = State { pipeline: pipeline.into(), ..State::default() };
+    Steps::new(Rc::new(Source::open(source, None).unwrap()), &state, &mut |_| ()).unwrap()
+}
