@@ -15,6 +15,8 @@ use crate::tree::Tree;
 const BOX_MARGIN: i32 = 11;
 /// Between a region's border and what is in it, besides that item's margin.
 const PADDING: i32 = 4;
+/// With the margin of a box, room for the arrow of a back edge.
+const CLIMB_MARGIN: i32 = 12;
 const CAPTION_INDENT: i32 = 6;
 
 pub fn assign(level: &mut Level, levels: &[Level]) {
@@ -147,8 +149,8 @@ fn enclose(level: &mut Level) {
     back_targets.sort_by_key(|&target| level.items[target].rows.start);
     back_targets.dedup();
     for &target in back_targets.iter().rev() {
-        level.items[target].climb = Some(content.right + LANE_GAP - 2);
-        content.right += LANE_GAP + 4;
+        level.items[target].climb = Some(content.right + CLIMB_MARGIN);
+        content.right += CLIMB_MARGIN + LANE_GAP / 2;
     }
 
     if let Some(inlets) = level.inlet_span() {

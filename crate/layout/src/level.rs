@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::{Graph, Rect};
 
 /// The least distance between two edges that run down side by side.
-pub const LANE_GAP: i32 = 14;
+pub const LANE_GAP: i32 = 16;
 
 /// An x is measured from the level's axis, which is midway between its ways in, and a y from its
 /// top. Row 0 is the top border and the last row is the bottom border: only lanes reach them.

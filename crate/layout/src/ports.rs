@@ -17,15 +17,17 @@ pub fn assign(level: &mut Level, levels: &[Level]) {
                 ends.for_each(|(hop, x)| hop.start_x = item.x + x);
             }
             Kind::Node(_) => {
-                let straight = |hop: &Hop| straight_start(item, landing(hop, items, levels));
-                let count = hops.len() as i32;
-                let width = item.span.right - item.span.left;
+                let (count, width) = (hops.len() as i32, item.span.right - item.span.left);
+                // A lone edge that hung from a corner would look like one way of a branch.
+                let border =
+                    item.extent().widened(-CORNER.max(if count == 1 { width / 6 } else { 0 }));
+                let straight = |hop: &Hop| straight_start(border, landing(hop, items, levels));
                 for (way, hop) in (0..).zip(hops.iter_mut()) {
                     hop.start_x = item.extent().left + (2 * way + 1) * width / (2 * count);
                 }
                 match hops {
                     [only] => only.start_x = straight(only).unwrap_or(only.start_x),
-                    [left, right] if left.to != right.to => {
+                    [left, right] if left.target != right.target => {
                         let wishes =
                             [&*left, &*right].map(|hop| straight(hop).unwrap_or(hop.start_x));
                         (left.start_x, right.start_x) =
@@ -80,8 +82,7 @@ fn landing(hop: &Hop, items: &[Item], levels: &[Level]) -> Span {
 }
 
 /// The middle of the narrower end looks best, and any overlap is better than a bend.
-fn straight_start(node: &Item, landing: Span) -> Option<i32> {
-    let border = node.extent().widened(-CORNER);
+fn straight_start(border: Span, landing: Span) -> Option<i32> {
     let overlap =
         Span { left: border.left.max(landing.left), right: border.right.min(landing.right) };
     (overlap.left <= overlap.right).then(|| overlap.middle())

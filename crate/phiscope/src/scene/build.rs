@@ -10,9 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::{Blocks, errors};
 use super::changes::Base;
-use super::draw::{caption_size, node_size, tree_arc};
+use super::draw::{caption_size, node_size};
 use super::folds::Folds;
 use super::overlays::Tags;
+use super::tree::tree_edges;
 use super::{Bounds, Edge, EdgeKind, Node, Region, Scene};
 use crate::identity::Frame;
 use crate::narrate::Ghost;
@@ -101,18 +102,13 @@ impl Draft {
             is_back_edge: route.is_back_edge,
             points: route.points,
         });
-        let tree = self.tree.iter().map(|&(parent, child)| Edge {
-            from: nodes[parent].key,
-            to: nodes[child].key,
-            kind: EdgeKind::Dominates,
-            is_back_edge: false,
-            points: tree_arc(nodes[parent].bounds, nodes[child].bounds),
-        });
+        let mut edges: Vec<_> = flow.collect();
+        edges.extend(tree_edges(&self.tree, nodes, &edges));
         Scene {
             title: self.title,
             width: placed.width,
             height: placed.height,
-            edges: flow.chain(tree).map(Rc::new).collect(),
+            edges: edges.into_iter().map(Rc::new).collect(),
             nodes: self.nodes.into_iter().map(Rc::new).collect(),
             regions: self.regions.into_iter().map(Rc::new).collect(),
         }
@@ -167,6 +163,7 @@ impl Draft {
             (count, _) => format!("irreducible: {count} entries"),
         };
         let (header, size) = (&self.nodes[entries[0]], caption_size(&caption));
+        let parent = data.parent.and_then(|parent| folds.region_of[parent]);
         self.regions.push(Region {
             key: header.key,
             header: header.label.clone(),
@@ -174,8 +171,8 @@ impl Draft {
             caption,
             caption_at: (0, 0),
             is_irreducible: entries.len() > 1,
+            depth: parent.map_or(0, |parent| self.regions[parent].depth + 1),
         });
-        let parent = data.parent.and_then(|parent| folds.region_of[parent]);
         self.graph.regions.push(layout::Region { parent, entries, caption: size });
     }
 

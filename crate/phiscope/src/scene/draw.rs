@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 pub use super::element::{Child, Element};
 use super::element::{element, rect, text};
-use super::{Bounds, Change, Edge, EdgeKind, Light, Node, Region, Row, Token};
+use super::{Change, Edge, EdgeKind, Light, Node, Region, Row, Token};
 
 /// How one node is drawn just now.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +24,8 @@ const PADDING: i32 = 9;
 const PILL_HEIGHT: i32 = 22;
 /// Keeps the colour of a row off the block's outline, however thick that is drawn.
 const INSET: i32 = 3;
+/// Each nested region is a shade darker, up to this many.
+const SHADES: usize = 4;
 const ARROW: i32 = 8;
 /// Characters of one row. The rest is in its tooltip.
 const COLUMNS: usize = 84;
@@ -143,34 +145,15 @@ pub fn edge(edge: &Edge, is_lit: bool) -> Element {
     let group = element("g").with("class", classes("edge", &flags));
     let points = &edge.points[..];
     let ([(x, y), ..], &[.., before, tip]) = (points, points) else { return group };
-    let line = match points {
-        [_, (x1, y1), (x2, y2), _] if is_tree => {
-            let (x3, y3) = towards(tip, before, ARROW);
-            format!("M{x} {y}C{x1} {y1} {x2} {y2} {x3} {y3}")
-        }
-        _ => rounded(points),
-    };
     let label = match edge.kind {
         EdgeKind::True => Some(text("way true", x - 5, y + 12).text("T")),
         EdgeKind::False => Some(text("way false", x + 5, y + 12).text("F")),
         _ => None,
     };
     group
-        .child(element("path").with("class", "line").with("d", line))
+        .child(element("path").with("class", "line").with("d", rounded(points)))
         .child(element("path").with("class", "head").with("d", arrow_head(before, tip)))
         .children(label)
-}
-
-/// An edge of the dominator tree swings out on the side where the child is, to stay clear of the
-/// flow between the two.
-pub(super) fn tree_arc(parent: Bounds, child: Bounds) -> Vec<Point> {
-    let is_on_right = child.x > parent.x + parent.width / 2;
-    let side = |node: Bounds| if is_on_right { node.x + node.width } else { node.x };
-    let start = (side(parent), parent.y + parent.height - PILL_HEIGHT / 2);
-    let end = (side(child), child.y + PILL_HEIGHT / 2);
-    let swing = 24 + (end.1 - start.1).abs().min(240) / 6;
-    let x = if is_on_right { start.0.max(end.0) + swing } else { start.0.min(end.0) - swing };
-    vec![start, (x, start.1), (x, end.1), end]
 }
 
 fn arrow_head(before: Point, tip: Point) -> String {
@@ -207,9 +190,9 @@ pub fn region(region: &Region) -> Element {
     let caption = text("caption", x + 2, y + 13)
         .with("data-fold", &region.header)
         .text(format!("▾ {}", clipped(&region.caption)));
-    let group =
-        element("g").with("class", classes("region", &[(region.is_irreducible, "irreducible")]));
-    group
+    let flags = [(region.is_irreducible, "irreducible"), (region.depth >= SHADES, "deep")];
+    element("g")
+        .with("class", classes("region", &flags))
         .child(rect("area", bounds.x, bounds.y, bounds.width, bounds.height).with("rx", 10))
         .child(caption)
 }

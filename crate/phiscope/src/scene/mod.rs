@@ -9,6 +9,7 @@ mod element;
 mod folds;
 mod overlays;
 mod svg;
+mod tree;
 
 use std::rc::Rc;
 
@@ -101,7 +102,7 @@ pub struct Edge {
     pub to: u32,
     pub kind: EdgeKind,
     pub is_back_edge: bool,
-    /// The corners of a right-angled line; for `Dominates`, the four points of a Bézier curve.
+    /// The corners of a right-angled line.
     pub points: Vec<(i32, i32)>,
 }
 
@@ -123,6 +124,8 @@ pub struct Region {
     pub caption: String,
     pub caption_at: (i32, i32),
     pub is_irreducible: bool,
+    /// How many regions are around it.
+    pub depth: usize,
 }
 
 /// What stands out in a scene, by key.
@@ -225,10 +228,13 @@ impl Bounds {
 impl Edge {
     /// Whether any of its segments does.
     pub fn meets(&self, area: Bounds) -> bool {
-        let between = |pair: &[(i32, i32)]| {
-            let ((x1, y1), (x2, y2)) = (pair[0], pair[1]);
+        self.segments().any(|segment| segment.meets(area))
+    }
+
+    fn segments(&self) -> impl Iterator<Item = Bounds> + '_ {
+        self.points.windows(2).map(|ends| {
+            let ((x1, y1), (x2, y2)) = (ends[0], ends[1]);
             Bounds { x: x1.min(x2), y: y1.min(y2), width: (x1 - x2).abs(), height: (y1 - y2).abs() }
-        };
-        self.points.windows(2).any(|pair| between(pair).meets(area))
+        })
     }
 }

@@ -10,11 +10,10 @@ pub const STYLE: &str = include_str!("graph.css");
 const MARGIN: i32 = 8;
 
 pub fn to_svg(scene: &Scene) -> String {
-    // The dominator tree's arcs swing out to the sides.
-    let xs = || scene.edges.iter().flat_map(|edge| &edge.points).map(|point| point.0);
-    let (left, right) =
-        (xs().fold(0, i32::min) - MARGIN, xs().fold(scene.width, i32::max) + MARGIN);
-    let (width, height) = (right - left, scene.height + 2 * MARGIN);
+    // The dominator tree's brackets may stand out on the left.
+    let xs = scene.edges.iter().flat_map(|edge| &edge.points).map(|point| point.0);
+    let left = xs.fold(0, i32::min) - MARGIN;
+    let (width, height) = (scene.width + MARGIN - left, scene.height + 2 * MARGIN);
     let nodes = scene.nodes.iter().map(|node| {
         element("g")
             .with("transform", format!("translate({} {})", node.bounds.x, node.bounds.y))
