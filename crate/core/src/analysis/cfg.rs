@@ -21,8 +21,12 @@ impl Cfg {
         let mut positions = func.blocks.side_table(func.layout.len() as u32);
         let mut pred_starts = vec![0; func.blocks.len() + 1];
         for (at, &block) in func.layout.iter().enumerate() {
-            (succs[block], positions[block]) = (successors(func, &structure, at), at as u32);
-            distinct(&succs[block]).iter().for_each(|succ| pred_starts[succ.index()] += 1);
+            let [first, second] = successors(func, &structure, at);
+            (succs[block], positions[block]) = ([first, second], at as u32);
+            pred_starts[first.index()] += 1;
+            if second != first {
+                pred_starts[second.index()] += 1;
+            }
         }
         let mut total = 0;
         for start in &mut pred_starts {
@@ -31,9 +35,14 @@ impl Cfg {
         }
         let mut preds = vec![Function::END; total as usize];
         for &block in func.layout.iter().rev() {
-            for succ in distinct(&succs[block]) {
+            let mut add_to = |succ: Block| {
                 pred_starts[succ.index()] -= 1;
                 preds[pred_starts[succ.index()] as usize] = block;
+            };
+            let [first, second] = succs[block];
+            add_to(first);
+            if second != first {
+                add_to(second);
             }
         }
         Self { structure, succs, pred_starts, preds, positions }
@@ -41,7 +50,8 @@ impl Cfg {
 
     /// The successor that a true condition takes comes first.
     pub fn succs(&self, block: Block) -> &[Block] {
-        if block == Function::END { &[] } else { distinct(&self.succs[block]) }
+        let pair = &self.succs[block];
+        if block == Function::END { &[] } else { &pair[..1 + usize::from(pair[0] != pair[1])] }
     }
 
     /// In text order, each once.
@@ -57,18 +67,14 @@ impl Cfg {
 
     /// The reachable blocks, each before its successors except along back edges. No end block.
     pub fn forward_order(&self, func: &Function) -> Vec<Block> {
+        if func.is_structured() {
+            let (mut order, reachable) = (func.layout.clone(), self.reachable(func));
+            order.retain(|&block| reachable[block]);
+            return order;
+        }
         let mut seen = func.blocks.side_table(false);
         (seen[func.entry()], seen[Function::END]) = (true, true);
         let mut order = Vec::with_capacity(func.layout.len());
-        if func.is_structured() {
-            for &block in &func.layout {
-                if seen[block] {
-                    order.push(block);
-                    self.succs[block].iter().for_each(|&succ| seen[succ] = true);
-                }
-            }
-            return order;
-        }
         let mut path = vec![func.entry()];
         while let Some(&block) = path.last() {
             // Walking the later successor first leaves a well-ordered text in its own order.
@@ -87,13 +93,20 @@ impl Cfg {
 
     pub fn reachable(&self, func: &Function) -> Table<Block, bool> {
         let mut reachable = func.blocks.side_table(false);
-        self.forward_order(func).into_iter().for_each(|block| reachable[block] = true);
+        if func.is_structured() {
+            // Only back edges point up the text, and they lead to nothing new.
+            reachable[func.entry()] = true;
+            for &block in &func.layout {
+                if reachable[block] {
+                    self.succs[block].iter().for_each(|&succ| reachable[succ] = true);
+                }
+            }
+            reachable[Function::END] = false;
+        } else {
+            self.forward_order(func).into_iter().for_each(|block| reachable[block] = true);
+        }
         reachable
     }
-}
-
-fn distinct(pair: &[Block; 2]) -> &[Block] {
-    if pair[0] == pair[1] { &pair[..1] } else { pair }
 }
 
 fn successors(func: &Function, structure: &Structure, at: usize) -> [Block; 2] {

@@ -48,7 +48,7 @@ impl Induction {
     pub fn advance(&self, func: &Function, current: u64) -> Option<u64> {
         let size = func[self.phi.0].size.scalar();
         let read = |operand: usize, _| Some([current, self.step][operand]);
-        self.opcode.evaluate(size, [size.bits, self.step_bits], 0, &read)
+        self.opcode.evaluate(size, [size.bits, self.step_bits, 0, 0], 0, &read)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Which values are the same in every iteration of a loop.
 //!
-//! A value that varies in a loop varies in all loops around it, so one sweep finds for each value
-//! the innermost loop in which it does.
+//! A value that varies in a loop varies in all loops around it, so it is enough to know for each
+//! value the innermost loop in which it does. That is worked out on request, since a pass often
+//! asks about a few values only, and most of those soon lead to a header's phi.
 
 use super::{Cfg, Loops};
 use crate::ir::{Block, Effect, Function, Loop, Seam, Table, Value};
@@ -12,32 +13,58 @@ pub struct Invariance {
 }
 
 impl Invariance {
-    /// `varies_anyway(value, user)` lets the caller count an operand as varying in its user's block.
+    /// Judges every value. `varies_anyway(value, user)` lets the caller count an operand as varying
+    /// in some loop, as seen from its user's block.
     pub fn new(
         func: &Function,
         cfg: &Cfg,
         loops: &Loops,
         varies_anyway: impl Fn(Value, Block) -> Option<Loop>,
     ) -> Self {
-        let mut varies_in = func.insts.side_table(None);
-        for block in cfg.forward_order(func) {
-            let Some(innermost) = loops.innermost(block) else { continue };
-            for &value in &func[block].insts {
-                let inst = &func[value];
-                let seen_from_here = |operand: Value| {
-                    let source = varies_anyway(operand, block).max(varies_in[operand]);
-                    loops.outwards(source).find(|&id| loops.contains(id, block))
-                };
-                // Among the loops around one block, a later one is a deeper one.
-                let operands = || inst.operands.iter().map(|o| seen_from_here(o.value)).max();
-                varies_in[value] = match (inst.is_phi(), inst.effect()) {
-                    (true, _) => match merged_condition(func, cfg, block) {
-                        Some(condition) => operands().flatten().max(seen_from_here(condition)),
-                        None => Some(innermost),
-                    },
-                    (false, Effect::Pure) => operands().flatten(),
-                    (false, _) => Some(innermost),
-                };
+        let (all, homes) = (func.placed().map(|(_, value)| value), func.homes());
+        let home = |value| homes[value].unwrap_or(Function::END);
+        Self::of(all, func, cfg, loops, home, varies_anyway)
+    }
+
+    /// Judges the wanted values, and no others than these depend on.
+    pub fn of(
+        wanted: impl Iterator<Item = Value>,
+        func: &Function,
+        cfg: &Cfg,
+        loops: &Loops,
+        home: impl Fn(Value) -> Block,
+        varies_anyway: impl Fn(Value, Block) -> Option<Loop>,
+    ) -> Self {
+        let (mut varies_in, mut met) = (func.insts.side_table(None), func.insts.side_table(false));
+        // Each value that is being judged, and how many of its sources have been counted.
+        let mut path = Vec::new();
+        for value in wanted {
+            let mut next = (!met[value]).then_some((value, 0));
+            while let Some((value, counted)) = next.take().or_else(|| path.pop()) {
+                met[value] = true;
+                let (inst, block) = (&func[value], home(value));
+                let innermost = loops.innermost(block);
+                let condition = inst.is_phi().then(|| merged_condition(func, cfg, block));
+                if innermost.is_none() || condition == Some(None) || inst.effect() != Effect::Pure {
+                    varies_in[value] = innermost;
+                    continue;
+                }
+                let operands = inst.operands[counted..].iter().map(|operand| operand.value);
+                for (source, index) in operands.chain(condition.flatten()).zip(counted..) {
+                    if !met[source] {
+                        path.push((value, index));
+                        next = Some((source, 0));
+                        break;
+                    }
+                    let varying = varies_anyway(source, block).max(varies_in[source]);
+                    let seen_from_here =
+                        loops.outwards(varying).find(|&id| loops.contains(id, block));
+                    // Among the loops around one block, a later one is a deeper one.
+                    varies_in[value] = varies_in[value].max(seen_from_here);
+                    if seen_from_here == innermost {
+                        break;
+                    }
+                }
             }
         }
         Self { varies_in }

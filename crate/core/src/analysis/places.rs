@@ -7,13 +7,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{DerefStep, Function, Op, Size, Table, Type, Value, Var, Variable};
+use crate::ir::{Block, DerefStep, Function, Op, Size, Table, Type, Value, Var, Variable};
 
 crate::id!(Place);
 
 #[derive(Debug)]
 pub struct Places {
     pub all: Table<Place, PlaceData>,
+    /// The loads and stores of a whole place or of one component, in text order.
+    pub accesses: Vec<(Place, Block, Value)>,
     addresses: Table<Value, Option<Address>>,
     roots: FxHashMap<Var, Place>,
     parts: FxHashMap<(Place, Part), Place>,
@@ -63,11 +65,11 @@ impl Address {
 impl Places {
     pub fn new(func: &Function) -> Self {
         let addresses = func.insts.side_table(None);
-        let (all, roots, parts) = Default::default();
-        let mut places = Self { all, addresses, roots, parts };
+        let (all, accesses, roots, parts) = Default::default();
+        let mut places = Self { all, accesses, addresses, roots, parts };
         for &block in &func.layout {
             for &value in &func[block].insts {
-                places.visit(func, value);
+                places.visit(func, block, value);
             }
             func[block].seam.condition().into_iter().for_each(|value| places.escape(func, value));
         }
@@ -113,11 +115,11 @@ impl Places {
         path
     }
 
-    fn visit(&mut self, func: &Function, value: Value) {
+    fn visit(&mut self, func: &Function, block: Block, value: Value) {
         let inst = &func[value];
         let followed = match &inst.op {
-            Op::Load { .. } => self.access(func, value, inst.size),
-            Op::Store { .. } => self.access(func, value, func[inst.operands[1].value].size),
+            Op::Load { .. } => self.access(func, block, value, inst.size),
+            Op::Store { .. } => self.access(func, block, value, func[inst.operands[1].value].size),
             Op::Deref(deref) => {
                 self.resolve(func, value);
                 !matches!(deref.step, DerefStep::Cast(_) | DerefStep::PointerAsArray)
@@ -127,7 +129,7 @@ impl Places {
         inst.operands.iter().skip(followed.into()).for_each(|o| self.escape(func, o.value));
     }
 
-    fn access(&mut self, func: &Function, access: Value, size: Size) -> bool {
+    fn access(&mut self, func: &Function, block: Block, access: Value, size: Size) -> bool {
         let (place, whole) = match self.resolve(func, func[access].operands[0].value) {
             Address::Whole(place) => (place, size),
             Address::Component(place, _) => {
@@ -137,6 +139,7 @@ impl Places {
             }
             _ => return true,
         };
+        self.accesses.push((place, block, access));
         let data = &mut self.all[place];
         data.pinned |= *data.size.get_or_insert(whole) != whole;
         !matches!(&func[access].op, Op::Load { access: Some(flags) } if flags.contains("volatile"))
@@ -154,6 +157,10 @@ impl Places {
     fn resolve(&mut self, func: &Function, pointer: Value) -> Address {
         if let Some(known) = self.addresses[pointer] {
             return known;
+        }
+        if func[pointer].operands.is_empty() {
+            let root = self.step(func, pointer);
+            return *self.addresses[pointer].insert(root);
         }
         // A parent may stand later in the text, or be part of a cycle in unreachable code.
         let mut chain = smallvec::SmallVec::<[Value; 4]>::new();

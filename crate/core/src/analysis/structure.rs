@@ -38,11 +38,11 @@ impl Structure {
         if !func.is_structured() {
             return found;
         }
-        found.constructs.reserve(func.layout.len());
-        found.innermost.reserve(func.layout.len());
+        found.constructs = vec![0; func.layout.len()];
+        found.innermost = vec![None; func.layout.len()];
         let (mut open, mut innermost) = (Vec::new(), None);
         for (at, &block) in func.layout.iter().enumerate() {
-            found.innermost.push(innermost);
+            found.innermost[at] = innermost;
             let mut construct = open.last().copied().unwrap_or(0);
             match func[block].seam {
                 Seam::If(_) => {
@@ -72,7 +72,7 @@ impl Structure {
                 }
                 _ => {}
             }
-            found.constructs.push(construct as u32);
+            found.constructs[at] = construct as u32;
         }
         found
     }

@@ -3,6 +3,8 @@
 //! A counter that steps by a constant and is compared with a constant has a closed form, exact
 //! under wrap-around. Any other test of induction variables is simulated with the evaluator.
 
+use smallvec::SmallVec;
+
 use super::LoopSpan;
 use super::induction::{Component, Induction, operand_component};
 use crate::ir::{Function, Scalar, Value};
@@ -42,7 +44,8 @@ struct Counter<'a> {
 enum Term {
     Constant(u64),
     Counter(Induction),
-    Apply(Component, Opcode, Vec<(usize, u8)>),
+    /// With the indices of the terms that it reads.
+    Apply(Component, Opcode, SmallVec<[usize; 4]>),
 }
 
 impl Counter<'_> {
@@ -186,8 +189,9 @@ impl Counter<'_> {
                     Term::Counter(counter) if trips == 0 => counter.start?,
                     Term::Counter(counter) => counter.advance(self.func, values[index])?,
                     Term::Apply((value, _), opcode, operands) => {
-                        let (size, bits) = (self.func[*value].size, operands.iter().map(|o| o.1));
-                        opcode.evaluate(size, bits, 0, &|at, _| Some(values[operands[at].0]))?
+                        let inst = &self.func[*value];
+                        let read = |at: usize, _| Some(values[operands[at]]);
+                        opcode.evaluate(inst.size, self.func.operand_bits(inst), 0, &read)?
                     }
                 };
                 moved |= std::mem::replace(&mut values[index], value) != value;
@@ -208,7 +212,7 @@ impl Counter<'_> {
         operands: &[Component],
         depth: u32,
     ) -> Option<()> {
-        let mut slots = Vec::new();
+        let mut slots = SmallVec::new();
         for &operand in operands {
             let inst = &self.func[operand.0];
             match (self.func.constant(operand), inst.opcode()) {
@@ -217,13 +221,12 @@ impl Counter<'_> {
                     if inner.result().width == 0 && inner.inputs().iter().all(|i| i.width == 0) =>
                 {
                     let read = |index| operand_component(self.func, operand, index);
-                    let read: smallvec::SmallVec<[_; 4]> =
-                        (0..inst.operands.len()).map(read).collect();
+                    let read: SmallVec<[_; 4]> = (0..inst.operands.len()).map(read).collect();
                     self.push_application(terms, operand, inner, &read, depth.checked_sub(1)?)?;
                 }
                 _ => terms.push(Term::Counter(self.induction(operand)?)),
             }
-            slots.push((terms.len() - 1, inst.size.bits));
+            slots.push(terms.len() - 1);
         }
         terms.push(Term::Apply(result, opcode, slots));
         Some(())

@@ -35,6 +35,8 @@ const SEEDS: u64 = 2 * Oracle::TURN;
 const STEPS: u64 = 8 * limits::CHECK_FUEL;
 /// Wild inputs make most loops run for ever, so they are given up on early.
 const WILD_FUEL: u64 = limits::CHECK_FUEL / 64;
+/// Once one input has finished, a lane gets what all lanes took on that one, or at least this.
+const LATER_FUEL: u64 = limits::CHECK_FUEL / 32;
 
 pub fn compare(
     before: &Module,
@@ -68,14 +70,18 @@ pub fn compare_within(
     let mut tally = Tally::new(after);
     for seed in 0..if given.is_some() { 1 } else { SEEDS } {
         let inputs = given.cloned().unwrap_or_else(|| Inputs { seed, ..Inputs::default() });
-        let fuel =
-            if given.is_none() && Oracle::is_wild(seed) { fuel.min(WILD_FUEL) } else { fuel };
+        let fuel = match tally.first_finished {
+            _ if given.is_none() && Oracle::is_wild(seed) => fuel.min(WILD_FUEL),
+            Some(steps) => fuel.min(steps.max(LATER_FUEL)),
+            None => fuel,
+        };
         let oracle = &mut Oracle::new(inputs.seed);
         let first = runners[0].run(&inputs, oracle, fuel);
         tally.steps += first.steps;
         if let Some(stop) = &first.stop {
             tally.skipped.get_or_insert_with(|| describe_stop(before, stop));
         } else {
+            tally.first_finished.get_or_insert(first.steps);
             let second = runners[1].run(&inputs, oracle, 2 * fuel.max(first.steps));
             tally.steps += second.steps;
             if let Some(stop @ (Stop::OutOfFuel | Stop::OutOfMemory)) = &second.stop {
@@ -105,6 +111,8 @@ pub fn compare_within(
 struct Tally {
     agreed: usize,
     steps: u64,
+    /// The steps of the first run that finished.
+    first_finished: Option<u64>,
     differences: Vec<Difference>,
     /// Why the first module did not finish on some input, and why the second did not.
     skipped: Option<String>,

@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use super::{
-    Block, BlockLabel, DerefStep, Inst, Labels, Local, Op, Operand, Scalar, Size, Stem, Table,
-    Type, Value, Var, Variable,
+    Block, BlockLabel, DerefStep, Inst, Labels, Local, Op, Operand, Operands, Scalar, Size, Stem,
+    Table, Type, Value, Var, Variable,
 };
 
 #[derive(Clone, Debug)]
@@ -122,7 +122,9 @@ impl Function {
     /// The block of each instruction that is in use.
     pub fn homes(&self) -> Table<Value, Option<Block>> {
         let mut homes = self.insts.side_table(None);
-        self.placed().for_each(|(block, value)| homes[value] = Some(block));
+        for &block in &self.layout {
+            self[block].insts.iter().for_each(|&value| homes[value] = Some(block));
+        }
         homes
     }
 
@@ -135,6 +137,13 @@ impl Function {
     pub fn operand_size(&self, operand: Operand) -> Size {
         let size = self[operand.value].size;
         Size { width: operand.swizzle.len(size.width), ..size }
+    }
+
+    /// The bit sizes of an instruction's first operands, as the evaluator takes them.
+    pub fn operand_bits(&self, inst: &Inst) -> [u8; 4] {
+        std::array::from_fn(|at| {
+            inst.operands.get(at).map_or(32, |o| self[o.value].size.bits.max(1))
+        })
     }
 
     /// Follows one component back through `mov` and `vecN`.
@@ -165,9 +174,8 @@ impl Function {
     }
 
     pub fn make_phi(&mut self, size: Size, stem: Stem, sources: &[Operand]) -> Value {
-        let mut phi = Inst::new(Op::Phi, size, sources.iter().copied());
-        phi.label.stem = stem;
-        self.make(phi)
+        let (operands, label) = (Operands::from_slice(sources), self.labels.fresh(stem));
+        self.insts.push(Inst { operands, label, ..Inst::new(Op::Phi, size, []) })
     }
 
     pub fn make_copy(&mut self, original: Value) -> Value {
@@ -178,12 +186,6 @@ impl Function {
         let value = self.make(inst);
         self[block].insts.push(value);
         value
-    }
-
-    /// Puts phis, or what must come right after them, at the end of a block's phis.
-    pub fn insert_after_phis(&mut self, block: Block, values: impl IntoIterator<Item = Value>) {
-        let at = self.phis(block).len();
-        self[block].insts.splice(at..at, values);
     }
 
     /// The function's one undefined value of this size.

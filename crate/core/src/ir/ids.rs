@@ -56,6 +56,10 @@ impl<K: Id, V> Table<K, V> {
         self.0.get(key.index())
     }
 
+    pub fn pair_mut(&mut self, a: K, b: K) -> [&mut V; 2] {
+        self.0.get_disjoint_mut([a.index(), b.index()]).expect("two different keys")
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::{Block, Effect, Intrinsic, Label, Type, Value, Var};
 use crate::opcode::Opcode;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Inst {
     pub op: Op,
     pub operands: Operands,
@@ -110,8 +110,9 @@ pub struct Size {
 
 impl Inst {
     pub fn new(op: Op, size: Size, operands: impl IntoIterator<Item = Operand>) -> Self {
-        let (operands, label) = (operands.into_iter().collect(), Label::default());
-        Self { op, operands, size, label, line: 0, origin: None, divergent: None }
+        let (mut all, label) = (Operands::new(), Label::default());
+        operands.into_iter().for_each(|operand| all.push(operand));
+        Self { op, operands: all, size, label, line: 0, origin: None, divergent: None }
     }
 
     pub fn alu(name: &str, size: Size, operands: impl IntoIterator<Item = Operand>) -> Self {
@@ -205,12 +206,19 @@ impl Inst {
 
     /// Where one component of a `mov` or a `vecN` comes from.
     pub fn copied_component(&self, component: u8) -> Option<(Value, u8)> {
-        let (operand, component) = match self.opcode()?.family() {
+        let (operand, component) = match self.opcode().filter(|op| op.only_moves_bits())?.family() {
             "mov" => (self.operands.first()?, component),
             "vec" => (self.operands.get(usize::from(component))?, 0),
             _ => return None,
         };
         Some((operand.value, operand.swizzle.get(component)))
+    }
+}
+
+/// Every step of a pipeline may be kept as a copy, and `SmallVec` would clone item by item.
+impl Clone for Inst {
+    fn clone(&self) -> Self {
+        Self { op: self.op.clone(), operands: Operands::from_slice(&self.operands), ..*self }
     }
 }
 

@@ -60,10 +60,13 @@ impl Labels {
 
     /// The stem for values that are named after `name`, which may be any text.
     pub fn stem_for(&mut self, name: &str) -> Stem {
-        let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let text = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+        let is_mark = |c: char| !c.is_alphanumeric() && c != '_';
+        let joined = name.contains(is_mark).then(|| {
+            name.split(is_mark).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+        });
+        let text = joined.as_deref().unwrap_or(name);
         match text.chars().next() {
-            Some(first) if !first.is_numeric() => self.intern(&text),
+            Some(first) if !first.is_numeric() => self.intern(text),
             _ => Stem::default(),
         }
     }

@@ -35,9 +35,10 @@ impl Function {
                         replacements.insert(phi, source);
                     }
                 }
-                let (data, phi_count) = (self[guest].clone(), self.phis(guest).len());
-                self[host].insts.extend(&data.insts[phi_count..]);
-                self[host].end_like(&data);
+                let phi_count = self.phis(guest).len();
+                let [kept, gone] = self.blocks.pair_mut(host, guest);
+                kept.insts.extend(&gone.insts[phi_count..]);
+                kept.end_like(gone);
                 (fused_into[guest], previous) = (host, guest);
             }
         }
@@ -57,6 +58,9 @@ impl Function {
     }
 
     fn fit_phis_to_edges(&mut self, fused_into: &Table<Block, Block>) {
+        if self.layout.iter().all(|&block| self.phis(block).is_empty()) {
+            return;
+        }
         let cfg = Cfg::new(self);
         let mut awaited = self.blocks.side_table(false);
         for block in self.layout.clone() {

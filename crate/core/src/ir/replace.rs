@@ -23,7 +23,10 @@ impl Replacements {
     }
 
     pub fn resolve(&mut self, start: Value) -> Value {
-        let mut end = start;
+        let Some(mut end) = self.next(start) else { return start };
+        if !self.contains(end) {
+            return end;
+        }
         while let Some(next) = self.next(end) {
             end = next;
         }
@@ -73,10 +76,13 @@ impl Function {
 
     /// Unlinks the instructions that are not kept. Returns whether there were any.
     pub fn retain_insts(&mut self, mut keep: impl FnMut(Value) -> bool) -> bool {
-        let before = self.instruction_count();
+        let mut changed = false;
         for &block in &self.layout {
-            self.blocks[block].insts.retain(|&value| keep(value));
+            let insts = &mut self.blocks[block].insts;
+            let before = insts.len();
+            insts.retain(|&value| keep(value));
+            changed |= insts.len() != before;
         }
-        self.instruction_count() != before
+        changed
     }
 }

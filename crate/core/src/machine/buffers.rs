@@ -50,6 +50,11 @@ impl Spot {
     pub fn bytes(self) -> u64 {
         if self.bits == 1 { 4 } else { u64::from(self.bits / 8) }
     }
+
+    /// Of a vector that starts here.
+    pub fn component(self, at: u8) -> Self {
+        Self { address: self.address.wrapping_add(self.bytes() * u64::from(at)), ..self }
+    }
 }
 
 impl<'a> Buffers<'a> {

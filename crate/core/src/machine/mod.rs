@@ -5,9 +5,12 @@
 
 mod buffers;
 mod effects;
+mod heap;
+mod memory;
 mod oracle;
 mod outcome;
 mod plan;
+mod registers;
 mod variables;
 mod wave;
 

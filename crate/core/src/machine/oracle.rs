@@ -31,8 +31,9 @@ impl Oracle {
     }
 
     pub(super) fn value(&mut self, key: u64, bits: u8, is_float: bool) -> u64 {
-        let drawn = self.draw(key, bits, is_float);
-        self.remember(mix(key, bits.into()), drawn)
+        let question = mix(key, bits.into());
+        let known = self.answers.get(&question).copied();
+        known.unwrap_or_else(|| self.remember(question, self.draw(key, bits, is_float)))
     }
 
     pub(super) fn remember(&mut self, key: u64, proposed: u64) -> u64 {

@@ -1,5 +1,6 @@
 //! What is worked out once for each function, so that running it needs no strings.
 
+use super::heap::HeapAction;
 use super::oracle::key_of;
 use super::variables::Class;
 use super::{Machine, Space};
@@ -21,6 +22,8 @@ pub(super) struct Slot {
     pub offset: u32,
     /// No components for a value that is in no block.
     pub size: Size,
+    pub operand_bits: [u8; 4],
+    /// The components that are used as floats.
     pub floats: u16,
     pub is_divergent: bool,
     pub action: Action,
@@ -37,17 +40,9 @@ pub(super) enum Action {
     Component,
     Call(usize),
     Copy,
-    LoadBytes {
-        space: Memory,
-        base: u64,
-        shift: u32,
-    },
-    StoreBytes {
-        space: Memory,
-        base: u64,
-        shift: u32,
-        mask: u16,
-    },
+    LoadBytes(ByteAccess),
+    /// With its write mask.
+    StoreBytes(ByteAccess, u16),
     StoreOutput {
         base: u64,
         component: u8,
@@ -74,12 +69,12 @@ pub(super) enum Memory {
     Flat(Space),
 }
 
+/// The address is the last operand, shifted left and then added to the base.
 #[derive(Clone, Copy)]
-pub(super) enum HeapAction {
-    Allocate,
-    Free,
-    Load,
-    Store,
+pub(super) struct ByteAccess {
+    pub memory: Memory,
+    pub base: u64,
+    pub shift: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -113,6 +108,7 @@ impl Plan {
             slots[value] = Slot {
                 offset: cell_count as u32,
                 size,
+                operand_bits: func.operand_bits(&func[value]),
                 floats: floats[value],
                 is_divergent,
                 action,
@@ -175,11 +171,11 @@ fn intrinsic_action(intrinsic: &Intrinsic, inst: &Inst) -> Option<Action> {
     };
     let (count, mask) = (inst.operands.len(), intrinsic.write_mask());
     Some(match (&*intrinsic.name, count, memory) {
-        (_, _, Some((space, address))) if verb == "load" && count == address => {
-            Action::LoadBytes { space, base, shift }
+        (_, _, Some((memory, address))) if verb == "load" && count == address => {
+            Action::LoadBytes(ByteAccess { memory, base, shift })
         }
-        (_, _, Some((space, address))) if verb == "store" && count == address + 1 => {
-            Action::StoreBytes { space, base, shift, mask }
+        (_, _, Some((memory, address))) if verb == "store" && count == address + 1 => {
+            Action::StoreBytes(ByteAccess { memory, base, shift }, mask)
         }
         ("store_output", 2, _) => {
             Action::StoreOutput { base, component: intrinsic.number("component") as u8 % 16, mask }

@@ -102,6 +102,12 @@ impl Pointer {
     }
 }
 
+impl From<Node> for Pointer {
+    fn from(node: Node) -> Self {
+        Self { node, component: 0 }
+    }
+}
+
 /// What tells a variable from others, leaving out the number that Mesa gives a clashing name.
 pub(super) fn identity(variable: &Variable) -> String {
     let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
@@ -163,13 +169,10 @@ impl<'a> Variables<'a> {
 
     /// The memory behind a descriptor or an address.
     pub fn behind(&mut self, address: u64, class: Class) -> Node {
-        let (key, name) = (mix(address, 0), format!("the memory at {:#x}", address as u32));
-        let known = self.roots.get(&key).copied();
-        known.unwrap_or_else(|| {
-            self.add_root(
-                key,
-                NodeData::new(class, 0, Part::Field(name.into()), key, Source::Seeded(key)),
-            )
+        let key = mix(address, 0);
+        self.roots.get(&key).copied().unwrap_or_else(|| {
+            let name = Part::Field(format!("the memory at {:#x}", address as u32).into());
+            self.add_root(key, NodeData::new(class, 0, name, key, Source::Seeded(key)))
         })
     }
 
@@ -235,12 +238,14 @@ impl<'a> Variables<'a> {
     ) {
         let (node, at) = (&mut self.nodes[pointer.node], usize::from(pointer.component + at));
         node.sharing.touch(site.lane, true);
-        node.written.resize(node.written.len().max(at + 1), None);
+        while node.written.len() <= at {
+            node.written.push(None);
+        }
         node.written[at] = Some(Written { cell, bits, site, order });
     }
 
     /// Copies a whole array or struct.
-    pub fn copy(&mut self, to: Node, from: Node) {
+    pub fn copy(&mut self, to: Node, from: Node, site: Site, order: u64) {
         let is_within = |inner: Node, outer| {
             std::iter::successors(Some(inner), |&node| self.nodes[node].parent)
                 .any(|node| node == outer)
@@ -251,8 +256,9 @@ impl<'a> Variables<'a> {
         self.reset(to, self.nodes[from].source.clone());
         let mut pending = vec![(to, from)];
         while let Some((to, from)) = pending.pop() {
-            (self.nodes[to].written, self.nodes[to].source) =
-                (self.nodes[from].written.clone(), self.nodes[from].source.clone());
+            let copied = |old: &Option<Written>| old.map(|old| Written { site, order, ..old });
+            self.nodes[to].written = self.nodes[from].written.iter().map(copied).collect();
+            self.nodes[to].source = self.nodes[from].source.clone();
             for child in self.nodes[from].children.clone() {
                 pending.push((self.child(to, self.nodes[child].part.clone()), child));
             }

@@ -35,6 +35,7 @@ struct Definition {
     result: Slot,
     inputs: Vec<Slot>,
     rule: Rule,
+    only_moves_bits: bool,
 }
 
 /// Computes one component of the result. Bits past the result's size are dropped afterwards.
@@ -88,21 +89,19 @@ impl Opcode {
 
     /// Whether the result's bits are an operand's, whatever they stand for.
     pub fn only_moves_bits(self) -> bool {
-        matches!(self.family(), "mov" | "vec" | "bcsel")
+        self.0.only_moves_bits
     }
 
     /// One component of the result. `read` gives a component of an operand, after its swizzle.
     pub fn evaluate(
         self,
         result: Size,
-        operand_bits: impl IntoIterator<Item = u8>,
+        operand_bits: [u8; 4],
         component: u8,
         read: &dyn Fn(usize, u8) -> Cell,
     ) -> Cell {
-        let mut bits = [32; 4];
-        bits.iter_mut().zip(operand_bits).for_each(|(slot, given)| *slot = given.max(1));
-        let inputs =
-            Inputs { read, slots: self.inputs(), bits, result_bits: result.bits, component };
+        let (slots, result_bits) = (self.inputs(), result.bits);
+        let inputs = Inputs { read, slots, bits: operand_bits, result_bits, component };
         let value = (self.0.rule)(&inputs)?;
         // A machine's pointers are wider than their nominal size, and must survive a copy.
         Some(if self.only_moves_bits() { value } else { value & result.mask() })
@@ -138,7 +137,11 @@ impl Definitions {
         });
         let result = slots.next().expect("a signature starts with its result");
         let inputs = slots.collect();
-        self.0.insert(name.clone(), Definition { name, family, result, inputs, rule });
+        let only_moves_bits = matches!(family, "mov" | "vec" | "bcsel");
+        self.0.insert(
+            name.clone(),
+            Definition { name, family, result, inputs, rule, only_moves_bits },
+        );
     }
 
     /// A test, with its variants for wide booleans: `ilt`, `ilt8`, `ilt16`, `ilt32`.

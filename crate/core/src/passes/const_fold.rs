@@ -33,9 +33,8 @@ pub(super) fn evaluated(func: &Function, value: Value) -> Option<Inst> {
     let read = |operand: usize, at| {
         func.constant((inst.operands[operand].value, inst.operands[operand].swizzle.get(at)))
     };
-    let bits = inst.operands.iter().map(|operand| func[operand.value].size.bits);
-    let components =
-        (0..inst.size.width).map(|at| opcode.evaluate(inst.size, bits.clone(), at, &read));
+    let bits = func.operand_bits(inst);
+    let components = (0..inst.size.width).map(|at| opcode.evaluate(inst.size, bits, at, &read));
     Some(Inst::constant(inst.size, components.collect::<Option<smallvec::SmallVec<[_; 4]>>>()?))
 }
 

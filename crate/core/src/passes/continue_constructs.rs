@@ -14,10 +14,10 @@
 //! The body then no longer dominates the step, so SSA needs repair.
 
 use super::Context;
-use super::edit::{Chain, Flavour};
+use super::edit::Chain;
 use super::from_ssa::{Purpose, demote_phis};
 use super::repair_ssa::repair;
-use super::vars_to_ssa::promote;
+use super::vars_to_ssa::promote_again;
 use crate::analysis::Cfg;
 use crate::event::Recorder;
 use crate::ir::{Block, Function, Seam, Size};
@@ -44,17 +44,13 @@ pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> 
     }
     let merging: Vec<_> =
         moved_to_top.iter().flat_map(|&[_, header, first, _]| [header, first]).collect();
-    let first_temporary = func.locals.len() as u32;
-    let demoted =
-        demote_phis(func, &merging, Purpose::ToPromoteAgain, &mut Recorder::off()).len() as u32;
+    let demoted = demote_phis(func, &merging, Purpose::ToPromoteAgain, &mut Recorder::off());
     moved_to_top.iter().for_each(|&blocks| move_to_top(func, &mut chain, blocks));
     chain.finish(func);
     if !context.has("no_repair") && !moved_to_top.is_empty() {
         repair(func, false, context.recorder);
     }
-    let was_phi =
-        |local: crate::ir::Local| (first_temporary..first_temporary + demoted).contains(&local.0);
-    promote(func, was_phi, Flavour::Pruned, false, context.recorder);
+    promote_again(func, &demoted, context.recorder);
     true
 }
 

@@ -43,60 +43,36 @@ pub(super) fn close_loops(
     skipped: Skipped,
     recorder: &mut Recorder,
 ) -> bool {
-    let loops = Loops::new(func, cfg);
-    let (mut defined_in, mut leaving) = leaving_uses(func, cfg, &loops, &wanted);
+    let mut nest = Nest::new(func, cfg, &wanted, skipped);
+    let mut leaving = nest.leaving_uses(func);
     let rebuilt = rebuild_derefs(func, &leaving, recorder);
     if rebuilt {
-        (defined_in, leaving) = leaving_uses(func, cfg, &loops, &wanted);
+        nest = Nest::new(func, cfg, &wanted, skipped);
+        leaving = nest.leaving_uses(func);
     }
-
-    let never_repeats = |id| skipped != Skipped::Nothing && cfg.preds(loops.header(id)).len() == 1;
-    let is_kept_boolean = |func: &Function, value: Value| {
-        skipped == Skipped::InvariantsButBooleans && func[value].size.bits == 1
-    };
-    let invariance = (skipped != Skipped::Nothing && !leaving.is_empty()).then(|| {
-        // Seen from outside its loop, such a boolean is a phi after that loop, and so varies.
-        let closed_by = |value, user| {
-            let closing = loops.outwards(defined_in[value]).find(|&id| !never_repeats(id));
-            closing.filter(|&id| !loops.contains(id, user))
-        };
-        Invariance::new(func, cfg, &loops, |value, user| {
-            is_kept_boolean(func, value).then(|| closed_by(value, user))?
-        })
-    });
+    let invariance = (skipped != Skipped::Nothing).then(|| nest.invariance(func, &leaving));
 
     let (mut closing_phis, mut left_open) = (FxHashMap::default(), FxHashSet::default());
-    let mut made = Vec::new();
-    for site in leaving {
-        let mut value = site.value;
-        let left =
-            loops.outwards(defined_in[value]).take_while(|&id| !loops.contains(id, site.block));
-        for id in left.filter(|&id| wanted(id)) {
-            let header = loops.header(id);
+    closing_phis.reserve(leaving.len());
+    let mut made = Vec::with_capacity(leaving.len());
+    for site @ Use { mut value, user, .. } in leaving {
+        for id in nest.loops_left(value, site.block).filter(|&id| wanted(id)) {
+            let (span, never_repeats) = (cfg.structure.loops[id], nest.is_skipped[id]);
             let is_invariant = value == site.value
-                && invariance.as_ref().is_some_and(|i| i.is_invariant(value, id));
-            if never_repeats(id) || (is_invariant && !is_kept_boolean(func, value)) {
+                && invariance.as_ref().is_some_and(|known| known.is_invariant(value, id));
+            if never_repeats || (is_invariant && !nest.is_kept_boolean(func, value)) {
                 if recorder.is_on() && left_open.insert((value, id)) {
-                    recorder.note(|| ValueEvent::LeftOpen {
-                        value,
-                        header,
-                        never_repeats: never_repeats(id),
-                    });
+                    let header = func.layout[span.header()];
+                    recorder.note(|| ValueEvent::LeftOpen { value, header, never_repeats });
                 }
                 continue;
             }
             value = *closing_phis.entry(value).or_insert_with(|| {
-                let block = func.layout[cfg.structure.loops[id].after()];
-                let phi = func.make_phi(func[value].size, func[value].label.stem, &[]);
-                func[phi].operands =
-                    cfg.preds(block).iter().map(|&exit| Operand::phi_source(exit, value)).collect();
-                recorder.note(|| ValueEvent::Closed {
-                    value,
-                    header,
-                    user: site.user,
-                    phi,
-                    block,
-                    is_invariant,
+                let block = func.layout[span.after()];
+                let phi = closing_phi(func, value, cfg.preds(block));
+                recorder.note(|| {
+                    let header = func.layout[span.header()];
+                    ValueEvent::Closed { value, header, user, phi, block, is_invariant }
                 });
                 made.push((block, phi));
                 phi
@@ -104,31 +80,81 @@ pub(super) fn close_loops(
         }
         site.redirect(func, value);
     }
-    let changed = rebuilt || !made.is_empty();
-    insert_phis(func, made);
-    changed
+    insert_phis(func, &made);
+    rebuilt || !made.is_empty()
 }
 
-/// The innermost loop of each definition, and the reachable uses that lie outside a wanted loop.
-fn leaving_uses(
-    func: &Function,
-    cfg: &Cfg,
-    loops: &Loops,
-    wanted: impl Fn(Loop) -> bool,
-) -> (Table<Value, Option<Loop>>, Vec<Use>) {
-    let mut defined_in = func.insts.side_table(None);
-    for &block in &func.layout {
-        if let Some(id) = loops.innermost(block) {
-            func[block].insts.iter().for_each(|&value| defined_in[value] = Some(id));
+fn closing_phi(func: &mut Function, value: Value, exits: &[Block]) -> Value {
+    let phi = func.make_phi(func[value].size, func[value].label.stem, &[]);
+    let sources = &mut func[phi].operands;
+    exits.iter().for_each(|&exit| sources.push(Operand::phi_source(exit, value)));
+    phi
+}
+
+/// Which loops each value is in. A loop is a range of positions, and a use comes after its
+/// definition, so a use is outside a loop when it is past that loop's end.
+struct Nest<'a> {
+    cfg: &'a Cfg,
+    /// The position of each value's block, and the end of the innermost wanted loop around it.
+    /// Values that are in no loop all count as the entry's.
+    homes: Table<Value, (u32, u32)>,
+    skipped: Skipped,
+    /// The loops that are skipped whole, since they never repeat.
+    is_skipped: Table<Loop, bool>,
+}
+
+impl<'a> Nest<'a> {
+    fn new(func: &Function, cfg: &'a Cfg, wanted: impl Fn(Loop) -> bool, skipped: Skipped) -> Self {
+        const NO_END: u32 = u32::MAX;
+        let loops = &cfg.structure.loops;
+        let (mut ends, mut is_skipped) = (loops.side_table(NO_END), loops.side_table(false));
+        for (id, span) in loops.iter() {
+            let around = span.parent.map_or(NO_END, |parent| ends[parent]);
+            ends[id] = if wanted(id) { span.last as u32 } else { around };
+            is_skipped[id] =
+                skipped != Skipped::Nothing && cfg.preds(func.layout[span.header()]).len() == 1;
         }
+        let mut homes = func.insts.side_table((0, NO_END));
+        for (at, &block) in func.layout.iter().enumerate() {
+            if let Some(id) = cfg.structure.innermost_loop(at) {
+                let home = (at as u32, ends[id]);
+                func[block].insts.iter().for_each(|&value| homes[value] = home);
+            }
+        }
+        Self { cfg, homes, skipped, is_skipped }
     }
-    let leaves = |value, block: Block| {
-        loops.outwards(defined_in[value]).take_while(|&id| !loops.contains(id, block)).any(&wanted)
-    };
-    let mut uses = find_uses(func, leaves);
-    if !uses.is_empty() {
-        let reachable = cfg.reachable(func);
-        uses.retain(|site| reachable[site.block]);
+
+    /// The reachable uses that lie outside a wanted loop around their definitions.
+    fn leaving_uses(&self, func: &Function) -> Vec<Use> {
+        let reachable = self.cfg.reachable(func);
+        find_uses(func, |value, user| {
+            self.cfg.position(user) as u32 > self.homes[value].1 && reachable[user]
+        })
     }
-    (defined_in, uses)
+
+    /// The loops that a value leaves on its way to a use in this block, innermost first.
+    fn loops_left(&self, value: Value, user: Block) -> impl Iterator<Item = Loop> {
+        let (structure, at) = (&self.cfg.structure, self.cfg.position(user));
+        let mut next = structure.innermost_loop(self.homes[value].0 as usize);
+        std::iter::from_fn(move || {
+            let id = next.filter(|&id| structure.loops[id].last < at)?;
+            next = structure.loops[id].parent;
+            Some(id)
+        })
+    }
+
+    fn is_kept_boolean(&self, func: &Function, value: Value) -> bool {
+        self.skipped == Skipped::InvariantsButBooleans && func[value].size.bits == 1
+    }
+
+    fn invariance(&self, func: &Function, uses: &[Use]) -> Invariance {
+        // Seen from outside its loop, a kept boolean is a phi after that loop, and so varies.
+        let closed_by = |value, user| {
+            let closing = || self.loops_left(value, user).find(|&id| !self.is_skipped[id]);
+            self.is_kept_boolean(func, value).then(closing)?
+        };
+        let home = |value| func.layout[self.homes[value].0 as usize];
+        let (wanted, loops) = (uses.iter().map(|site| site.value), Loops::new(func, self.cfg));
+        Invariance::of(wanted, func, self.cfg, &loops, home, closed_by)
+    }
 }

@@ -26,7 +26,18 @@ pub fn vars_to_ssa(func: &mut Function, context: &mut Context) -> bool {
     promote(func, |_| true, flavour, context.has("keep_copies"), context.recorder) || split
 }
 
-pub(super) fn promote(
+/// Undoes [`demote_phis`](super::from_ssa::demote_phis), whose variables are numbered in a row.
+pub(super) fn promote_again(
+    func: &mut Function,
+    demoted: &[(Value, Local)],
+    recorder: &mut Recorder,
+) {
+    if let Some((&(_, first), &(_, last))) = demoted.first().zip(demoted.last()) {
+        promote(func, |local| (first..=last).contains(&local), Flavour::Pruned, false, recorder);
+    }
+}
+
+fn promote(
     func: &mut Function,
     wanted: impl Fn(Local) -> bool,
     flavour: Flavour,
@@ -36,12 +47,8 @@ pub(super) fn promote(
     let places = Places::new(func);
     let promoted = promotable(func, &places, wanted, recorder);
     let mut accesses = places.all.side_table(Vec::new());
-    for (block, value) in func.placed() {
-        if let Some(place) =
-            accessed_place(func, &places, value).filter(|&place| promoted[place].is_some())
-        {
-            accesses[place].push((block, value));
-        }
+    for &(place, block, value) in places.accesses.iter().filter(|at| promoted[at.0].is_some()) {
+        accesses[place].push((block, value));
     }
     if accesses.values().all(Vec::is_empty) {
         return false;
@@ -74,7 +81,7 @@ pub(super) fn promote(
     }
     builder.finish(func);
     func.retain_insts(|value| rewriter.removed.get(value) != Some(&true));
-    func.replace_values(rewriter.replacements);
+    func.rewrite_uses(|value| rewriter.replacements.resolve(value));
     remove_unused_derefs(func);
     remove_unused_locals(func);
     true
@@ -169,6 +176,7 @@ impl Rewriter<'_> {
             }
             (_, _, Some(_)) => return self.removed[value] = true,
             (_, _, None) => {
+                self.removed[value] = true;
                 // Only in unreachable code can a load lead back to itself.
                 if !self.replacements.insert(value, old) {
                     self.replacements.insert(value, func.undef(size));
@@ -192,8 +200,14 @@ fn split_copies(func: &mut Function) -> bool {
             }
             _ => None,
         };
-    let copies: Vec<_> =
-        func.placed().filter_map(|(b, copy)| Some((b, copy, copied_size(func, copy)?))).collect();
+    let mut copies = Vec::new();
+    for &block in &func.layout {
+        for &copy in &func[block].insts {
+            if let Some(size) = copied_size(func, copy) {
+                copies.push((block, copy, size));
+            }
+        }
+    }
     for &(block, copy, size) in &copies {
         let load = func.make(Inst::load(func[copy].operands[1].value, size));
         let store = Inst::store(func[copy].operands[0].value, load, size.full_mask());
@@ -204,16 +218,23 @@ fn split_copies(func: &mut Function) -> bool {
     !copies.is_empty()
 }
 
+/// Also those that were unused before, which would keep their variables declared.
 fn remove_unused_derefs(func: &mut Function) {
-    let is_deref = |value: Value| func[value].as_deref().is_some();
-    let users = func.placed().map(|(_, value)| value).filter(|&value| !is_deref(value));
-    let conditions = func.layout.iter().filter_map(|&block| func[block].seam.condition());
     let mut kept = func.insts.side_table(false);
-    let mut pending: Vec<_> = users.chain(conditions).collect();
-    while let Some(value) = pending.pop() {
-        if !std::mem::replace(&mut kept[value], true) {
-            pending.extend(func[value].operands.iter().map(|o| o.value).filter(|&o| is_deref(o)));
+    let mut keep = |user: Value| {
+        let mut link = Some(user);
+        while let Some(value) = link.filter(|&value| !std::mem::replace(&mut kept[value], true)) {
+            link = func[value].as_deref().and(func[value].operands.first()).map(|o| o.value);
         }
+    };
+    for data in func.layout.iter().map(|&block| &func[block]) {
+        for &user in data.insts.iter().filter(|&&user| func[user].as_deref().is_none()) {
+            let pointers =
+                func[user].operands.iter().filter(|o| func[o.value].as_deref().is_some());
+            pointers.for_each(|pointer| keep(pointer.value));
+            keep(user);
+        }
+        data.seam.condition().into_iter().for_each(&mut keep);
     }
     func.retain_insts(|value| kept[value]);
 }

@@ -105,7 +105,7 @@ impl<'a> PhiBuilder<'a> {
 
     /// Puts the phis into their blocks.
     pub fn finish(self, func: &mut Function) {
-        insert_phis(func, self.made);
+        insert_phis(func, &self.made);
     }
 
     /// Returns the indices of the reads that no write of their own block precedes.

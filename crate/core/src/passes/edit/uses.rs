@@ -10,7 +10,7 @@ use crate::limits;
 pub struct Use {
     pub value: Value,
     pub user: User,
-    pub operand: usize,
+    pub operand: u32,
     /// For a phi's source, the predecessor.
     pub block: Block,
 }
@@ -18,7 +18,7 @@ pub struct Use {
 impl Use {
     pub fn redirect(self, func: &mut Function, value: Value) {
         match self.user {
-            User::Inst(user) => func[user].operands[self.operand].value = value,
+            User::Inst(user) => func[user].operands[self.operand as usize].value = value,
             User::Condition(block) => {
                 func[block].seam.condition_mut().into_iter().for_each(|c| *c = value)
             }
@@ -33,11 +33,16 @@ pub fn find_uses(func: &Function, mut wanted: impl FnMut(Value, Block) -> bool) 
         let data = &func[home];
         for &user in &data.insts {
             let inst = &func[user];
-            for (operand, &Operand { value, pred, .. }) in inst.operands.iter().enumerate() {
-                let block = if inst.is_phi() { pred } else { home };
+            let mut visit = |operand, value, block| {
                 if wanted(value, block) {
                     uses.push(Use { value, user: User::Inst(user), operand, block });
                 }
+            };
+            // Two loops, so that the common one can hoist what depends on the block.
+            let operands = inst.operands.iter().zip(0..);
+            match inst.is_phi() {
+                true => operands.for_each(|(source, at)| visit(at, source.value, source.pred)),
+                false => operands.for_each(|(operand, at)| visit(at, operand.value, home)),
             }
         }
         if let Some(value) = data.seam.condition().filter(|&value| wanted(value, home)) {
@@ -52,12 +57,14 @@ pub fn find_uses(func: &Function, mut wanted: impl FnMut(Value, Block) -> bool) 
 pub fn rebuild_derefs(func: &mut Function, uses: &[Use], recorder: &mut Recorder) -> bool {
     let mut copies_before = FxHashMap::<Value, Vec<Value>>::default();
     for &site in uses {
-        let User::Inst(user) = site.user else { continue };
+        let (User::Inst(user), Some(_)) = (site.user, func[site.value].as_deref()) else {
+            continue;
+        };
         let is_deref = |link: &Value| func[*link].as_deref().is_some();
         let parent = |&link: &Value| func[link].operands.first().map(|o| o.value).filter(is_deref);
-        let chain = std::iter::successors(Some(site.value).filter(is_deref), parent);
+        let chain = std::iter::successors(Some(site.value), parent);
         let chain: Vec<_> = chain.take(limits::NESTING).collect();
-        if func[user].is_phi() || chain.is_empty() || chain.len() == limits::NESTING {
+        if func[user].is_phi() || chain.len() == limits::NESTING {
             continue;
         }
         recorder.note(|| ValueEvent::Rebuilt { deref: site.value, block: site.block });
@@ -82,10 +89,20 @@ pub fn rebuild_derefs(func: &mut Function, uses: &[Use], recorder: &mut Recorder
     true
 }
 
-pub fn insert_phis(func: &mut Function, mut phis: Vec<(Block, Value)>) {
-    phis.sort_by_key(|&(block, _)| block);
-    for run in phis.chunk_by(|a, b| a.0 == b.0) {
-        func.insert_after_phis(run[0].0, run.iter().map(|&(_, phi)| phi));
+/// Puts each phi after those that its block has.
+pub fn insert_phis(func: &mut Function, phis: &[(Block, Value)]) {
+    // Appending and then rotating once keeps a block with many phis from being shifted many times.
+    let mut added = func.blocks.side_table(0u32);
+    for &(block, phi) in phis {
+        func[block].insts.push(phi);
+        added[block] += 1;
+    }
+    for &(block, _) in phis {
+        let count = std::mem::take(&mut added[block]) as usize;
+        if count > 0 {
+            let old_phis = func.phis(block).len().min(func[block].insts.len() - count);
+            func[block].insts[old_phis..].rotate_right(count);
+        }
     }
 }
 

@@ -13,14 +13,16 @@ mod emit;
 mod levels;
 mod paths;
 
+use smallvec::SmallVec;
+
 use super::Context;
-use super::edit::Flavour;
+
 use super::from_ssa::{Purpose, demote_phis};
 use super::repair_ssa::repair;
-use super::vars_to_ssa::promote;
+use super::vars_to_ssa::promote_again;
 use crate::analysis::{Cfg, Dominators, Frontiers};
 use crate::event::{GotoEvent, Recorder};
-use crate::ir::{Block, Function, Jump, Local, Seam, Table};
+use crate::ir::{Block, Function, Jump, Seam, Table};
 use crate::limits;
 use levels::Level;
 use paths::{Path, Paths, Routes};
@@ -29,30 +31,25 @@ pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
     if func.is_structured() {
         return false;
     }
-    let mut result = func.clone();
+    // Structurizing changes no instruction, so this is all that giving up has to restore.
+    let untouched = (func.blocks.clone(), func.layout.clone(), func.declared.clone());
     let reachable = Cfg::new(func).reachable(func);
-    if func.layout.iter().any(|&block| !reachable[block]) {
-        result.layout.retain(|&block| reachable[block]);
-        result.mend();
-    }
-    let (blocks, first_temporary) = (result.layout.clone(), result.locals.len() as u32);
-    let demoted = demote_phis(&mut result, &blocks, Purpose::ToPromoteAgain, &mut Recorder::off())
-        .len() as u32;
-    if Structurizer::new(&mut result, context).run().is_none() {
+    func.layout.retain(|&block| reachable[block]);
+    let blocks = func.layout.clone();
+    if Structurizer::new(func, context).run().is_none() {
+        let (blocks, layout, declared) = untouched;
+        blocks.iter().for_each(|(block, data)| func[block] = data.clone());
+        (func.layout, func.declared) = (layout, declared);
         let budget = limits::STRUCTURIZER_WORK;
         context.refusal = Some(format!(
             "the graph needs more than {budget} steps of work, the structurizer's limit"
         ));
         return false;
     }
-    result.mend();
-    repair(&mut result, false, context.recorder);
-    if demoted > 0 {
-        let was_phi =
-            |local: Local| (first_temporary..first_temporary + demoted).contains(&local.0);
-        promote(&mut result, was_phi, Flavour::Pruned, false, context.recorder);
-    }
-    *func = result;
+    let demoted = demote_phis(func, &blocks, Purpose::ToPromoteAgain, &mut Recorder::off());
+    func.mend();
+    repair(func, false, context.recorder);
+    promote_again(func, &demoted, context.recorder);
     true
 }
 
@@ -154,8 +151,8 @@ impl<'a> Structurizer<'a> {
             .iter()
             .copied()
             .filter(|&child| !self.belongs_later(child, routes));
-        let (children, targets): (_, Vec<_>) = (children.collect(), self.cfg.succs(block).to_vec());
-        let levels = self.organize(children, &targets, routes)?;
+        let targets = SmallVec::<[_; 2]>::from_slice(self.cfg.succs(block));
+        let levels = self.organize(children.collect(), &targets, routes)?;
         let regular = levels.first().map_or(routes.regular, |level| level.entry);
         let tested_at_once = levels.first().is_some_and(|level| level.exits.is_none());
         self.emit_block(block, Routes { regular, ..routes }, tested_at_once)?;

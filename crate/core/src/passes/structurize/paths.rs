@@ -1,6 +1,8 @@
 //! A *path* is a set of target blocks, with a tree of forks that selects among them. The *routes*
 //! are the three paths that a goto can take from some point: on, to the top of the loop, or out.
 
+use smallvec::SmallVec;
+
 use crate::event::ForkKind;
 use crate::ir::{Block, Jump, Local, Table, Value};
 use crate::limits;
@@ -24,7 +26,7 @@ pub(super) struct Paths {
 
 struct PathData {
     /// Sorted.
-    targets: Vec<Block>,
+    targets: SmallVec<[Block; 4]>,
     fork: Option<Fork>,
 }
 
@@ -45,7 +47,7 @@ pub(super) enum Selector {
 
 impl Paths {
     pub fn new() -> Self {
-        let all = [PathData { targets: Vec::new(), fork: None }].into_iter().collect();
+        let all = [PathData { targets: SmallVec::new(), fork: None }].into_iter().collect();
         Self { all, work_left: limits::STRUCTURIZER_WORK }
     }
 
@@ -94,7 +96,7 @@ impl Paths {
     /// A balanced tree over the blocks, so the recursion is shallow.
     pub fn select(&mut self, blocks: &[Block]) -> Path {
         if blocks.len() <= 1 {
-            return self.all.push(PathData { targets: blocks.to_vec(), fork: None });
+            return self.all.push(PathData { targets: SmallVec::from_slice(blocks), fork: None });
         }
         let (left, right) = blocks.split_at(blocks.len() / 2);
         let sides = [self.select(left), self.select(right)];
@@ -107,7 +109,8 @@ impl Paths {
     }
 
     fn join(&mut self, kind: ForkKind, sides: [Path; 2]) -> Path {
-        let mut targets = sides.map(|side| self.targets(side)).concat();
+        let mut targets = SmallVec::from_slice(self.targets(sides[0]));
+        targets.extend_from_slice(self.targets(sides[1]));
         targets.sort();
         targets.dedup();
         self.all.push(PathData { targets, fork: Some(Fork { kind, sides, selector: None }) })
