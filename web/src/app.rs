@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use phiscope::studio::{Reply, Work, of_steps, of_verdicts};
+use phiscope::studio::{Reply, State, Work, of_steps, of_verdicts};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
@@ -120,7 +120,7 @@ impl App {
 
     fn employ_workers(&mut self) {
         let (state, showing) = (&self.model.state, self.model.showing());
-        if self.model.document.opened == 0 && state.source.is_empty() {
+        if *state == State::default() && self.model.document.opened == 0 {
             return;
         }
         let (drawing, checking) = (&mut self.drawing, &mut self.checking);

@@ -55,14 +55,15 @@ async function restore(isFirst: boolean) {
 
 /** A reload has its address fixed before the page can correct it. */
 export function keepForReload(fragment: string) {
-  if (!isEmbedded) sessionStorage.setItem(UNSAVED, JSON.stringify([location.hash, fragment]));
+  if (!isEmbedded) sessionStorage.setItem(UNSAVED, fragment);
 }
 
-function takeUnsaved(): string | undefined {
-  if (isEmbedded) return undefined;
-  const [stale, fresh] = JSON.parse(sessionStorage.getItem(UNSAVED) ?? '[]') as string[];
+function takeUnsaved(): string | null {
+  if (isEmbedded) return null;
+  const [visit] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const fragment = sessionStorage.getItem(UNSAVED);
   sessionStorage.removeItem(UNSAVED);
-  return stale === location.hash ? fresh : undefined;
+  return visit?.type === 'reload' ? fragment : null;
 }
 
 /** `source` is given when the draft does not have it yet. */

@@ -102,6 +102,11 @@ pub enum Dialog {
 }
 
 impl Model {
+    /// The link, the draft or the first example has yet to arrive.
+    pub fn is_starting(&self) -> bool {
+        self.document.opened == 0 && self.state == State::default() && self.screen.notice.is_none()
+    }
+
     /// Empty until the worker has answered for this source and pipeline.
     pub fn steps(&self) -> &[StepSummary] {
         let is_current = of_steps(&self.shown.state) == of_steps(&self.state);

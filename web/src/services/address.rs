@@ -40,9 +40,9 @@ impl Address {
         let on_leaving =
             EventListener::new(&web_sys::window().expect("a page"), "pagehide", move |_| {
                 let writer = &mut *leaving.borrow_mut();
-                if writer.is_behind {
+                if writer.state != State::default() {
                     writer.host.keep_for_reload(&writer.fragment());
-                    writer.write(false);
+                    writer.catch_up();
                 }
             });
         Self { writer, seen: (0, 0), _on_leaving: on_leaving }

@@ -107,6 +107,7 @@ fn banner(ui: &Ui) -> Option<Html> {
             "busy",
             html!(<>{progress}{"…"}{button("", "Stop", ui.message(|| Message::Drawing(Signal::Stop)))}</>),
         ),
+        _ if ui.model.is_starting() => return None,
         _ if state.source.is_empty() => {
             ("hint", "Paste a program, drop a file, or pick one of the examples.".into())
         }

@@ -57,6 +57,9 @@ pub fn caption(steps: &Steps, step: usize, story: Option<&Story>, event: Option<
     }
 }
 
+/// These never change anything, and that is no news.
+const ANALYSES: [&str; 3] = ["dominators", "frontiers", "loop_analyze"];
+
 /// What the step did, and if it placed phis, the reason for the first.
 fn headline(steps: &Steps, step: usize, story: Option<&Story>) -> String {
     let current = &steps.list[step];
@@ -84,7 +87,7 @@ fn headline(steps: &Steps, step: usize, story: Option<&Story>) -> String {
         }
         (_, _, Some(change)) => format!("`{}` {change}.", current.title),
         (Origin::Pass { invocation, .. }, ..)
-            if current.changed || story.is_some_and(|story| !story.sentences.is_empty()) =>
+            if current.changed || ANALYSES.contains(&invocation.pass.name) =>
         {
             let (first, rest) = invocation.pass.summary.split_at(1);
             format!("`{}` {}{rest}.", current.title, first.to_lowercase())

@@ -1,0 +1,162 @@
+import { Playground, TALL, corpus, expect, phiscope, test } from './playground.ts';
+
+test('a pasted Mesa dump gets its phis, and its link opens the same step', async ({
+  app,
+  browser,
+}) => {
+  await app.page.setViewportSize(TALL);
+  const pipeline = 'vars_to_ssa, copy_prop, remove_phis, dce, lcssa(skip_invariants)';
+  await app.start(corpus('shaders/invariant-bool/vars.nir'), pipeline);
+  expect(await app.phis()).toEqual({});
+
+  await app.press('ArrowRight');
+  expect((await app.phis('.phi.added')).b1).toContainEqual(expect.stringMatching(/^%i\./));
+
+  await app.press('ArrowRight', 3);
+  expect(await app.phis()).toEqual({ b1: [expect.stringMatching(/^%i\./)] });
+  await app.press('ArrowRight');
+  const closing = await app.phis('.phi.added');
+  const [after, ...others] = Object.keys(closing);
+  expect(others).toEqual([]);
+  await expect(app.block(after)).toContainText('if %odd');
+  expect(closing[after].map((name) => name.split('.')[0]).sort()).toEqual(['%i', '%odd']);
+
+  const visitor = new Playground(await (await browser.newContext({ viewport: TALL })).newPage());
+  await visitor.open(await app.link());
+  await expect(visitor.find('.step[aria-current]')).toContainText('lcssa');
+  expect(await visitor.phis()).toEqual(await app.phis());
+});
+
+test('the first visit shows a graph, and one key brings a phi with its reason', async ({ app }) => {
+  await app.open();
+  await expect(app.find('.next')).toContainText('vars_to_ssa');
+  await app.press('ArrowRight');
+  await expect(app.find('.phi.added')).toHaveCount(3);
+  await expect(app.find('.sentence')).toContainText('so it needs a phi');
+  await expect(app.find('.verdict')).toContainText('agrees on');
+});
+
+test('passes are added, given options, moved and removed', async ({ app }) => {
+  await app.open();
+  await app.pipeline('vars_to_ssa');
+  const text = app.page.getByLabel('Pipeline as text');
+  await app.page.getByLabel('Add a pass').selectOption('lcssa');
+  await app.page.getByLabel('Edit lcssa').click();
+  await app.page.getByRole('checkbox', { name: /^skip_invariants/ }).check();
+  await expect(text).toHaveValue('vars_to_ssa, lcssa(skip_invariants)');
+  await app.button('Move up').click();
+  await expect(text).toHaveValue('lcssa(skip_invariants), vars_to_ssa');
+  await app.button('Remove').click();
+  await expect(text).toHaveValue('vars_to_ssa');
+
+  await app.pipeline('vars_to_sa');
+  await expect(app.find('.pipeline .problem')).toContainText('did you mean vars_to_ssa');
+});
+
+test('an error shows in place, and the last good graph stays', async ({ app }) => {
+  await app.start('A: x = 1\n   use x', '');
+  await app.find('.cm-content').focus();
+  await app.page.keyboard.press('ControlOrMeta+End');
+  await app.page.keyboard.type('\ny = iadd x,');
+  await expect(app.find('.remark.error')).toContainText('iadd takes 2 operands');
+  await expect(app.find('.banner')).toContainText('Line 3:');
+  await expect(app.find('.stale [data-block=A]')).toBeVisible();
+  await app.page.keyboard.type(' 2');
+  await expect(app.block('A')).toContainText('y = iadd x, 2');
+  await expect(app.find('.remark.error, .stale')).toHaveCount(0);
+});
+
+test('the diff shows what a step changed, in either syntax', async ({ app }) => {
+  await app.open();
+  await app.press('ArrowRight');
+  await app.button('Diff').click();
+  await expect(app.find('.diff .added').filter({ hasText: ' = phi ' })).toHaveCount(3);
+  await expect(app.find('.diff .removed').filter({ hasText: 'steps = 0' })).toHaveCount(1);
+  await app.choose('Show', "Mesa's syntax");
+  await expect(app.find('.diff')).toContainText('load_const');
+});
+
+test('decisions are those that the command prints, and a phi jumps to its own', async ({ app }) => {
+  await app.open();
+  const source = 'A: x = ?\n goto B or C\nB: x = iadd x, 1\nC: use x';
+  await app.start(source, 'vars_to_ssa, dce');
+  await app.press('ArrowRight');
+  const printed = phiscope(['explain', '-', '-p', 'vars_to_ssa'], source)
+    .trim()
+    .split('\n')
+    .slice(1);
+  expect(printed.length).toBeGreaterThan(3);
+  for (const sentence of printed) {
+    await app.press('ArrowDown');
+    await expect(app.find('.sentence')).toHaveText(sentence.replaceAll('`', '').trim());
+  }
+  await expect(app.find('.state')).toContainText('worklist');
+
+  await app.press('End');
+  await app.still();
+  await app.find('.phi .def').click();
+  await expect(app.find('.inspection')).toContainText('C is in the frontier of B');
+  await app.button('Show that decision').click();
+  await expect(app.find('.sentence')).toContainText('so it needs a phi');
+  await expect(app.block('C').locator('.ghost')).toBeVisible();
+});
+
+test('playing goes through the decisions by itself', async ({ app }) => {
+  await app.open();
+  await app.press('ArrowRight');
+  await app.press('Space');
+  await expect(app.page.getByRole('group', { name: 'Decisions' })).toContainText(/2 of \d+/);
+  await app.button('Pause').click();
+  await expect(app.button('Play the decisions')).toBeVisible();
+});
+
+test('a step that differs shows its input, runs it, and is reduced', async ({ app }) => {
+  await app.start(corpus('shaders/swap/vars.nir'), 'vars_to_ssa, cleanup, from_ssa(naive)');
+  await app.press('End');
+  await expect(app.find('.verdict')).toContainText(/differs in lane \d/);
+  await app.button('Run this input').click();
+  await expect(app.page.getByLabel('Inputs')).toHaveValue(/"buffers"/);
+  await expect(app.find('.run .path')).toContainText('b0');
+  await expect(app.find('.viewport .tag').first()).toContainText('=');
+
+  await app.button('Reduce').click();
+  await expect(app.find('.notice')).toContainText('Reduced to');
+  expect(await app.find('.cm-line').count()).toBeLessThanOrEqual(26);
+  await expect(app.find('.verdict')).toContainText('differs');
+  await app.page.goBack();
+  await expect(app.find('.cm-content')).toContainText('MESA_SHADER_COMPUTE');
+});
+
+test('inputs are edited on the Run tab', async ({ app }) => {
+  await app.open();
+  await app.button('Run').click();
+  await app.page.getByLabel('Inputs').fill('{"lanes": 2, "buffers": {"0": [6, 27], "1": [0, 0]}}');
+  await expect(app.find('.words-of-buffer .written')).toHaveText(['8', '111']);
+  await app.page.getByLabel('Inputs').fill('{"lanes": 0}');
+  await expect(app.find('.run .problem')).toContainText('from 1 to 64');
+});
+
+test('long work shows progress, can be stopped, and never blocks typing', async ({ app }) => {
+  await app.open();
+  // A worker that never answers stands for any long work.
+  await app.page.workers()[0].evaluate(() => void (self.onmessage = null));
+  await app.find('.cm-content').focus();
+  await app.page.keyboard.type('/');
+  await app.button('Stop').click();
+  await expect(app.find('.cm-line').first()).toHaveText(/^\/\/\/ Counts/);
+  await app.button('Run again').click();
+  await expect(app.find('.banner')).toHaveCount(0);
+  await app.press('ArrowRight');
+  await expect(app.find('.phi.added')).toHaveCount(3);
+});
+
+test('a crashed worker loses nothing', async ({ app }) => {
+  await app.open();
+  await app.page
+    .workers()[0]
+    .evaluate(() => void (self.onmessage = () => self.postMessage('boom')));
+  await app.press('ArrowRight');
+  await expect(app.find('.banner')).toContainText('your text is safe');
+  await app.press('ArrowRight');
+  await expect(app.find('.sentence')).toContainText('lcssa adds 1 phi');
+});
