@@ -3,9 +3,12 @@
 mod builder;
 pub mod drawing;
 pub mod generate;
+mod reading_back;
 pub mod shapes;
 
 use std::path::{Path, PathBuf};
+
+pub use reading_back::assert_reads_back;
 
 /// A path under the repository's `tests/`.
 pub fn test_path(relative: &str) -> PathBuf {

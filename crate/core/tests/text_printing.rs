@@ -1,0 +1,36 @@
+//! Both syntaxes read back, print the same and behave the same.
+
+use phiscope_core::ir::Module;
+use phiscope_core::pipeline::Pipeline;
+use phiscope_core::text::read;
+use phiscope_core::verify::verify;
+use phiscope_testkit::{assert_reads_back, files, test_path};
+
+fn corpus() -> impl Iterator<Item = (String, Module)> {
+    let paths = [".nir", ".log"].map(|ending| files(&test_path("corpus"), ending));
+    paths.into_iter().flatten().map(|path| {
+        let (name, text) = (path.display().to_string(), std::fs::read_to_string(path).unwrap());
+        let parsed = read(&text).unwrap_or_else(|error| panic!("{name}: {error:?}"));
+        assert_eq!(parsed.notes, [], "{name}");
+        (name, parsed.module)
+    })
+}
+
+#[test]
+fn the_corpus_is_valid_but_for_the_broken_files_and_reads_back() {
+    for (name, module) in corpus() {
+        let is_broken = name.ends_with("broken.nir") || name.ends_with("validation-failure.log");
+        assert_eq!(verify(&module).is_empty(), !is_broken, "{name}");
+        assert_reads_back(&name, &module);
+    }
+}
+
+#[test]
+fn what_passes_make_of_the_corpus_reads_back() {
+    for (name, mut module) in corpus().filter(|(name, _)| !name.contains("medium")) {
+        for passes in ["repair_ssa, vars_to_ssa", "lower_to_gotos", "from_ssa", "full", "divergence"] {
+            Pipeline::parse(passes).unwrap().run(&mut module);
+            assert_reads_back(&format!("{name} after {passes}"), &module);
+        }
+    }
+}
