@@ -28,7 +28,9 @@ fn the_corpus_is_valid_but_for_the_broken_files_and_reads_back() {
 #[test]
 fn what_passes_make_of_the_corpus_reads_back() {
     for (name, mut module) in corpus().filter(|(name, _)| !name.contains("medium")) {
-        for passes in ["repair_ssa, vars_to_ssa", "lower_to_gotos", "from_ssa", "full", "divergence"] {
+        for passes in
+            ["repair_ssa, vars_to_ssa", "lower_to_gotos", "from_ssa", "full", "divergence"]
+        {
             Pipeline::parse(passes).unwrap().run(&mut module);
             assert_reads_back(&format!("{name} after {passes}"), &module);
         }

@@ -1,6 +1,6 @@
 //! The promise of both syntaxes.
 
-use phiscope_core::check::{Relation, Verdict, compare};
+use phiscope_core::check::{Relation, Verdict, compare_within};
 use phiscope_core::ir::Module;
 use phiscope_core::machine::Inputs;
 use phiscope_core::text::{print_mesa, print_short, read};
@@ -21,7 +21,8 @@ pub fn assert_reads_back(name: &str, module: &Module) {
         assert_eq!((changed, text.len()), (None, again.len()), "{name}");
         if verify(module).is_empty() {
             assert!(verify(&parsed.module).is_empty(), "{name}: {:?}", verify(&parsed.module));
-            let verdict = compare(module, &parsed.module, Some(&inputs), Relation::OwnPass);
+            let verdict =
+                compare_within(module, &parsed.module, Some(&inputs), Relation::OwnPass, 100_000);
             assert!(!matches!(verdict, Verdict::Differs(_)), "{name}: {verdict:?}");
         }
     }

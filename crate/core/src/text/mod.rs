@@ -5,4 +5,4 @@ mod print;
 mod read;
 
 pub use print::{Line, Mark, Role, ShortForm, Text, literal, print_mesa, print_short};
-pub use read::{Document, Dump, Parsed, read};
+pub use read::{Document, Dump, Parsed, code_in, holds_nir, read};

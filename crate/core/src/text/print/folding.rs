@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{DerefStep, Effect, Function, Inst, Module, Op, Size, Table, Type, Value};
+use crate::ir::{DerefStep, Effect, Function, Inst, Module, Op, Size, Swizzle, Table, Type, Value};
 
 pub(super) struct Folding {
     pub is_hidden: Table<Value, bool>,
@@ -93,7 +93,7 @@ impl Folding {
                     Op::Phi => is_literal,
                     Op::Tex(_) => folding.is_path[operand.value],
                     Op::Deref(_) => folding.is_path[user],
-                    Op::UnknownAlu(_) => false,
+                    Op::UnknownAlu(_) => !is_literal && !folding.is_path[operand.value],
                     Op::Alu(..) => !folding.is_path[operand.value],
                     _ => true,
                 };
@@ -129,10 +129,13 @@ impl Folding {
                     Some(0)
                 };
                 for (index, operand) in inst.operands.iter().enumerate() {
-                    let site = if index == 1 && folding.is_assignment(func, inst) {
-                        Site::Stored
-                    } else {
-                        Site::Operand
+                    let site = match index == 1 && folding.is_assignment(func, inst) {
+                        true if partial_mask(func, inst).is_some() => Site::PartlyStored,
+                        true if func[inst.operands[0].value].operands.is_empty() => {
+                            Site::StoredInVariable
+                        }
+                        true => Site::Stored,
+                        false => Site::Operand,
                     };
                     written_at[operand.value] = depth.map(|depth| (stretch, depth, site));
                 }
@@ -148,9 +151,14 @@ impl Folding {
                 is_any(inst) && inst.size == Size::BOOL
             }
             Op::Intrinsic(_) => {
-                site == Site::Stored && (inst.effect() != Effect::Writes || is_any(inst))
+                // The target's indices are read first, so they must not see the effect.
+                site == Site::StoredInVariable
+                    || (site == Site::Stored && inst.effect() != Effect::Writes)
             }
-            Op::Alu(..) => site == Site::Stored,
+            Op::Alu(opcode, flags) if site == Site::PartlyStored => {
+                opcode.name() == "mov" && *flags == Default::default()
+            }
+            Op::Alu(..) => matches!(site, Site::Stored | Site::StoredInVariable),
             _ => false,
         }
     }
@@ -160,7 +168,7 @@ impl Folding {
         let moved = match inst.op {
             Op::Load { access: None } => inst.size,
             Op::Store { mask, access: None }
-                if mask == func[inst.operands[1].value].size.full_mask() =>
+                if (1..=func[inst.operands[1].value].size.full_mask()).contains(&mask) =>
             {
                 func[inst.operands[1].value].size
             }
@@ -182,7 +190,15 @@ impl Folding {
 enum Site {
     Operand,
     Stored,
+    StoredInVariable,
+    PartlyStored,
     Condition,
+}
+
+/// The components that a store writes, unless it writes all.
+pub(super) fn partial_mask(func: &Function, store: &Inst) -> Option<Swizzle> {
+    let Op::Store { mask, .. } = store.op else { return None };
+    (mask != func[store.operands[1].value].size.full_mask()).then(|| Swizzle::of_mask(mask))
 }
 
 /// Written as `?`.

@@ -15,7 +15,9 @@ pub struct Line {
 }
 
 pub fn print_short(module: &Module) -> String {
-    let mut lines = module.header.clone();
+    let names_shader =
+        |line: &&String| ["shader:", "name:", "label:"].iter().any(|key| line.starts_with(key));
+    let mut lines: Vec<_> = module.header.iter().filter(names_shader).cloned().collect();
     let fields = fields(module);
     let mut structs: Vec<_> =
         fields.iter().map(|((owner, field), ty)| (owner.name(), field, ty)).collect();
@@ -61,104 +63,137 @@ fn variable_line(variable: &Variable) -> Text {
     text
 }
 
+/// The lines of one function, as they are written.
+struct Listing<'f> {
+    form: &'f ShortForm<'f>,
+    labelled: Table<Block, bool>,
+    end_label: BlockLabel,
+    /// `return` will not do: a branch goes to the end, or no other goto shows the body's form.
+    names_end: bool,
+    depth: usize,
+    lines: Vec<Line>,
+}
+
+impl Listing<'_> {
+    fn add(&mut self, depth: usize, block: Option<Block>, text: &mut Text) {
+        self.lines.push(Line { depth, text: std::mem::take(text), block, value: None });
+    }
+
+    /// Returns how many blocks it wrote, since a small `if` takes a single line.
+    fn add_blocks(&mut self, blocks: &[Block]) -> usize {
+        let (block, text) = (blocks[0], &mut Text::default());
+        let (data, depth) = (&self.form.func[block], self.depth);
+        let inner = depth + usize::from(self.labelled[block]);
+        if self.labelled[block] {
+            self.add(depth, Some(block), text.marked(Role::Block(block), &data.label).plain(':'));
+        }
+        for value in self.form.visible(block) {
+            let text = self.form.instruction(value);
+            self.lines.push(Line { depth: inner, text, block: Some(block), value: Some(value) });
+        }
+        if let Some(jump) = data.jump {
+            self.add(inner, Some(block), text.marked(Role::Keyword, jump.keyword()));
+        }
+        self.depth = depth.saturating_add_signed(data.seam.depth_change());
+        let hint = data.hint.map(|hint| format!(" /* {hint} */")).unwrap_or_default();
+        match data.seam {
+            Seam::If(_) => {
+                return self.add_if(blocks, self.form.branch(block).plain(hint).plain(" {"));
+            }
+            Seam::Loop => self.add(
+                depth,
+                Some(block),
+                text.marked(Role::Keyword, "loop").plain(hint).plain(" {"),
+            ),
+            Seam::Else if self.is_empty_else(blocks[1]) => {}
+            Seam::Else | Seam::ContinueConstruct => {
+                let keyword = if data.seam == Seam::Else { "else" } else { "continue" };
+                self.add(
+                    depth - 1,
+                    None,
+                    text.plain("} ").marked(Role::Keyword, keyword).plain(" {"),
+                );
+            }
+            Seam::EndIf | Seam::EndLoop => self.add(depth - 1, None, text.plain('}')),
+            Seam::Goto(Function::END) if data.jump.is_none() && !self.names_end => {
+                let ends_anyway = blocks.len() == 1 && self.form.visible(block).next().is_some();
+                if !ends_anyway {
+                    self.add(inner, Some(block), text.marked(Role::Keyword, "return"));
+                }
+            }
+            Seam::Goto(_) | Seam::Branch { .. } if data.jump.is_none() => {
+                self.add(inner, Some(block), &mut self.form.goto(data.seam, &self.end_label));
+            }
+            _ => {}
+        }
+        1
+    }
+
+    fn add_if(&mut self, blocks: &[Block], text: &mut Text) -> usize {
+        let (depth, then, mut written) = (self.depth - 1, &self.form.func[blocks[1]], 1);
+        if then.seam == Seam::Else && self.form.visible(blocks[1]).next().is_none() {
+            if self.labelled[blocks[1]] {
+                text.plain(' ').marked(Role::Block(blocks[1]), &then.label).plain(':');
+            }
+            if let Some(jump) = then.jump {
+                text.plain(' ').marked(Role::Keyword, jump.keyword());
+            }
+            text.plain(" }");
+            written = 2;
+            if self.is_empty_else(blocks[2]) {
+                (written, self.depth) = (3, depth);
+            } else {
+                text.plain(' ').marked(Role::Keyword, "else").plain(" {");
+            }
+        }
+        self.add(depth, Some(blocks[0]), text);
+        written
+    }
+
+    fn is_empty_else(&self, block: Block) -> bool {
+        let data = &self.form.func[block];
+        let is_bare = !self.labelled[block] && self.form.visible(block).next().is_none();
+        is_bare && data.jump.is_none() && data.seam == Seam::EndIf
+    }
+}
+
 impl ShortForm<'_> {
     /// With `all_labels`, every block that holds an instruction shows its label.
     pub fn lines(&self, all_labels: bool) -> Vec<Line> {
-        let (func, labelled, mut lines) = (self.func, self.labelled_blocks(all_labels), Vec::new());
-        let mut add = |depth, block, value, text: &mut Text| {
-            lines.push(Line { depth, text: std::mem::take(text), block, value })
+        let (func, text) = (self.func, &mut Text::default());
+        let (labelled, end_label) = (self.labelled_blocks(all_labels), self.end_label());
+        let seams = || {
+            func.layout
+                .iter()
+                .filter(|&&block| func[block].jump.is_none())
+                .map(|&block| func[block].seam)
         };
-        let text = &mut Text::default();
-        add(
+        let leaves = |mut seam: Seam| seam.targets_mut().any(|target| *target == Function::END);
+        let names_end = !func.is_structured()
+            && (seams().all(|seam| seam == Seam::Goto(Function::END))
+                || seams().any(|seam| seam.condition().is_some() && leaves(seam)));
+        let mut listing =
+            Listing { form: self, labelled, end_label, names_end, depth: 1, lines: Vec::new() };
+        listing.add(
             0,
-            None,
             None,
             text.marked(Role::Keyword, "impl").plain(format_args!(" {} {{", func.name)),
         );
-        func.preamble
-            .iter()
-            .for_each(|name| add(1, None, None, text.plain(format_args!("preamble {name}"))));
-        func.declared
-            .iter()
-            .for_each(|&local| add(1, None, None, &mut variable_line(&func.locals[local])));
-        let is_bare = |at: usize| {
-            !labelled[func.layout[at]] && self.visible(func.layout[at]).next().is_none()
-        };
-        let is_empty_else = |at: usize| {
-            is_bare(at)
-                && func[func.layout[at]].jump.is_none()
-                && func[func.layout[at]].seam == Seam::EndIf
-        };
-        let (mut depth, mut at, end) = (1, 0, self.end_label());
-        while let Some(&block) = func.layout.get(at) {
-            let (data, inner) = (&func[block], depth + usize::from(labelled[block]));
-            if labelled[block] {
-                add(
-                    depth,
-                    Some(block),
-                    None,
-                    text.marked(Role::Block(block), &data.label).plain(':'),
-                );
-            }
-            self.visible(block).for_each(|value| {
-                add(inner, Some(block), Some(value), &mut self.instruction(value))
-            });
-            data.jump.into_iter().for_each(|jump| {
-                add(inner, Some(block), None, text.marked(Role::Keyword, jump.keyword()))
-            });
-            let hint = data.hint.map(|hint| format!(" /* {hint} */")).unwrap_or_default();
-            let mut seam = data.seam;
-            match seam {
-                Seam::If(_) => {
-                    *text = self.branch(block);
-                    text.plain(hint).plain(" {");
-                    let then = &func[func.layout[at + 1]];
-                    if is_bare(at + 1) && then.seam == Seam::Else {
-                        then.jump.into_iter().for_each(|jump| {
-                            _ = text.plain(' ').marked(Role::Keyword, jump.keyword())
-                        });
-                        text.plain(" }");
-                        at += 1;
-                        if is_empty_else(at + 1) {
-                            (at, seam) = (at + 1, Seam::Join);
-                        } else {
-                            text.plain(' ').marked(Role::Keyword, "else").plain(" {");
-                        }
-                    }
-                    add(depth, Some(block), None, text);
-                }
-                Seam::Loop => add(
-                    depth,
-                    Some(block),
-                    None,
-                    text.marked(Role::Keyword, "loop").plain(hint).plain(" {"),
-                ),
-                Seam::Else if is_empty_else(at + 1) => {}
-                Seam::Else => add(
-                    depth - 1,
-                    None,
-                    None,
-                    text.plain("} ").marked(Role::Keyword, "else").plain(" {"),
-                ),
-                Seam::ContinueConstruct => add(
-                    depth - 1,
-                    None,
-                    None,
-                    text.plain("} ").marked(Role::Keyword, "continue").plain(" {"),
-                ),
-                Seam::EndIf | Seam::EndLoop => add(depth - 1, None, None, text.plain('}')),
-                Seam::Goto(_) | Seam::Branch { .. } if data.jump.is_none() => {
-                    add(inner, Some(block), None, &mut self.goto(seam, &end))
-                }
-                _ => {}
-            }
-            (depth, at) = (depth.saturating_add_signed(seam.depth_change()), at + 1);
+        if let Some(name) = &func.preamble {
+            listing.add(1, None, text.plain(format_args!("preamble {name}")));
         }
-        if end != func[Function::END].label && !func.is_structured() {
-            add(1, None, None, text.plain(format_args!("{end}:")));
+        for &local in &func.declared {
+            listing.add(1, None, &mut variable_line(&func.locals[local]));
         }
-        add(0, None, None, text.plain('}'));
-        lines
+        let mut rest = &func.layout[..];
+        while !rest.is_empty() {
+            rest = &rest[listing.add_blocks(rest)..];
+        }
+        if names_end && listing.end_label != func[Function::END].label {
+            listing.add(1, None, text.plain(&listing.end_label).plain(':'));
+        }
+        listing.add(0, None, text.plain('}'));
+        listing.lines
     }
 
     /// `if` and the condition of a block that branches, in either form.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::folding::{Fields, Folding, fields, is_any};
+use super::folding::{Fields, Folding, fields, is_any, partial_mask};
 use super::mesa::{deref_text, mask_letters};
 use super::{Role, Text, literal, opcode_with_flags};
 use crate::analysis::{float_components, wanted_as_floats};
@@ -127,9 +127,7 @@ impl<'a> ShortForm<'a> {
                 self.write_path(text, inst.operands[0].value)
             }
             Op::Store { .. } if self.folding.is_assignment(self.func, inst) => {
-                self.write_path(text, inst.operands[0].value);
-                let (stored, floats) = (inst.operands[1], wanted_as_floats(self.func, inst, 1, 0));
-                self.write_operand(text.plain(" = "), stored, self.func[stored.value].size, floats);
+                self.write_assignment(text, inst)
             }
             Op::Load { access } => {
                 self.write_intrinsic(text, value, "load_deref", flags(access).into_iter().collect())
@@ -191,6 +189,23 @@ impl<'a> ShortForm<'a> {
                 }
             }
         }
+    }
+
+    fn write_assignment(&self, text: &mut Text, store: &Inst) {
+        self.write_path(text, store.operands[0].value);
+        let mut stored = store.operands[1];
+        if let Some(mask) = partial_mask(self.func, store) {
+            let value = &self.func[stored.value];
+            text.plain('.').plain(mask.letters(value.size.width));
+            let is_folded_copy = self.is_hidden(stored.value) && value.opcode().is_some();
+            let source = if is_folded_copy { value.operands[0] } else { stored };
+            stored = Operand::swizzled(
+                source.value,
+                mask.components(0).map(|at| source.swizzle.get(at)).collect(),
+            );
+        }
+        let floats = if wanted_as_floats(self.func, store, 1, 0) == 0 { 0 } else { u16::MAX };
+        self.write_operand(text.plain(" = "), stored, self.func.operand_size(stored), floats);
     }
 
     fn write_intrinsic(&self, text: &mut Text, value: Value, name: &str, indices: Vec<String>) {
@@ -326,11 +341,10 @@ fn is_plain_name(name: &str) -> bool {
 
 pub(super) fn quoted(name: &str) -> Cow<'_, str> {
     let word = name.split(['#', '@']).next().unwrap_or_default();
-    let is_taken = KEYWORDS.contains(&word)
-        || Opcode::named(word).is_some()
-        || is_tex(word)
-        || word == "abort";
-    let is_taken =
-        is_taken || ["ssa_", "deref_", "decl_", "vec"].iter().any(|start| word.starts_with(start));
+    let is_taken = KEYWORDS.contains(&word) || Opcode::named(word).is_some() || is_tex(word);
+    let is_taken = is_taken
+        || ["ssa_", "deref_", "decl_", "cmat_call_", "vec"]
+            .iter()
+            .any(|start| word.starts_with(start));
     if is_plain_name(name) && !is_taken { name.into() } else { format!("\"{name}\"").into() }
 }

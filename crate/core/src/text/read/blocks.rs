@@ -8,6 +8,7 @@ use super::cursor::{Cursor, is_word_char};
 use crate::ir::{Block, BlockData, BlockLabel, Inst, Jump, Seam, Size, Table, Value};
 use crate::limits;
 
+#[derive(Default)]
 pub struct Blocks<'a> {
     pub uses_gotos: bool,
     /// The line of `impl`.
@@ -22,19 +23,17 @@ pub struct Blocks<'a> {
     pub has_label: Table<Block, bool>,
     /// Until the end, phis and gotos name blocks by their index here.
     pub references: Table<Block, (Option<BlockLabel>, Cursor<'a>)>,
-    /// The first `break` or `continue` that stands in no loop.
-    pub stray_jump: Option<Cursor<'a>>,
 }
 
 pub struct Open<'a> {
     pub at: Cursor<'a>,
-    part: Part,
+    pub part: Part,
     /// It follows `else` with no brace, so its end is also the end of that `else`.
-    is_chained: bool,
+    pub is_chained: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+pub enum Part {
     Then,
     Else,
     Body,
@@ -46,62 +45,57 @@ const HINTS: [&str; 5] =
 
 impl<'a> Blocks<'a> {
     pub fn new(uses_gotos: bool, opening: Option<Cursor<'a>>) -> Self {
-        let (open, labelled, references) = Default::default();
-        let has_label = [true].into_iter().collect();
-        let (is_closed, awaits_else, is_ended, stray_jump) = Default::default();
-        Self {
-            uses_gotos,
-            opening,
-            is_closed,
-            open,
-            awaits_else,
-            is_ended,
-            labelled,
-            has_label,
-            references,
-            stray_jump,
-        }
+        Self { uses_gotos, opening, has_label: [true].into_iter().collect(), ..Self::default() }
     }
 }
 
 impl<'a> Reader<'_, 'a> {
     /// Reads one piece of control flow, if one stands here.
     pub fn control_flow(&mut self) -> Read<bool> {
-        let start = self.at;
-        if self.at.eat_word("else") {
+        let (start, mut ahead) = (self.at, self.at);
+        let mut word = ahead.take_while(is_label_char);
+        let is_label = !word.is_empty() && ahead.sees(":") && !ahead.sees(":=");
+        if word == "else" && !is_label {
+            self.at = ahead;
             return self.read_else(start).map(|()| true);
         }
         self.settle_else();
-        if self.at.eat("}") {
-            return self.read_closing_brace(start).map(|()| true);
+        if matches!(word, "con" | "div") && !is_label {
+            word = ahead.take_while(is_label_char);
         }
-        if ["...", "[...]", "(...)", "…"].iter().any(|mark| self.at.eat(mark)) {
-            self.at.take_while(|c| c == '.');
-            self.guess(start, "took `...` for code that does not matter here");
-            return Ok(true);
-        }
-        self.divergence_mark();
-        let mut ahead = self.at;
-        let word = ahead.take_while(is_label_char);
-        let is_label = !word.is_empty() && ahead.sees(":") && !ahead.sees(":=");
         match word {
-            _ if ahead.sees("=") && word != "if" => self.at = start,
             _ if is_label => self.read_label()?,
-            "block" => {
-                self.at = ahead;
-                self.read_label()?;
-            }
-            "if" | "loop" | "goto" | "break" | "continue" | "return" | "halt" | "abort" => {
+            _ if self.at.eat("}") => self.read_closing_brace(start)?,
+            "block" | "if" | "loop" | "goto" | "break" | "continue" | "return" | "halt"
+            | "abort"
+                if !self.is_assignment() =>
+            {
                 self.at = ahead;
                 self.read_keyword(word, start)?;
             }
-            _ => self.at = start,
+            _ => return Ok(self.read_ellipsis()),
         }
-        Ok(self.at.rest.len() != start.rest.len())
+        Ok(true)
+    }
+
+    fn read_ellipsis(&mut self) -> bool {
+        let (start, mut ahead, block) = (self.at, self.at, self.block());
+        if !ahead.eat_ellipsis() || ahead.sees("=") || ahead.sees("←") {
+            return false;
+        }
+        // As in `... twenty more like this ...`.
+        ahead.take_while(|c| c != '}');
+        self.at = ahead;
+        self.scope.guess(start, "took `...` for code that does not matter here");
+        if let Some(fragment) = &mut self.fragment {
+            fragment.successors.pop_if(|(stated_of, ..)| *stated_of == block);
+        }
+        true
     }
 
     fn read_keyword(&mut self, word: &str, start: Cursor<'a>) -> Read {
         let jump = match word {
+            "block" => return self.read_label(),
             "if" => return self.read_if(start, false),
             "loop" => return self.open(start, Seam::Loop, Part::Body, false),
             "goto" => return self.read_goto(),
@@ -115,15 +109,15 @@ impl<'a> Reader<'_, 'a> {
         if needs_loop && self.blocks.uses_gotos {
             return start.fail(format!("`{word}` cannot stand in a body that uses goto"));
         }
-        if needs_loop
-            && !self
-                .blocks
-                .open
-                .iter()
-                .rev()
-                .any(|open| matches!(open.part, Part::Body | Part::Continue))
+        let is_loop = |open: &Open| matches!(open.part, Part::Body | Part::Continue);
+        if let Some(fragment) = &mut self.fragment
+            && needs_loop
+            && !self.blocks.open.iter().rev().any(is_loop)
         {
-            self.blocks.stray_jump.get_or_insert(start);
+            fragment.stray_jump.get_or_insert(start);
+        }
+        if jump == Jump::Return && !self.at.at_statement_end() {
+            self.use_value()?;
         }
         self.func[block].seam_line = start.line;
         self.func[block].jump =
@@ -180,6 +174,7 @@ impl<'a> Reader<'_, 'a> {
             self.require_open_block()?;
         }
         let condition = self.condition()?;
+        self.at.eat_word("then");
         if !self.at.eat_word("goto") {
             return self.open(start, Seam::If(condition), Part::Then, is_chained);
         }
@@ -198,21 +193,27 @@ impl<'a> Reader<'_, 'a> {
             let condition = self.emit(Inst::intrinsic("any", "", Size::BOOL, &[]));
             let (then, otherwise) = (target, self.block_reference()?);
             if self.at.peek_word() != "or" {
-                return Ok(self.end_with_goto(Seam::Branch { condition, then, otherwise }));
+                self.end_with_goto(Seam::Branch { condition, then, otherwise });
+                return Ok(());
             }
             // A branch has two ways, so a third needs a block of its own.
             self.end_with_goto(Seam::Branch { condition, then, otherwise: FALLS_THROUGH });
             self.start_block();
             target = otherwise;
         }
-        Ok(self.end_with_goto(Seam::Goto(target)))
+        self.end_with_goto(Seam::Goto(target));
+        Ok(())
     }
 
     fn read_false_edge(&mut self, condition: Value, then: Block) -> Read {
         let has_else = self.at.eat_word("else");
-        self.at.eat_word("goto");
+        let mut ahead = self.at;
+        if ahead.eat_word("goto") && !ahead.at_statement_end() && has_else {
+            self.at = ahead;
+        }
         let otherwise = if has_else { self.block_reference()? } else { FALLS_THROUGH };
-        Ok(self.end_with_goto(Seam::Branch { condition, then, otherwise }))
+        self.end_with_goto(Seam::Branch { condition, then, otherwise });
+        Ok(())
     }
 
     fn end_with_goto(&mut self, seam: Seam) {
@@ -253,22 +254,21 @@ impl<'a> Reader<'_, 'a> {
         };
         open.part = Part::Else;
         if !std::mem::take(&mut self.blocks.awaits_else) {
-            if !self.is_fragment {
+            let Some(fragment) = &mut self.fragment else {
                 return start.fail("expected `}` before `else`");
-            }
-            self.guess(start, "assumed a `}` before this `else`");
+            };
+            fragment.guessed_a_brace = true;
+            self.scope.guess(start, "assumed a `}` before this `else`");
         }
         self.switch_part(Seam::Else);
         if self.at.eat_word("if") { self.read_if(start, true) } else { self.at.expect("{") }
     }
 
     fn read_closing_brace(&mut self, start: Cursor<'a>) -> Read {
+        if self.blocks.open.is_empty() && self.blocks.opening.is_none() {
+            self.enclose(start)?;
+        }
         let Some(open) = self.blocks.open.last_mut() else {
-            if self.blocks.opening.is_none() && matches!(self.at.peek_word(), "else" | "continue") {
-                return start.fail(
-                    "the fragment starts inside a construct; include the line that opens it",
-                );
-            }
             self.blocks.is_closed = true;
             return Ok(());
         };
@@ -336,14 +336,19 @@ impl<'a> Reader<'_, 'a> {
             self.names.open_scope();
         }
         let seam = if self.blocks.uses_gotos { Seam::Goto(FALLS_THROUGH) } else { Seam::End };
-        let block = self.func.blocks.push(BlockData {
+        let block = self.detached_block(seam);
+        self.func.layout.push(block);
+        self.blocks.is_ended = false;
+    }
+
+    /// A block that has no label yet, and no place.
+    pub fn detached_block(&mut self, seam: Seam) -> Block {
+        self.blocks.has_label.push(false);
+        self.func.blocks.push(BlockData {
             seam,
             line: self.at.line,
             ..BlockData::new(BlockLabel::Number(0))
-        });
-        self.func.layout.push(block);
-        self.blocks.has_label.push(false);
-        self.blocks.is_ended = false;
+        })
     }
 
     pub fn require_open_block(&mut self) -> Read {

@@ -1,12 +1,14 @@
 //! A place in one line. It always rests on a token: spaces and `/* */` are skipped after each.
 
 use super::Read;
+use super::shape::ELLIPSES;
 use crate::error::Diagnostic;
 use crate::ir::Size;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
-    text: &'a str,
+    /// The whole line, comments included.
+    pub text: &'a str,
     pub rest: &'a str,
     pub line: u32,
     indent: u32,
@@ -14,6 +16,11 @@ pub struct Cursor<'a> {
 
 pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
+}
+
+/// In bytes, of the run of wanted characters that the text starts with.
+pub fn length_of(text: &str, wanted: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !wanted(c)).unwrap_or(text.len())
 }
 
 impl<'a> Cursor<'a> {
@@ -38,16 +45,27 @@ impl<'a> Cursor<'a> {
 
     /// Drops the end of the line from `mark` on, and returns it.
     pub fn cut_at(&mut self, mark: &str) -> Option<&'a str> {
-        let (kept, cut) = self.rest.split_at(self.rest.find(mark)?);
+        Some(self.cut(self.rest.find(mark)?))
+    }
+
+    pub fn cut(&mut self, kept_bytes: usize) -> &'a str {
+        let (kept, cut) = self.rest.split_at(kept_bytes);
         (self.text, self.rest) = (&self.text[..self.text.len() - cut.len()], kept);
-        Some(cut)
+        cut
     }
 
     pub fn at_end(&self) -> bool {
-        self.rest.is_empty()
-            || self.rest.starts_with("//")
-            || self.rest.starts_with("# ")
-            || self.rest == "#"
+        // People point at what matters with `<--` or `^^^`.
+        matches!(
+            self.rest.as_bytes(),
+            [] | [b'#']
+                | [b'#', b' ', ..]
+                | [b'/', b'/', ..]
+                | [b'^', b'^', ..]
+                | [b'<', b'-', b'-', ..]
+                | [b'<', b'=', b'=', ..]
+                | [b'<', b'<', b'<', ..]
+        )
     }
 
     pub fn at_statement_end(&self) -> bool {
@@ -67,12 +85,18 @@ impl<'a> Cursor<'a> {
         self.sees(mark).then(|| self.advance(mark.len())).is_some()
     }
 
+    pub fn eat_ellipsis(&mut self) -> bool {
+        let found = ELLIPSES.iter().any(|mark| self.eat(mark));
+        while found && self.eat(".") {}
+        found
+    }
+
     pub fn expect(&mut self, mark: &str) -> Read {
         if self.eat(mark) { Ok(()) } else { self.expected(&format!("`{mark}`")) }
     }
 
     pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        self.advance(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()))
+        self.advance(length_of(self.rest, wanted))
     }
 
     pub fn word(&mut self) -> &'a str {
@@ -80,7 +104,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn peek_word(&self) -> &'a str {
-        &self.rest[..self.rest.find(|c| !is_word_char(c)).unwrap_or(self.rest.len())]
+        &self.rest[..length_of(self.rest, is_word_char)]
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::Read;
 use super::body::Reader;
+use super::cursor::{is_word_char, length_of};
 use super::operand::Term;
-use crate::ir::{DerefStep, Inst, Scalar, Size, Type, Value, Var, Variable};
+use crate::ir::{DerefStep, Inst, Local, Scalar, Size, Type, Value, Var, Variable};
 
 pub struct Place {
     pub var: Var,
@@ -23,13 +24,9 @@ impl<'a> Reader<'_, 'a> {
             };
             Var::Local(register)
         } else {
-            let name = self.at.name()?;
+            let name = self.variable_name()?;
             self.variable(name).unwrap_or_else(|| {
-                let int = Type::named("int");
-                let var = self.declare_implicitly(
-                    name,
-                    if self.at.sees("[") { int.array(None) } else { int },
-                );
+                let var = self.declare_implicitly(name, self.type_from_use(), Variable::LOCAL);
                 self.unassigned.extend(self.func.declared.last().map(|&local| (local, start)));
                 var
             })
@@ -38,23 +35,52 @@ impl<'a> Reader<'_, 'a> {
         loop {
             let start = self.at;
             if self.at.eat("[") {
-                let Some(element) = place.ty.element() else {
+                let Some(element) = place.ty.element().or((place.ty == unknown()).then(unknown))
+                else {
                     return start.fail(format!("a {} cannot be indexed", place.ty));
                 };
-                let index = self.bracketed("]", Self::index)?;
-                place = self.step(place, DerefStep::Array, element, Some(index));
+                place = match self.at.eat("*]") {
+                    true => self.step(place, DerefStep::Wildcard, element, None),
+                    false => {
+                        let index = self.bracketed("]", Self::index)?;
+                        self.step(place, DerefStep::Array, element, Some(index))
+                    }
+                };
             } else if place.ty.as_vector().is_none() && !self.at.sees("..") && self.at.eat(".") {
                 let field = self.at.name()?;
                 let ty = self.scope.fields.get(&(place.ty.clone(), field.to_owned())).cloned();
                 place = self.step(
                     place,
                     DerefStep::Field(field.into()),
-                    ty.unwrap_or(Type::named("unknown")),
+                    ty.unwrap_or_else(unknown),
                     None,
                 );
             } else {
                 return Ok(place);
             }
+        }
+    }
+
+    /// Mesa 18 names variables such as `out@gl_Position-temp` without quotes.
+    fn variable_name(&mut self) -> Read<&'a str> {
+        let length = length_of(self.at.rest, |c| is_word_char(c) || "@#-.".contains(c));
+        let name = &self.at.rest[..length];
+        match name.contains(['@', '#']) && self.variable(name).is_some() {
+            true => Ok(self.at.advance(length)),
+            false => self.at.name(),
+        }
+    }
+
+    /// For a variable that is not declared, by what follows its name.
+    fn type_from_use(&self) -> Type {
+        let mut ahead = self.at;
+        match () {
+            _ if ahead.sees("[") => Type::named("int[]"),
+            _ if ahead.eat(".") && ahead.word().chars().all(|c| "xyzw".contains(c)) => {
+                Type::named("ivec4")
+            }
+            _ if self.at.sees(".") => unknown(),
+            _ => Type::named("int"),
         }
     }
 
@@ -85,11 +111,15 @@ impl<'a> Reader<'_, 'a> {
     /// What follows the word `deref_var`, `deref_array` and so on.
     pub fn mesa_deref(&mut self, word: &str, size: Size) -> Read<Inst> {
         let start = self.at;
-        let (mut operands, mut name) = (Vec::new(), "");
+        let (mut operands, mut name) = (Vec::new(), String::new());
         let mut step = match word {
             "deref_var" => {
                 self.at.expect("&")?;
-                name = if self.at.sees("(") { "" } else { self.at.until_space() };
+                let mut words = Vec::new();
+                while !self.at.sees("(") && !self.at.rest.is_empty() {
+                    words.push(self.at.until_space());
+                }
+                name = words.join("_");
                 None
             }
             "deref_cast" => {
@@ -103,10 +133,13 @@ impl<'a> Reader<'_, 'a> {
         let [mode, .., ty] = described[..] else {
             return start.fail("a deref ends in its mode and type, as in `(function_temp int)`");
         };
-        let (mode, ty) = (
-            if mode == "local" || mode == "function" { Variable::LOCAL } else { mode },
-            Type::named(ty),
-        );
+        let ty = Type::named(ty);
+        let mode = match mode {
+            "local" | "function" => Variable::LOCAL,
+            "private" => Variable::PRIVATE,
+            "shader_storage" => "ssbo",
+            _ => mode,
+        };
         while self.at.sees("(") && !self.at.at_statement_end() {
             let properties = self.at.group()?;
             if let Some(DerefStep::Cast(kept)) = &mut step {
@@ -114,17 +147,25 @@ impl<'a> Reader<'_, 'a> {
             }
         }
         let step = step.unwrap_or_else(|| {
-            DerefStep::Var(self.variable(name).unwrap_or_else(|| {
-                self.guess(
+            DerefStep::Var(self.variable(&name).unwrap_or_else(|| {
+                self.scope.guess(
                     start,
                     format!("`{name}` is not declared here; took it for a {mode} {ty}"),
                 );
-                match mode {
-                    Variable::LOCAL => self.declare_implicitly(name, ty.clone()),
-                    _ => self.scope.declare_global(Variable::new(name, ty.clone(), mode)),
-                }
+                self.declare_implicitly(&name, ty.clone(), mode)
             }))
         });
+        // Before Mesa 19, `global` was the mode of a shader-wide temporary.
+        let inherited = match step {
+            DerefStep::Var(var) => Some(&*self.scope.parsed.module.variable(&self.func, var).mode),
+            DerefStep::Cast(_) => None,
+            _ => self.func[operands[0]].as_deref().map(|parent| &*parent.mode),
+        };
+        let mode = if mode == "global" && inherited == Some(Variable::PRIVATE) {
+            Variable::PRIVATE
+        } else {
+            mode
+        };
         Ok(Inst { size, ..Inst::deref(step, mode, ty, &operands) })
     }
 
@@ -157,7 +198,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The variable that stands for a register.
-    pub fn declare_register(&mut self, number: u32, size: Size, elements: u64) -> crate::ir::Local {
+    pub fn declare_register(&mut self, number: u32, size: Size, elements: u64) -> Local {
         let ty = Type::vector(Scalar::Int, size);
         let is_taken = |name: &String| self.variable(name).is_some();
         let name = Some(format!("r{number}"))
@@ -169,4 +210,9 @@ impl<'a> Reader<'_, 'a> {
             Variable::LOCAL,
         ))
     }
+}
+
+/// The type of a field of a struct that the text does not define.
+fn unknown() -> Type {
+    Type::named("unknown")
 }

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::Read;
 use super::body::Reader;
 use super::cursor::Cursor;
+use super::intrinsic::is_tex;
 use super::literal::Literal;
 use super::names::Name;
 use super::operand::Term;
@@ -16,11 +17,16 @@ use crate::text::infer::{Known, literal_size, result_size};
 type Terms<'a> = SmallVec<[Term<'a>; 3]>;
 
 /// Each operator's precedence, its integer and float opcodes, and whether it swaps its operands.
-const OPERATORS: [(&str, u8, &str, &str, bool); 18] = [
+const OPERATORS: [(&str, u8, &str, &str, bool); 23] = [
     ("||", 1, "ior", "ior", false),
     ("&&", 2, "iand", "iand", false),
     ("==", 6, "ieq", "feq", false),
     ("!=", 6, "ine", "fneu", false),
+    ("≠", 6, "ine", "fneu", false),
+    ("≤", 7, "ige", "fge", true),
+    ("≥", 7, "ige", "fge", false),
+    ("−", 9, "isub", "fsub", false),
+    ("×", 10, "imul", "fmul", false),
     ("<<", 8, "ishl", "ishl", false),
     (">>", 8, "ishr", "ishr", false),
     ("<=", 7, "ige", "fge", true),
@@ -46,7 +52,7 @@ impl<'a> Reader<'_, 'a> {
         if self.sees_operation() {
             return self.operation(size, name.is_some()).map(Some);
         }
-        if self.at.eat("?") {
+        if self.at.eat("?") || self.at.eat_ellipsis() {
             return Ok(Some(Inst::intrinsic("any", "", size.unwrap_or(Size::WORD), &[])));
         }
         let (block, made_before) = (self.block(), self.func.insts.len());
@@ -71,6 +77,7 @@ impl<'a> Reader<'_, 'a> {
     pub fn stored_value(&mut self, size: Option<Size>, is_float: bool) -> Read<(Value, bool)> {
         if self.at.sees("@")
             || self.at.sees("?")
+            || self.at.clone().eat_ellipsis()
             || self.at.peek_word() == "intrinsic"
             || self.sees_operation()
         {
@@ -87,11 +94,13 @@ impl<'a> Reader<'_, 'a> {
 
     pub fn condition(&mut self) -> Read<Value> {
         let start = self.at;
-        if ["...", "…", "(...)"].iter().any(|mark| self.at.eat(mark)) {
-            self.guess(start, "took `...` for a condition that can go either way");
+        if self.at.eat_ellipsis() {
+            self.scope.guess(start, "took `...` for a condition that can go either way");
         } else if !self.at.eat("?") {
-            let size = (Literal::is_next(&self.at) && !self.at.rest.contains(['<', '>', '=']))
-                .then_some(Size::BOOL);
+            let mut ahead = self.at;
+            let is_bit = matches!(ahead.word(), "0" | "1" | "undefined")
+                && !ahead.rest.starts_with(['<', '>', '=', '!']);
+            let size = is_bit.then_some(Size::BOOL);
             return Ok(self.stored_value(size, false)?.0);
         }
         Ok(self.emit(Inst::intrinsic("any", "", Size::BOOL, &[])))
@@ -111,16 +120,12 @@ impl<'a> Reader<'_, 'a> {
             return false;
         }
         let starts_operand =
-            ahead.rest.starts_with(|c: char| c.is_alphanumeric() || "%_\"[".contains(c))
-                && !ahead.sees("% ");
-        let takes_operand =
-            starts_operand && !ahead.touches() && !matches!(ahead.peek_word(), "goto" | "else");
-        let is_known = || {
-            Opcode::named(word).is_some()
-                || word == "phi"
-                || word == "load_const"
-                || word.starts_with("deref_")
-        };
+            ahead.rest.starts_with(|c: char| c.is_alphanumeric() || "%_\"[&?".contains(c))
+                && !["% ", "& ", "&&"].iter().any(|operator| ahead.sees(operator));
+        let takes_operand = starts_operand
+            && !ahead.touches()
+            && !matches!(ahead.peek_word(), "goto" | "else" | "then");
+        let is_known = || Opcode::named(word).is_some() || is_tex(word) || word == "load_const";
         let has_old_operand = || {
             ["!", ".sat", "-ssa_", "-abs(", "-%"].iter().any(|mark| ahead.sees(mark))
                 && !ahead.sees("!=")
@@ -128,14 +133,19 @@ impl<'a> Reader<'_, 'a> {
         takes_operand
             || (self.variable(word).is_none()
                 && (has_old_operand()
-                    || (is_known() && !ahead.at_statement_end())
-                    || word == "phi"))
+                    || (is_known()
+                        && ahead.rest.starts_with(['(', '-', '*', '{', '.', '~'])
+                        && !ahead.sees("- ")
+                        && !ahead.sees("* ")
+                        && !(ahead.sees("(") && ahead.touches() && word != "load_const"))
+                    || word == "phi"
+                    || word.starts_with("deref_")))
     }
 
     fn operation(&mut self, size: Option<Size>, is_named: bool) -> Read<Inst> {
         let start = self.at;
         match self.at.peek_word() {
-            word if word.is_empty() || super::intrinsic::is_tex(word) => {
+            word if word.is_empty() || is_tex(word) => {
                 self.tex(size.unwrap_or(Size { bits: 32, width: 4 }))
             }
             "phi" if !is_named => start.fail("a phi defines a value, so its name starts with `%`"),
@@ -184,13 +194,26 @@ impl<'a> Reader<'_, 'a> {
         Ok(phi)
     }
 
-    fn alu(&mut self, size: Option<Size>) -> Read<Inst> {
+    pub fn alu(&mut self, size: Option<Size>) -> Read<Inst> {
         let start = self.at;
         let spelled = self.at.take_while(|c| c.is_alphanumeric() || "_.!".contains(c));
         let word = spelled.split(['.', '!']).next().unwrap_or_default();
         let opcode = Opcode::named(word).or_else(|| renamed_opcode(word, size));
         let mut terms = Terms::new();
-        while terms.is_empty() || self.at.eat(",") {
+        // A textbook writes `f(x, y)`.
+        let is_applied = self.at.touches() && self.at.eat("(");
+        if is_applied {
+            self.bracketed(")", |reader| {
+                while !reader.at.sees(")") && (terms.is_empty() || reader.at.eat(",")) {
+                    terms.push(reader.infix()?);
+                }
+                Ok(())
+            })?;
+            if terms.is_empty() {
+                return Ok(Inst::intrinsic("any", "", size.unwrap_or(Size::WORD), &[]));
+            }
+        }
+        while terms.is_empty() || (!is_applied && self.at.eat(",")) {
             let slot = opcode.and_then(|opcode| opcode.inputs().get(terms.len()));
             let is_float = slot.is_some_and(|slot| slot.scalar == Scalar::Float) || word == "fmov";
             terms.push(self.term(is_float || (opcode.is_none() && word.starts_with('f')))?);
@@ -226,7 +249,7 @@ impl<'a> Reader<'_, 'a> {
                 .then(|| closest(word, Opcode::all().iter().map(|op| op.name())))
                 .flatten();
             let hint = near.map(|near| format!(" (is it `{near}`?)")).unwrap_or_default();
-            self.guess(at, format!("`{word}` is not an opcode that phiscope knows{hint}; it is kept, as a pure opaque operation"));
+            self.scope.guess(at, format!("`{word}` is not an opcode that phiscope knows{hint}; it is kept, as a pure opaque operation"));
         }
         Op::UnknownAlu(spelled.replace(".sat", "").into())
     }
@@ -288,6 +311,9 @@ fn renamed_opcode(word: &str, size: Option<Size>) -> Option<Opcode> {
     Opcode::named(&match word {
         "imov" | "fmov" => "mov".into(),
         "fne" | "fne16" | "fne32" => word.replace("fne", "fneu"),
+        _ if let Some(width) = word.strip_prefix("fdot_replicated") => {
+            format!("fdot{width}_replicated")
+        }
         _ if word.len() == 3 && word.as_bytes()[1] == b'2' => {
             format!("{word}{}", size.map_or(32, |size| size.bits))
         }

@@ -188,24 +188,29 @@ impl<'a> Reader<'_, 'a> {
         Ok(Inst::new(Op::Tex(Arc::new(tex)), size, operands.into_iter().map(Operand::from)))
     }
 
-    /// `call f %1, %2`, or `use x, y`.
+    /// `call f %1, %2`, or `use x, y`. A textbook's `print x` is a use too.
     pub fn call(&mut self) -> Read<Inst> {
-        let callee = (self.at.word() == "call").then(|| self.at.until_space());
+        let callee = self.at.word().contains("call").then(|| self.at.until_space());
         let mut operands = Vec::new();
+        let is_bracketed = callee.is_none() && self.at.eat("(");
         if callee.is_some() && self.at.eat("(indirect") {
             operands.push(self.bracketed(")", Self::whole_term)?);
         }
-        while !self.at.at_statement_end() {
+        while !self.at.at_statement_end() && !self.at.sees(")") {
             let mut ahead = self.at;
             let word = ahead.word();
             // Mesa 25 names each parameter, and Mesa 18 the variable that takes the result.
-            if word == "returning" || (!word.is_empty() && ahead.sees("%")) {
+            if word == "returning" || (!word.is_empty() && ahead.sees("%") && !ahead.sees("% ")) {
                 self.at = ahead;
             }
-            operands.push(self.whole_term()?);
+            let term = self.infix()?;
+            operands.push(self.whole(term, Size::WORD, false)?);
             if !self.at.eat(",") {
                 break;
             }
+        }
+        if is_bracketed {
+            self.at.expect(")")?;
         }
         Ok(match callee {
             Some("") => return self.at.expected("the name of a function"),
@@ -217,6 +222,10 @@ impl<'a> Reader<'_, 'a> {
             None => Inst::intrinsic("use", "", Size::NONE, &operands),
         })
     }
+}
+
+pub fn is_call(word: &str) -> bool {
+    matches!(word, "call" | "use" | "print") || word.starts_with("cmat_call_")
 }
 
 pub fn is_tex(word: &str) -> bool {
@@ -231,5 +240,6 @@ pub fn is_tex(word: &str) -> bool {
         "fragment_fetch_amd",
         "fragment_mask_fetch_amd",
     ];
-    word.starts_with("tx") || OTHERS.contains(&word)
+    word.strip_prefix("tx").is_some_and(|rest| rest.starts_with(['b', 'd', 'f', 'l', 's']))
+        || OTHERS.contains(&word)
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::shape::{SHADER, is_fence};
+
 pub struct Line {
     /// The bytes that are left, without the spaces around them.
     pub range: Range<usize>,
@@ -11,11 +13,17 @@ pub struct Line {
 
 /// One kind of line end and one kind of space, and no terminal colours.
 pub fn normalize(text: &str) -> String {
-    let mut plain = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut plain = match text.contains('\r') {
+        true => text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"),
+        false => text.to_owned(),
+    };
     if !plain.is_ascii() {
         plain = plain
             .replace(['\u{feff}', '\u{200b}'], "")
             .replace(|c: char| c != '\n' && !c.is_ascii() && c.is_whitespace(), " ");
+    }
+    if !plain.contains('\u{1b}') {
+        return plain;
     }
     let mut pieces = plain.split("\u{1b}[");
     let first = pieces.next().unwrap_or_default();
@@ -23,6 +31,24 @@ pub fn normalize(text: &str) -> String {
         str::split_once(piece, |c: char| c.is_ascii_alphabetic()).map_or(piece, |(_, rest)| rest)
     };
     [first].into_iter().chain(pieces.map(after_code)).collect()
+}
+
+/// For a language other than NIR: the text with mail quotes blanked, and all that is outside
+/// Markdown fences, if it has any. Lines and columns stay as they were.
+pub fn code_in(text: &str) -> String {
+    let text = normalize(text);
+    let mut is_inside = !text.lines().any(|line| is_fence(undecorated(line)));
+    let mut code = String::with_capacity(text.len());
+    for line in text.lines() {
+        let rest = undecorated(line);
+        is_inside ^= is_fence(rest);
+        if is_inside && !is_fence(rest) {
+            code.extend(std::iter::repeat_n(' ', line.len() - rest.len()));
+            code.push_str(rest);
+        }
+        code.push('\n');
+    }
+    code
 }
 
 /// Line `n` of the text is at index `n - 1`.
@@ -43,8 +69,6 @@ pub fn split(text: &str) -> Vec<Line> {
     };
     raw.iter().enumerate().map(peel).collect()
 }
-
-pub const SHADER: &str = "shader: MESA_SHADER_";
 
 /// What stands before a line that is surely NIR, if the next line has the same.
 fn prefix_at<'a>(lines: &[&'a str], index: usize) -> Option<&'a str> {

@@ -1,6 +1,7 @@
-//! Reading. [`lines`] peels off what surrounds each line, [`dumps`] finds the dumps and sorts them
-//! by shader, and the rest parses one dump when it is asked for.
+//! Reading. [`lines`] peels off what surrounds each line, [`dumps`] finds the dumps, [`shaders`]
+//! sorts them, and [`module`] parses one when it is asked for.
 
+mod assignment;
 mod blocks;
 mod body;
 mod cursor;
@@ -8,15 +9,20 @@ mod declarations;
 mod deref;
 mod dumps;
 mod expression;
+mod fragment;
 mod intrinsic;
 mod lines;
 mod literal;
+mod module;
 mod names;
 mod operand;
 mod resolve;
+mod shaders;
+mod shape;
 
 pub use dumps::{Document, Dump};
 pub(super) use intrinsic::is_tex;
+pub use lines::code_in;
 
 use crate::error::Diagnostic;
 use crate::ir::Module;
@@ -38,8 +44,20 @@ pub fn read(text: &str) -> Read<Parsed> {
     document.parse(&document.shaders[0][0])
 }
 
+/// Whether the text has something that only NIR has. Text without may still be the short form.
+pub fn holds_nir(text: &str) -> bool {
+    let is_ours = |line: &str| {
+        let opens_function = line.contains("impl ") && line.trim_end().ends_with('{');
+        opens_function
+            || (line.contains("block b") && line.contains(':'))
+            || line.contains("32 ssa_")
+    };
+    text.contains(shape::SHADER) || text.lines().any(|line| is_ours(line) && !line.contains('#'))
+}
+
 /// The words that a variable's name must be quoted to be told from.
-pub(super) const KEYWORDS: [&str; 28] = [
+pub(super) const KEYWORDS: [&str; 31] = [
+    "abort",
     "abs",
     "block",
     "break",
@@ -62,8 +80,10 @@ pub(super) const KEYWORDS: [&str; 28] = [
     "or",
     "phi",
     "preamble",
+    "print",
     "return",
     "struct",
+    "then",
     "true",
     "undefined",
     "use",

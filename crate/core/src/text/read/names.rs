@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Read;
 use super::body::Reader;
-use super::cursor::{Cursor, is_word_char};
+use super::cursor::{Cursor, is_word_char, length_of};
 use crate::ir::{Inst, Label, Op, Size, Value};
 use crate::opcode::signed_value;
 
@@ -37,6 +37,10 @@ impl Names<'_> {
         self.scopes.pop();
     }
 
+    pub fn forget_constants(&mut self) {
+        self.constants.clear();
+    }
+
     /// Mesa prints a constant index as a bare number. This finds the constant that it stands for.
     pub fn constant_in_scope(&mut self, number: i64) -> Option<Value> {
         let candidates = self.constants.get_mut(&number)?;
@@ -63,12 +67,11 @@ impl<'a> Reader<'_, 'a> {
     fn value_label(&mut self) -> Label {
         let mark = if self.at.sees("%") { 1 } else { "ssa_".len() };
         let text = &self.at.rest[mark..];
-        let mut length = text.find(|c| !is_word_char(c)).unwrap_or(text.len());
-        while let Some(after) = text[length..]
-            .strip_prefix('.')
-            .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        let mut length = length_of(text, is_word_char);
+        while let Some(after) = text[length..].strip_prefix('.')
+            && let digits @ 1.. = length_of(after, |c| c.is_ascii_digit())
         {
-            length += 1 + after.find(|c: char| !c.is_ascii_digit()).unwrap_or(after.len());
+            length += 1 + digits;
         }
         self.func.labels.claim(&self.at.advance(mark + length)[mark..])
     }
@@ -92,8 +95,16 @@ impl<'a> Reader<'_, 'a> {
         if let Some(after_dot) = self.at.rest.strip_prefix('.') {
             match self.names.debug_names.get(&value).filter(|name| after_dot.starts_with(**name)) {
                 Some(name) => _ = self.at.advance(1 + name.len()),
-                None if !may_swizzle && !self.func[value].has_result() => {
-                    _ = self.at.take_while(|c| !" ,)".contains(c))
+                // Where the definition has not been seen, only `xyzw` can be told from a name.
+                None if !self.func[value].has_result() => {
+                    let word = &after_dot[..length_of(after_dot, is_word_char)];
+                    if !may_swizzle {
+                        self.at.take_while(|c| !" ,)]".contains(c));
+                    } else if !word.chars().all(|c| "xyzw".contains(c))
+                        && !self.func[value].label.is_named()
+                    {
+                        self.at.advance(1 + word.len());
+                    }
                 }
                 None => {}
             }

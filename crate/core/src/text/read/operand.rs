@@ -44,6 +44,12 @@ impl<'a> Reader<'_, 'a> {
                 self.inline_constant(value)?;
                 value
             }
+            _ if self.at.rest[self.at.peek_word().len()..].starts_with('(')
+                && !self.at.sees("(") =>
+            {
+                let applied = self.alu(None)?;
+                self.emit(applied)
+            }
             _ if self.at.eat("&") => self.place()?.address,
             _ if self.at.eat("?") => self.emit(Inst::intrinsic("any", "", Size::WORD, &[])),
             _ if self.at.rest.starts_with(|c: char| c.is_alphabetic() || "_\"*".contains(c)) => {

@@ -1,27 +1,26 @@
-//! The end of a function: names become blocks, and what a fragment lacks is guessed.
+//! The end of a function: names become blocks, and values get their labels.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Read;
 use super::blocks::FALLS_THROUGH;
 use super::body::Reader;
-use super::cursor::Cursor;
-use super::literal::Literal;
 use crate::analysis::Cfg;
-use crate::ir::{Block, BlockLabel, Function, Inst, Op, Seam, Size, Value};
-use crate::text::infer::{Known, literal_size};
+use crate::ir::{Block, BlockLabel, Function, Seam};
 
 impl Reader<'_, '_> {
     pub fn finish(mut self) -> Read {
         self.close_what_is_open()?;
         self.find_end_block();
+        let stated_edges = self.stated_edges();
+        self.wrap_stray_jumps();
         self.number_blocks();
         self.resolve_gotos()?;
-        self.wrap_stray_jumps();
-        self.resolve_phis()?;
+        let cfg = self.fragment.is_some().then(|| Cfg::new(&self.func));
+        cfg.as_ref().map_or(Ok(()), |cfg| self.check_edges(stated_edges, cfg))?;
+        self.resolve_phis(cfg.as_ref())?;
         self.resolve_values()?;
         self.label_values();
-        self.func.layout.shrink_to_fit();
         self.scope.parsed.module.functions.push(self.func);
         Ok(())
     }
@@ -30,12 +29,13 @@ impl Reader<'_, '_> {
         self.settle_else();
         let innermost = self.blocks.open.last().map(|open| open.at);
         if let Some(opened) = innermost.or(self.blocks.opening.filter(|_| !self.blocks.is_closed)) {
-            if !self.is_fragment {
+            let Some(fragment) = &mut self.fragment else {
                 return opened.fail(
                     "the text ends before this is closed; a `}` is missing, or the dump is cut off",
                 );
-            }
-            self.guess(opened, "this is never closed; took it to run to the end");
+            };
+            fragment.guessed_a_brace = true;
+            self.scope.guess(opened, "this is never closed; took it to run to the end");
         }
         while !self.blocks.open.is_empty() {
             self.close_construct();
@@ -44,10 +44,10 @@ impl Reader<'_, '_> {
         unassigned.sort_by_key(|&(local, _)| local);
         for (local, at) in unassigned {
             let name = &self.func.locals[local].name;
-            if !self.is_fragment {
+            if self.fragment.is_none() {
                 return at.fail(format!("`{name}` is neither declared nor assigned"));
             }
-            self.guess(at, format!("`{name}` is never assigned, so it is undefined; `{name} = ?` would give it a value"));
+            self.scope.guess(at, format!("`{name}` is never assigned, so it is undefined; `{name} = ?` would give it a value"));
         }
         Ok(())
     }
@@ -122,8 +122,10 @@ impl Reader<'_, '_> {
                 *target = match (*target != FALLS_THROUGH).then(|| self.referenced(*target)) {
                     None => next,
                     Some(Some(found)) => found,
-                    Some(None) if self.is_fragment && self.is_numbered(*target) => {
-                        self.guess(
+                    Some(None)
+                        if self.fragment.is_some() && self.referenced_number(*target).is_some() =>
+                    {
+                        self.scope.guess(
                             self.blocks.references[*target].1,
                             "this block is not in the fragment; took the goto to leave it",
                         );
@@ -142,8 +144,12 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn is_numbered(&self, reference: Block) -> bool {
-        matches!(self.blocks.references[reference].0, Some(BlockLabel::Number(_)))
+    pub fn referenced_number(&self, reference: Block) -> Option<u32> {
+        if let Some(BlockLabel::Number(number)) = self.blocks.references[reference].0 {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     fn no_such_block(&self, reference: Block) -> Read {
@@ -154,49 +160,18 @@ impl Reader<'_, '_> {
         ))
     }
 
-    fn wrap_stray_jumps(&mut self) {
-        let Some(jump) = self.blocks.stray_jump.filter(|_| self.is_fragment) else { return };
-        self.guess(jump, "this stands in no loop; took the fragment for the body of one");
-        let (last, before, after) = (
-            self.block(),
-            self.func.make_block(Seam::Loop, None),
-            self.func.make_block(Seam::End, None),
-        );
-        self.func[last].seam = Seam::EndLoop;
-        self.func.layout.insert(0, before);
-        self.func.layout.push(after);
-    }
-
-    fn resolve_phis(&mut self) -> Read {
+    fn resolve_phis(&mut self, cfg: Option<&Cfg>) -> Read {
         let phis: Vec<_> =
             self.func.placed().filter(|&(_, value)| self.func[value].is_phi()).collect();
-        let cfg = self.is_fragment.then(|| Cfg::new(&self.func));
+        let mut thinned = FxHashSet::default();
         for (block, phi) in phis {
             let references: Vec<_> =
                 self.func[phi].operands.iter().map(|source| source.pred).collect();
             let mut preds: Vec<_> =
                 references.iter().map(|&reference| self.referenced(reference)).collect();
-            if let Some(edges) =
-                cfg.as_ref().map(|cfg| cfg.preds(block)).filter(|_| preds.contains(&None))
-            {
-                let at = self.blocks.references[references[0]].1;
-                if preds.len() == edges.len() {
-                    self.guess(at, "this phi names blocks that are not here; matched its sources to the edges in order");
-                    let mut unclaimed = edges
-                        .iter()
-                        .copied()
-                        .filter(|&edge| !preds.contains(&Some(edge)))
-                        .collect::<Vec<_>>()
-                        .into_iter();
-                    preds.iter_mut().for_each(|pred| *pred = pred.or_else(|| unclaimed.next()));
-                } else if preds.iter().all(Option::is_none) {
-                    self.guess(
-                        at,
-                        "this phi merges blocks from before the fragment; took it for an input",
-                    );
-                    self.turn_into_input(phi, self.func[phi].size);
-                    continue;
-                }
+            if cfg.is_some_and(|cfg| !self.fit_phi(phi, &mut preds, cfg.preds(block))) {
+                thinned.insert(block);
+                continue;
             }
             for (index, (pred, reference)) in preds.into_iter().zip(references).enumerate() {
                 let Some(pred) = pred.filter(|&pred| pred != Function::END) else {
@@ -209,87 +184,11 @@ impl Reader<'_, '_> {
                 }
             }
         }
+        for block in thinned {
+            let insts = &self.func.insts;
+            self.func.blocks[block].insts.sort_by_key(|&value| !insts[value].is_phi());
+        }
         Ok(())
-    }
-
-    fn turn_into_input(&mut self, value: Value, size: Size) {
-        let name = format!("name={}", &self.func.value_name(value).to_string()[1..]);
-        self.func[value].turn_into(Inst::intrinsic("unknown_value", &name, size, &[]));
-    }
-
-    fn resolve_values(&mut self) -> Read {
-        let mut awaited: Vec<_> = self.names.awaited.drain().collect();
-        awaited.sort_by_key(|&(value, _)| value);
-        if let Some(&(value, (at, _))) = awaited.first().filter(|_| !self.is_fragment) {
-            return at.fail(format!("{} is never defined", self.func.value_name(value)));
-        }
-        let sizes = if awaited.is_empty() { FxHashMap::default() } else { self.sizes_from_uses() };
-        for &(value, (at, inline)) in &awaited {
-            let size = sizes.get(&value).copied().unwrap_or(Size::WORD);
-            let constant = inline.and_then(|text| {
-                Literal::read_mesa(&mut Cursor::new(text, 0, 0)).ok()?.to_inst(size, false).ok()
-            });
-            let taken_for = if constant.is_some() { "the constant shown" } else { "an input" };
-            self.guess(
-                at,
-                format!(
-                    "{} is defined elsewhere; took it for {taken_for}",
-                    self.func.value_name(value)
-                ),
-            );
-            match constant {
-                Some(constant) => self.func[value].turn_into(constant),
-                None => self.turn_into_input(value, size),
-            }
-        }
-        let entry = self.func.entry();
-        self.func[entry].insts.splice(..0, awaited.iter().map(|&(value, _)| value));
-        Ok(())
-    }
-
-    /// For the values that have no definition, and so no size.
-    fn sizes_from_uses(&self) -> FxHashMap<Value, Size> {
-        let (func, mut sizes) = (&self.func, FxHashMap::<Value, Size>::default());
-        let mut certain = FxHashSet::default();
-        for (_, user) in func.placed() {
-            let inst = &func[user];
-            let known = |value: Value| {
-                if func[value].has_result() {
-                    Known::Value(func[value].size)
-                } else {
-                    Known::Nothing
-                }
-            };
-            let operands: Vec<_> =
-                inst.operands.iter().map(|operand| known(operand.value)).collect();
-            for (index, operand) in
-                inst.operands.iter().enumerate().filter(|(_, o)| !func[o.value].has_result())
-            {
-                let pointee = || func[inst.operands[0].value].as_deref()?.ty.as_vector();
-                let (mut size, is_certain) = match inst.op {
-                    Op::Store { .. }
-                        if index == 1
-                            && let Some((_, size)) = pointee() =>
-                    {
-                        (size, true)
-                    }
-                    _ => (
-                        literal_size(&inst.op, index, inst.size, &operands),
-                        inst.is_phi() || inst.opcode().is_some(),
-                    ),
-                };
-                size.width = operand.swizzle.components(size.width).max().unwrap_or(0) + 1;
-                let so_far = sizes.entry(operand.value).or_insert(size);
-                so_far.width = so_far.width.max(size.width);
-                if is_certain && certain.insert(operand.value) {
-                    so_far.bits = size.bits;
-                }
-            }
-        }
-        for condition in func.layout.iter().filter_map(|&block| func[block].seam.condition()) {
-            sizes.entry(condition).or_insert(Size::BOOL);
-        }
-        sizes
     }
 
     /// Last, so that no number is handed out that the text claims further down.
@@ -300,7 +199,7 @@ impl Reader<'_, '_> {
             }
         }
         let mut named: Vec<_> = self.names.debug_names.drain().collect();
-        named.sort_unstable();
+        named.sort_unstable_by_key(|&(value, _)| (self.func[value].line, value));
         for (value, name) in named {
             let stem = self.func.labels.stem_for(name);
             self.func[value].label = self.func.labels.fresh(stem);

@@ -1,0 +1,119 @@
+//! What the reader makes of each dialect, of fragments, and of mistakes.
+
+use std::fmt::Write;
+
+use expect_test::{expect, expect_file};
+use phiscope_core::error::Diagnostic;
+use phiscope_core::limits;
+use phiscope_core::text::{Document, print_short, read};
+use phiscope_core::verify::verify;
+use phiscope_testkit::{assert_reads_back, files, test_path};
+
+fn located(diagnostic: &Diagnostic) -> String {
+    format!("{}:{}: {}", diagnostic.line, diagnostic.column, diagnostic.message)
+}
+
+/// Each `.expected` file has what was said about its input, and the short form of what was read.
+#[test]
+fn dialects_fragments_and_figures() {
+    for path in files(&test_path("inputs/nir"), ".nir") {
+        let document = Document::scan(&std::fs::read_to_string(&path).unwrap()).unwrap();
+        let mut found = String::new();
+        for dump in document.shaders.iter().flatten() {
+            let parsed = document.parse(dump).unwrap_or_else(|error| panic!("{path:?}: {error:?}"));
+            _ = writeln!(
+                found,
+                "// {}, after {}",
+                dump.title,
+                dump.pass.as_deref().unwrap_or("no pass")
+            );
+            parsed
+                .notes
+                .iter()
+                .for_each(|note| _ = writeln!(found, "// note at {}", located(note)));
+            parsed
+                .mesa_errors
+                .iter()
+                .for_each(|error| _ = writeln!(found, "// Mesa at {}", located(error)));
+            verify(&parsed.module).iter().for_each(|fault| {
+                _ = writeln!(found, "// invalid at {}: {}", fault.line, fault.message)
+            });
+            found += &print_short(&parsed.module);
+            assert_reads_back(&path.display().to_string(), &parsed.module);
+        }
+        expect_file![path.with_extension("expected")].assert_eq(&found);
+    }
+}
+
+#[test]
+fn a_mistake_gets_its_line_column_and_cause() {
+    let mistakes = [
+        "",
+        "x = iadd 1,",
+        "x = iadd 1",
+        "x = 1 2",
+        "x = 5000000000",
+        "x = (1 + 2",
+        "while x < 3 {\n}",
+        "A:\n  goto B",
+        "A:\n  goto A\nA:",
+        "A:\n  loop { }\n  goto A",
+        "x = 1\n}\nuse x",
+        "impl main {\n  use %x\n}",
+        "impl main {\n  use y\n}",
+        "impl main {\n  %x = 1\n  %x = 2\n}",
+        "impl main {\n  loop {\n    break\n    use 1\n  }\n}",
+        "impl main {\n  if ? {\n}",
+        "impl main {\n  x = 1 }\n  use x\n}",
+        "impl main {\n  else { }\n}",
+        "impl main {\n  33 %x = 1\n}",
+        "impl main {\n  %x = phi b7: 1\n}",
+        "impl main {\n  %x = 1\n  %y = mov %x.q\n}",
+        "shader: MESA_SHADER_VERTEX\nname: cut",
+        "shader: MESA_SHADER_VERTEX\nimpl main {\n  block b0:\n  32 %1 = ineg %0\n}",
+        "if %0 {\n block b1: // succs: b3\n} else {\n block b2: // succs: b3\nblock b3:\nloop {",
+    ];
+    let errors = mistakes
+        .map(|text| read(text).map_or_else(|error| located(&error), |_| format!("read: {text}")));
+    expect![[r#"
+        1:1: there is no IR here: paste a NIR dump, or pick an example
+        1:12: expected a value, but the line ends
+        1:5: iadd takes 2 operands, not 1
+        1:7: expected the end of the instruction, found `2`
+        1:5: this does not fit in 32 bits
+        1:11: expected `)`, but the line ends
+        1:1: the only loop is `loop { }`; leave it with `if ... { break }`
+        2:8: there is no block B
+        3:1: there is already a block A
+        2:3: a body that uses goto cannot also hold `if { }` or `loop { }`
+        2:1: this `}` closes nothing; if the text starts inside an `if` or a `loop`, include the line that opens it
+        2:7: %x is never defined
+        2:7: `y` is neither declared nor assigned
+        3:3: %x is already defined on line 2; a name without `%` can be assigned again
+        4:5: nothing can follow `break` in its block
+        1:1: the text ends before this is closed; a `}` is missing, or the dump is cut off
+        3:3: this stands outside any function; is there a `}` too many above?
+        2:3: this `else` belongs to no `if`
+        2:3: a size is 1, 8, 16, 32 or 64 bits, with up to 16 components, as in `32` or `16x4`
+        2:12: there is no block b7
+        3:14: expected a swizzle such as `.xy`, found `.q`
+        2:1: the text ends before any code
+        4:16: %0 is never defined
+        2:2: a `}` is missing near here: the braces do not lead where this `succs` comment says
+    "#]].assert_eq(&(errors.join("\n") + "\n"));
+}
+
+#[test]
+fn nesting_is_read_up_to_its_limit_on_a_small_stack() {
+    let nested =
+        |depth| format!("impl main {{\n{}{}}}", "loop {\n".repeat(depth), "}\n".repeat(depth));
+    let work = move || {
+        assert_reads_back("nested loops", &read(&nested(limits::NESTING)).unwrap().module);
+        assert!(read(&nested(limits::NESTING + 1)).unwrap_err().message.contains("1000 deep"));
+        for (opening, closing) in [("(", ")"), ("a[", "]"), ("1 + f(", ")")] {
+            let brackets = format!("x = {}1{}", opening.repeat(10_000), closing.repeat(10_000));
+            assert!(read(&brackets).is_err());
+        }
+    };
+    std::thread::Builder::new().stack_size(512 << 10).spawn(work).unwrap().join().unwrap();
+}
