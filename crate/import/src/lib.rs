@@ -1,21 +1,8 @@
-//! Other languages into the IR, as goto bodies.
+//! Other languages into the IR, as goto bodies. `docs/inputs.md` says what each construct becomes.
 
-use phiscope_core::error::Diagnostic;
-use phiscope_core::text::Parsed;
+mod bril;
+mod names;
+mod spirv;
 
-pub fn read_bril(_text: &str) -> Result<Parsed, Diagnostic> {
-    Err(Diagnostic::whole("Bril cannot be read"))
-}
-
-pub fn read_bril_json(_text: &str) -> Result<Parsed, Diagnostic> {
-    Err(Diagnostic::whole("Bril cannot be read"))
-}
-
-pub fn read_spirv(_bytes: &[u8]) -> Result<Parsed, Diagnostic> {
-    Err(Diagnostic::whole("SPIR-V cannot be read"))
-}
-
-/// What the `# ARGS:` comment of a Bril program gives its `main`.
-pub fn bril_arguments(_text: &str) -> Vec<String> {
-    Vec::new()
-}
+pub use bril::{bril_arguments, is_bril, is_bril_json, read_bril, read_bril_json};
+pub use spirv::read_spirv;

@@ -1,7 +1,7 @@
 //! An input in any language, and the shaders and dumps in it.
 
 use phiscope_core::limits;
-use phiscope_core::text::{Document, Parsed};
+use phiscope_core::text::{Document, Parsed, code_in, holds_nir};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -48,33 +48,14 @@ impl Language {
         matches!(bytes, [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..])
     }
 
-    fn of_text(text: &str) -> Self {
-        let code = text
-            .lines()
-            .map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
-        let mut code = code
-            .filter(|line| !line.is_empty() && !line.starts_with('#') && !line.starts_with("```"));
-        // A NIR fragment can start with `@` too, but its first lines open no brace after a bare signature.
-        let opens_bril_function = |first: &str, second: &str| {
-            let signature = first.split('{').next().unwrap_or_default();
-            first.starts_with('@')
-                && !signature.contains(['%', '='])
-                && (first.contains('{')
-                    || second.starts_with('{')
-                    || first.contains(':')
-                    || first.ends_with('('))
-        };
-        match (code.next().unwrap_or_default(), code.next().unwrap_or_default()) {
-            (first, _) if first.starts_with('{') && text.contains("\"functions\"") => {
-                Self::BrilJson
-            }
-            (first, second)
-                if opens_bril_function(first, second)
-                    || (first.starts_with("from \"") && first.contains("import")) =>
-            {
-                Self::Bril
-            }
-            _ => Self::Nir,
+    /// For a language that people paste and phiscope does not read, the error says what to do.
+    fn of_text(text: &str) -> Result<Self, Error> {
+        match () {
+            // Logs and bug reports quote the source beside the dump.
+            _ if holds_nir(text) => Ok(Self::Nir),
+            _ if phiscope_import::is_bril(text) => Ok(Self::Bril),
+            _ if phiscope_import::is_bril_json(text) => Ok(Self::BrilJson),
+            _ => advice(text).map_or(Ok(Self::Nir), |advice| Err(Error::whole(advice))),
         }
     }
 }
@@ -92,10 +73,7 @@ impl Source {
             return Ok(Self { language: Language::Spirv, content, arguments: Vec::new() });
         }
         let text = String::from_utf8_lossy(bytes);
-        if let Some(advice) = advice(&text).filter(|_| language.is_none()) {
-            return Err(Error::whole(advice));
-        }
-        let language = language.unwrap_or_else(|| Language::of_text(&text));
+        let language = language.map_or_else(|| Language::of_text(&text), Ok)?;
         let (content, arguments) = match language {
             Language::Bril => (
                 Content::Imported(phiscope_import::read_bril(&text)?),
@@ -140,49 +118,50 @@ impl Source {
     }
 }
 
-/// For the languages that people paste and phiscope does not read.
+/// What a line starts with, what it holds, and the advice for a text that has such a line.
+const OTHER_LANGUAGES: [(&[&str], &[&str], &str); 5] = [
+    (
+        &["; SPIR-V", "OpCapability", "OpMemoryModel", "OpEntryPoint", "OpStore %", "OpBranch"],
+        &[" = OpType", " = OpLabel", " = OpLoad", " = OpFunction", ": TypeVoid"],
+        "this is SPIR-V assembly. Assemble it with `spirv-as shader.spvasm -o shader.spv`, and open the .spv file",
+    ),
+    (
+        &["@compute", "@vertex", "@fragment", "@group(", "@workgroup_size", "fn ", "var<"],
+        &[],
+        "this looks like WGSL. Compile it with `naga shader.wgsl shader.spv`, and open the .spv file",
+    ),
+    (
+        &["define ", "; ModuleID", "target triple", "br i1 ", "br label ", "ret void", "ret i32"],
+        &[" = alloca ", " = phi i", " = icmp ", " = load i", " = getelementptr ", " nsw i"],
+        "this is LLVM IR. Translate a kernel with `llvm-spirv`, and open the .spv file; or retype the blocks in the short form",
+    ),
+    (
+        &["[numthreads", "cbuffer ", "RWStructuredBuffer", "Texture2D", "[shader("],
+        &[": SV_", "__kernel ", "kernel void "],
+        "this looks like HLSL, Slang or OpenCL C. Compile it with `dxc -spirv`, `slangc -target spirv` or `clang --target=spirv64`, and open the .spv file",
+    ),
+    (
+        &["#version", "void main", "layout(", "layout (", "precision ", "uniform ", "varying "],
+        &["void mainImage("],
+        "this is GLSL. Compile it with `glslangValidator -V shader.comp -o shader.spv`, and open the .spv file",
+    ),
+];
+
 fn advice(text: &str) -> Option<&'static str> {
-    const LANGUAGES: [(&[&str], &str); 5] = [
-        (
-            &["; SPIR-V", "OpCapability", "OpMemoryModel", "OpEntryPoint"],
-            "this is SPIR-V assembly. Assemble it with `spirv-as shader.spvasm -o shader.spv`, and open the .spv file",
-        ),
-        (
-            &["@compute", "@vertex", "@fragment", "@group(", "@workgroup_size", "fn "],
-            "this looks like WGSL. Compile it with `naga shader.wgsl shader.spv`, and open the .spv file",
-        ),
-        (
-            &["define ", "; ModuleID", "target triple", "target datalayout"],
-            "this is LLVM IR. Translate a kernel with `llvm-spirv`, and open the .spv file; or retype the blocks in the short form",
-        ),
-        (
-            &["[numthreads", "cbuffer ", "RWStructuredBuffer", "[shader("],
-            "this looks like HLSL or Slang. Compile it with `dxc -spirv` or `slangc -target spirv`, and open the .spv file",
-        ),
-        (
-            &["#version", "void main", "layout(", "layout (", "precision ", "uniform "],
-            "this is GLSL. Compile it with `glslangValidator -V shader.comp -o shader.spv`, and open the .spv file",
-        ),
-    ];
-    // Logs and bug reports quote the source beside the dump.
-    if ["shader: MESA_SHADER_", "impl ", "ssa_", "block b"].iter().any(|mark| text.contains(mark)) {
-        return None;
-    }
     if text.contains('\0') {
-        return Some("this is neither text nor SPIR-V; if it is compressed, unpack it first");
+        return Some(
+            "this is neither UTF-8 text nor SPIR-V; unpack it if it is compressed, or save it as UTF-8",
+        );
     }
-    let code = text
-        .lines()
-        .take(400)
-        .map(|line| line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
-    let is_assignment =
-        |line: &str| line.split_whitespace().nth(1) == Some("=") && !line.contains('"');
-    let opens = |line: &str, marks: &[&str]| {
-        marks.iter().any(|mark| line.starts_with(mark))
-            && !is_assignment(line)
-            && !line.contains(": int")
+    let code = code_in(text);
+    let lines = code.lines().map(|line| line.split("//").next().unwrap_or_default().trim_start());
+    // A textbook's variable may be called `precision`.
+    let lines = lines.filter(|line| line.starts_with('%') || line.split(' ').nth(1) != Some("="));
+    let is_in_text = |starts: &[&str], parts: &[&str]| {
+        lines.clone().any(|line| {
+            starts.iter().any(|start| line.starts_with(start))
+                || parts.iter().any(|part| line.contains(part))
+        })
     };
-    let (_, advice) =
-        LANGUAGES.iter().find(|(marks, _)| code.clone().any(|line| opens(line, marks)))?;
-    (Language::of_text(text) != Language::Bril || text.contains("fn ")).then_some(advice)
+    OTHER_LANGUAGES.iter().find(|(starts, parts, _)| is_in_text(starts, parts)).map(|row| row.2)
 }
