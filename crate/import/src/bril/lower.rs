@@ -144,7 +144,8 @@ impl<'p> Lowering<'p> {
                 let (block, stem) = (self.current_block(), self.func.labels.stem_for(name));
                 let phi = self.func.make_phi(size, stem, &[]);
                 self.func[phi].line = self.at.line();
-                self.func.insert_after_phis(block, [phi]);
+                let place = self.func.phis(block).len();
+                self.func[block].insts.insert(place, phi);
                 self.phis.push((block, phi, ty, instruction));
                 return Ok(phi);
             }

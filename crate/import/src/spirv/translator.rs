@@ -290,13 +290,12 @@ impl<'m> Translator<'m> {
 
     fn folded(&self, inst: &Inst) -> Option<Inst> {
         let opcode = inst.opcode().filter(|opcode| opcode.inputs().len() == inst.operands.len())?;
-        let bits = || inst.operands.iter().map(|operand| self.func[operand.value].size.bits);
+        let bits = self.func.operand_bits(inst);
         let read = |operand: usize, component| {
             let Operand { value, swizzle, .. } = inst.operands[operand];
             self.func[value].as_const()?.get(usize::from(swizzle.get(component))).copied()
         };
-        let components =
-            (0..inst.size.width).map(|at| opcode.evaluate(inst.size, bits(), at, &read));
+        let components = (0..inst.size.width).map(|at| opcode.evaluate(inst.size, bits, at, &read));
         Some(Inst::constant(inst.size, components.collect::<Option<Vec<_>>>()?))
     }
 
