@@ -12,14 +12,13 @@ test('a pasted Mesa dump gets its phis, and its link opens the same step', async
   await app.press('ArrowRight');
   expect((await app.phis('.phi.added')).b1).toContainEqual(expect.stringMatching(/^%i\./));
 
-  await app.press('ArrowRight', 3);
-  expect(await app.phis()).toEqual({ b1: [expect.stringMatching(/^%i\./)] });
-  await app.press('ArrowRight');
-  const closing = await app.phis('.phi.added');
-  const [after, ...others] = Object.keys(closing);
-  expect(others).toEqual([]);
-  await expect(app.block(after)).toContainText('if %odd');
-  expect(closing[after].map((name) => name.split('.')[0]).sort()).toEqual(['%i', '%odd']);
+  await app.press('ArrowRight', 4);
+  // The loop's three breaks already merge the other two values.
+  expect(await app.phis('.phi.added')).toEqual({ b11: ['%i.3'] });
+  expect(await app.phis()).toEqual({
+    b1: ['%i.1', '%odd.1', '%scaled.1'],
+    b11: ['%odd.3', '%scaled.3', '%i.3'],
+  });
 
   const visitor = new Playground(await (await browser.newContext({ viewport: TALL })).newPage());
   await visitor.open(await app.link());
@@ -58,7 +57,7 @@ test('an error shows in place, and the last good graph stays', async ({ app }) =
   await app.find('.cm-content').focus();
   await app.page.keyboard.press('ControlOrMeta+End');
   await app.page.keyboard.type('\ny = iadd x,');
-  await expect(app.find('.remark.error')).toContainText('iadd takes 2 operands');
+  await expect(app.find('.remark.error')).toContainText('expected a value');
   await expect(app.find('.banner')).toContainText('Line 3:');
   await expect(app.find('.stale [data-block=A]')).toBeVisible();
   await app.page.keyboard.type(' 2');

@@ -24,8 +24,12 @@ pub struct Props {
     pub program: (u32, String),
     pub lights: Rc<Lights>,
     pub sentence: Option<usize>,
-    /// The block to bring into sight, and to keep in its place on the screen.
+    /// The block to bring into sight.
     pub anchor: Option<u32>,
+    /// The block to keep in its place on the screen.
+    pub selected: Option<u32>,
+    /// When this changes, the camera starts afresh.
+    pub page: Option<usize>,
     /// Counts the requests to fit.
     pub fits: u32,
     pub is_enlarged: bool,
@@ -127,7 +131,12 @@ impl Component for Graph {
                 Some(Timeout::new(MORPH_MS, move || link.send_message(Message::Settled)));
             self.follow(&old.scene.0, props);
         }
-        if props.anchor != old.anchor {
+        if props.page != old.page {
+            self.is_steered = false;
+            self.frame_scene(props);
+            self.reveal_news(&props.scene.0);
+        }
+        if (props.anchor, props.page) != (old.anchor, old.page) {
             self.reveal_anchor(props);
         }
         if props.fits != old.fits {
@@ -221,12 +230,14 @@ impl Graph {
         }
         let old = std::mem::replace(&mut self.camera.size, size);
         self.is_gliding &= old.0 == size.0;
-        if old.0 == size.0 || self.is_steered {
-            // The words below the graph grow and shrink, and the picture should not stir for that.
+        // The words below the graph grow and shrink, and the picture should not stir for a line.
+        let is_slight = old.0 == size.0 && (old.1 - size.1).abs() < 60.0;
+        let is_held = old.0 == size.0 && props.selected.is_some() && props.page.is_none();
+        if self.is_steered || is_slight || is_held {
             self.camera.pan(((size.0 - old.0) / 2.0, 0.0));
-        }
-        if !self.is_steered && (old.0 != size.0 || (old.1 - size.1).abs() > 100.0) {
+        } else {
             self.frame_scene(props);
+            self.reveal_news(&props.scene.0);
         }
         self.reveal_anchor(props);
         self.cull();
@@ -241,14 +252,14 @@ impl Graph {
     /// Keeps the selected block, or else the one nearest the middle, where it was on the screen.
     fn follow(&mut self, old: &Scene, props: &Props) {
         let (scene, seen) = (&*props.scene.0, self.camera.area(0.0));
-        let is_idle = !self.is_steered && props.anchor.is_none();
-        if is_idle {
+        if !self.is_steered && props.selected.is_none() {
             self.frame_scene(props);
-            return self.reveal_news(scene);
+            self.reveal_news(scene);
+            return self.reveal_anchor(props);
         }
         let mut nearby: Vec<_> = old.nodes.iter().filter(|node| node.bounds.meets(seen)).collect();
         nearby.sort_unstable_by_key(|node| {
-            (Some(node.key) != props.anchor, distance(centre(node.bounds), centre(seen)) as u32)
+            (Some(node.key) != props.selected, distance(centre(node.bounds), centre(seen)) as u32)
         });
         match nearby.iter().take(32).find_map(|node| Some((node.bounds, place(scene, node.key)?))) {
             Some((from, to)) => self.camera.follow(from, to),

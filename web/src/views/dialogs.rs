@@ -68,7 +68,7 @@ fn help() -> Html {
     let keys =
         KEYS.map(|(key, meaning)| html!(<div><dt><kbd>{key}</kbd></dt><dd>{meaning}</dd></div>));
     let legend = [
-        ("+ ~ −", "A row that this step added, changed or removed"),
+        ("+ • −", "A row that this step added, changed or removed"),
         ("T F", "Where a branch goes when true, and when false"),
         (
             "✓ ≠ ! ?",

@@ -100,7 +100,7 @@ fn verdict(ui: &Ui, about: &'static str, verdict: &Verdict) -> Option<Html> {
         return None;
     }
     let run = verdict.inputs.clone().map(|inputs| {
-        let shown = html!(<li>{"input: "}{&inputs}</li>);
+        let shown = html!(<p class="detail">{"Input: "}{&inputs}</p>);
         (
             shown,
             button(
@@ -115,8 +115,14 @@ fn verdict(ui: &Ui, about: &'static str, verdict: &Verdict) -> Option<Html> {
     let details = verdict.details.iter().map(|detail| html!(<li>{detail}</li>));
     Some(html! {
         <div class={classes!("verdict", class)}>
-            <p>{verdict_sign(Some(verdict))}{about}{prose(&verdict.summary)}{". "}{run}{reduce}</p>
-            <ul>{details.collect::<Html>()}{input}</ul>
+            <p>{verdict_sign(Some(verdict))}{about}{prose(&verdict.summary)}{". "}{run}{" "}{reduce}</p>
+            {input}
+            if !verdict.details.is_empty() {
+                <details class="detail">
+                    <summary>{if class == "differs" { "The instructions that feed it" } else { "More" }}</summary>
+                    <ul>{details.collect::<Html>()}</ul>
+                </details>
+            }
         </div>
     })
 }

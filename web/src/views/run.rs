@@ -48,7 +48,7 @@ fn outcome(ui: &Ui, view: &RunView) -> Html {
     };
     html! {
         <>
-            <h3>{"Lane on the graph, with its last values"}</h3>
+            <h3>{"Path and last values of lane"}</h3>
             <div class="lanes" role="group" aria-label="Lane">{lanes.collect::<Html>()}</div>
             <p class="path">{view.paths.get(chosen).cloned()}</p>
             {text("Printed", view.printed.clone())}

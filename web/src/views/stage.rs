@@ -50,7 +50,10 @@ pub fn stage(ui: &Ui) -> Html {
 
 fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>, has_caption: bool) -> Html {
     let Model { shown, screen, .. } = ui.model;
-    let (caption, selected) = (&shown.update.caption, shown.update.inspection.as_ref());
+    let (caption, selected) = (
+        &shown.update.caption,
+        shown.update.inspection.as_ref().and_then(|selected| selected.block),
+    );
     let told = &caption.sentence.lights;
     let focus = told.blocks.iter().find(|(_, light)| *light == Light::Focus).map(|&(key, _)| key);
     let home = || {
@@ -80,7 +83,9 @@ fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>, has_caption: bool) ->
                 program={(shown.opened, format!("{} {}", shown.state.shader, shown.update.function))}
                 lights={lights.clone()}
                 sentence={caption.event}
-                anchor={focus.or_else(home).or(selected.and_then(|selected| selected.block))}
+                anchor={focus.or_else(home).or(selected)}
+                {selected}
+                page={shown.state.lesson.as_ref().map(|&(_, page)| page)}
                 fits={screen.fits}
                 is_enlarged={screen.is_presenting}
                 is_embedded={screen.is_embedded}
@@ -143,7 +148,7 @@ fn tools(ui: &Ui) -> Html {
             </div>
             {functions}
             <span class="gap" />
-            <input id="find" type="search" aria-label="Find a block or a value" placeholder="Find b3 or %x" autocapitalize="off" onchange={find} />
+            <input id="find" type="search" aria-label="Find a block or a value" placeholder="Find" autocapitalize="off" onchange={find} />
             {menu("Show", "right", show_menu(ui))}
             {outside}
             {screen.is_presenting.then(|| button("", "Stop presenting", leave))}

@@ -1,0 +1,178 @@
+//! The command, as a script sees it.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use phiscope_testkit::{files, test_path};
+use serde_json::{Value, json};
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_phiscope"));
+    command.args(arguments).current_dir(test_path("corpus"));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn fed(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
+    let mut child = command(arguments).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    Ran { status: output.status.code().unwrap(), out, err }
+}
+
+fn run(arguments: &[&str]) -> Ran {
+    fed(arguments, "")
+}
+
+fn printed(arguments: &[&str]) -> String {
+    let ran = run(arguments);
+    assert_eq!(ran.status, 0, "{arguments:?}: {}", ran.err);
+    ran.out
+}
+
+fn corpus(path: &str) -> String {
+    std::fs::read_to_string(test_path("corpus").join(path)).unwrap()
+}
+
+#[test]
+fn stats_has_the_promised_shape() {
+    let stats: Value = printed(&["stats", "shaders/count-up/ssa.nir"]).parse().unwrap();
+    let expected: Value = corpus("shaders/count-up/expected.json").parse().unwrap();
+    let function = stats["functions"][0].as_object().unwrap();
+    let mut keys: Vec<_> = function.keys().collect();
+    keys.sort();
+    assert_eq!(keys, ["blocks", "instructions", "loops", "name", "phis", "structured"]);
+    let trips = &expected["loops"][0]["max_trip_count"];
+    assert_eq!(
+        function["loops"],
+        json!([{"header": "b1", "complex": false, "terminators": 1, "max_trip_count": trips, "exact": true}])
+    );
+}
+
+#[test]
+fn run_prints_the_buffers_on_either_machine() {
+    let expected: Value = corpus("shaders/collatz/expected.json").parse().unwrap();
+    for file in ["shaders/collatz/vars.nir", "shaders/collatz/source.spv"] {
+        for machine in ["lane", "wave"] {
+            let out = printed(&[
+                "run",
+                file,
+                "-p",
+                "full",
+                "--inputs",
+                "inputs.json",
+                "--machine",
+                machine,
+            ]);
+            assert_eq!(out.parse::<Value>().unwrap()["buffers"]["1"], expected["buffer_1"]);
+        }
+    }
+}
+
+#[test]
+fn bril_gets_its_arguments() {
+    let gcd = "../../public/examples/gcd.bril";
+    assert_eq!(printed(&["run", gcd]), "12\n");
+    assert_eq!(printed(&["run", gcd, "-p", "full", "--", "-35", "14"]), "-7\n");
+    assert_eq!(run(&["run", gcd, "--", "1"]).status, 2);
+}
+
+#[test]
+fn the_exit_status_tells_the_verdict() {
+    let check = |file, pipeline| run(&["check", file, "-p", pipeline]).status;
+    assert_eq!(check("shaders/swap/ssa.nir", "from_ssa"), 0);
+    assert_eq!(check("shaders/swap/ssa.nir", "from_ssa(naive)"), 1);
+    assert_eq!(check("broken-ssa/continue-condition/broken.nir", "repair_ssa"), 0);
+    assert_eq!(check("broken-ssa/continue-condition/broken.nir", "repair_ssa(ignore_if_uses)"), 1);
+    assert_eq!(check("shaders/swap/ssa.nir", "no_such_pass"), 2);
+    assert_eq!(check("no/such/file", ""), 2);
+    assert_eq!(fed(&["check", "-", "-p", "dce"], "%x = iadd 1, 2").status, 3);
+}
+
+#[test]
+fn two_files_are_compared() {
+    let (before, after) = ("shaders/swap/vars.nir", "shaders/swap/ssa.nir");
+    assert!(printed(&["check", before, after]).contains("agrees"));
+    let other = run(&["check", before, "shaders/collatz/ssa.nir"]);
+    assert!(other.status == 1 && other.out.contains("differs"), "{}", other.out);
+}
+
+#[test]
+fn an_error_points_at_its_place() {
+    let ran = fed(&["opt", "-"], "x = 1\ny = iadd x,");
+    assert_eq!((ran.status, &*ran.out), (2, ""));
+    assert!(ran.err.contains("-:2:12") && ran.err.contains("expected a value"), "{}", ran.err);
+}
+
+#[test]
+fn utf16_reads_like_utf8() {
+    let text = corpus("shaders/diamond/ssa.nir");
+    let saved: Vec<_> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(fed(&["opt", "-"], saved).out, printed(&["opt", "shaders/diamond/ssa.nir"]));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let mut child = command(&["opt", "scale/medium-ssa.nir"]).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
+
+#[test]
+fn a_link_brings_its_pipeline_spelled_out() {
+    let file = "shaders/swap/vars.nir";
+    let link = printed(&["link", file, "-p", "full"]);
+    assert_eq!(printed(&["opt", link.trim()]), printed(&["opt", file, "-p", "full"]));
+    assert!(printed(&["check", link.trim()]).contains("vars_to_ssa: agrees"));
+    let cut = run(&["opt", &link[..link.len() - 30]]);
+    assert!(cut.status == 2 && cut.err.contains("cut off"), "{}", cut.err);
+}
+
+#[test]
+fn a_typical_shader_fits_in_a_postable_link() {
+    let shaders = files(&test_path("corpus/shaders"), "vars.nir");
+    let length =
+        |path: &std::path::PathBuf| printed(&["link", path.to_str().unwrap(), "-p", "full"]).len();
+    let mut lengths: Vec<_> = shaders.iter().map(length).collect();
+    lengths.sort();
+    assert!(lengths[lengths.len() / 2] <= 2_000, "{lengths:?}");
+}
+
+#[test]
+fn reduce_keeps_the_failure() {
+    let reduced = printed(&["reduce", "shaders/swap/vars.nir", "-p", "full, from_ssa(naive)"]);
+    let pipeline = reduced.lines().find_map(|line| line.strip_prefix("// pipeline: ")).unwrap();
+    assert!(reduced.lines().count() <= 26, "{reduced}");
+    assert_eq!(fed(&["check", "-", "-p", pipeline], &reduced).status, 1);
+    assert_eq!(run(&["reduce", "shaders/swap/vars.nir", "-p", "full"]).status, 2);
+}
+
+#[test]
+fn a_log_reduces_to_the_pair_of_dumps_at_fault() {
+    let pair = printed(&["reduce", "logs/passes-planted-miscompile.log"]);
+    assert_eq!(pair.matches("impl main").count(), 2);
+    assert!(pair.starts_with("// inputs: "));
+    assert!(fed(&["check", "-"], pair).out.contains("planted_opt_shifts: differs"));
+}
+
+#[cfg(unix)]
+#[test]
+fn reduce_obeys_a_script() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("keeps-imul");
+    std::fs::write(&script, "#!/bin/sh\ngrep -q imul \"$1\"\n").unwrap();
+    std::fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
+    let reduced =
+        printed(&["reduce", "shaders/collatz/vars.nir", "--test", script.to_str().unwrap()]);
+    assert!(reduced.contains("imul") && reduced.lines().count() <= 8, "{reduced}");
+}
