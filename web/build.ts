@@ -10,7 +10,10 @@ async function bundle(entry: string, options: BuildOptions = {}): Promise<string
     entryPoints: [entry],
     outdir: 'dist/assets',
     entryNames: '[name]-[hash]',
-    alias: { 'phiscope-web': './target/site/phiscope_web.js' },
+    alias: {
+      'phiscope-web': './target/site/phiscope_web.js',
+      'phiscope-web-spirv': './target/site/phiscope_web_spirv.js',
+    },
     logOverride: { 'empty-import-meta': 'silent' },
     bundle: true,
     minify: true,
@@ -22,16 +25,27 @@ async function bundle(entry: string, options: BuildOptions = {}): Promise<string
   return basename(path);
 }
 
+function copyModule(name: string): string {
+  const module = readFileSync(`target/site/${name}_bg.wasm`);
+  const file = `${name}-${createHash('sha256').update(module).digest('hex').slice(0, 8)}.wasm`;
+  writeFileSync(`dist/assets/${file}`, module);
+  return file;
+}
+
 rmSync('dist', { recursive: true, force: true });
 cpSync('public', 'dist', { recursive: true });
 mkdirSync('dist/assets');
 
-const module = readFileSync('target/site/phiscope_web_bg.wasm');
-const wasm = `phiscope-${createHash('sha256').update(module).digest('hex').slice(0, 8)}.wasm`;
-writeFileSync(`dist/assets/${wasm}`, module);
-
+const [wasm, spirvWasm] = [copyModule('phiscope_web'), copyModule('phiscope_web_spirv')];
 const worker = await bundle('web/ts/worker.ts');
-const define = { WASM_FILE: JSON.stringify(wasm), WORKER_FILE: JSON.stringify(worker) };
+const spirvWorker = await bundle('web/ts/spirv.ts', {
+  define: { SPIRV_WASM_FILE: `"${spirvWasm}"` },
+});
+const define = {
+  WASM_FILE: `"${wasm}"`,
+  WORKER_FILE: `"${worker}"`,
+  SPIRV_WORKER_FILE: `"${spirvWorker}"`,
+};
 const main = await bundle('web/ts/main.ts', { format: 'esm', splitting: true, define });
 const style = await bundle('web/styles/site.css');
 

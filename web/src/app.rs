@@ -82,6 +82,7 @@ impl Component for App {
         self.employ_workers();
         self.address.follow(&self.model.state, &self.model.document);
         self.errands.fetch_lesson_of(&self.model);
+        self.errands.convert_binary_of(&self.model);
         if !self.model.screen.is_playing {
             self.beat = None;
         } else if self.beat.is_none() {
@@ -93,7 +94,8 @@ impl Component for App {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let (send, host) = (context.link().callback(|message| message), &context.props().host);
-        let is_busy = self.drawing.busy_with().is_some();
+        let is_busy = self.drawing.busy_with().is_some()
+            || (self.model.is_binary() && self.model.error.is_none());
         views::page(&views::Ui { model: &self.model, host, send }, is_busy)
     }
 }
@@ -120,7 +122,8 @@ impl App {
 
     fn employ_workers(&mut self) {
         let (state, showing) = (&self.model.state, self.model.showing());
-        if *state == State::default() && self.model.document.opened == 0 {
+        if self.model.is_binary() || (*state == State::default() && self.model.document.opened == 0)
+        {
             return;
         }
         let (drawing, checking) = (&mut self.drawing, &mut self.checking);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use js_sys::Promise;
 use phiscope::Error;
-use phiscope::studio::{State, link, reproducer, scene};
+use phiscope::studio::{link, reproducer, scene};
 use yew::Callback;
 
 use crate::model::{Action, Model};
@@ -27,8 +27,9 @@ pub enum Command {
 pub struct Errands {
     host: Rc<Host>,
     act: Callback<Action>,
-    /// The last that was asked for, so that one that fails is not asked for again.
+    /// The last of each that was asked for, so that one that fails is not asked for again.
     lesson: Option<String>,
+    binary: Option<Rc<[u8]>>,
 }
 
 /// A longer link would not fit in a bug tracker's comment.
@@ -36,7 +37,7 @@ const REPORTED_LINK: usize = 8_000;
 
 impl Errands {
     pub fn new(host: Rc<Host>, act: Callback<Action>) -> Self {
-        Self { host, act, lesson: None }
+        Self { host, act, lesson: None, binary: None }
     }
 
     pub fn run(&mut self, command: Command, model: &Model) {
@@ -99,6 +100,16 @@ impl Errands {
         })
     }
 
+    /// The editor and the workers take only text.
+    pub fn convert_binary_of(&mut self, model: &Model) {
+        let binary = model.is_binary().then(|| model.state.source.clone());
+        let is_new = std::mem::replace(&mut self.binary, binary.clone()) != binary;
+        if let Some(binary) = binary.filter(|_| is_new) {
+            let (act, text) = (self.act.clone(), self.host.spirv_to_text(&binary));
+            when_done(text, move |text| act.emit(Action::Converted { binary, text }));
+        }
+    }
+
     /// A link names its lesson, but does not hold the text.
     pub fn fetch_lesson_of(&mut self, model: &Model) {
         let Some((name, _)) = &model.state.lesson else { return };
@@ -136,9 +147,7 @@ impl Errands {
     }
 
     fn bug_report(&self, model: &Model) -> String {
-        let State { source, .. } = &model.state;
-        let listing = model.shown.overview.as_ref().and_then(|overview| overview.listing.clone());
-        let ir = listing.unwrap_or_else(|| String::from_utf8_lossy(source).into());
+        let ir = String::from_utf8_lossy(&model.state.source);
         let names = model.steps().iter().map(|step| &*step.title).chain(["wave machine"]);
         let verdicts = names.zip(&model.verdicts);
         let verdicts: Vec<_> =

@@ -2,6 +2,8 @@
 
 declare const WASM_FILE: string;
 declare const WORKER_FILE: string;
+declare const SPIRV_WASM_FILE: string;
+declare const SPIRV_WORKER_FILE: string;
 
 declare module 'phiscope-web' {
   export default function init(options: {
@@ -13,4 +15,9 @@ declare module 'phiscope-web' {
     constructor(onPanic: (message: string) => void);
     answer(request: Uint8Array, send: (reply: Uint8Array) => void): void;
   }
+}
+
+declare module 'phiscope-web-spirv' {
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
+  export function spirv_to_text(bytes: Uint8Array): string;
 }

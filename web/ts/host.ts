@@ -4,7 +4,7 @@ import { copy, download, downloadPng, watchFiles } from './files.ts';
 import { closeMenusOnLeaving, toggleTheme } from './chrome.ts';
 import * as library from './library.ts';
 import * as storage from './storage.ts';
-import { Line } from './workers.ts';
+import { Line, spirvToText } from './workers.ts';
 
 export async function createHost(compiled: Promise<WebAssembly.Module>) {
   const [module, catalog] = await Promise.all([compiled, library.catalog()]);
@@ -26,6 +26,7 @@ export async function createHost(compiled: Promise<WebAssembly.Module>) {
     keepForReload: storage.keepForReload,
     openDraft: storage.openDraft,
     removeDraft: storage.removeDraft,
+    spirvToText,
     copy,
     download,
     downloadPng,

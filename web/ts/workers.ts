@@ -23,3 +23,13 @@ export class Line {
     this.#worker.terminate();
   }
 }
+
+export function spirvToText(bytes: Uint8Array): Promise<string> {
+  const worker = new Worker(new URL(SPIRV_WORKER_FILE, import.meta.url));
+  worker.postMessage(bytes.slice());
+  return new Promise<string>((resolve, reject) => {
+    worker.onmessage = ({ data }: MessageEvent<string | Error>) =>
+      data instanceof Error ? reject(data) : resolve(data);
+    worker.onerror = () => reject(new Error('the SPIR-V reader did not load; reload the page'));
+  }).finally(() => worker.terminate());
+}

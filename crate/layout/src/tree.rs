@@ -4,6 +4,8 @@
 //! order that needs no crossing. The dominator tree, with siblings in that order, then groups each
 //! branch with its two sides and the place where they meet again.
 
+use phiscope_sort::Sort;
+
 use crate::level::{Goal, Level};
 
 /// When the walk met each item and each hop.
@@ -63,7 +65,7 @@ impl Tree {
     pub fn new(level: &Level) -> Self {
         let (walk, root) = (Walk::new(level), level.items.len());
         let mut downwards: Vec<_> = (0..root).collect();
-        downwards.sort_by_key(|&item| level.items[item].rows.start);
+        downwards.order_by(|&item| level.items[item].rows.start);
         let mut ancestry =
             Ancestry(vec![Ancestors { parent: root, far: root, depth: 0 }; root + 1]);
         let mut dominator = vec![None; root];
@@ -85,7 +87,7 @@ impl Tree {
                 dominator[to] = Some(dominator[to].map_or(item, |old| ancestry.common(old, item)));
             }
         }
-        children.iter_mut().for_each(|siblings| siblings.sort_by_key(|&item| walk.items[item]));
+        children.iter_mut().for_each(|siblings| siblings.order_by(|&item| walk.items[item]));
         Self { children, downwards }
     }
 }

@@ -48,6 +48,12 @@ impl Language {
         matches!(bytes, [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..])
     }
 
+    /// Whether the bytes go to the SPIR-V reader. Too many of them are refused as text is.
+    pub fn is_binary(chosen: Option<Self>, bytes: &[u8]) -> bool {
+        bytes.len() <= limits::SOURCE_BYTES
+            && chosen.map_or(Self::is_spirv(bytes), |language| language == Self::Spirv)
+    }
+
     /// For a language that people paste and phiscope does not read, the error says what to do.
     fn of_text(text: &str) -> Result<Self, Error> {
         match () {
@@ -62,15 +68,20 @@ impl Language {
 
 impl Source {
     pub fn open(bytes: &[u8], language: Option<Language>) -> Result<Self, Error> {
+        if !Language::is_binary(language, bytes) {
+            return Self::open_text(bytes, language);
+        }
+        let content = Content::Imported(phiscope_import::read_spirv(bytes)?);
+        Ok(Self { language: Language::Spirv, content, arguments: Vec::new() })
+    }
+
+    /// The page calls only this, which keeps the SPIR-V reader out of its module.
+    pub fn open_text(bytes: &[u8], language: Option<Language>) -> Result<Self, Error> {
         if bytes.len() > limits::SOURCE_BYTES {
             return Err(Error::whole(format!(
                 "the input is larger than {} MB, which is the limit",
                 limits::SOURCE_BYTES >> 20
             )));
-        }
-        if language.map_or(Language::is_spirv(bytes), |language| language == Language::Spirv) {
-            let content = Content::Imported(phiscope_import::read_spirv(bytes)?);
-            return Ok(Self { language: Language::Spirv, content, arguments: Vec::new() });
         }
         let text = String::from_utf8_lossy(bytes);
         let language = language.map_or_else(|| Language::of_text(&text), Ok)?;

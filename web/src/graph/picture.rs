@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use phiscope::studio::scene::draw::{self, Child, Element, Look};
 use phiscope::studio::scene::{Bounds, Edge, Lights, Node, Region, Scene};
+use phiscope_sort::Sort;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use yew::prelude::*;
 use yew::virtual_dom::VTag;
@@ -63,7 +64,7 @@ pub fn Picture(props: &Props) -> Html {
     let leaving = old_nodes.into_iter().filter(|node| motion(node) == Motion::Leaving);
     let mut slots: Vec<_> = nodes.into_iter().chain(leaving.take(SEPARATE_BLOCKS)).collect();
     // An element that changes its place among its siblings loses its transition.
-    slots.sort_unstable_by_key(|node| node.key);
+    slots.order_by(|node| node.key);
     let slots = slots.into_iter().map(|node| {
         html!(<Slot key={node.key} node={node.clone()} look={look(props, node)} motion={motion(node)} />)
     });

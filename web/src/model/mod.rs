@@ -8,7 +8,7 @@ use std::rc::Rc;
 pub use library::{Catalog, Draft, Lesson};
 use phiscope::studio::scene::{Light, Lights, Scene};
 use phiscope::studio::{
-    DiffLine, Overview, RunView, State, StepSummary, Tab, Update, Work, of_steps,
+    DiffLine, Language, Overview, RunView, State, StepSummary, Tab, Update, Work, of_steps,
 };
 use phiscope::{Error, Verdict};
 pub use reducer::{Action, toggle};
@@ -105,6 +105,10 @@ impl Model {
     /// The link, the draft or the first example has yet to arrive.
     pub fn is_starting(&self) -> bool {
         self.document.opened == 0 && self.state == State::default() && self.screen.notice.is_none()
+    }
+
+    pub fn is_binary(&self) -> bool {
+        Language::is_binary(self.state.language, &self.state.source)
     }
 
     /// Empty until the worker has answered for this source and pipeline.

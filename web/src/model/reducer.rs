@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use phiscope::Error;
 use phiscope::studio::{Reply, State, Update, Work, link, of_steps, of_verdicts, verdict};
 
 use super::{Attempt, Draft, Lesson, Model, Pane, Screen};
@@ -18,6 +19,11 @@ pub enum Action {
     Bring {
         source: Rc<[u8]>,
         is_in_editor: bool,
+    },
+    /// SPIR-V as text, or why it cannot be read.
+    Converted {
+        binary: Rc<[u8]>,
+        text: Result<String, String>,
     },
     Type(String),
     Change(Box<dyn FnOnce(&mut State)>),
@@ -79,6 +85,12 @@ impl Model {
                 (self.document.is_own, self.document.draft) = (draft.is_some(), draft);
             }
             Action::Bring { source, is_in_editor } => self.bring(source, is_in_editor),
+            Action::Converted { binary, .. } if binary != self.state.source => {}
+            Action::Converted { text: Ok(text), .. } => {
+                (self.state.source, self.state.language) = (text.into_bytes().into(), None);
+                self.document.loaded += 1;
+            }
+            Action::Converted { text: Err(reason), .. } => self.error = Some(Error::whole(reason)),
             Action::Type(text) => {
                 self.document.is_own = true;
                 self.change(|state| state.source = text.into_bytes().into());
@@ -125,7 +137,7 @@ impl Model {
             Action::Notice(notice) => self.screen.notice = Some(notice),
             Action::Progress(progress) => self.progress = Some(progress),
             Action::Replied { asked, work, reply } => self.receive(*asked, work, reply),
-            Action::Lost { work, reason } => self.fail(work, phiscope::Error::whole(reason)),
+            Action::Lost { work, reason } => self.fail(work, Error::whole(reason)),
         }
     }
 
@@ -154,6 +166,7 @@ impl Model {
             self.document.loaded += 1;
         }
         (self.document.is_own, self.document.draft) = (false, None);
+        self.error.take_if(|_| state != self.state);
         (self.state, self.sought) = (state, None);
         (self.screen.is_playing, self.screen.notice) = (false, None);
     }
@@ -271,7 +284,7 @@ impl Model {
         (self.error, self.progress) = (None, None);
     }
 
-    fn fail(&mut self, work: Work, error: phiscope::Error) {
+    fn fail(&mut self, work: Work, error: Error) {
         match work {
             Work::Show { .. } => (self.error, self.progress) = (Some(error), None),
             Work::Check(step) => self.keep_verdict(step, verdict::inconclusive(&error.message)),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use phiscope::studio::{Language, State, link};
+use phiscope::studio::{State, link};
 
 use super::Host;
 use crate::model::Document;
@@ -113,9 +113,6 @@ impl Writer {
 
 /// A dump's name, or else its first line.
 fn title(state: &State) -> String {
-    if Language::is_spirv(&state.source) {
-        return "SPIR-V module".into();
-    }
     let start = String::from_utf8_lossy(&state.source[..state.source.len().min(600)]);
     let mut lines = start.lines().map(|line| line.trim_start_matches(['/', '#', ' ']).trim());
     let name = lines.clone().find_map(|line| line.strip_prefix("name: "));

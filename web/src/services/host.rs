@@ -40,6 +40,8 @@ extern "C" {
     pub fn open_draft(this: &Host, draft: &str);
     #[wasm_bindgen(method, js_name = removeDraft)]
     pub fn remove_draft(this: &Host, draft: &str);
+    #[wasm_bindgen(method, js_name = spirvToText)]
+    pub fn spirv_to_text(this: &Host, bytes: &[u8]) -> Promise;
     #[wasm_bindgen(method)]
     pub fn copy(this: &Host, text: &str) -> Promise;
     #[wasm_bindgen(method)]

@@ -11,9 +11,8 @@ use crate::services::{self, Host};
 pub struct Props {
     pub host: Rc<Host>,
     pub text: Rc<[u8]>,
-    /// The text is taken when this count changes, and when a binary's listing arrives.
+    /// The text is taken when this count changes.
     pub loaded: u32,
-    pub is_listing: bool,
     /// As JSON.
     pub marks: String,
     pub caret: (u32, u32, u32),
@@ -58,8 +57,7 @@ impl Component for Editor {
 impl Editor {
     fn refresh(&self, props: &Props, old: Option<&Props>) {
         let Some(editor) = &self.editor else { return };
-        let is_loaded = old
-            .is_none_or(|old| old.loaded != props.loaded || (props.is_listing && !old.is_listing));
+        let is_loaded = old.is_none_or(|old| old.loaded != props.loaded);
         if is_loaded {
             editor.set_text(&String::from_utf8_lossy(&props.text));
         }

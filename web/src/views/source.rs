@@ -15,13 +15,7 @@ use crate::model::{Action, Model, Pane};
 pub fn source(ui: &Ui) -> Html {
     let Model { state, shown, document, screen, error, .. } = ui.model;
     let overview = shown.overview.as_deref().filter(|_| shown.opened == document.opened);
-    let listing = overview.and_then(|overview| overview.listing.as_deref());
-    let is_binary = Language::is_spirv(&state.source);
-    let text = if is_binary {
-        Rc::from(listing.unwrap_or_default().as_bytes())
-    } else {
-        state.source.clone()
-    };
+    let text = if ui.model.is_binary() { Rc::default() } else { state.source.clone() };
     let on_change = ui.send.reform(|(text, is_whole): (String, bool)| {
         Message::Act(match is_whole {
             true => Action::Bring { source: text.into_bytes().into(), is_in_editor: true },
@@ -39,7 +33,10 @@ pub fn source(ui: &Ui) -> Html {
     let recognised = overview.filter(|_| state.language.is_none());
     let automatic =
         recognised.map_or("Auto".into(), |read| format!("{} (auto)", read.language.title()));
-    let languages = Language::ALL.iter().map(|row| (row.1.into(), row.2.into()));
+    let languages = Language::ALL
+        .iter()
+        .filter(|row| row.0 != Language::Spirv)
+        .map(|row| (row.1.into(), row.2.into()));
     let languages = [(String::new(), automatic)].into_iter().chain(languages).collect();
     let language = state.language.map_or("", |language| Language::ALL[language as usize].1);
     let shaders = overview.map(|overview| &overview.shaders).filter(|shaders| shaders.len() > 1);
@@ -65,7 +62,6 @@ pub fn source(ui: &Ui) -> Html {
                 host={ui.host.clone()}
                 {text}
                 loaded={document.loaded}
-                is_listing={is_binary && listing.is_some()}
                 {marks}
                 caret={screen.caret}
                 {on_change}

@@ -8,6 +8,8 @@
 //!
 //! Each broken value is treated as a variable with one definition. Works on both forms.
 
+use phiscope_sort::Sort;
+
 use super::Context;
 use super::edit::{Access, Flavour, PhiBuilder, Request, Use, find_uses, rebuild_derefs};
 use crate::analysis::{Cfg, Dominators};
@@ -31,7 +33,7 @@ pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut R
         return rebuilt;
     }
 
-    broken.sort_by_key(|site| site.value);
+    broken.order_by(|site| site.value);
     let mut builder = PhiBuilder::new(func, &cfg, &dominators);
     for uses in broken.chunk_by(|a, b| a.value == b.value) {
         let Use { value, user, block, .. } = uses[0];

@@ -7,6 +7,7 @@ mod failure;
 
 pub use failure::{Failure, Symptom};
 
+use phiscope_sort::Sort;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Cfg;
@@ -242,7 +243,7 @@ impl Cut {
                 layout.iter().for_each(|&block| {
                     func.blocks[block]
                         .insts
-                        .sort_by_key(|&value| !matches!(func.insts[value].op, Op::Phi))
+                        .order_by(|&value| !matches!(func.insts[value].op, Op::Phi))
                 });
             }
             _ => {

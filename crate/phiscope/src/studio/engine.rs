@@ -57,9 +57,9 @@ impl Engine {
 
     fn steps(&mut self, send: &mut dyn FnMut(Reply)) -> Result<Rc<Steps>, Error> {
         let state = &self.state;
-        let source = self
-            .source
-            .get(of_source(state), || Source::open(&state.source, state.language).map(Rc::new))?;
+        let source = self.source.get(of_source(state), || {
+            Source::open_text(&state.source, state.language).map(Rc::new)
+        })?;
         self.steps.get(of_steps(state), || {
             Steps::new(source, state, &mut |text| send(Reply::Progress(text.into()))).map(Rc::new)
         })

@@ -71,8 +71,6 @@ pub struct Overview {
     pub notes: Vec<Error>,
     /// Mesa's and ours, in the source.
     pub errors: Vec<Error>,
-    /// A SPIR-V module as text, for the editor.
-    pub listing: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -1,11 +1,8 @@
 //! What the page says of a timeline as a whole, and of one step.
 
-use phiscope_core::text::print_short;
-
 use super::messages::{Caption, Overview, StepSummary};
 use crate::Error;
 use crate::narrate::{Sentence, Story, counted};
-use crate::source::Language;
 use crate::steps::{Origin, Steps};
 
 pub fn overview(steps: &Steps) -> Overview {
@@ -40,7 +37,6 @@ pub fn overview(steps: &Steps) -> Overview {
         steps: steps.list.iter().map(summary).collect(),
         notes: steps.notes.iter().take(200).cloned().collect(),
         errors: mesas.chain(ours).take(200).collect(),
-        listing: (steps.source.language == Language::Spirv).then(|| print_short(&steps.module(0))),
     }
 }
 
