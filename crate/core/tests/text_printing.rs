@@ -4,6 +4,7 @@ use phiscope_core::ir::Module;
 use phiscope_core::pipeline::Pipeline;
 use phiscope_core::text::read;
 use phiscope_core::verify::verify;
+use phiscope_testkit::generate::{Shape, program};
 use phiscope_testkit::{assert_reads_back, files, test_path};
 
 fn corpus() -> impl Iterator<Item = (String, Module)> {
@@ -33,6 +34,17 @@ fn what_passes_make_of_the_corpus_reads_back() {
         {
             Pipeline::parse(passes).unwrap().run(&mut module);
             assert_reads_back(&format!("{name} after {passes}"), &module);
+        }
+    }
+}
+
+#[test]
+fn generated_programs_read_back() {
+    for (seed, shape) in (0..200).zip(Shape::ALL.into_iter().cycle()) {
+        let mut module = program(seed, shape, 12);
+        for passes in ["", "repair_ssa, vars_to_ssa", "lower_goto_ifs, from_ssa", "full"] {
+            Pipeline::parse(passes).unwrap().run(&mut module);
+            assert_reads_back(&format!("{shape:?} {seed} after {passes}"), &module);
         }
     }
 }

@@ -1,11 +1,14 @@
 //! What the reader makes of each dialect, of fragments, and of mistakes.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use expect_test::{expect, expect_file};
+use phiscope_core::driver::Driver;
 use phiscope_core::error::Diagnostic;
 use phiscope_core::limits;
-use phiscope_core::text::{Document, print_short, read};
+use phiscope_core::pipeline::Pipeline;
+use phiscope_core::text::{Document, print_mesa, print_short, read};
 use phiscope_core::verify::verify;
 use phiscope_testkit::{assert_reads_back, files, test_path};
 
@@ -116,4 +119,52 @@ fn nesting_is_read_up_to_its_limit_on_a_small_stack() {
         }
     };
     std::thread::Builder::new().stack_size(512 << 10).spawn(work).unwrap().join().unwrap();
+}
+
+/// Each entry is the names of the passes that ran, and the dump that the last of them printed.
+fn log_with_no_hash(path: &Path) -> Vec<String> {
+    let mut module = read(&std::fs::read_to_string(path).unwrap()).unwrap().module;
+    module.header.retain(|line| !line.starts_with("source_"));
+    let pipeline = Pipeline::parse("vars_to_ssa, repeat(copy_prop, remove_phis, const_fold, dce, dead_cf, simplify_loops, vars_to_ssa, loop_unroll)").unwrap();
+    let (mut driver, mut entries, mut names) =
+        (Driver::new(&pipeline, &module, false), Vec::new(), String::new());
+    while let Some(step) = driver.step(&mut module) {
+        _ = writeln!(names, "nir_{}", step.invocation);
+        if step.changed {
+            entries.push(std::mem::take(&mut names) + &print_mesa(&module));
+        }
+    }
+    entries
+}
+
+/// Neighbours in the corpus are much alike, such as the loops that count up and down.
+#[test]
+fn shaders_with_one_header_are_told_apart_in_a_log() {
+    let paths = files(&test_path("corpus/shaders"), "vars.nir");
+    let logs: Vec<_> = paths.iter().map(|path| log_with_no_hash(path)).collect();
+    let mut wrong = Vec::new();
+    for pair in logs.windows(2) {
+        let entries = |shader: usize| {
+            pair[shader].iter().enumerate().map(move |(step, entry)| (step, shader, entry))
+        };
+        let in_sequence: Vec<_> = entries(0).chain(entries(1)).collect();
+        let mut in_turns = in_sequence.clone();
+        in_turns.sort();
+        for (order, log) in [("in sequence", in_sequence), ("in turns", in_turns)] {
+            let text: String = log.iter().map(|(.., entry)| entry.as_str()).collect();
+            let document = Document::scan(&text).unwrap();
+            let mut found: Vec<_> = (0..)
+                .zip(&document.shaders)
+                .flat_map(|(shader, dumps)| {
+                    dumps.iter().map(move |dump| (dump.lines.start, shader))
+                })
+                .collect();
+            found.sort();
+            if !found.iter().map(|dump| dump.1).eq(log.iter().map(|entry| entry.1)) {
+                wrong.push(order);
+            }
+        }
+    }
+    // In turns, a shader that is unrolled down to a few common lines can pass for its neighbour.
+    assert!(wrong.len() <= 1 && !wrong.contains(&"in sequence"), "{wrong:?}");
 }

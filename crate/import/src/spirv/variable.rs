@@ -32,7 +32,7 @@ impl Translator<'_> {
         let meaning = match space {
             Space::Variables(_) if self.body.is_some() => Meaning::Variable(self.local(&name, &ty)),
             Space::Variables(mode) => Meaning::Variable(self.global(id, &name, &ty, mode)),
-            _ => Meaning::Place(self.buffer(id, space, ty)),
+            _ => Meaning::Place(self.buffer(id, &name, space, ty)),
         };
         self.define(instruction, meaning)?;
         match instruction.operands.get(1) {
@@ -64,7 +64,7 @@ impl Translator<'_> {
         Var::Global(self.module.globals.len() as u32 - 1)
     }
 
-    fn buffer(&self, id: Id, space: Space, ty: Rc<Type>) -> Place {
+    fn buffer(&mut self, id: Id, name: &str, space: Space, ty: Rc<Type>) -> Place {
         let stated =
             |decoration| self.annotations.decoration((id, None), decoration).map(u64::from);
         let binding = stated(Decoration::Binding);
@@ -80,6 +80,15 @@ impl Translator<'_> {
             if is_storage { Space::Storage } else { space },
             set * SET_STEP + binding.unwrap_or(0),
         );
+        // Nothing uses the variable, but it tells a reader which buffer has which number.
+        let mode = match start.space {
+            Space::Uniform => "ubo",
+            Space::PushConstants => "push_const",
+            _ => "ssbo",
+        };
+        let variable = Variable::new(self.variable_names.unique(name), ty.name.clone(), mode);
+        let location = Some(format!("(~0, 0, {})", start.buffer.constant));
+        self.module.globals.push(Variable { location, ..variable });
         Place { ty, address: Address::Bytes(Bytes { selects_buffer: binding.is_some(), ..start }) }
     }
 

@@ -232,7 +232,7 @@ impl<'a> ShortForm<'a> {
             }
             let mut floats = wanted_as_floats(self.func, inst, index, self.floats[value]);
             if inst.opcode().is_none_or(Opcode::only_moves_bits)
-                && looks_like_floats(&self.func[operand.value])
+                && looks_like_floats(self.func, operand)
             {
                 floats = u16::MAX;
             }
@@ -326,12 +326,17 @@ struct LiteralForm {
 }
 
 /// For a constant whose use says nothing: bits such as `0x3fc00000` are hardly meant as an integer.
-fn looks_like_floats(constant: &Inst) -> bool {
+fn looks_like_floats(func: &Function, operand: Operand) -> bool {
     let is_round = |&bits: &u64| {
         (1e-3..1e6).contains(&float_value(bits, 32).abs()) && literal(bits, 32, true).len() <= 7
     };
-    constant.size == Size::WORD
-        && constant.as_const().is_some_and(|components| components.iter().all(is_round))
+    let (size, constant) =
+        (func[operand.value].size, func[operand.value].as_const().unwrap_or_default());
+    size.bits == 32
+        && operand
+            .swizzle
+            .components(size.width)
+            .all(|at| constant.get(usize::from(at)).is_some_and(is_round))
 }
 
 fn is_plain_name(name: &str) -> bool {

@@ -83,6 +83,8 @@ fn prefix_at<'a>(lines: &[&'a str], index: usize) -> Option<&'a str> {
             .then_some(at)
     };
     let prefix = line[..line.find(SHADER).or_else(function).or_else(in_body)?].trim();
+    // Quotes and stars are peeled off any line, and `*/` is no star.
+    let prefix = if undecorated(prefix).is_empty() { "" } else { prefix };
     let next = lines[index + 1..].iter().take(4).find(|line| !line.trim().is_empty())?;
     without_prefix(next, prefix).map(|_| prefix)
 }

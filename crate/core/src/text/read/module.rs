@@ -93,7 +93,10 @@ fn take_mesa_errors(lines: &mut [Cursor]) -> Vec<Diagnostic> {
 fn refuse_stray_code(after: &[Cursor], is_from_mesa: bool) -> Read {
     let next = after.iter().filter(|line| !line.at_end()).take(2);
     let is_item = |line: &str| {
-        is_declaration(line) || function_name(line).is_some() || shape::is_caption(line)
+        is_declaration(line)
+            || function_name(line).is_some()
+            || shape::is_caption(line)
+            || shape::pass_name(line).is_some()
     };
     let is_code = |line: &str| !is_from_mesa || is_mesa_code(line) || line.starts_with("} else");
     let stray = next.take_while(|line| !is_item(line.rest)).find(|line| is_code(line.rest));

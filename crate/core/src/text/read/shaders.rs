@@ -14,21 +14,26 @@ use super::shape::SHADER;
 
 /// Shaders with the same header that a dump is compared with, latest first.
 const CANDIDATES: usize = 16;
-/// Percentages of operations in common. Unrolling and inlining change most of a shader.
-const LIKE_A_LATER_STEP: u32 = 20;
-const LIKE_THE_NEXT_STEP: u32 = 75;
+/// Percentages. Unrolling and inlining change most of a shader, but most passes change little.
+const OPERATIONS_KEPT_BY_ANY_PASS: u32 = 20;
+const LINES_KEPT_BY_MOST_PASSES: u32 = 85;
+/// How many of a log's first passes are remembered.
+const OPENING: usize = 32;
 
+#[derive(Default)]
 struct Shader {
     dumps: Vec<Dump>,
-    first: Contents,
     last: Contents,
+    /// The place of its last dump among all dumps.
+    turn: u32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Contents {
-    /// The operations and variables, apart from those that passes churn.
+    /// The operations, constants and variables, apart from what passes churn.
     operations: Bag,
-    /// Each line as it is, and again without the numbers of its values.
+    /// Instructions without the numbers of their values, which Mesa 25.2 changes on each print.
+    shapes: Bag,
     lines: Bag,
 }
 
@@ -47,94 +52,94 @@ pub fn group(document: &Document, dumps: Vec<Dump>) -> Vec<Vec<Dump>> {
     let hashes_differ = dumps.iter().any(|dump| header(dump)[0] != first_hash);
     let (mut shaders, mut by_header) =
         (Vec::<Shader>::new(), FxHashMap::<_, Vec<usize>>::default());
-    for dump in dumps {
+    let mut opening = Vec::new();
+    for (turn, dump) in (0..).zip(dumps) {
         let digits = header(&dump)[0].and_then(|line| line.split_once(':')).unwrap_or_default().1;
         let is_trusted =
             hashes_differ && digits.contains(|c: char| c.is_ascii_hexdigit() && c != '0');
-        let (contents, candidates) =
-            (Contents::of(document, &dump), by_header.entry(header(&dump)).or_default());
+        let mut passes: Vec<_> = document.passes_before(&dump).collect();
+        passes.reverse();
+        // A driver runs the same passes on each shader, so the first of them may mark a new one.
+        let reopens = (1..=opening.len()).any(|count| passes.ends_with(&opening[..count]));
+        let contents = Contents::of(document, &dump);
+        let candidates = by_header.entry(header(&dump)).or_default();
         let recent = candidates.iter().rev().take(CANDIDATES).copied();
         let nearest =
-            recent.max_by_key(|&index| (shaders[index].nearness(&dump, &contents), index));
-        match nearest
-            .filter(|&index| shaders[index].goes_on_with(document, &dump, &contents, is_trusted))
-        {
-            Some(index) => {
-                shaders[index].dumps.push(dump);
-                shaders[index].last = contents;
-            }
-            None => {
-                candidates.push(shaders.len());
-                shaders.push(Shader { dumps: vec![dump], first: contents.clone(), last: contents });
-            }
-        }
+            recent.max_by_key(|&index| (shaders[index].nearness(&dump, &contents, turn), index));
+        let continued = nearest
+            .filter(|&index| shaders[index].goes_on_with(&dump, &contents, reopens, is_trusted));
+        let index = continued.unwrap_or_else(|| {
+            candidates.push(shaders.len());
+            shaders.push(Shader::default());
+            shaders.len() - 1
+        });
+        shaders[index].dumps.push(dump);
+        (shaders[index].last, shaders[index].turn) = (contents, turn);
+        opening.extend(passes.into_iter().filter(|_| index == 0).take(OPENING - opening.len()));
     }
     shaders.into_iter().map(|shader| shader.dumps).collect()
 }
 
 impl Shader {
-    fn nearness(&self, dump: &Dump, contents: &Contents) -> u32 {
-        let near = 2 * likeness(&self.last.operations, &contents.operations)
-            + likeness(&self.last.lines, &contents.lines);
-        // A pass seldom changes the same shader twice in a row.
-        if self.dumps.last().is_some_and(|last| last.pass == dump.pass) {
-            near * 3 / 4
-        } else {
-            near
-        }
+    fn repeats(&self, dump: &Dump) -> bool {
+        self.dumps.last().is_some_and(|last| last.pass == dump.pass)
     }
 
-    fn goes_on_with(
-        &self,
-        document: &Document,
-        dump: &Dump,
-        contents: &Contents,
-        is_trusted: bool,
-    ) -> bool {
-        let (first, alike) =
-            (&self.dumps[0], likeness(&self.last.operations, &contents.operations));
-        // A driver runs the same passes on each shader, so the first of them may mark a new one.
-        let openers = [first.pass.as_deref(), document.passes_before(first).last()];
-        if !document.passes_before(dump).any(|pass| openers.contains(&Some(pass))) {
-            return is_trusted || alike >= LIKE_A_LATER_STEP;
-        }
-        let is_worked_on = match self.dumps.len() {
-            1 => dump.pass != first.pass,
-            _ => {
-                likeness(&self.last.lines, &contents.lines)
-                    > likeness(&self.first.lines, &contents.lines)
-            }
+    /// A pass may remove any amount, so what is new in the dump counts for more than what is gone.
+    fn nearness(&self, dump: &Dump, new: &Contents, turn: u32) -> u32 {
+        let old = &self.last;
+        let kept = |old: &Bag, new: &Bag| {
+            percent(
+                new.keys().filter(|kind| old.contains_key(kind)).count() as u64,
+                new.len() as u64,
+            )
         };
-        is_worked_on && (is_trusted || alike >= LIKE_THE_NEXT_STEP)
+        let near = 4 * kept(&old.operations, &new.operations)
+            + 4 * kept(&old.shapes, &new.shapes)
+            + likeness(&old.shapes, &new.shapes)
+            + likeness(&old.lines, &new.lines);
+        // The longer a shader has been silent, the likelier it is finished.
+        let near = near * (100 - 5 * (turn - self.turn).clamp(2, 6)) / 100;
+        // A pass seldom changes the same shader twice in a row.
+        if self.repeats(dump) { near * 3 / 4 } else { near }
+    }
+
+    fn goes_on_with(&self, dump: &Dump, new: &Contents, reopens: bool, is_trusted: bool) -> bool {
+        let old = &self.last;
+        if !reopens && dump.pass != self.dumps[0].pass {
+            return is_trusted
+                || likeness(&old.operations, &new.operations) >= OPERATIONS_KEPT_BY_ANY_PASS;
+        }
+        let adds_nothing = shared(&old.operations, &new.operations) == total(&new.operations);
+        !self.repeats(dump)
+            && (adds_nothing || likeness(&old.shapes, &new.shapes) >= LINES_KEPT_BY_MOST_PASSES)
     }
 }
 
 impl Contents {
     fn of(document: &Document, dump: &Dump) -> Self {
-        const CHURNED: [&str; 7] =
-            ["mov", "vec", "phi", "deref", "undefined", "_reg", "load_const"];
+        const CHURNED: [&str; 6] = ["mov", "vec", "phi", "deref", "undefined", "_reg"];
         let mut contents = Self::default();
         for line in dump.lines.clone().map(|index| document.line(index)) {
-            let effect = (line.starts_with('@') || line.starts_with("intrinsic ")).then_some(line);
-            let instruction = line.split_once(" = ").map(|(_, rest)| rest).or(effect);
-            let operation = instruction
-                .and_then(|rest| rest.trim_start_matches("intrinsic ").split(' ').next());
-            let kept =
-                operation.filter(|word| !CHURNED.iter().any(|churned| word.contains(churned)));
-            let variable = line.starts_with("decl_var").then_some(line);
-            kept.or(variable)
-                .into_iter()
-                .for_each(|feature| add(&mut contents.operations, feature));
-            if let Some(text) = instruction.or(variable) {
-                add(&mut contents.lines, line);
-                let unnumbered = text
-                    .split(['%', '_'])
-                    .map(|piece| piece.trim_start_matches(|c: char| c.is_ascii_digit()));
-                add(
-                    &mut contents.lines,
-                    unnumbered.fold(0, |all, piece| FxBuildHasher.hash_one((all, piece))),
-                );
+            let is_whole =
+                ["@", "intrinsic ", "decl_var "].iter().any(|start| line.starts_with(start));
+            let defined = line.split_once(" = ").map(|(_, rest)| rest);
+            let Some(text) = is_whole.then_some(line).or(defined) else { continue };
+            let mut words = text.trim_start_matches("intrinsic ").split([' ', ')']);
+            match words.next().unwrap_or_default() {
+                "decl_var" => add(&mut contents.operations, text),
+                "load_const" => add(&mut contents.operations, words.next()),
+                word if CHURNED.iter().any(|churned| word.contains(churned)) => {}
+                word => add(&mut contents.operations, word),
             }
+            let pieces = text
+                .split(['%', '_'])
+                .map(|piece| piece.trim_start_matches(|c: char| c.is_ascii_digit()));
+            add(
+                &mut contents.shapes,
+                pieces.fold(0, |all, piece| FxBuildHasher.hash_one((all, piece))),
+            );
+            add(&mut contents.lines, text);
         }
         contents
     }
@@ -144,9 +149,19 @@ fn add(bag: &mut Bag, thing: impl Hash) {
     *bag.entry(FxBuildHasher.hash_one(thing)).or_default() += 1;
 }
 
+fn total(bag: &Bag) -> u64 {
+    bag.values().map(|&count| u64::from(count)).sum()
+}
+
+fn shared(a: &Bag, b: &Bag) -> u64 {
+    a.iter().map(|(thing, &count)| u64::from(count.min(*b.get(thing).unwrap_or(&0)))).sum()
+}
+
 /// Dice's coefficient, in percent.
 fn likeness(a: &Bag, b: &Bag) -> u32 {
-    let shared: u32 = a.iter().map(|(thing, &count)| count.min(*b.get(thing).unwrap_or(&0))).sum();
-    let all: u32 = a.values().chain(b.values()).sum();
-    (200 * u64::from(shared)).checked_div(all.into()).unwrap_or(100) as u32
+    percent(2 * shared(a, b), total(a) + total(b))
+}
+
+fn percent(part: u64, whole: u64) -> u32 {
+    (100 * part).checked_div(whole).unwrap_or(100) as u32
 }
