@@ -1,7 +1,7 @@
 //! Runs a pipeline, one pass at a time.
 
 use crate::event::Recorder;
-use crate::ir::{Function, Module};
+use crate::ir::{Function, Id, Local, Module};
 use crate::limits;
 use crate::passes::{Context, Need};
 use crate::pipeline::{Invocation, Item, Pipeline};
@@ -91,8 +91,10 @@ impl Invocation {
             let refusal = self.unmet_need(func, own);
             let mut context =
                 Context { options: &self.options, globals: &module.globals, recorder, refusal };
+            let first_new = Local::new(func.locals.len());
             if context.refusal.is_none() && (self.pass.run)(func, &mut context) {
                 changed = true;
+                func.settle_names(first_new, &module.globals);
                 if self.pass.name != "divergence" {
                     func.insts.values_mut().for_each(|inst| inst.divergent = None);
                 }

@@ -13,8 +13,13 @@ impl Builder {
         builder
     }
 
+    pub fn finish(mut self) -> Function {
+        self.func.settle_names(Local::default(), &[]);
+        self.func
+    }
+
     pub fn into_module(self) -> Module {
-        Module { functions: vec![self.func], ..Module::default() }
+        Module { functions: vec![self.finish()], ..Module::default() }
     }
 
     pub fn current(&self) -> Block {

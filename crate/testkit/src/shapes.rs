@@ -72,19 +72,16 @@ fn variables(count: usize) -> String {
     ))
 }
 
-/// One strongly connected region, in which no block dominates another.
+/// One strongly connected region with two entries. Once `x` is large, the way out is straight on.
 fn irreducible(blocks: usize) -> String {
     let region = each(blocks, |i| {
-        let (near, far) = ((i + 1) % blocks, (i * 7 + blocks / 2) % blocks);
+        let near = if i + 1 == blocks { "done".into() } else { format!("L{}", i + 1) };
         format!(
-            "L{i}:\nx = iadd x, {}\n%c{i} = bitnz x, 1\ngoto L{near} if %c{i} else L{far}\n",
-            i + 1
+            "L{i}:\nx = iadd x, {}\n%odd{i} = bitnz x, 1\n%late{i} = uge x, 100000\n\
+             %c{i} = ior %odd{i}, %late{i}\ngoto {near} if %c{i} else L{}\n",
+            i + 1,
+            (i * 7 + blocks / 2) % blocks
         )
     });
-    let (first, rest) = region.split_once("L1:").expect("more than one block");
-    let leaves = first.replace(&format!("else L{}", blocks / 2), "else done");
-    main_with(&format!(
-        "%c = ilt %n, 4\ngoto L0 if %c else L{}\n{leaves}L1:{rest}done:\n",
-        blocks / 3
-    ))
+    main_with(&format!("%c = ilt %n, 4\ngoto L0 if %c else L{}\n{region}done:\n", blocks / 3))
 }

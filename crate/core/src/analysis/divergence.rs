@@ -83,10 +83,20 @@ impl Divergence {
             }
             match func[block].seam {
                 Seam::If(condition) => {
-                    outer.push((split, None));
+                    outer.push((split, continued));
                     split = split.or(Some(condition).filter(|&c| self.is_divergent(c)));
                 }
-                Seam::EndIf => split = outer.pop().and_then(|(split, _)| split),
+                // Each arm starts as the `if` did, and a continue in either counts after it.
+                Seam::Else => {
+                    outer
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|(_, other)| std::mem::swap(other, &mut continued));
+                }
+                Seam::EndIf => {
+                    let (around, in_first_arm) = outer.pop().unwrap_or_default();
+                    (split, continued) = (around, in_first_arm.or(continued));
+                }
                 Seam::Loop => outer.push((split.take(), continued.take())),
                 Seam::EndLoop => (split, continued) = outer.pop().unwrap_or_default(),
                 _ => {}

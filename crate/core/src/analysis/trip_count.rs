@@ -59,6 +59,12 @@ impl Counter<'_> {
         let operand = |index| operand_component(func, test, index);
         match opcode.family() {
             "inot" if self.is_boolean(operand(0).0) => self.count(operand(0), !exits_when, depth),
+            // Older front ends write a negation as a comparison with `false`.
+            family @ ("ieq" | "ine")
+                if self.is_boolean(operand(0).0) && func.constant(operand(1)) == Some(0) =>
+            {
+                self.count(operand(0), exits_when == (family == "ine"), depth)
+            }
             family @ ("ior" | "iand") if (family == "ior") == exits_when => {
                 let counts = [0, 1].map(|index| self.count(operand(index), exits_when, depth));
                 let first = counts.into_iter().flatten().min_by_key(|count| count.trips)?;

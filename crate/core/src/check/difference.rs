@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Relation;
 use crate::ir::{Module, Op, Value};
 use crate::machine::{Inputs, Location, Observation, Outcome, Site, Stop, TraceEntry};
 use crate::opcode::{Cell, float_value};
@@ -45,12 +46,26 @@ fn instruction(module: &Module, site: Site) -> String {
 }
 
 /// One disagreement. `side` says which module `site` is in.
-struct Found {
+struct Found<'a> {
     side: usize,
     site: Site,
     order: u64,
-    what: Box<dyn FnOnce(bool) -> String>,
-    float_error: Option<f64>,
+    change: Change<'a>,
+}
+
+/// Side effects are numbered from 1, in the order of the lane's trace.
+enum Change<'a> {
+    Stops(&'a Stop),
+    Memory(&'a Location, Values),
+    Operand(usize, Values),
+    /// With whether each run has a side effect of that number.
+    Effect(usize, [bool; 2]),
+}
+
+#[derive(Clone, Copy)]
+struct Values {
+    cells: [Cell; 2],
+    bits: u8,
 }
 
 pub(super) fn first_difference(
@@ -58,48 +73,41 @@ pub(super) fn first_difference(
     runs: [&Outcome; 2],
     inputs: &Inputs,
     is_given: bool,
+    relation: Relation,
 ) -> Option<Difference> {
-    let mut found = Vec::new();
-    if let Some(stop @ (Stop::Undefined(site) | Stop::Error(site, _))) = &runs[1].stop {
-        let what =
-            format!("the first run finishes, but the second {}", describe_stop(modules[1], stop));
-        found.push(Found {
-            side: 1,
-            site: *site,
-            order: 0,
-            what: Box::new(|_| what),
-            float_error: None,
-        });
-    } else {
-        found.extend(
-            runs[0].traces.iter().zip(&runs[1].traces).filter_map(|(a, b)| in_traces([a, b])),
-        );
-        let locations: BTreeSet<_> = runs.iter().flat_map(|run| run.written.keys()).collect();
-        found.extend(
-            locations
-                .into_iter()
-                .filter_map(|at| in_memory(at, runs.map(|run| run.written.get(at)))),
-        );
-    }
-    let float_error =
-        found.iter().try_fold(0.0, |largest: f64, found| Some(largest.max(found.float_error?)));
-    let Found { side, site, what, .. } =
+    let found = match &runs[1].stop {
+        Some(stop @ (Stop::Undefined(site) | Stop::Error(site, _))) => {
+            vec![Found { side: 1, site: *site, order: 0, change: Change::Stops(stop) }]
+        }
+        _ => {
+            let traces = runs[0].traces.iter().zip(&runs[1].traces);
+            let locations: BTreeSet<_> = runs.iter().flat_map(|run| run.written.keys()).collect();
+            let at_location = |at| in_memory(at, runs.map(|run| run.written.get(at)));
+            let in_effects = traces.filter_map(|(old, new)| in_traces([old, new]));
+            in_effects.chain(locations.into_iter().filter_map(at_location)).collect()
+        }
+    };
+    let float_error = found.iter().try_fold(0.0, |largest: f64, found| match found.change {
+        Change::Memory(_, values) | Change::Operand(_, values) => {
+            Some(largest.max(relative_error(values)?))
+        }
+        _ => None,
+    });
+    let Found { side, site, change, .. } =
         found.into_iter().min_by_key(|found| (found.site.lane, found.order))?;
     let (feeders, is_float) = feeders(modules[side], site);
-    let inputs = if is_given { inputs.clone() } else { spelled_out(inputs, runs) };
-    let lanes_talked = runs.iter().any(|run| run.lanes_talked);
     Some(Difference {
-        inputs,
+        inputs: if is_given { inputs.clone() } else { spelled_out(inputs, runs) },
         lane: site.lane,
-        what: what(is_float),
+        what: describe(change, modules[1], is_float, relation == Relation::Machines),
         feeders,
         steps: runs[0].steps.max(runs[1].steps),
-        lanes_talked,
+        lanes_talked: runs.iter().any(|run| run.lanes_talked),
         float_error,
     })
 }
 
-fn in_memory(location: &Location, seen: [Option<&Observation>; 2]) -> Option<Found> {
+fn in_memory<'a>(location: &'a Location, seen: [Option<&Observation>; 2]) -> Option<Found<'a>> {
     let side = usize::from(seen[1].is_some());
     let &Observation { writer: site, order, initial, size, .. } = seen[side]?;
     let untouched = (initial.unwrap_or(0), initial.map_or(0, |_| u64::MAX >> (64 - size)));
@@ -108,53 +116,76 @@ fn in_memory(location: &Location, seen: [Option<&Observation>; 2]) -> Option<Fou
     if ((old ^ new) | !is_defined) & was_defined == 0 {
         return None;
     }
-    let (new, location) = ((was_defined & !is_defined == 0).then_some(new), location.clone());
-    let what = move |is_float| {
-        format!(
-            "{location} was {}, and is now {}",
-            shown(Some(old), size, is_float),
-            shown(new, size, is_float)
-        )
-    };
+    let cells = [Some(old), (was_defined & !is_defined == 0).then_some(new)];
     Some(Found {
         side,
         site,
         order,
-        what: Box::new(what),
-        float_error: relative_error(Some(old), new, size),
+        change: Change::Memory(location, Values { cells, bits: size }),
     })
 }
 
-fn in_traces(traces: [&Vec<TraceEntry>; 2]) -> Option<Found> {
+fn in_traces(traces: [&[TraceEntry]; 2]) -> Option<Found<'static>> {
     let differs = |(old, new): &(&Cell, &Cell)| old.is_some() && old != new;
     (0..traces[0].len().max(traces[1].len())).find_map(|index| {
         let entries = traces.map(|trace| trace.get(index));
-        let (side, number) = (usize::from(entries[1].is_some()), index + 1);
-        let (what, float_error): (Box<dyn FnOnce(bool) -> String>, _) = match entries {
+        let change = match entries {
             [Some(old), Some(new)]
                 if old.key == new.key && old.operands.len() == new.operands.len() =>
             {
                 let (&old, &new) = old.operands.iter().zip(&new.operands).find(differs)?;
-                let size = if old.max(new) > Some(u32::MAX.into()) { 64 } else { 32 };
-                let what = move |is_float| {
-                    format!(
-                        "side effect {number} was given {}, and is now given {}",
-                        shown(old, size, is_float),
-                        shown(new, size, is_float)
-                    )
-                };
-                (Box::new(what), relative_error(old, new, size))
+                let bits = if old.max(new) > Some(u32::MAX.into()) { 64 } else { 32 };
+                Change::Operand(index + 1, Values { cells: [old, new], bits })
             }
-            [Some(_), Some(_)] => {
-                (Box::new(move |_| format!("side effect {number} is now another operation")), None)
-            }
-            [Some(_), None] => {
-                (Box::new(move |_| format!("side effect {number} no longer happens")), None)
-            }
-            _ => (Box::new(move |_| format!("side effect {number} did not happen before")), None),
+            _ => Change::Effect(index + 1, entries.map(|entry| entry.is_some())),
         };
-        Some(Found { side, site: entries[side]?.site, order: 0, what, float_error })
+        let side = usize::from(entries[1].is_some());
+        Some(Found { side, site: entries[side]?.site, order: 0, change })
     })
+}
+
+fn describe(change: Change, second: &Module, is_float: bool, between_machines: bool) -> String {
+    let both = |values: Values| values.cells.map(|cell| shown(cell, values.bits, is_float));
+    match (change, between_machines) {
+        (Change::Stops(stop), false) => {
+            format!("the first run finishes, but the second {}", describe_stop(second, stop))
+        }
+        (Change::Stops(stop), true) => {
+            format!(
+                "the lane machine finishes, but the wave machine {}",
+                describe_stop(second, stop)
+            )
+        }
+        (Change::Memory(location, values), false) => {
+            let [old, new] = both(values);
+            format!("{location} was {old}, and is now {new}")
+        }
+        (Change::Memory(location, values), true) => {
+            let [lane, wave] = both(values);
+            format!("{location} is {lane} on the lane machine, but {wave} on the wave machine")
+        }
+        (Change::Operand(number, values), false) => {
+            let [old, new] = both(values);
+            format!("side effect {number} was given {old}, and is now given {new}")
+        }
+        (Change::Operand(number, values), true) => {
+            let [lane, wave] = both(values);
+            format!(
+                "side effect {number} is given {lane} on the lane machine, but {wave} on the wave machine"
+            )
+        }
+        (Change::Effect(number, happens), _) => {
+            let fate = match (happens, between_machines) {
+                ([true, true], false) => "is now another operation",
+                ([true, false], false) => "no longer happens",
+                ([false, _], false) => "did not happen before",
+                ([true, true], true) => "is another operation on the wave machine",
+                ([true, false], true) => "happens only on the lane machine",
+                ([false, _], true) => "happens only on the wave machine",
+            };
+            format!("side effect {number} {fate}")
+        }
+    }
 }
 
 fn shown(cell: Cell, size: u8, is_float: bool) -> String {
@@ -162,7 +193,7 @@ fn shown(cell: Cell, size: u8, is_float: bool) -> String {
 }
 
 /// `None` unless both could be floats. Small integers would be denormals, and so are not.
-fn relative_error(old: Cell, new: Cell, size: u8) -> Option<f64> {
+fn relative_error(Values { cells: [old, new], bits: size }: Values) -> Option<f64> {
     let [old, new] = [old?, new?].map(|bits| float_value(bits, size));
     let is_float = |value: f64| value == 0.0 || value.is_nan() || value.abs() > 1e-30;
     // Near zero, cancellation makes a tiny error relatively large.
@@ -176,14 +207,11 @@ fn feeders(module: &Module, site: Site) -> (Vec<String>, bool) {
     let form = ShortForm::new(module, func);
     let (mut found, mut visited): (Vec<Value>, _) = (vec![site.value], 0);
     while let Some(&value) = found.get(visited).filter(|_| found.len() < 8 * FEEDERS) {
-        let fresh: Vec<_> = func[value]
-            .operands
-            .iter()
-            .map(|operand| operand.value)
-            .filter(|operand| !found.contains(operand))
-            .collect();
-        found.extend(fresh);
-        found.dedup();
+        for operand in func[value].operands.iter().take(FEEDERS) {
+            if !found.contains(&operand.value) {
+                found.push(operand.value);
+            }
+        }
         visited += 1;
     }
     let inst = &func[site.value];

@@ -37,6 +37,8 @@ const STEPS: u64 = 8 * limits::CHECK_FUEL;
 const WILD_FUEL: u64 = limits::CHECK_FUEL / 64;
 /// Once one input has finished, a lane gets what all lanes took on that one, or at least this.
 const LATER_FUEL: u64 = limits::CHECK_FUEL / 32;
+/// How many times slower a step may make a long run before it is taken not to finish.
+const SLOWDOWN: u64 = 32;
 
 pub fn compare(
     before: &Module,
@@ -82,16 +84,22 @@ pub fn compare_within(
             tally.skipped.get_or_insert_with(|| describe_stop(before, stop));
         } else {
             tally.first_finished.get_or_insert(first.steps);
-            let second = runners[1].run(&inputs, oracle, 2 * fuel.max(first.steps));
+            let slowed = SLOWDOWN * first.steps / inputs.lanes as u64;
+            let second =
+                runners[1].run(&inputs, oracle, slowed.max(limits::CHECK_FUEL.min(2 * fuel)));
             tally.steps += second.steps;
             if let Some(stop @ (Stop::OutOfFuel | Stop::OutOfMemory)) = &second.stop {
                 tally.unfinished = Some(format!(
                     "the first run finishes, but the second {}",
                     describe_stop(after, stop)
                 ));
-            } else if let Some(difference) =
-                first_difference([before, after], [&first, &second], &inputs, given.is_some())
-            {
+            } else if let Some(difference) = first_difference(
+                [before, after],
+                [&first, &second],
+                &inputs,
+                given.is_some(),
+                relation,
+            ) {
                 tally.differences.push(difference);
                 if relation != Relation::Foreign {
                     break;

@@ -1,7 +1,9 @@
 //! A function body: blocks in text order, and the seams between them.
 
 use std::fmt;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, RangeFrom};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Block, BlockLabel, DerefStep, Inst, Labels, Local, Op, Operand, Operands, Scalar, Size, Stem,
@@ -133,6 +135,11 @@ impl Function {
         &insts[..insts.iter().take_while(|&&value| self[value].is_phi()).count()]
     }
 
+    /// After some of a block's phis have been turned into other instructions.
+    pub fn bring_phis_to_front(&mut self, block: Block) {
+        self.blocks[block].insts.sort_by_key(|&value| !self.insts[value].is_phi());
+    }
+
     /// How many components an operand reads, and of how many bits.
     pub fn operand_size(&self, operand: Operand) -> Size {
         let size = self[operand.value].size;
@@ -221,10 +228,28 @@ impl Function {
         local
     }
 
-    /// Declares a local for a pass's own use. Its number keeps it apart from all others.
+    /// Declares a local for a pass's own use. Its name may clash until [`Self::settle_names`].
     pub fn declare_temporary(&mut self, name: &str, size: Size) -> Local {
-        let ty = Type::vector(Scalar::Int, size);
-        self.declare(Variable::new(format!("{name}#t{}", self.locals.len()), ty, Variable::LOCAL))
+        self.declare(Variable::new(name, Type::vector(Scalar::Int, size), Variable::LOCAL))
+    }
+
+    /// Numbers the locals from `first` on whose names are taken, as Mesa does: `x`, `x#1`, `x#2`.
+    pub fn settle_names(&mut self, first: Local, globals: &[Variable]) {
+        let (new, old): (Vec<_>, Vec<_>) = self.declared.iter().partition(|&&local| local >= first);
+        if new.is_empty() {
+            return;
+        }
+        let others = old.into_iter().map(|local: Local| &self.locals[local]).chain(globals);
+        let taken: FxHashSet<_> = others.map(|variable| variable.name.clone()).collect();
+        let mut numbers = FxHashMap::<String, RangeFrom<u32>>::default();
+        for local in new {
+            let wish = std::mem::take(&mut self.locals[local].name);
+            let mut names = numbers.entry(wish.clone()).or_insert(0..).map(|number| match number {
+                0 => wish.clone(),
+                _ => format!("{wish}#{number}"),
+            });
+            self.locals[local].name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+        }
     }
 
     pub fn make_deref(&mut self, local: Local) -> Value {

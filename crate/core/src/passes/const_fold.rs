@@ -1,8 +1,6 @@
 //! Evaluates instructions whose operands are constant, with the machines' own evaluator, and
 //! applies identities that hold bit for bit. No float identity does: `x * 1.0` quiets a NaN.
 
-use phiscope_sort::Sort;
-
 use super::Context;
 use crate::analysis::Cfg;
 use crate::event::ValueEvent;
@@ -22,7 +20,7 @@ pub fn const_fold(func: &mut Function, context: &mut Context) -> bool {
             changed = true;
         }
         if had_phis {
-            func.blocks[block].insts.order_by(|&value| !func.insts[value].is_phi());
+            func.bring_phis_to_front(block);
         }
     }
     changed

@@ -4,7 +4,7 @@
 use super::Context;
 use crate::analysis::live_values;
 use crate::event::ValueEvent;
-use crate::ir::{Deref, DerefStep, Function, Var};
+use crate::ir::{Deref, DerefStep, Function, Inst, Var};
 
 pub fn dce(func: &mut Function, context: &mut Context) -> bool {
     let live = live_values(func);
@@ -15,6 +15,32 @@ pub fn dce(func: &mut Function, context: &mut Context) -> bool {
         live[value]
     });
     remove_unused_locals(func) || removed
+}
+
+/// Removes the derefs and unnamed literals that nothing reads. The short form shows them only once
+/// they are unused, so a pass that left them behind would seem to have added them.
+pub(super) fn remove_orphans(func: &mut Function) {
+    let is_foldable =
+        |inst: &Inst| inst.as_deref().is_some() || (inst.is_literal() && !inst.label.is_named());
+    let (mut kept, mut derefs) = (func.insts.side_table(false), Vec::new());
+    for data in func.layout.iter().map(|&block| &func[block]) {
+        for &value in &data.insts {
+            let inst = &func[value];
+            if !is_foldable(inst) {
+                kept[value] = true;
+                inst.operands.iter().for_each(|operand| kept[operand.value] = true);
+            } else if !inst.operands.is_empty() {
+                derefs.push(value);
+            }
+        }
+        data.seam.condition().into_iter().for_each(|condition| kept[condition] = true);
+    }
+    derefs.retain(|&deref| kept[deref]);
+    while let Some(deref) = derefs.pop() {
+        let operands = func[deref].operands.iter().map(|operand| operand.value);
+        derefs.extend(operands.filter(|&operand| !std::mem::replace(&mut kept[operand], true)));
+    }
+    func.retain_insts(|value| kept[value]);
 }
 
 pub(super) fn remove_unused_locals(func: &mut Function) -> bool {

@@ -13,7 +13,7 @@
 //! on entering the block, so the writes may come in any order, and on an edge that is not taken.
 //! `naive` reads the variable at each use instead, which loses a copy and breaks a swap.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
 use crate::event::{Recorder, ValueEvent};
@@ -79,6 +79,8 @@ pub(super) fn demote_phis(
 }
 
 fn read_at_uses(func: &mut Function, variables: &FxHashMap<Value, Local>) {
+    let early_addresses: FxHashSet<_> =
+        variables.keys().map(|&load| func[load].operands[0].value).collect();
     let read = |func: &mut Function, block, value: Value| match variables.get(&value) {
         Some(&variable) => func.append_load(block, variable, func[value].size),
         None => value,
@@ -88,7 +90,7 @@ fn read_at_uses(func: &mut Function, variables: &FxHashMap<Value, Local>) {
             for at in 0..func[user].operands.len() {
                 func[user].operands[at].value = read(func, block, func[user].operands[at].value);
             }
-            if !variables.contains_key(&user) {
+            if !variables.contains_key(&user) && !early_addresses.contains(&user) {
                 func[block].insts.push(user);
             }
         }

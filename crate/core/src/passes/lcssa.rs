@@ -45,7 +45,7 @@ pub(super) fn close_loops(
 ) -> bool {
     let mut nest = Nest::new(func, cfg, &wanted, skipped);
     let mut leaving = nest.leaving_uses(func);
-    let rebuilt = rebuild_derefs(func, &leaving, recorder);
+    let rebuilt = rebuild_derefs(func, &leaving, |_, index| index, recorder);
     if rebuilt {
         nest = Nest::new(func, cfg, &wanted, skipped);
         leaving = nest.leaving_uses(func);

@@ -9,12 +9,15 @@
 //! Each broken value is treated as a variable with one definition. Works on both forms.
 
 use phiscope_sort::Sort;
+use rustc_hash::FxHashMap;
 
 use super::Context;
-use super::edit::{Access, Flavour, PhiBuilder, Request, Use, find_uses, rebuild_derefs};
-use crate::analysis::{Cfg, Dominators};
+use super::edit::{
+    Access, Flavour, Insertions, PhiBuilder, Request, Use, deref_chain, find_uses, rebuild_derefs,
+};
+use crate::analysis::{Cfg, Dominators, Loops};
 use crate::event::{PhiEvent, Recorder, Subject, User};
-use crate::ir::{Block, Function, Table, Value};
+use crate::ir::{Block, Function, Inst, Table, Value};
 
 pub fn repair_ssa(func: &mut Function, context: &mut Context) -> bool {
     repair(func, context.has("ignore_if_uses"), context.recorder)
@@ -24,8 +27,10 @@ pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut R
     let cfg = Cfg::new(func);
     let dominators = Dominators::new(func, &cfg);
     let (mut homes, mut broken) = broken_uses(func, &dominators);
-    let rebuilt = rebuild_derefs(func, &broken, recorder);
-    if rebuilt {
+    let saved = save_indices(func, &cfg, &homes, &broken);
+    let index_for = |deref, index| saved.get(&(deref, index)).copied().unwrap_or(index);
+    let rebuilt = rebuild_derefs(func, &broken, index_for, recorder);
+    if rebuilt || !saved.is_empty() {
         (homes, broken) = broken_uses(func, &dominators);
     }
     broken.retain(|site| !ignore_if_uses || matches!(site.user, User::Inst(_)));
@@ -49,6 +54,35 @@ pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut R
     }
     builder.finish(func);
     true
+}
+
+/// A loop may compute an index again after a deref has read it. The deref's copy must get the old
+/// one, so that is saved beside the deref. Returns the saved value for each deref and index.
+fn save_indices(
+    func: &mut Function,
+    cfg: &Cfg,
+    homes: &Table<Value, Option<Block>>,
+    broken: &[Use],
+) -> FxHashMap<(Value, Value), Value> {
+    let (mut saved, mut copies, mut loops) = (FxHashMap::default(), Insertions::default(), None);
+    for &Use { value: deref, .. } in broken {
+        for link in deref_chain(func, deref) {
+            let Some(&index) = func[link].operands.get(1) else { continue };
+            let (size, home) = (func[index.value].size, homes[index.value]);
+            let loops = loops.get_or_insert_with(|| Loops::new(func, cfg));
+            let repeats = home.is_some_and(|home| loops.innermost(home).is_some());
+            if repeats && home != homes[deref] && !func[index.value].is_literal() {
+                saved.entry((deref, index.value)).or_insert_with(|| {
+                    let label = func[index.value].label;
+                    let copy = func.make(Inst { label, ..Inst::alu("mov", size, [index]) });
+                    copies.put_before(deref, copy);
+                    copy
+                });
+            }
+        }
+    }
+    copies.finish(func);
+    saved
 }
 
 fn broken_uses(

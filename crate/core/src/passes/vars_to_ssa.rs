@@ -10,8 +10,8 @@
 //! address escapes or it is indexed by a variable. Works on both forms.
 
 use super::Context;
-use super::dce::remove_unused_locals;
-use super::edit::{Access, Flavour, PhiBuilder, Request};
+use super::dce::{remove_orphans, remove_unused_locals};
+use super::edit::{Access, Flavour, Insertions, PhiBuilder, Request};
 use crate::analysis::{Address, Cfg, Dominators, Place, Places};
 use crate::event::{PhiEvent, Recorder, Subject, User};
 use crate::ir::{Block, Function, Inst, Local, Op, Operand, Replacements, Size, Table, Value, Var};
@@ -82,7 +82,7 @@ fn promote(
     builder.finish(func);
     func.retain_insts(|value| rewriter.removed.get(value) != Some(&true));
     func.rewrite_uses(|value| rewriter.replacements.resolve(value));
-    remove_unused_derefs(func);
+    remove_orphans(func);
     remove_unused_locals(func);
     true
 }
@@ -200,41 +200,19 @@ fn split_copies(func: &mut Function) -> bool {
             }
             _ => None,
         };
-    let mut copies = Vec::new();
+    let (mut copies, mut loads) = (Vec::new(), Insertions::default());
     for &block in &func.layout {
-        for &copy in &func[block].insts {
-            if let Some(size) = copied_size(func, copy) {
-                copies.push((block, copy, size));
+        for &value in &func[block].insts {
+            if let Some(size) = copied_size(func, value) {
+                copies.push((value, size));
             }
         }
     }
-    for &(block, copy, size) in &copies {
+    for (copy, size) in copies {
         let load = func.make(Inst::load(func[copy].operands[1].value, size));
         let store = Inst::store(func[copy].operands[0].value, load, size.full_mask());
         func[copy].turn_into(store);
-        let at = func[block].insts.iter().take_while(|&&value| value != copy).count();
-        func[block].insts.insert(at, load);
+        loads.put_before(copy, load);
     }
-    !copies.is_empty()
-}
-
-/// Also those that were unused before, which would keep their variables declared.
-fn remove_unused_derefs(func: &mut Function) {
-    let mut kept = func.insts.side_table(false);
-    let mut keep = |user: Value| {
-        let mut link = Some(user);
-        while let Some(value) = link.filter(|&value| !std::mem::replace(&mut kept[value], true)) {
-            link = func[value].as_deref().and(func[value].operands.first()).map(|o| o.value);
-        }
-    };
-    for data in func.layout.iter().map(|&block| &func[block]) {
-        for &user in data.insts.iter().filter(|&&user| func[user].as_deref().is_none()) {
-            let pointers =
-                func[user].operands.iter().filter(|o| func[o.value].as_deref().is_some());
-            pointers.for_each(|pointer| keep(pointer.value));
-            keep(user);
-        }
-        data.seam.condition().into_iter().for_each(&mut keep);
-    }
-    func.retain_insts(|value| kept[value]);
+    loads.finish(func)
 }

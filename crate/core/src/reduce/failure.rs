@@ -18,7 +18,10 @@ pub enum Symptom {
     /// After the pass of this name.
     Invalid(&'static str),
     Differs(&'static str),
-    MachinesDisagree,
+    /// Without `lcssa` they would disagree for a duller reason, so it has to stay.
+    MachinesDisagree {
+        after_lcssa: bool,
+    },
 }
 
 const SPARE_FUEL: u64 = 1_000;
@@ -32,7 +35,7 @@ impl Failure {
 
     pub fn recurs_in(&self, case: &Case) -> bool {
         let machine = match self.symptom {
-            Symptom::MachinesDisagree => Machine::Wave,
+            Symptom::MachinesDisagree { .. } => Machine::Wave,
             _ => Machine::Lane,
         };
         let found = first_symptom(case, self.given.as_ref(), machine, self.fuel);
@@ -55,9 +58,10 @@ fn first_symptom(
     };
     let mut module = case.module.clone();
     let mut driver = Driver::new(&case.pipeline, &module, true);
-    let mut before = module.clone();
+    let (mut before, mut after_lcssa) = (module.clone(), false);
     while let Some(step) = driver.step(&mut module) {
         let pass = step.invocation.pass.name;
+        after_lcssa |= pass == "lcssa";
         // A repair that changes nothing has failed too.
         if !driver.violations.is_empty() && (step.changed || pass == "repair_ssa") {
             if !step.invocation.options.iter().any(|(option, _)| option.name == "no_repair") {
@@ -72,5 +76,5 @@ fn first_symptom(
     }
     let steps =
         (machine == Machine::Wave).then(|| steps_to_differ(&module, &module, Relation::Machines));
-    Some((Symptom::MachinesDisagree, steps??))
+    Some((Symptom::MachinesDisagree { after_lcssa }, steps??))
 }

@@ -165,8 +165,10 @@ fn loop_facts_match_mesas_or_say_more() {
 #[test]
 fn unrolling_leaves_no_more_loops_than_mesa() {
     for Program { module, expected, .. } in programs("ssa.nir") {
-        let left = loops(&after(&module, "repeat(loop_unroll, cleanup)"));
-        assert!(left <= count(&expected["loops_after_unroll"]), "{left}");
+        for passes in ["repeat(loop_unroll, cleanup)", "full"] {
+            let left = loops(&after(&module, passes));
+            assert!(left <= count(&expected["loops_after_unroll"]), "{passes} leaves {left}");
+        }
     }
 }
 

@@ -2,7 +2,11 @@
 
 mod corpus;
 mod dominators;
+mod files;
 mod gotos;
 mod properties;
+mod reducer;
+mod shapes;
 mod support;
+mod textbooks;
 mod trip_counts;

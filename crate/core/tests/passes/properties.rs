@@ -39,13 +39,8 @@ fn for_all(count: u64, passes: impl Fn(&mut Rng) -> String, property: fn(&Case, 
             Finding::Holds => held += 1,
             Finding::ShowsNothing => {}
             failure => {
-                let Case { module, pipeline } = reduce(case, &mut |smaller| {
-                    if judge(smaller, seed) == failure {
-                        Answer::StillFails
-                    } else {
-                        Answer::Passes
-                    }
-                });
+                let Case { module, pipeline } =
+                    reduce(case, &mut |smaller| Answer::from(judge(smaller, seed) == failure));
                 let text = print_short(&module);
                 failures
                     .push(format!("// seed {seed}: {failure:?}\n// passes: {pipeline}\n{text}"));

@@ -77,6 +77,14 @@ impl CountedLoop {
                     let joint = pick(&mut self.rng, &["iand", "ior"]);
                     self.code.alu(joint, Size::BOOL, &[condition, other])
                 }
+                2 => {
+                    let never = self.code.constant(Size::BOOL, 0);
+                    self.code.alu(
+                        pick(&mut self.rng, &["ieq", "ine"]),
+                        Size::BOOL,
+                        &[condition, never],
+                    )
+                }
                 _ => condition,
             };
         }

@@ -44,7 +44,7 @@ pub fn program(seed: u64, shape: Shape, statements: usize) -> Module {
         let mut helper = Generator::new("helper", rng.fork(), &module, statements / 4);
         helper.take_parameter();
         helper.structured_body();
-        module.functions.push(helper.code.func);
+        module.functions.push(helper.code.finish());
     }
     let mut main = Generator::new("main", rng, &module, statements);
     main.forgets_scopes = shape == Shape::BrokenSsa;
@@ -52,7 +52,7 @@ pub fn program(seed: u64, shape: Shape, statements: usize) -> Module {
         Shape::Structured | Shape::BrokenSsa => main.structured_body(),
         Shape::Reducible | Shape::Irreducible => main.goto_body(shape == Shape::Reducible),
     }
-    module.functions.push(main.code.func);
+    module.functions.push(main.code.finish());
     module
 }
 
@@ -68,9 +68,11 @@ struct Generator {
     code: Builder,
     rng: Rng,
     statements_left: usize,
-    /// The values that may be used here.
+    /// The values and the derefs that may be used here.
     scope: Vec<Value>,
     forgets_scopes: bool,
+    /// For each loop around here, an array index that its header works out from its counter.
+    indices: Vec<Value>,
     variables: Vec<(Var, Type)>,
     /// Bounds the iterations of all loops that have no counter of their own.
     fuel: Local,
@@ -108,6 +110,7 @@ impl Generator {
             statements_left: statements,
             scope: Vec::new(),
             forgets_scopes: false,
+            indices: Vec::new(),
             variables: globals.map(|(global, at)| (Var::Global(at), global.ty.clone())).collect(),
             fuel,
             may_call: !module.functions.is_empty(),

@@ -5,7 +5,7 @@ use phiscope_core::ir::{DerefStep, Inst, Op, Size, Type, Value, Var, Variable};
 use super::Generator;
 
 pub(super) const BYTES_PER_LANE: u64 = 32;
-const ARRAY_LENGTH: u64 = 4;
+pub(super) const ARRAY_LENGTH: u64 = 4;
 
 impl Generator {
     /// A few start undefined.
@@ -45,6 +45,8 @@ impl Generator {
                 self.code.observe(value);
             }
             3 => self.store_result(),
+            4 => self.copy(),
+            5 => self.swap(),
             _ => self.assign(),
         }
     }
@@ -73,12 +75,41 @@ impl Generator {
         Some(self.code.emit(Inst::load(address, size)))
     }
 
-    fn assign(&mut self) {
+    /// Of a scalar or a vector. It may have been worked out in another block.
+    fn any_address(&mut self) -> Value {
+        let known = self.one_in(4).then(|| self.in_scope(|inst| inst.as_deref().is_some()));
+        if let Some(address) = known.flatten() {
+            return address;
+        }
         let (var, ty) = self.pick(&self.variables.clone());
         let mut address = self.deref_variable(var, &ty);
         while self.pointee(address).as_vector().is_none_or(|(_, s)| s.width > 1 && self.one_in(5)) {
             address = self.any_element(address);
         }
+        self.scope.push(address);
+        address
+    }
+
+    fn copy(&mut self) {
+        let [to, from] = [self.any_address(), self.any_address()];
+        if self.pointee(to) == self.pointee(from) {
+            self.code.intrinsic("copy_deref", Size::NONE, &[to, from]);
+        }
+    }
+
+    fn swap(&mut self) {
+        let addresses = [self.any_address(), self.any_address()];
+        let [size, other] = addresses.map(|address| self.pointee_size(address));
+        if size == other {
+            let [first, second] =
+                addresses.map(|address| self.code.emit(Inst::load(address, size)));
+            self.code.emit(Inst::store(addresses[0], second, size.full_mask()));
+            self.code.emit(Inst::store(addresses[1], first, size.full_mask()));
+        }
+    }
+
+    fn assign(&mut self) {
+        let address = self.any_address();
         let size = self.pointee_size(address);
         let value = self.value(size);
         let mask =
@@ -122,11 +153,15 @@ impl Generator {
 
     fn any_element(&mut self, parent: Value) -> Value {
         let length = self.pointee(parent).as_vector().map_or(ARRAY_LENGTH, |(_, s)| s.width.into());
-        let index = if self.one_in(6) {
-            let input = self.input();
-            self.code.with_word("umod", Size::WORD, input, length)
-        } else {
-            self.code.word(self.rng.u64(..length))
+        let index = match self.rng.u8(..12) {
+            0 => {
+                let word = self.value(Size::WORD);
+                self.code.with_word("umod", Size::WORD, word, length)
+            }
+            1 if length == ARRAY_LENGTH && !self.indices.is_empty() => {
+                self.pick(&self.indices.clone())
+            }
+            _ => self.code.word(self.rng.u64(..length)),
         };
         self.element(parent, index)
     }

@@ -3,6 +3,7 @@
 use phiscope_core::ir::{Jump, Local, Seam, Size};
 
 use super::Generator;
+use super::statements::ARRAY_LENGTH;
 
 #[derive(Clone, Copy, Default)]
 struct Nesting {
@@ -74,10 +75,15 @@ impl Generator {
         self.code.seam(Seam::Loop);
         // What the header computes dominates every exit, and so stays in scope after the loop.
         self.statement();
+        let used_later = self.one_in(3).then(|| self.condition());
         let current = self.code.load(counter);
         self.scope.push(current);
+        let index = self.code.with_word("umod", Size::WORD, current, ARRAY_LENGTH);
+        self.indices.push(index);
         self.scoped(|this| this.loop_body(counter, nesting));
+        self.indices.pop();
         self.code.seam(Seam::EndLoop);
+        used_later.into_iter().for_each(|value| self.code.observe(value));
     }
 
     fn loop_body(&mut self, counter: Local, nesting: Nesting) {

@@ -25,7 +25,8 @@ impl Generator {
         if self.one_in(3) {
             return self.value(Size::BOOL);
         }
-        let sides = [self.input(), self.nested_value(Size::WORD, 1)];
+        let first = if self.one_in(3) { self.code.lane() } else { self.input() };
+        let sides = [first, self.nested_value(Size::WORD, 1)];
         let comparison = self.pick(&["ilt", "ige", "ult", "ine"]);
         let condition = self.code.alu(comparison, Size::BOOL, &sides);
         self.scope.push(condition);
@@ -55,13 +56,20 @@ impl Generator {
             _ => (0..8).find_map(|_| self.operation(size, depth - 1)),
         };
         let value = found.unwrap_or_else(|| self.constant(size));
-        self.scope.push(value);
+        // The short form folds literals, and so could not show that one is out of its scope.
+        if !(self.forgets_scopes && self.code.func[value].is_literal()) {
+            self.scope.push(value);
+        }
         value
     }
 
     fn known_value(&mut self, fits: impl Fn(Size) -> bool) -> Option<Value> {
+        self.in_scope(|inst| inst.as_deref().is_none() && fits(inst.size))
+    }
+
+    pub(super) fn in_scope(&mut self, fits: impl Fn(&Inst) -> bool) -> Option<Value> {
         let mut known = self.scope.clone();
-        known.retain(|&value| fits(self.code.func[value].size));
+        known.retain(|&value| fits(&self.code.func[value]));
         (!known.is_empty()).then(|| self.pick(&known))
     }
 

@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::const_fold::evaluated;
+use super::dce::remove_orphans;
 use crate::analysis::{Address, Cfg, Place, Places};
 use crate::event::{ConstantEvent, ConstantStep, Recorder};
 use crate::ir::{Block, Effect, Function, Inst, Op, Seam, Table, Value};
@@ -80,6 +81,9 @@ pub fn const_prop(func: &mut Function, context: &mut Context) -> bool {
                 }
             }
         }
+    }
+    if sweep.changed {
+        remove_orphans(func);
     }
     sweep.changed
 }

@@ -6,4 +6,4 @@ mod uses;
 
 pub use chain::Chain;
 pub use phi_builder::{Access, Flavour, PhiBuilder, Request};
-pub use uses::{Use, find_uses, insert_phis, merge, rebuild_derefs};
+pub use uses::{Insertions, Use, deref_chain, find_uses, insert_phis, merge, rebuild_derefs};

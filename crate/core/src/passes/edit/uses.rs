@@ -27,23 +27,20 @@ impl Use {
 }
 
 /// The uses for which `wanted(value, block)` holds, in text order.
-pub fn find_uses(func: &Function, mut wanted: impl FnMut(Value, Block) -> bool) -> Vec<Use> {
+pub fn find_uses(func: &Function, wanted: impl Fn(Value, Block) -> bool) -> Vec<Use> {
     let mut uses = Vec::new();
     for &home in &func.layout {
         let data = &func[home];
-        for &user in &data.insts {
-            let inst = &func[user];
-            let mut visit = |operand, value, block| {
+        let mut rest = &data.insts[..];
+        while let Some(skipped) = first_reader(func, rest, home, &wanted) {
+            let (user, inst) = (rest[skipped], &func[rest[skipped]]);
+            for (&Operand { value, pred, .. }, operand) in inst.operands.iter().zip(0..) {
+                let block = if inst.is_phi() { pred } else { home };
                 if wanted(value, block) {
                     uses.push(Use { value, user: User::Inst(user), operand, block });
                 }
-            };
-            // Two loops, so that the common one can hoist what depends on the block.
-            let operands = inst.operands.iter().zip(0..);
-            match inst.is_phi() {
-                true => operands.for_each(|(source, at)| visit(at, source.value, source.pred)),
-                false => operands.for_each(|(operand, at)| visit(at, operand.value, home)),
             }
+            rest = &rest[skipped + 1..];
         }
         if let Some(value) = data.seam.condition().filter(|&value| wanted(value, home)) {
             uses.push(Use { value, user: User::Condition(home), operand: 0, block: home });
@@ -52,19 +49,44 @@ pub fn find_uses(func: &Function, mut wanted: impl FnMut(Value, Block) -> bool) 
     uses
 }
 
+/// Few instructions have a wanted use, so this search is kept as a tight loop of its own.
+fn first_reader(
+    func: &Function,
+    insts: &[Value],
+    home: Block,
+    wanted: impl Fn(Value, Block) -> bool,
+) -> Option<usize> {
+    insts.iter().position(|&user| match &func[user] {
+        phi if phi.is_phi() => phi.operands.iter().any(|source| wanted(source.value, source.pred)),
+        inst => inst.operands.iter().any(|operand| wanted(operand.value, home)),
+    })
+}
+
+/// The deref and then its parents. Empty for any other value, and for a cycle in unreachable code.
+pub fn deref_chain(func: &Function, pointer: Value) -> Vec<Value> {
+    let is_deref = |link: &Value| func[*link].as_deref().is_some();
+    let parent = |&link: &Value| func[link].operands.first().map(|o| o.value).filter(is_deref);
+    let links = std::iter::successors(Some(pointer).filter(is_deref), parent);
+    Some(links.take(limits::NESTING).collect::<Vec<_>>())
+        .filter(|chain| chain.len() < limits::NESTING)
+        .unwrap_or_default()
+}
+
 /// Gives each use of a deref its own copy of the chain, as a phi of derefs would hide the variable.
-/// Returns whether there was any.
-pub fn rebuild_derefs(func: &mut Function, uses: &[Use], recorder: &mut Recorder) -> bool {
-    let mut copies_before = FxHashMap::<Value, Vec<Value>>::default();
+/// `index_for(deref, index)` says what a copy reads as an index. Returns whether there was any.
+pub fn rebuild_derefs(
+    func: &mut Function,
+    uses: &[Use],
+    index_for: impl Fn(Value, Value) -> Value,
+    recorder: &mut Recorder,
+) -> bool {
+    let mut copies = Insertions::default();
     for &site in uses {
         let (User::Inst(user), Some(_)) = (site.user, func[site.value].as_deref()) else {
             continue;
         };
-        let is_deref = |link: &Value| func[*link].as_deref().is_some();
-        let parent = |&link: &Value| func[link].operands.first().map(|o| o.value).filter(is_deref);
-        let chain = std::iter::successors(Some(site.value), parent);
-        let chain: Vec<_> = chain.take(limits::NESTING).collect();
-        if func[user].is_phi() || chain.len() == limits::NESTING {
+        let chain = deref_chain(func, site.value);
+        if func[user].is_phi() || chain.is_empty() {
             continue;
         }
         recorder.note(|| ValueEvent::Rebuilt { deref: site.value, block: site.block });
@@ -74,19 +96,41 @@ pub fn rebuild_derefs(func: &mut Function, uses: &[Use], recorder: &mut Recorder
             if let Some(parent) = previous.replace(copy) {
                 func[copy].operands[0].value = parent;
             }
-            copies_before.entry(user).or_default().push(copy);
+            if let Some(&Operand { value: mut index, .. }) = func[copy].operands.get(1) {
+                if func[index].is_literal() {
+                    index = func.make_copy(index);
+                    copies.put_before(user, index);
+                }
+                func[copy].operands[1].value = index_for(site.value, index);
+            }
+            copies.put_before(user, copy);
             site.redirect(func, copy);
         }
     }
-    if copies_before.is_empty() {
-        return false;
+    copies.finish(func)
+}
+
+/// New instructions that wait to be put before old ones, so that each block is rewritten once.
+#[derive(Default)]
+pub struct Insertions(FxHashMap<Value, Vec<Value>>);
+
+impl Insertions {
+    pub fn put_before(&mut self, old: Value, new: Value) {
+        self.0.entry(old).or_default().push(new);
     }
-    for &block in &func.layout {
-        let with_copies = |value| copies_before.remove(&value).into_iter().flatten().chain([value]);
-        let insts = std::mem::take(&mut func.blocks[block].insts);
-        func.blocks[block].insts = insts.into_iter().flat_map(with_copies).collect();
+
+    /// Returns whether there were any.
+    pub fn finish(mut self, func: &mut Function) -> bool {
+        if self.0.is_empty() {
+            return false;
+        }
+        for &block in &func.layout {
+            let with_new = |old| self.0.remove(&old).into_iter().flatten().chain([old]);
+            let insts = std::mem::take(&mut func.blocks[block].insts);
+            func.blocks[block].insts = insts.into_iter().flat_map(with_new).collect();
+        }
+        true
     }
-    true
 }
 
 /// Puts each phi after those that its block has.
