@@ -1,7 +1,7 @@
 //! The edges between blocks, for both forms of control flow.
 
-use super::Structure;
-use crate::ir::{Block, Function, Id, Jump, Seam, Table};
+use super::{LoopSpan, Structure};
+use crate::ir::{Block, BlockData, Function, Id, Jump, Seam, Table};
 
 #[derive(Debug)]
 pub struct Cfg {
@@ -21,7 +21,7 @@ impl Cfg {
         let mut positions = func.blocks.side_table(func.layout.len() as u32);
         let mut pred_starts = vec![0; func.blocks.len() + 1];
         for (at, &block) in func.layout.iter().enumerate() {
-            let [first, second] = successors(func, &structure, at);
+            let [first, second] = successors(func, &structure, at, &func[block]);
             (succs[block], positions[block]) = ([first, second], at as u32);
             pred_starts[first.index()] += 1;
             if second != first {
@@ -109,20 +109,24 @@ impl Cfg {
     }
 }
 
-fn successors(func: &Function, structure: &Structure, at: usize) -> [Block; 2] {
-    let (layout, data) = (&func.layout, &func[func.layout[at]]);
-    let enclosing = || structure.innermost_loop(at).map(|id| structure.loops[id]);
-    let position = match (data.jump, data.seam) {
-        (Some(Jump::Break), _) => enclosing().map(|span| span.after()),
-        (Some(Jump::Continue), _) | (None, Seam::ContinueConstruct | Seam::EndLoop) => {
-            enclosing().map(|span| span.continue_target(at))
-        }
-        (Some(_), _) | (None, Seam::End) => None,
-        (None, Seam::If(_)) => return [layout[at + 1], layout[structure.if_at(at).then_last + 1]],
-        (None, Seam::Else) => Some(structure.if_at(at).after()),
-        (None, Seam::EndIf | Seam::Loop | Seam::Join) => Some(at + 1),
-        (None, Seam::Goto(target)) => return [target; 2],
-        (None, Seam::Branch { then, otherwise, .. }) => return [then, otherwise],
+fn successors(func: &Function, structure: &Structure, at: usize, data: &BlockData) -> [Block; 2] {
+    let layout = &func.layout;
+    let in_loop = |target: fn(LoopSpan, usize) -> usize| {
+        structure
+            .innermost_loop(at)
+            .map_or(Function::END, |id| layout[target(structure.loops[id], at)])
     };
-    [position.map_or(Function::END, |position| layout[position]); 2]
+    let only = match (data.jump, data.seam) {
+        (None, Seam::If(_)) => return [layout[at + 1], layout[structure.if_at(at).then_last + 1]],
+        (None, Seam::Branch { then, otherwise, .. }) => return [then, otherwise],
+        (None, Seam::Else) => layout[structure.if_at(at).after()],
+        (None, Seam::EndIf | Seam::Loop | Seam::Join) => layout[at + 1],
+        (None, Seam::Goto(target)) => target,
+        (None, Seam::ContinueConstruct | Seam::EndLoop) | (Some(Jump::Continue), _) => {
+            in_loop(LoopSpan::continue_target)
+        }
+        (Some(Jump::Break), _) => in_loop(|span, _| span.after()),
+        (None, Seam::End) | (Some(Jump::Return | Jump::Halt), _) => Function::END,
+    };
+    [only; 2]
 }

@@ -5,13 +5,14 @@ use crate::ir::{Function, Inst, Op, Scalar, Table, Value};
 
 /// For each value, a mask of components.
 pub fn float_components(func: &Function) -> Table<Value, u16> {
-    let mut floats = func.insts.side_table(0);
+    let (mut floats, integers) = (func.insts.side_table(0), counted_with(func));
     // The second sweep carries a guess around a loop.
     for _ in 0..2 {
         for (_, value) in func.placed().rev() {
             let inst = &func[value];
             if yields_floats(func, inst) {
-                floats[value] = u16::MAX;
+                // A driver may pack an integer into an input that it declares as a float.
+                floats[value] |= if inst.opcode().is_some() { u16::MAX } else { !integers[value] };
             }
             if inst.is_phi() {
                 // One constant may serve as a float here and as an integer there.
@@ -30,6 +31,26 @@ pub fn float_components(func: &Function) -> Table<Value, u16> {
         }
     }
     floats
+}
+
+/// The components that integer arithmetic or an integer comparison reads.
+fn counted_with(func: &Function) -> Table<Value, u16> {
+    let mut integers = func.insts.side_table(0);
+    for inst in func.placed().map(|(_, value)| &func[value]) {
+        let family = inst.opcode().map_or("", |opcode| opcode.family());
+        if matches!(
+            family,
+            "ilt" | "ige" | "ult" | "uge" | "iadd" | "isub" | "imul" | "imin" | "umin"
+        ) {
+            for operand in &inst.operands {
+                for at in operand.swizzle.components(func[operand.value].size.width) {
+                    let (source, component) = func.chase((operand.value, at));
+                    integers[source] |= 1 << component;
+                }
+            }
+        }
+    }
+    integers
 }
 
 fn yields_floats(func: &Function, inst: &Inst) -> bool {

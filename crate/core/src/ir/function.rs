@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut, RangeFrom};
 
+use phiscope_sort::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -137,7 +138,7 @@ impl Function {
 
     /// After some of a block's phis have been turned into other instructions.
     pub fn bring_phis_to_front(&mut self, block: Block) {
-        self.blocks[block].insts.sort_by_key(|&value| !self.insts[value].is_phi());
+        self.blocks[block].insts.order_by(|&value| !self.insts[value].is_phi());
     }
 
     /// How many components an operand reads, and of how many bits.

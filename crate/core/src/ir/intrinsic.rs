@@ -148,7 +148,7 @@ impl Intrinsic {
 
     /// Whether the result depends on what other lanes hold, or on when they get here.
     pub fn involves_other_lanes(&self) -> bool {
-        const MARKS: [&str; 13] = [
+        const MARKS: [&str; 14] = [
             "barrier",
             "ballot",
             "vote_",
@@ -162,6 +162,7 @@ impl Intrinsic {
             "read_invocation",
             "as_uniform",
             "atomic",
+            "spv_group",
         ];
         MARKS.iter().any(|mark| self.name.contains(mark))
     }

@@ -66,6 +66,12 @@ impl<'a> Buffers<'a> {
         self.words.len()
     }
 
+    /// In bytes. A buffer that is not given has no end, but claims a small size.
+    pub fn size(&self, buffer: u64, oracle: &mut Oracle) -> u64 {
+        let given = self.inputs.buffers.get(&buffer).map(|words| words.len() as u64);
+        4 * given.unwrap_or_else(|| 16 + oracle.value(mix(6, buffer), 8, false) % 16)
+    }
+
     pub fn load(&mut self, spot: Spot, lane: usize, oracle: &mut Oracle) -> Cell {
         let bits = (0..spot.bytes()).rev().try_fold(0, |all, at| {
             let Some((word, byte)) = self.byte(spot, at, oracle) else { return Some(all << 8) };

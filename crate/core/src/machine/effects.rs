@@ -94,6 +94,13 @@ impl Wave<'_> {
             (_, Action::StoreOutput { base, component, mask }) => {
                 done(self.store_output(inst, (base, component), mask, site, lane))
             }
+            (_, Action::Atomic(access, opcode)) => {
+                let old = self.atomic(inst, access, opcode, site).ok_or(Stop::Undefined(site))?;
+                Ok(Cells::from_elem(old, 1))
+            }
+            (_, Action::BufferSize) => {
+                Ok(Cells::from_elem(self.buffer_size(&inst.operands[0], lane), 1))
+            }
             (_, Action::System(system)) => Ok((0..slot.size.width)
                 .map(|at| self.system_value(system, at, site.lane))
                 .collect()),

@@ -8,7 +8,7 @@ use super::variables::{Class, Part, Pointer};
 use super::wave::Wave;
 use super::{Location, Observation, Site, Space};
 use crate::ir::{DerefStep, Id, Inst, Operand, Scalar, Size, Var};
-use crate::opcode::Cell;
+use crate::opcode::{Cell, Opcode};
 
 /// Each returns `None` if its address is undefined.
 impl Wave<'_> {
@@ -96,6 +96,35 @@ impl Wave<'_> {
             self.world.buffers.store(first.component(at), cell, site, order, self.world.oracle);
         }
         Some(())
+    }
+
+    /// Returns what the memory held. Lanes take their turns in order.
+    pub(super) fn atomic(
+        &mut self,
+        inst: &Inst,
+        access: ByteAccess,
+        opcode: Option<Opcode>,
+        site: Site,
+    ) -> Option<Cell> {
+        let (lane, size) = (site.lane - self.first_lane, inst.size);
+        let spot = self.spot(access, &inst.operands[..2], size.bits, lane)?;
+        let old = self.world.buffers.load(spot, site.lane, self.world.oracle);
+        let given = self.read(&inst.operands[2], 0, lane);
+        let new = match (opcode, inst.operands.get(3)) {
+            (Some(opcode), _) => {
+                opcode.evaluate(size, [size.bits; 4], 0, &|at, _| [old, given][at])
+            }
+            (None, Some(swapped)) if old? == given? => self.read(swapped, 0, lane),
+            (None, Some(_)) => old,
+            (None, None) => given,
+        };
+        self.world.buffers.store(spot, new, site, self.world.outcome.steps, self.world.oracle);
+        Some(old)
+    }
+
+    pub(super) fn buffer_size(&mut self, buffer: &Operand, lane: usize) -> Cell {
+        let buffer = self.number(buffer, lane)?;
+        Some(self.world.buffers.size(buffer, self.world.oracle))
     }
 
     pub(super) fn store_output(

@@ -9,6 +9,7 @@ use crate::ir::{
     DerefStep, Effect, Function, Inst, Intrinsic, Module, Op, Size, Table, Uniformity, Value, Var,
     Variable,
 };
+use crate::opcode::Opcode;
 
 pub(super) struct Plan {
     pub cfg: Cfg,
@@ -43,6 +44,9 @@ pub(super) enum Action {
     LoadBytes(ByteAccess),
     /// With its write mask.
     StoreBytes(ByteAccess, u16),
+    /// With the opcode that combines the old value and the operand. `None` exchanges them.
+    Atomic(ByteAccess, Option<Opcode>),
+    BufferSize,
     StoreOutput {
         base: u64,
         component: u8,
@@ -177,6 +181,17 @@ fn intrinsic_action(intrinsic: &Intrinsic, inst: &Inst) -> Option<Action> {
         (_, _, Some((memory, address))) if verb == "store" && count == address + 1 => {
             Action::StoreBytes(ByteAccess { memory, base, shift }, mask)
         }
+        ("ssbo_atomic", 3, _) | ("ssbo_atomic_swap", 4, _) => {
+            let access = ByteAccess { memory: Memory::Storage, base, shift };
+            match intrinsic.index("atomic_op")? {
+                "xchg" | "cmpxchg" => Action::Atomic(access, None),
+                name => Action::Atomic(
+                    access,
+                    Some(Opcode::named(name).filter(|op| op.inputs().len() == 2)?),
+                ),
+            }
+        }
+        ("get_ssbo_size", 1, _) => Action::BufferSize,
         ("store_output", 2, _) => {
             Action::StoreOutput { base, component: intrinsic.number("component") as u8 % 16, mask }
         }
@@ -269,9 +284,10 @@ pub(crate) fn opaque_kind(module: &Module, func: &Function, inst: &Inst) -> Opti
         }
         Action::LoadBytes { .. }
         | Action::StoreBytes { .. }
+        | Action::Atomic(..)
         | Action::StoreOutput { .. }
         | Action::Parameter { .. } => Some((operation_name(inst), false)),
-        Action::System(_) => Some((operation_name(inst), true)),
+        Action::System(_) | Action::BufferSize => Some((operation_name(inst), true)),
         Action::Variable(_, Class::Private) | Action::Cast(Class::Private) => None,
         Action::Variable(var, class) => {
             let variable = module.variable(func, var);

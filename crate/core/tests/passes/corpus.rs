@@ -6,14 +6,14 @@ use phiscope_core::analysis::{Cfg, loop_facts};
 use phiscope_core::check::Verdict;
 use phiscope_core::event::Recorder;
 use phiscope_core::ir::Module;
-use phiscope_core::machine::{Inputs, Location, Machine, Space};
+use phiscope_core::machine::{Inputs, Machine};
 use phiscope_core::passes::PASSES;
 use phiscope_core::text::print_mesa;
 use phiscope_core::verify::verify;
 use phiscope_testkit::{files, test_path};
 use serde_json::Value as Json;
 
-use crate::support::{after, checked, loops, phis, pipeline, read_file, run};
+use crate::support::{after, buffer, checked, loops, phis, pipeline, read_file};
 
 struct Program {
     path: PathBuf,
@@ -51,17 +51,6 @@ fn inputs() -> Inputs {
     Inputs { lanes: count(&given["lanes"]), buffers: buffers.into(), ..Inputs::default() }
 }
 
-fn buffer_1(module: &Module, machine: Machine, inputs: &Inputs) -> Vec<u32> {
-    let outcome = run(module, machine, inputs);
-    assert_eq!(outcome.stop, None);
-    let word =
-        |(index, &initial)| match outcome.written.get(&Location::Word(Space::Storage(1), index)) {
-            Some(written) => written.bits as u32,
-            None => initial,
-        };
-    (0..).zip(&inputs.buffers[&1]).map(word).collect()
-}
-
 fn runnable_programs() -> impl Iterator<Item = Program> {
     ["vars.nir", "ssa.nir", "goto.nir", "broken.nir", "before.nir"].into_iter().flat_map(programs)
 }
@@ -81,7 +70,7 @@ fn buffer_1_holds_after_each_pass() {
             let mut module = module.clone();
             let violations = pipeline(pass).run(&mut module);
             assert!(violations.is_empty() || !was_valid || pass.contains("no_repair"), "{pass}");
-            let found = buffer_1(&module, Machine::Lane, &inputs);
+            let found = buffer(&module, Machine::Lane, &inputs, 1);
             assert_eq!(found, words(&expected["buffer_1"]), "{pass}");
         }
     }
@@ -93,7 +82,7 @@ fn buffer_1_holds_after_full_on_both_machines() {
     for Program { module, expected, .. } in runnable_programs() {
         let module = after(&module, "full");
         for machine in [Machine::Lane, Machine::Wave] {
-            let found = buffer_1(&module, machine, &inputs);
+            let found = buffer(&module, machine, &inputs, 1);
             assert_eq!(found, words(&expected["buffer_1"]), "{machine:?}");
         }
     }

@@ -4,6 +4,7 @@ mod corpus;
 mod dominators;
 mod files;
 mod gotos;
+mod machines;
 mod properties;
 mod reducer;
 mod shapes;

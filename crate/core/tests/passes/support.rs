@@ -8,7 +8,7 @@ use phiscope_core::check::{Relation, Verdict, compare};
 use phiscope_core::driver::Driver;
 use phiscope_core::ir::Module;
 use phiscope_core::limits;
-use phiscope_core::machine::{Inputs, Machine, Oracle, Outcome, Runner};
+use phiscope_core::machine::{Inputs, Location, Machine, Oracle, Outcome, Runner, Space};
 use phiscope_core::pipeline::Pipeline;
 use phiscope_core::text::{print_short, read};
 
@@ -56,6 +56,15 @@ pub fn checked(
 
 pub fn run(module: &Module, machine: Machine, inputs: &Inputs) -> Outcome {
     Runner::new(module, machine).run(inputs, &mut Oracle::new(inputs.seed), limits::CHECK_FUEL)
+}
+
+/// One of the given buffers, after a run that must finish.
+pub fn buffer(module: &Module, machine: Machine, inputs: &Inputs, index: u64) -> Vec<u32> {
+    let outcome = run(module, machine, inputs);
+    assert_eq!(outcome.stop, None);
+    let written = |at| outcome.written.get(&Location::Word(Space::Storage(index), at));
+    let word = |(at, &initial)| written(at).map_or(initial, |written| written.bits as u32);
+    (0..).zip(&inputs.buffers[&index]).map(word).collect()
 }
 
 pub fn phis(module: &Module) -> usize {
