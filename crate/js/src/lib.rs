@@ -1,0 +1,94 @@
+//! [`phiscope::Timeline`] for JavaScript. Doc comments here become those of the TypeScript types.
+
+use js_sys::{JSON, Reflect, TypeError, Uint8Array};
+use phiscope::Syntax;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = include_str!("types.d.ts");
+
+/// A program at each step of a pipeline. Step 0 is the input, and a step that is left out, or is
+/// past the end, means the last.
+#[wasm_bindgen]
+pub struct Timeline(phiscope::Timeline);
+
+#[wasm_bindgen]
+impl Timeline {
+    /// Reads NIR, Bril or SPIR-V, and runs the pipeline on it.
+    /// @throws {InputError}
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "string | Uint8Array")] source: &JsValue,
+        pipeline: Option<String>,
+    ) -> Result<Self, JsValue> {
+        console_error_panic_hook::set_once();
+        let text = source.as_string().map(String::into_bytes);
+        let bytes = text.or_else(|| source.dyn_ref().map(Uint8Array::to_vec));
+        let bytes = bytes.ok_or_else(|| TypeError::new("a source is a string or a Uint8Array"))?;
+        match phiscope::Timeline::new(bytes, &pipeline.unwrap_or_default()) {
+            Ok(timeline) => Ok(Self(timeline)),
+            Err(error) => Err(input_error(&error)?),
+        }
+    }
+
+    /// The name of each step: `input`, and then each pass with its options.
+    #[wasm_bindgen(getter)]
+    pub fn steps(&self) -> Vec<String> {
+        (0..self.0.step_count()).map(|step| self.0.step_name(step).into()).collect()
+    }
+
+    /// The program, in Mesa's syntax unless the short form is asked for.
+    pub fn text(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "number | null")] step: Option<usize>,
+        #[wasm_bindgen(unchecked_optional_param_type = "Syntax")] syntax: Option<String>,
+    ) -> Result<String, JsValue> {
+        let syntax = match syntax.as_deref() {
+            None | Some("mesa") => Syntax::Mesa,
+            Some("short") => Syntax::Short,
+            Some(_) => return Err(TypeError::new("a syntax is 'mesa' or 'short'").into()),
+        };
+        Ok(self.0.text(or_last(step), syntax))
+    }
+
+    /// The entry function's graph, with the step's changes marked, as a self-contained SVG file.
+    pub fn svg(&self, step: Option<usize>) -> String {
+        self.0.svg(or_last(step))
+    }
+
+    /// Each decision of the step's pass, in plain words.
+    pub fn sentences(&self, step: Option<usize>) -> Vec<String> {
+        self.0.sentences(or_last(step))
+    }
+
+    /// Verifies the step, and runs it against the one before on seeded inputs.
+    #[wasm_bindgen(unchecked_return_type = "Verdict")]
+    pub fn verdict(&self, step: Option<usize>) -> Result<JsValue, JsValue> {
+        let verdict = self.0.verdict(or_last(step));
+        let fields = serde_json::json!({
+            "kind": format!("{:?}", verdict.kind).to_lowercase(),
+            "summary": verdict.summary,
+            "details": verdict.details,
+            "inputs": verdict.inputs,
+        });
+        JSON::parse(&fields.to_string())
+    }
+
+    /// The size of each function, and what is known of its loops.
+    #[wasm_bindgen(unchecked_return_type = "Stats")]
+    pub fn stats(&self, step: Option<usize>) -> Result<JsValue, JsValue> {
+        JSON::parse(&self.0.stats(or_last(step)))
+    }
+}
+
+fn or_last(step: Option<usize>) -> usize {
+    step.unwrap_or(usize::MAX)
+}
+
+fn input_error(error: &phiscope::Error) -> Result<JsValue, JsValue> {
+    let thrown = js_sys::Error::new(&error.to_string());
+    thrown.set_name("InputError");
+    Reflect::set(&thrown, &"line".into(), &error.line.into())?;
+    Reflect::set(&thrown, &"column".into(), &error.column.into())?;
+    Ok(thrown.into())
+}

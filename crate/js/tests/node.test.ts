@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import init, { Timeline, type InputError } from 'phiscope';
+
+await init();
+
+const corpus = (name: string) => readFileSync(`${process.env.CHECKOUT}/tests/corpus/${name}`);
+
+test("the README's example prints what the README says", () => {
+  const printed = execFileSync(process.execPath, ['example.js'], { encoding: 'utf8' });
+  assert.equal(printed, readFileSync('example.txt', 'utf8'));
+  assert.match(readFileSync('graph.svg', 'utf8'), /^<svg.*class="row phi added"/s);
+});
+
+test('a step that is left out, or past the end, is the last', () => {
+  const timeline = new Timeline(corpus('shaders/diamond/vars.nir'), 'vars_to_ssa');
+  assert.notEqual(timeline.text(), timeline.text(0));
+  assert.equal(timeline.text(), timeline.text(1, 'mesa'));
+  assert.equal(timeline.text(), timeline.text(99));
+});
+
+test('stats give the facts of each loop', () => {
+  const [main] = new Timeline(corpus('shaders/two-exits/ssa.nir')).stats().functions;
+  assert.deepEqual(main.loops, [
+    { header: 'b1', complex: false, terminators: 2, max_trip_count: 5, exact: false },
+  ]);
+});
+
+test('verdicts name the step of a log that changed the result', () => {
+  const timeline = new Timeline(corpus('logs/passes-planted-miscompile.log'));
+  const verdicts = timeline.steps.map((_, step) => timeline.verdict(step));
+  const failures = verdicts.filter((verdict) => verdict.kind === 'differs');
+  assert.equal(verdicts[0].kind, 'valid');
+  assert.equal(failures.length, 1);
+  assert.equal(typeof JSON.parse(failures[0].inputs ?? ''), 'object');
+});
+
+test('bad input throws an error with its place, and the package goes on working', () => {
+  const expected: Partial<InputError> = { name: 'InputError', line: 2, column: 12 };
+  assert.throws(() => new Timeline('y = 1\nx = iadd 1,'), expected);
+  assert.throws(() => new Timeline('x = 1', 'no_such_pass'), { name: 'InputError', line: 0 });
+  // @ts-expect-error: a caller without types can pass anything.
+  assert.throws(() => new Timeline(7), TypeError);
+  // @ts-expect-error: as above.
+  assert.throws(() => new Timeline('x = 1').text(0, 'long'), TypeError);
+  assert.deepEqual(new Timeline('x = 1').steps, ['input']);
+});
+
+test("deep and long programs are drawn on wasm's small stack", () => {
+  const nest = `${'loop {\n'.repeat(998)}${'if ? { break }\n}\n'.repeat(998)}`;
+  assert.equal(new Timeline(nest).svg().match(/class="region/g)?.length, 998);
+  const chain = Array.from({ length: 100_000 }, (_, at) => `B${at}: goto B${at + 1}\n`).join('');
+  assert.match(new Timeline(`${chain}B100000: use ?`).svg(), /data-block="B100000"/);
+});
