@@ -1,0 +1,43 @@
+// Measures each table that is asked for, prints it, and on request puts it into the docs.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { browserVersion } from './chromium.ts';
+import { run } from './native.ts';
+import { layout } from './tables/layout.ts';
+import { mesa } from './tables/mesa.ts';
+import { page } from './tables/page.ts';
+import { scaling } from './tables/scaling.ts';
+import { shapes } from './tables/shapes.ts';
+import { spirv } from './tables/spirv.ts';
+
+const DOCS = 'docs/performance.md';
+const TABLES = new Map<string, () => string | Promise<string>>(
+  Object.entries({ machine, mesa, spirv, layout, scaling, shapes, page }),
+);
+
+async function machine(): Promise<string> {
+  const [spirvTools] = run('spirv-opt', ['--version']).split(' unknown');
+  const tools = [run('rustc', ['--version']), `Chromium ${await browserVersion()}`, spirvTools];
+  const versions = tools.map((tool) => tool?.trim()).join(', ');
+  return `Measured on ${availableParallelism()} cores of an ${cpus()[0]?.model}, with ${versions}.`;
+}
+
+function writeIntoDocs(name: string, table: string): void {
+  const place = new RegExp(`(?<=<!-- ${name} -->\n).*?(?=<!-- end -->)`, 's');
+  const docs = readFileSync(DOCS, 'utf8');
+  if (!place.test(docs)) throw new Error(`${DOCS} has no place for the table "${name}"`);
+  writeFileSync(DOCS, docs.replace(place, `${table}\n`));
+}
+
+const { values, positionals } = parseArgs({
+  options: { write: { type: 'boolean' } },
+  allowPositionals: true,
+});
+for (const name of positionals.length > 0 ? positionals : TABLES.keys()) {
+  const measure = TABLES.get(name);
+  if (!measure) throw new Error(`"${name}" is none of ${[...TABLES.keys()].join(', ')}`);
+  const table = await measure();
+  console.log(`## ${name}\n\n${table}\n`);
+  if (values.write) writeIntoDocs(name, table);
+}
