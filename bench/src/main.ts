@@ -17,9 +17,8 @@ const TABLES = new Map<string, () => string | Promise<string>>(
 );
 
 async function machine(): Promise<string> {
-  const [spirvTools] = run('spirv-opt', ['--version']).split(' unknown');
-  const tools = [run('rustc', ['--version']), `Chromium ${await browserVersion()}`, spirvTools];
-  const versions = tools.map((tool) => tool?.trim()).join(', ');
+  const spirvTools = /^\S+ \S+/.exec(run('sh', ['-c', 'spirv-opt --version 2>&1']))?.[0];
+  const versions = `${run('rustc', ['--version']).trim()}, Chromium ${await browserVersion()} and ${spirvTools}`;
   return `Measured on ${availableParallelism()} cores of an ${cpus()[0]?.model}, with ${versions}.`;
 }
 

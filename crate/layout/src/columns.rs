@@ -28,7 +28,7 @@ pub fn assign(level: &mut Level, levels: &[Level]) {
     // From the parent, until the last loop below.
     let mut offsets = vec![0; root];
     for &item in tree.downwards.iter().rev() {
-        let children = &tree.children[item];
+        let children = tree.children(item);
         if let Kind::Level(inner) = level.items[item].kind {
             // A lane that comes out of a loop would like to go straight on.
             for (hop, x) in level.items[item].hops.clone().zip(levels[inner].outlet_xs()) {
@@ -43,10 +43,10 @@ pub fn assign(level: &mut Level, levels: &[Level]) {
         shapes[item] = pack(children, &mut shapes, &mut offsets);
         shapes[item].add(&level.items[item]);
     }
-    pack(&tree.children[root], &mut shapes, &mut offsets);
+    pack(tree.children(root), &mut shapes, &mut offsets);
     for &item in &tree.downwards {
         level.items[item].x = offsets[item];
-        tree.children[item].iter().for_each(|&child| offsets[child] += offsets[item]);
+        tree.children(item).iter().for_each(|&child| offsets[child] += offsets[item]);
     }
     let axis = level.inlet_span().map_or(0, Span::middle);
     level.items.iter_mut().for_each(|item| item.x -= axis);

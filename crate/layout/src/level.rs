@@ -151,7 +151,10 @@ impl Nesting {
 impl Level {
     /// The levels nested in it must be finished.
     pub fn new(graph: &Graph, nesting: &Nesting, id: usize, levels: &[Level]) -> Self {
-        let mut level = Self::default();
+        // Room for the lanes too.
+        let room = 2 * nesting.members[id].len() + 2;
+        let (items, hops) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let mut level = Self { items, hops, ..Self::default() };
         for (from, &kind) in nesting.members[id].iter().enumerate() {
             let first_hop = level.hops.len();
             let mut leave = |target| {

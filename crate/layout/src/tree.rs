@@ -4,6 +4,8 @@
 //! order that needs no crossing. The dominator tree, with siblings in that order, then groups each
 //! branch with its two sides and the place where they meet again.
 
+use std::ops::Range;
+
 use phiscope_sort::Sort;
 
 use crate::level::{Goal, Level};
@@ -55,8 +57,10 @@ impl Walk {
 
 /// The dominator tree of a level's items, under a root whose index follows theirs.
 pub struct Tree {
-    /// By item, and last for the root; each from left to right.
-    pub children: Vec<Vec<usize>>,
+    /// Every item, by parent and then from left to right.
+    siblings: Vec<usize>,
+    /// By item, and last for the root, a range of `siblings`.
+    children: Vec<Range<usize>>,
     /// Every item, parents first.
     pub downwards: Vec<usize>,
 }
@@ -69,7 +73,6 @@ impl Tree {
         let mut ancestry =
             Ancestry(vec![Ancestors { parent: root, far: root, depth: 0 }; root + 1]);
         let mut dominator = vec![None; root];
-        let mut children = vec![Vec::new(); root + 1];
         let mut last_box_in_row = vec![root; level.row_count];
         for &item in &downwards {
             let row = level.items[item].rows.start;
@@ -80,15 +83,26 @@ impl Tree {
                 last_box_in_row[row] = item;
             }
             ancestry.attach(item, parent);
-            children[parent].push(item);
             // Nor does it pull live code out of its place.
             let counts = |&to: &usize| walk.is_reachable(item) || !walk.is_reachable(to);
             for to in level.successors(item).filter(counts) {
                 dominator[to] = Some(dominator[to].map_or(item, |old| ancestry.common(old, item)));
             }
         }
-        children.iter_mut().for_each(|siblings| siblings.order_by(|&item| walk.items[item]));
-        Self { children, downwards }
+
+        let parent = |item: usize| ancestry.0[item].parent;
+        let mut siblings = downwards.clone();
+        siblings.order_by(|&item| (parent(item), walk.items[item]));
+        let (mut children, mut end) = (vec![0..0; root + 1], 0);
+        for family in siblings.chunk_by(|&a, &b| parent(a) == parent(b)) {
+            children[parent(family[0])] = end..end + family.len();
+            end += family.len();
+        }
+        Self { siblings, children, downwards }
+    }
+
+    pub fn children(&self, item: usize) -> &[usize] {
+        &self.siblings[self.children[item].clone()]
     }
 }
 
