@@ -75,12 +75,13 @@ impl Work {
     /// allocator and flatter wasm.
     #[cfg(target_arch = "wasm32")]
     pub fn peak_bytes(&mut self) -> usize {
+        use peakmem_alloc::{INSTRUMENTED_SYSTEM, PeakMemAlloc, PeakMemAllocTrait};
+
         #[global_allocator]
-        static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
-        HEAP.reset_peak_usage();
-        let before = HEAP.current_usage();
+        static HEAP: &PeakMemAlloc<std::alloc::System> = &INSTRUMENTED_SYSTEM;
+        HEAP.reset_peak_memory();
         self.run();
-        HEAP.peak_usage() - before
+        HEAP.get_peak_memory()
     }
 }
 

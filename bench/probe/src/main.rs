@@ -1,7 +1,6 @@
 //! The native side of the benchmarks. Each command prints one JSON value.
 
-use std::time::Instant;
-
+use cpu_time::ThreadTime;
 use phiscope::studio::core::passes::PASSES;
 use phiscope_probe::Subject;
 use phiscope_testkit::shapes::hurtful_shapes;
@@ -28,7 +27,7 @@ fn main() {
 
 fn best_ms(subject: &Subject, name: &str, runs: usize) -> f64 {
     let once = |_| {
-        let (mut work, started) = (subject.prepare(name), Instant::now());
+        let (mut work, started) = (subject.prepare(name), ThreadTime::now());
         work.run();
         started.elapsed().as_secs_f64() * 1e3
     };

@@ -1,30 +1,11 @@
 // Our wasm and iongraph, side by side in one browser.
 import { Graph, type Pass } from 'iongraph-web';
-import init, { Subject } from '../../../target/bench/phiscope_probe.js';
+import init from '../../../target/bench/phiscope_probe.js';
+import { type Job, measureWasm } from '../wasm.ts';
 
-export interface Job {
-  source: string;
-  pipeline: string;
-  works: string[];
-  runs: number;
-}
-
-async function measureWasm({ source, pipeline, works, runs }: Job) {
+async function measureOurs(job: Job) {
   await init({ module_or_path: 'phiscope_probe_bg.wasm' });
-  const subject = new Subject(new TextEncoder().encode(source), pipeline);
-  const once = (name: string) => {
-    const work = subject.prepare(name);
-    const started = performance.now();
-    const bytes = work.peak_bytes();
-    const ms = performance.now() - started;
-    work.free();
-    return { ms, bytes };
-  };
-  const best = works.map((name) =>
-    Array.from({ length: runs }, () => once(name)).reduce((a, b) => (a.ms < b.ms ? a : b)),
-  );
-  subject.free();
-  return best;
+  return measureWasm(job, () => performance.now());
 }
 
 /** iongraph lays out in its constructor, so its `layout` method is timed from within. */
@@ -49,7 +30,7 @@ async function measureIongraph(json: string) {
   return { layoutMs, paintedMs: performance.now() - started };
 }
 
-const api = { measureWasm, measureIongraph };
+const api = { measureOurs, measureIongraph };
 
 declare global {
   var lab: typeof api;

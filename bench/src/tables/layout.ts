@@ -16,7 +16,7 @@ export async function layout(): Promise<string> {
     const [scene, source] = [sceneOf(name), readFileSync(program(name), 'utf8')];
     const [ours, theirs] = await inLab(async (page) => {
       const job = { source, pipeline: '', works: ['layout'], runs: RUNS };
-      const [wasm] = await page.evaluate((job) => lab.measureWasm(job), job);
+      const [wasm] = await page.evaluate((job) => lab.measureOurs(job), job);
       let best = Infinity;
       for (let run = 0; run < IONGRAPH_RUNS; run++) {
         const timed = await page.evaluate((json) => lab.measureIongraph(json), iongraphJson(scene));

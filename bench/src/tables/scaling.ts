@@ -1,8 +1,10 @@
 // Each piece of work from medium to large, and in wasm against native.
 import { readFileSync } from 'node:fs';
-import { inLab } from '../chromium.ts';
+import { setFlagsFromString } from 'node:v8';
+import { initSync } from '../../../target/bench/phiscope_probe.js';
 import { figure, judged, millions, ms, table, times } from '../markdown.ts';
-import { RUNS, instructionsOfWorks, nativeMs, probe, program } from '../native.ts';
+import { RUNS, SCRATCH, instructionsOfWorks, nativeMs, probe, program } from '../native.ts';
+import { measureWasm } from '../wasm.ts';
 
 interface Group {
   form: string;
@@ -21,7 +23,10 @@ const GROUPS: Group[] = [
   },
 ];
 
-export async function scaling(): Promise<string> {
+export function scaling(): string {
+  // With no second compiler at work in the background, the process's CPU time is the work's.
+  setFlagsFromString('--no-liftoff');
+  initSync({ module: readFileSync(`${SCRATCH}/phiscope_probe_bg.wasm`) });
   const passes = probe<string[]>('passes');
   const rest = passes.filter((pass) => !GROUPS.some((group) => group.works.includes(pass)));
   const rows = [];
@@ -29,7 +34,7 @@ export async function scaling(): Promise<string> {
     ...GROUPS,
     { form: 'ssa', pipeline: '', works: [...rest, 'layout', 'scene'] },
   ]) {
-    const [medium, large] = [await measure('medium', group), await measure('large', group)];
+    const [medium, large] = [measure('medium', group), measure('large', group)];
     const native = nativeMs(program(`large-${group.form}.nir`), group.pipeline, group.works);
     for (const [index, work] of group.works.entries()) {
       const [before, after, nativeTime] = [medium[index], large[index], native[index]];
@@ -50,12 +55,17 @@ export async function scaling(): Promise<string> {
   return table(['work', 'instructions', growth, 'memory', growth, 'native', 'wasm (≤ 2×)'], rows);
 }
 
-async function measure(size: string, { form, pipeline, works }: Group) {
+function measure(size: string, { form, pipeline, works }: Group) {
   const path = program(`${size}-${form}.nir`);
   const job = { source: readFileSync(path, 'utf8'), pipeline, works, runs: RUNS };
-  const inWasm = await inLab((page) => page.evaluate((job) => lab.measureWasm(job), job));
+  const inWasm = measureWasm(job, cpuMs);
   const counts = instructionsOfWorks(path, pipeline, works);
   return inWasm.map((result, index) => ({ ...result, instructions: counts[index] ?? NaN }));
+}
+
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
 }
 
 function ratio(value: number, base: number, limit: number): string {

@@ -15,7 +15,7 @@ function native(command: string, path: string): string {
 
 test('`full` gives the same text and the same graph natively and in wasm', () => {
   const names = readdirSync(corpus, { recursive: true, encoding: 'utf8' });
-  const programs = names.filter((name) => /\.(nir|log)$/.test(name) && !name.includes('large'));
+  const programs = names.filter((name) => /\.(nir|log|spv)$/.test(name) && !name.includes('large'));
   assert.ok(programs.length > 200);
   for (const name of programs) {
     const path = `${corpus}/${name}`;

@@ -81,6 +81,16 @@ fn the_dominator_tree_joins_each_block_to_its_parent() {
 }
 
 #[test]
+fn a_textbook_figure_has_no_conditions_and_needs_no_crossing() {
+    let figure = b"A: goto B\nB: goto C or D\nC: goto E\nD: goto E\nE: goto B or F\nF: return";
+    let drawn = draw(&steps(figure, ""), 0, &State::default());
+    assert!(drawn.scene.nodes.iter().all(|node| node.rows.is_empty()));
+    assert!(drawn.scene.edges.iter().all(|edge| edge.kind == EdgeKind::Plain));
+    assert_eq!(check(&drawn.graph, &drawn.layout), Ok(()));
+    assert_eq!(crossings(&drawn.graph, &drawn.layout), 0);
+}
+
+#[test]
 fn markup_in_names_stays_text() {
     const MARKUP: &str = "</text><script>alert('&\"\u{1}')</script>]]>";
     let state = State { overlays: vec![Overlay::Loops], ..State::default() };

@@ -100,13 +100,16 @@ impl Blocks<'_> {
         Row { tag, ..instruction_row(self.frame, self.form, value) }
     }
 
-    /// The jump or the branch that ends a block.
+    /// The jump or the branch that ends a block. A textbook's `goto A or B` has nothing to say.
     fn last_row(&self, block: Block) -> Option<Row> {
         let (data, keys) = (&self.frame.func()[block], &self.frame.keys);
         let tag = self.tags.ends.get(&block).cloned().unwrap_or_default();
         if let Some(jump) = data.jump {
             let code = Code::all(jump.keyword().into(), Token::Keyword);
             return Some(Row { code, tag, ..Row::default() });
+        }
+        if self.form.is_free_choice(data.seam) {
+            return None;
         }
         let (condition, branch) = (data.seam.condition()?, self.form.branch(block));
         let has_changed = |base: &Base| base.branch_changed(keys.block(block), &branch);

@@ -73,7 +73,7 @@ impl Draft {
         let (mut draft, folds) =
             (Self { title, ..Self::default() }, Folds::new(func, &loops, &state.folded));
         let index_of = draft.add_nodes(&blocks, &folds);
-        draft.add_edges(func, &cfg, &index_of);
+        draft.add_edges(&blocks, &cfg, &index_of);
         folds.open.iter().for_each(|&id| draft.add_region(id, &blocks, &folds, &index_of));
         if blocks.shows_dominators {
             draft.add_tree(blocks.dominators, &folds, &index_of);
@@ -133,14 +133,22 @@ impl Draft {
         index_of
     }
 
-    fn add_edges(&mut self, func: &Function, cfg: &Cfg, index_of: &Table<Block, usize>) {
+    fn add_edges(&mut self, blocks: &Blocks, cfg: &Cfg, index_of: &Table<Block, usize>) {
+        let (func, loops) = (blocks.frame.func(), blocks.loops);
         let mut out_of_folds = FxHashSet::default();
         for &block in &func.layout {
             let (from, succs) = (index_of[block], cfg.succs(block));
             let is_folded = self.nodes[from].is_folded;
-            let is_branch = succs.len() == 2 && !is_folded;
-            let ports = if is_branch { [Port::Left, Port::Right] } else { [Port::Middle; 2] };
-            for (to, port) in succs.iter().map(|&succ| index_of[succ]).zip(ports) {
+            let has_sides =
+                succs.len() == 2 && !is_folded && !blocks.form.is_free_choice(func[block].seam);
+            let ports = if has_sides { [Port::Left, Port::Right] } else { [Port::Middle; 2] };
+            let mut ways = [0, 1].map(|way| Some((index_of[*succs.get(way)?], ports[way])));
+            // With no true and false to show, a back edge leaves on the side that it climbs.
+            let goes_back = |id: Loop| loops.all[id].entries[..] == succs[..1];
+            if succs.len() == 2 && !has_sides && loops.innermost(block).is_some_and(goes_back) {
+                ways.reverse();
+            }
+            for (to, port) in ways.into_iter().flatten() {
                 if !is_folded || (to != from && out_of_folds.insert((from, to))) {
                     self.graph.edges.push(layout::Edge { from, to, port });
                 }

@@ -90,7 +90,9 @@ pub fn node(node: &Node, look: &Look) -> Element {
         .zip(&node.rows)
         .filter(is_shown)
         .map(|(index, shown)| row(shown, ROW * index + 3, width, look));
-    group.children(rows).children((!word.is_empty()).then(|| text("badge", width, -5).text(word)))
+    // Edges come in further from the corner than this.
+    let badge = (!word.is_empty()).then(|| text("badge", width - 5, -3).text(word));
+    group.children(rows).children(badge)
 }
 
 fn row(row: &Row, top: i32, width: i32, look: &Look) -> Element {

@@ -207,6 +207,12 @@ impl ShortForm<'_> {
         text
     }
 
+    /// Whether it is written `goto A or B`.
+    pub fn is_free_choice(&self, seam: Seam) -> bool {
+        let Seam::Branch { condition, .. } = seam else { return false };
+        self.is_hidden(condition) && is_any(&self.func[condition])
+    }
+
     fn goto(&self, seam: Seam, end: &BlockLabel) -> Text {
         let mut text = Text::default();
         let target = |text: &mut Text, keyword: &str, block: Block| {
@@ -216,7 +222,7 @@ impl ShortForm<'_> {
         match seam {
             Seam::Branch { condition, then, otherwise } => {
                 target(&mut text, "goto ", then);
-                let is_free_choice = self.is_hidden(condition) && is_any(&self.func[condition]);
+                let is_free_choice = self.is_free_choice(seam);
                 if !is_free_choice {
                     self.write_use(text.marked(Role::Keyword, " if "), condition, Size::BOOL);
                 }
