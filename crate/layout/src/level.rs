@@ -166,7 +166,8 @@ impl Level {
                         leave(graph.edges[edge].to);
                     }
                     let crate::Node { width, height, .. } = graph.nodes[node];
-                    let width = width.max(nesting.edges_from(node).len() as i32 * (LANE_GAP + 2));
+                    // Room for one edge to go straight down from the middle, with another beside it.
+                    let width = width.max(nesting.edges_from(node).len() as i32 * 2 * LANE_GAP);
                     Rect { x: -width / 2, y: 0, width, height }
                 }
                 Kind::Level(inner) => {

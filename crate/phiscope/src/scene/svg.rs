@@ -28,7 +28,7 @@ pub fn to_svg(scene: &Scene) -> String {
         // Half a pixel puts thin lines on whole pixels.
         .with("viewBox", format!("{left}.5 -{MARGIN}.5 {width} {height}"))
         .child(element("title").text(&scene.title))
-        .child(element("style").text(STYLE))
+        .child(element("style").text(fixed_style()))
         .child(rect("paper", left - 1, -MARGIN - 1, width + 1, height + 1))
         .children(scene.regions.iter().map(|region| draw::region(region)))
         .children(scene.edges.iter().map(|edge| draw::edge(edge, false)))
@@ -36,6 +36,15 @@ pub fn to_svg(scene: &Scene) -> String {
     let mut out = String::new();
     write(&mut out, &root);
     out
+}
+
+/// [`STYLE`] with each `var(--name, colour)` as its colour, since slide and drawing programs know
+/// no variables.
+fn fixed_style() -> String {
+    let mut parts = STYLE.split("var(--");
+    let first = parts.next();
+    let later = parts.filter_map(|part| part.split_once(", ")?.1.split_once(')'));
+    first.into_iter().chain(later.flat_map(|(colour, rest)| [colour, rest])).collect()
 }
 
 fn write(out: &mut String, element: &Element) {
