@@ -71,6 +71,12 @@ test('links pass between the page and the command', async ({ app, baseURL }) => 
   expect(phiscope(['opt', await app.link(), '--short'])).toContain('%x.2 = phi A: %x.1, E: %x.4');
 });
 
+test('a file from `phiscope reduce` opens with its pipeline', async ({ app }) => {
+  const reduced = phiscope(['reduce', 'tests/corpus/shaders/swap/ssa.nir', '-p', 'from_ssa(naive)']);
+  await app.start(reduced, 'dce');
+  await expect(app.find('.step:has(.differs)')).toContainText('from_ssa');
+});
+
 test('a link too long to post is offered as a file', async ({ app }) => {
   await app.start(corpus('graphics/tracer.nir'), 'vars_to_ssa, dce');
   await app.press('ArrowRight');

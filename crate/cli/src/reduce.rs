@@ -26,7 +26,7 @@ pub fn reduce(
                 state.source.split(|&byte| byte == b'\n').count() - 1
             ));
         }
-        output.into_iter().for_each(|path| _ = std::fs::write(path, listing(state)));
+        output.into_iter().for_each(|path| _ = std::fs::write(path, reproducer::listing(state)));
     };
     let smallest = match script {
         None => reproducer::shrink(&steps, &job.state, given.as_ref(), &mut progress)?,
@@ -35,24 +35,11 @@ pub fn reduce(
         }
     };
     match output {
-        Some(path) => std::fs::write(path, listing(&smallest))
+        Some(path) => std::fs::write(path, reproducer::listing(&smallest))
             .map_err(|error| Failure(format!("error: cannot write {}: {error}", path.display())))?,
-        None => print(listing(&smallest))?,
+        None => print(reproducer::listing(&smallest))?,
     }
     Ok(Status::Fine)
-}
-
-/// The program, under comments that say how to run it.
-fn listing(state: &State) -> String {
-    let settings = [
-        ("pipeline", state.pipeline.clone()),
-        ("inputs", state.inputs.split_whitespace().collect::<Vec<_>>().join(" ")),
-    ];
-    let comments = settings
-        .iter()
-        .filter(|(_, value)| !value.is_empty())
-        .map(|(name, value)| format!("// {name}: {value}\n"));
-    comments.collect::<String>() + &String::from_utf8_lossy(&state.source)
 }
 
 /// The script sees Mesa's syntax or the short form, whichever it accepts of the whole program.

@@ -45,6 +45,29 @@ pub fn state_of(case: &Case, from: &State) -> State {
     State { source, pipeline, inputs: from.inputs.clone(), wave: from.wave, ..State::default() }
 }
 
+/// The program, under comments that say how to run it.
+pub fn listing(state: &State) -> String {
+    let inputs = state.inputs.split_whitespace().collect::<Vec<_>>().join(" ");
+    let machine = if state.wave { "wave" } else { "" };
+    let settings = [("pipeline", &*state.pipeline), ("inputs", &inputs), ("machine", machine)];
+    let given = settings.iter().filter(|(_, value)| !value.is_empty());
+    let comments: String = given.map(|(name, value)| format!("// {name}: {value}\n")).collect();
+    comments + &String::from_utf8_lossy(&state.source)
+}
+
+/// Takes over the settings in the first comments of a [`listing`].
+pub fn follow_comments(state: &mut State) {
+    let text = str::from_utf8(&state.source).unwrap_or_default();
+    for comment in text.lines().map_while(|line| line.strip_prefix("// ")) {
+        match comment.split_once(": ") {
+            Some(("pipeline", pipeline)) => state.pipeline = pipeline.into(),
+            Some(("inputs", inputs)) => state.inputs = inputs.into(),
+            Some(("machine", machine)) => state.wave = machine == "wave",
+            _ => {}
+        }
+    }
+}
+
 /// Mesa's passes cannot be run again, so a log comes down to the two dumps around its first fault.
 fn pair_of_dumps(steps: &Steps, state: &State, given: Option<&Inputs>) -> Option<State> {
     let dumps =

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope::Error;
-use phiscope::studio::{Reply, State, Update, Work, link, of_steps, of_verdicts, verdict};
+use phiscope::studio::{Reply, State, Update, Work, link, of_steps, of_verdicts, reproducer, verdict};
 
 use super::{Attempt, Draft, Lesson, Model, Pane, Screen};
 
@@ -183,7 +183,9 @@ impl Model {
         }
         let (loaded, pane) = (self.document.loaded, self.screen.pane);
         let pipeline = self.state.pipeline.clone();
-        self.open(State { source, pipeline, step: Some(0), ..State::default() });
+        let mut state = State { source, pipeline, step: Some(0), ..State::default() };
+        reproducer::follow_comments(&mut state);
+        self.open(state);
         self.document.is_own = true;
         if is_in_editor {
             (self.document.loaded, self.screen.pane) = (loaded, pane);
