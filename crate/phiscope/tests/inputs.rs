@@ -157,3 +157,32 @@ fn an_input_past_the_limit_is_refused() {
     let error = Timeline::new(vec![b'\n'; (64 << 20) + 1], "").err().unwrap();
     assert!(error.to_string().contains("64 MB"));
 }
+
+/// A `nir` or `bril` listing is an input. The listing after it says in its fence what it shows of
+/// that input: the short form `after` a pipeline, the `mesa` syntax, or the `notes`.
+#[test]
+fn the_listings_in_the_manual_are_true() {
+    for page in ["../docs/ir.md", "../docs/inputs.md"].map(test_path) {
+        let (text, mut input) = (read_to_string(&page).unwrap(), "");
+        let mut pieces: Vec<_> = text.split("```").map(str::to_owned).collect();
+        for (index, listing) in text.split("```").enumerate().skip(1).step_by(2) {
+            let (fence, code) = listing.split_once('\n').unwrap();
+            let shown = match fence.split_once(' ').unwrap_or((fence, "")) {
+                ("after", passes) => timeline(input, passes).text(usize::MAX, Syntax::Short),
+                ("mesa", _) => timeline(input, "").text(0, Syntax::Mesa),
+                ("notes", _) => {
+                    let parsed = Source::open(input.as_bytes(), None).unwrap().parse(0, 0).unwrap();
+                    let notes = parsed.notes.iter().map(|note| format!("{}:{}: {}\n", note.line, note.column, note.message));
+                    notes.collect::<String>() + "\n" + &timeline(input, "").text(0, Syntax::Short)
+                }
+                _ => {
+                    input = code;
+                    continue;
+                }
+            };
+            let lines = shown.trim_end().lines().map(|line| line.trim_end().to_owned() + "\n");
+            pieces[index] = format!("{fence}\n{}", lines.collect::<String>());
+        }
+        expect_test::expect_file![page].assert_eq(&pieces.join("```"));
+    }
+}

@@ -17,6 +17,8 @@ pub struct Blocks<'a> {
     pub open: Vec<Open<'a>>,
     /// A `}` ended a `then` arm, and an `else` may yet follow.
     awaits_else: bool,
+    /// The line ended before the `{`, which has to start the next.
+    pub awaits_brace: bool,
     /// The last block has its goto.
     pub is_ended: bool,
     pub labelled: FxHashMap<BlockLabel, Block>,
@@ -164,6 +166,11 @@ impl<'a> Reader<'_, 'a> {
         Ok(self.reference(Some(label), start))
     }
 
+    /// For a source of a phi that names no block: a label that no block has.
+    pub fn missing_reference(&mut self) -> Block {
+        self.reference(Some(BlockLabel::Name("".into())), self.at)
+    }
+
     /// No label stands for the end block.
     fn reference(&mut self, label: Option<BlockLabel>, at: Cursor<'a>) -> Block {
         self.blocks.references.push((label, at))
@@ -241,11 +248,16 @@ impl<'a> Reader<'_, 'a> {
         if self.at.sees("//") && self.at.rest.ends_with('{') {
             self.at.advance(self.at.rest.len() - 1);
         }
-        self.at.expect("{")?;
+        self.opening_brace()?;
         self.blocks.open.push(Open { at: start, part, is_chained });
         self.cross(seam);
         self.names.open_scope();
         Ok(())
+    }
+
+    fn opening_brace(&mut self) -> Read {
+        self.blocks.awaits_brace = self.at.at_end();
+        if self.blocks.awaits_brace { Ok(()) } else { self.at.expect("{") }
     }
 
     fn read_else(&mut self, start: Cursor<'a>) -> Read {
@@ -261,7 +273,7 @@ impl<'a> Reader<'_, 'a> {
             self.scope.guess(start, "assumed a `}` before this `else`");
         }
         self.switch_part(Seam::Else);
-        if self.at.eat_word("if") { self.read_if(start, true) } else { self.at.expect("{") }
+        if self.at.eat_word("if") { self.read_if(start, true) } else { self.opening_brace() }
     }
 
     fn read_closing_brace(&mut self, start: Cursor<'a>) -> Read {

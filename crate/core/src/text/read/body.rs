@@ -88,6 +88,9 @@ impl<'s, 'a> Reader<'s, 'a> {
             self.scope.guess(line, "skipped this line, which reads as prose");
             return Ok(());
         }
+        if std::mem::take(&mut self.blocks.awaits_brace) {
+            self.at.expect("{")?;
+        }
         let is_register =
             |name: &str| name.starts_with(|c: char| c.is_ascii_digit()) && self.scope.has_header;
         let copies_registers = line.rest.contains(';')
@@ -97,7 +100,8 @@ impl<'s, 'a> Reader<'s, 'a> {
         self.held_stores = copies_registers.then(Vec::new);
         while !self.at.at_end() && !self.blocks.is_closed {
             if !self.at.eat(";") && !self.control_flow()? {
-                self.statement()?;
+                let start = self.at;
+                self.statement().or_else(|error| self.skip_elided(start, error))?;
                 if self.at.sees("(pass_flags") {
                     self.at.group()?;
                 }
@@ -127,14 +131,7 @@ impl<'s, 'a> Reader<'s, 'a> {
             self.at.advance(self.at.rest.chars().next().map_or(0, char::len_utf8));
             return self.use_value();
         }
-        let mut divergent = self.divergence_mark();
-        let is_old_size =
-            self.at.peek_word().strip_prefix("vec").is_some_and(|n| n.parse::<u8>().is_ok())
-                && !self.is_assignment();
-        let size = (is_old_size || self.at.rest.starts_with(|c: char| c.is_ascii_digit()))
-            .then(|| self.at.size())
-            .transpose()?;
-        divergent = divergent.or_else(|| self.divergence_mark());
+        let (size, divergent) = self.size_and_mark()?;
         if self.sees_value() {
             let name = self.definition_name()?;
             self.at.expect("=")?;
@@ -158,7 +155,17 @@ impl<'s, 'a> Reader<'s, 'a> {
         Ok(())
     }
 
-    pub fn divergence_mark(&mut self) -> Option<bool> {
+    /// What stands before the name of a value. The mark came after the size until Mesa 23.2.
+    pub fn size_and_mark(&mut self) -> Read<(Option<Size>, Option<bool>)> {
+        let divergent = self.divergence_mark();
+        let old_width = self.at.peek_word().strip_prefix("vec");
+        let is_old_size = old_width.is_some_and(|width| width.parse::<u8>().is_ok()) && !self.is_assignment();
+        let has_size = is_old_size || self.at.rest.starts_with(|c: char| c.is_ascii_digit());
+        let size = has_size.then(|| self.at.size()).transpose()?;
+        Ok((size, divergent.or_else(|| self.divergence_mark())))
+    }
+
+    fn divergence_mark(&mut self) -> Option<bool> {
         let word = Some(self.at.peek_word())
             .filter(|word| matches!(*word, "con" | "div") && !self.is_assignment())?;
         self.at.word();
@@ -167,8 +174,8 @@ impl<'s, 'a> Reader<'s, 'a> {
 
     fn effect(&mut self) -> Read {
         let inst = match self.at.peek_word() {
-            word if is_call(word) => Some(self.call()?),
-            _ => self.intrinsic(Size::NONE, None)?,
+            "" | "intrinsic" => self.intrinsic(Size::NONE, None)?,
+            _ => Some(self.call()?),
         };
         inst.into_iter().for_each(|inst| _ = self.emit(inst));
         Ok(())

@@ -20,7 +20,12 @@ pub fn is_word_char(c: char) -> bool {
 
 /// In bytes, of the run of wanted characters that the text starts with.
 pub fn length_of(text: &str, wanted: impl Fn(char) -> bool) -> usize {
-    text.find(|c| !wanted(c)).unwrap_or(text.len())
+    // Decoding is the larger part of the cost, and nearly all text is ASCII.
+    let ascii = text.bytes().take_while(|&byte| byte.is_ascii() && wanted(byte.into())).count();
+    match text.as_bytes().get(ascii) {
+        Some(0x80..) => text.find(|c| !wanted(c)).unwrap_or(text.len()),
+        _ => ascii,
+    }
 }
 
 impl<'a> Cursor<'a> {
@@ -72,6 +77,7 @@ impl<'a> Cursor<'a> {
         self.at_end() || self.rest.starts_with([';', '}', '{']) || self.sees("(pass_flags")
     }
 
+    #[inline]
     pub fn sees(&self, mark: &str) -> bool {
         self.rest.starts_with(mark)
     }
@@ -81,12 +87,14 @@ impl<'a> Cursor<'a> {
         !self.text[..self.text.len() - self.rest.len()].ends_with([' ', '\t'])
     }
 
+    #[inline]
     pub fn eat(&mut self, mark: &str) -> bool {
         self.sees(mark).then(|| self.advance(mark.len())).is_some()
     }
 
     pub fn eat_ellipsis(&mut self) -> bool {
-        let found = ELLIPSES.iter().any(|mark| self.eat(mark));
+        let may_be = self.rest.as_bytes().first().is_some_and(|first| b".[(<\xe2".contains(first));
+        let found = may_be && ELLIPSES.iter().any(|mark| self.eat(mark));
         while found && self.eat(".") {}
         found
     }
@@ -105,6 +113,12 @@ impl<'a> Cursor<'a> {
 
     pub fn peek_word(&self) -> &'a str {
         &self.rest[..length_of(self.rest, is_word_char)]
+    }
+
+    /// `f(`, as a textbook writes an operation.
+    pub fn sees_application(&self) -> bool {
+        let name = self.peek_word();
+        !name.is_empty() && self.rest[name.len()..].starts_with('(')
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {

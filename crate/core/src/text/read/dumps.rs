@@ -29,8 +29,12 @@ pub struct Dump {
 
 impl Document {
     pub fn scan(text: &str) -> Read<Self> {
-        let text = lines::normalize(text);
-        let mut document = Self { lines: lines::split(&text), text, shaders: Vec::new() };
+        let mut text = lines::normalize(text);
+        let mut lines = lines::split(&text);
+        if !text.contains(SHADER) {
+            lines::join_wrapped(&mut text, &mut lines);
+        }
+        let mut document = Self { lines, text, shaders: Vec::new() };
         let whole: Vec<_> =
             document.whole_dumps().into_iter().map(|lines| document.describe(lines)).collect();
         document.shaders = match whole.is_empty() {

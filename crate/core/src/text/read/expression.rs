@@ -165,9 +165,14 @@ impl<'a> Reader<'_, 'a> {
     fn phi(&mut self, size: Option<Size>) -> Read<Inst> {
         self.at.word();
         let (mut preds, mut terms) = (Vec::new(), Vec::new());
+        let is_bracketed = self.at.eat("(");
         while !self.at.at_statement_end() && (terms.is_empty() || self.at.eat(",")) {
-            preds.push(self.block_reference()?);
-            self.at.expect(":")?;
+            if self.fragment.is_some() && self.sees_value() {
+                preds.push(self.missing_reference());
+            } else {
+                preds.push(self.block_reference()?);
+                self.at.expect(":")?;
+            }
             terms.push(match () {
                 _ if Literal::is_next(&self.at) => Term::Literal(Literal::read(&mut self.at)?),
                 _ if self.sees_value() => {
@@ -177,6 +182,9 @@ impl<'a> Reader<'_, 'a> {
                 }
                 _ => return self.at.expected("a value or a constant"),
             });
+        }
+        if is_bracketed {
+            self.at.expect(")")?;
         }
         let known: Vec<_> = terms.iter().map(|term| self.known(term)).collect();
         let mut phi = Inst::new(Op::Phi, size.unwrap_or_else(|| result_size(&Op::Phi, &known)), []);

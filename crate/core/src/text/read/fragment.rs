@@ -6,10 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Read;
 use super::blocks::{Open, Part};
 use super::body::Reader;
-use super::cursor::Cursor;
+use super::cursor::{Cursor, length_of};
 use super::literal::Literal;
-use super::shape::is_mesa_code;
+use super::shape::{ELLIPSES, is_mesa_code};
 use crate::analysis::Cfg;
+use crate::error::Diagnostic;
 use crate::ir::{Block, BlockLabel, Inst, Jump, Op, Seam, Size, Value};
 use crate::limits;
 use crate::text::infer::{Known, literal_size};
@@ -104,6 +105,28 @@ impl<'a> Reader<'_, 'a> {
         Ok(true)
     }
 
+    /// An instruction that cannot be read because part of it is left out, as in `%3 = fadd ...` or
+    /// `load_const (limit)`, still defines its value.
+    pub fn skip_elided(&mut self, start: Cursor<'a>, error: Diagnostic) -> Read {
+        let length = length_of(start.rest, |c| !"{};".contains(c));
+        let text = &start.rest[..length];
+        let has_placeholder = error.message.starts_with("expected a number") && text.contains("load_const");
+        if self.fragment.is_none() || !(has_placeholder || ELLIPSES.iter().any(|mark| text.contains(mark))) {
+            return Err(error);
+        }
+        (self.at, self.brackets) = (start, 0);
+        self.require_open_block()?;
+        let (size, _) = self.size_and_mark()?;
+        if self.sees_value() {
+            let name = self.definition_name()?;
+            self.define(start, name, Inst::intrinsic("any", "", size.unwrap_or(Size::WORD), &[]))?;
+        }
+        self.scope.guess(start, "part of this is left out; took it to do nothing but give some value");
+        self.at = start;
+        self.at.advance(length);
+        Ok(())
+    }
+
     /// The `succs` comments whose blocks are all in the text, if a brace had to be guessed.
     pub fn stated_edges(&mut self) -> Vec<(Block, Cursor<'a>, Vec<Block>)> {
         let guessed = self.fragment.as_mut().filter(|fragment| fragment.guessed_a_brace);
@@ -163,7 +186,7 @@ impl<'a> Reader<'_, 'a> {
         }
         self.scope.guess(
             at,
-            "this phi names blocks that are not here; matched its sources to the edges in order",
+            "the blocks that this phi names are not here; matched its sources to the edges in order",
         );
         let mut unclaimed: FxHashSet<_> = edges.iter().copied().collect();
         let mut strangers: Vec<_> = (0..preds.len())
@@ -241,6 +264,7 @@ impl<'a> Reader<'_, 'a> {
                     {
                         (size, true)
                     }
+                    Op::Store { mask, .. } if index == 1 => (Size { bits: 32, width: mask.max(1).ilog2() as u8 + 1 }, false),
                     _ => (
                         literal_size(&inst.op, index, inst.size, &operands),
                         inst.is_phi() || inst.opcode().is_some(),

@@ -38,7 +38,8 @@ impl<'a> Reader<'_, 'a> {
             operands.splice(..0, addresses);
         }
         let name = name.strip_suffix("_var").map_or(name.into(), |verb| format!("{verb}_deref"));
-        let intrinsic = Intrinsic::new(&name.replace("work_group", "workgroup"), &self.indices()?);
+        let name = if name.contains("work_group") { name.replace("work_group", "workgroup") } else { name };
+        let intrinsic = Intrinsic::new(&name, &self.indices()?);
         let access = intrinsic
             .index("access")
             .filter(|flags| !matches!(*flags, "none" | "0"))
@@ -94,6 +95,9 @@ impl<'a> Reader<'_, 'a> {
                 line.split("/*").skip(1).filter_map(|piece| Some(piece.split_once("*/")?.0.trim()));
             let named: Vec<_> = comments.filter(|comment| comment.contains('=')).collect();
             return Ok(if named.is_empty() { group.into() } else { named.join(", ") });
+        }
+        if !group.contains('*') {
+            return Ok(group.into());
         }
         let outside_comments = group
             .split("/*")
@@ -188,11 +192,15 @@ impl<'a> Reader<'_, 'a> {
         Ok(Inst::new(Op::Tex(Arc::new(tex)), size, operands.into_iter().map(Operand::from)))
     }
 
-    /// `call f %1, %2`, or `use x, y`. A textbook's `print x` is a use too.
+    /// `call f %1, %2` or `f(x)`; `use x, y`. A textbook's `print x` is a use too.
     pub fn call(&mut self) -> Read<Inst> {
-        let callee = self.at.word().contains("call").then(|| self.at.until_space());
+        let callee = match self.at.word() {
+            "use" | "print" => None,
+            keyword if is_call(keyword) => Some(self.at.until_space()),
+            name => Some(name),
+        };
         let mut operands = Vec::new();
-        let is_bracketed = callee.is_none() && self.at.eat("(");
+        let is_bracketed = !self.at.sees("(indirect") && self.at.eat("(");
         if callee.is_some() && self.at.eat("(indirect") {
             operands.push(self.bracketed(")", Self::whole_term)?);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::shape::{SHADER, is_fence};
+use super::shape::{SHADER, is_fence, is_wrapped};
 
 pub struct Line {
     /// The bytes that are left, without the spaces around them.
@@ -57,7 +57,8 @@ pub fn split(text: &str) -> Vec<Line> {
     let mut template = (0..raw.len()).find_map(|index| prefix_at(&raw, index)).unwrap_or_default();
     let mut end = 0;
     let peel = |(index, &line): (usize, &&str)| {
-        let own = line.find(SHADER).map(|at| &line[at..]);
+        // `contains` is several times cheaper than `find`.
+        let own = line.contains(SHADER).then(|| line.find(SHADER)).flatten().map(|at| &line[at..]);
         if own.is_some() {
             template = prefix_at(&raw, index).unwrap_or_default();
         }
@@ -68,6 +69,21 @@ pub fn split(text: &str) -> Vec<Line> {
         Line { range: start..start + rest.trim_end().len(), indent: skipped.chars().count() as u32 }
     };
     raw.iter().enumerate().map(peel).collect()
+}
+
+/// Mail and commit messages wrap long instructions. This blanks what lies between their pieces.
+pub fn join_wrapped(text: &mut String, lines: &mut [Line]) {
+    const PIECES: usize = 8;
+    for first in 0..lines.len() {
+        for next in (first + 1..lines.len()).take(PIECES) {
+            let (head, tail) = (lines[first].range.clone(), lines[next].range.clone());
+            if !is_wrapped(&text[head.clone()], &text[tail.clone()]) {
+                break;
+            }
+            text.replace_range(head.end..tail.start, &" ".repeat(tail.start - head.end));
+            (lines[first].range.end, lines[next].range.start) = (tail.end, tail.end);
+        }
+    }
 }
 
 /// What stands before a line that is surely NIR, if the next line has the same.
@@ -109,7 +125,7 @@ fn without_prefix<'a>(line: &'a str, template: &str) -> Option<&'a str> {
 
 /// Without mail quotes, and the stars of a C comment.
 fn undecorated(line: &str) -> &str {
-    let rest = line.trim_start_matches([' ', '\t', '>']);
+    let rest = &line[line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>')).count()..];
     match rest.strip_prefix('*') {
         _ if matches!(rest.trim_end(), "/*" | "/**" | "*/") => &rest[rest.len()..],
         Some(after) if after.is_empty() || after.starts_with([' ', '\t']) => after.trim_start(),

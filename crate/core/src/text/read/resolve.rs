@@ -164,13 +164,17 @@ impl Reader<'_, '_> {
     fn resolve_phis(&mut self, cfg: Option<&Cfg>) -> Read {
         let phis: Vec<_> =
             self.func.placed().filter(|&(_, value)| self.func[value].is_phi()).collect();
+        let mut leading = self.func.insts.side_table(false);
+        self.func.layout.iter().flat_map(|&block| self.func.phis(block)).for_each(|&phi| leading[phi] = true);
         let mut thinned = FxHashSet::default();
         for (block, phi) in phis {
             let references: Vec<_> =
                 self.func[phi].operands.iter().map(|source| source.pred).collect();
             let mut preds: Vec<_> =
                 references.iter().map(|&reference| self.referenced(reference)).collect();
-            if cfg.is_some_and(|cfg| !self.fit_phi(phi, &mut preds, cfg.preds(block))) {
+            // Where `...` hides a construct, the phis after it stand in the middle of a block.
+            let edges = cfg.map(|cfg| if leading[phi] { cfg.preds(block) } else { &[] });
+            if edges.is_some_and(|edges| !self.fit_phi(phi, &mut preds, edges)) {
                 thinned.insert(block);
                 continue;
             }

@@ -57,6 +57,18 @@ pub fn is_mesa_code(line: &str) -> bool {
         || line.starts_with("intrinsic ") && line.contains('(')
 }
 
+/// Whether `tail` is the rest of the instruction that `head` starts.
+pub fn is_wrapped(head: &str, tail: &str) -> bool {
+    let is_instruction = (is_mesa_code(head) || head.starts_with('@')) && !head.contains("//");
+    let is_open = || head.matches('(').count() > head.matches(')').count();
+    let starts_anew = || is_mesa_code(tail) || tail.contains(" = ") || tail.starts_with(['@', '}', '/', '.']) || tail.ends_with('{') || STATEMENTS.contains(&tail);
+    is_instruction
+        && !tail.is_empty()
+        && !ELLIPSES.contains(&tail)
+        && (is_open() || tail.starts_with('(') || head.ends_with([',', ':']) && head.contains(" = "))
+        && !starts_anew()
+}
+
 /// Words among the code. No statement starts with two plain words, unless the first is a keyword.
 pub fn is_prose(line: &str) -> bool {
     let is_plain = |word: &&str| {
@@ -94,9 +106,8 @@ pub fn is_caption(line: &str) -> bool {
 
 /// `MESA: warning: ...`, which another thread may write into the middle of a dump.
 pub fn is_message(line: &str) -> bool {
-    line.split_once(": ").is_some_and(|(speaker, rest)| {
-        speaker.chars().all(|c| c.is_ascii_alphabetic() || "-/".contains(c)) && is_prose(rest)
-    })
+    let speaker = line.bytes().take_while(|&byte| byte.is_ascii_alphabetic() || byte == b'-');
+    line[speaker.count()..].strip_prefix(": ").is_some_and(is_prose)
 }
 
 /// Where a note of Mesa's validator starts: `error: CONDITION (FILE:LINE)`.
