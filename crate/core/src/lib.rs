@@ -17,3 +17,7 @@ pub mod pipeline;
 pub mod reduce;
 pub mod text;
 pub mod verify;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/adding-a-pass.md")]
+struct AddingAPass;
