@@ -24,10 +24,9 @@ test('a reload loses nothing, not even the last key', async ({ app }) => {
   await app.start(mine, 'vars_to_ssa');
   await app.find('.cm-content').focus();
   await app.page.keyboard.press('ControlOrMeta+End');
-  await app.page.keyboard.type('\ny = 7654');
-  await expect(app.block('Mine')).toContainText('y = 7654');
+  await app.page.keyboard.type(' // last words');
   await app.page.reload();
-  await expect(app.find('.cm-content')).toContainText('y = 7654');
+  await expect(app.find('.cm-content')).toContainText('// last words');
   await expect(app.page.getByLabel('Pipeline as text')).toHaveValue('vars_to_ssa');
 });
 

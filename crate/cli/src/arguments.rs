@@ -75,7 +75,8 @@ pub enum Command {
         #[command(flatten)]
         position: Position,
         /// Overlays, separated by commas
-        #[arg(long, value_delimiter = ',', value_parser = ["dominators", "loops", "values", "divergence", "unmarked"])]
+        #[arg(long, value_delimiter = ',')]
+        #[arg(value_parser = ["dominators", "loops", "values", "divergence", "unmarked"])]
         show: Vec<String>,
     },
     /// Shrink a failing program and its pipeline, and print the program

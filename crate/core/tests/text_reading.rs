@@ -125,7 +125,8 @@ fn nesting_is_read_up_to_its_limit_on_a_small_stack() {
 fn log_with_no_hash(path: &Path) -> Vec<String> {
     let mut module = read(&std::fs::read_to_string(path).unwrap()).unwrap().module;
     module.header.retain(|line| !line.starts_with("source_"));
-    let pipeline = Pipeline::parse("vars_to_ssa, repeat(copy_prop, remove_phis, const_fold, dce, dead_cf, simplify_loops, vars_to_ssa, loop_unroll)").unwrap();
+    let passes = "vars_to_ssa, repeat(cleanup, simplify_loops, vars_to_ssa, loop_unroll)";
+    let pipeline = Pipeline::parse(passes).unwrap();
     let (mut driver, mut entries, mut names) =
         (Driver::new(&pipeline, &module, false), Vec::new(), String::new());
     while let Some(step) = driver.step(&mut module) {

@@ -85,22 +85,22 @@ fn frontier(frame: &Frame, name: &str) -> Result<Vec<Truth>, Error> {
     let truth = |&block: &Block| {
         let (label, belongs) =
             (func[block].label.to_string(), frontiers.of(subject).contains(&block));
-        let reason = match cfg
-            .preds(block)
-            .iter()
-            .find(|&&pred| dominators.dominates(subject, pred))
-        {
-            Some(&pred) if belongs => format!(
-                "{name} dominates {}, a predecessor of {label}, but does not strictly dominate {label}.",
-                func[pred].label
-            ),
-            Some(_) => format!(
-                "{name} strictly dominates {label}: every path there goes through {name}, so its dominance has not ended yet."
-            ),
-            None => format!(
-                "{name} dominates no predecessor of {label}, so its dominance ended before, or never began."
-            ),
-        };
+        let reason =
+            match cfg.preds(block).iter().find(|&&pred| dominators.dominates(subject, pred)) {
+                Some(&pred) if belongs => format!(
+                    "{name} dominates {}, a predecessor of {label}, but does not strictly \
+                     dominate {label}.",
+                    func[pred].label
+                ),
+                Some(_) => format!(
+                    "{name} strictly dominates {label}: every path there goes through {name}, so \
+                     its dominance has not ended yet."
+                ),
+                None => format!(
+                    "{name} dominates no predecessor of {label}, so its dominance ended before, \
+                     or never began."
+                ),
+            };
         (label, belongs, reason)
     };
     Ok(func.layout.iter().map(truth).collect())
@@ -142,8 +142,14 @@ fn phis(frame: &Frame, variable: &str, flavour: &str) -> Result<Vec<Truth>, Erro
     let (func, events) = (frame.func(), told(frame, &pass)?);
     let is_ours =
         |subject: &Subject| matches!(subject, Subject::Variable(name) if **name == *variable);
-    if !events.iter().any(|(event, _)| matches!(event, Event::Phi(PhiEvent::Defined { subject, .. }) if is_ours(subject))) {
-        return Err(Error::whole(format!("at this step there is no variable `{variable}` that vars_to_ssa would promote")));
+    let defines = |event: &Event| match event {
+        Event::Phi(PhiEvent::Defined { subject, .. }) => is_ours(subject),
+        _ => false,
+    };
+    if !events.iter().any(|(event, _)| defines(event)) {
+        return Err(Error::whole(format!(
+            "at this step there is no variable `{variable}` that vars_to_ssa would promote"
+        )));
     }
     let cfg = Cfg::new(func);
     let truth = |&block: &Block| {
@@ -162,8 +168,20 @@ fn phis(frame: &Frame, variable: &str, flavour: &str) -> Result<Vec<Truth>, Erro
             _ => None,
         });
         let (belongs, reason) = decided.unwrap_or_else(|| match cfg.preds(block).len() {
-            0 | 1 => (false, format!("No two paths meet at {label}, so there is nothing for a phi to choose between.")),
-            _ => (false, format!("Paths meet at {label}, but all bring the same `{variable}`: it is in the frontier of no write and no phi.")),
+            0 | 1 => (
+                false,
+                format!(
+                    "No two paths meet at {label}, so there is nothing for a phi to choose \
+                     between."
+                ),
+            ),
+            _ => (
+                false,
+                format!(
+                    "Paths meet at {label}, but all bring the same `{variable}`: it is in the \
+                     frontier of no write and no phi."
+                ),
+            ),
         });
         (label, belongs, reason)
     };

@@ -62,7 +62,8 @@ fn unwrapped(text: &str) -> &str {
 pub fn decode(link: &str) -> Result<State, Error> {
     let cut_off = || {
         Error::whole(
-            "this link is cut off or damaged, as chat programs do to long ones; ask for it again, or for it as a file",
+            "this link is cut off or damaged, as chat programs do to long ones; ask for it again, \
+             or for it as a file",
         )
     };
     let fragment = unwrapped(link).split_once("#v").map_or("", |(_, fragment)| fragment);

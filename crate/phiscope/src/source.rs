@@ -134,34 +134,40 @@ const OTHER_LANGUAGES: [(&[&str], &[&str], &str); 5] = [
     (
         &["; SPIR-V", "OpCapability", "OpMemoryModel", "OpEntryPoint", "OpStore %", "OpBranch"],
         &[" = OpType", " = OpLabel", " = OpLoad", " = OpFunction", ": TypeVoid"],
-        "this is SPIR-V assembly. Assemble it with `spirv-as shader.spvasm -o shader.spv`, and open the .spv file",
+        "this is SPIR-V assembly. Assemble it with `spirv-as shader.spvasm -o shader.spv`, and \
+         open the .spv file",
     ),
     (
         &["@compute", "@vertex", "@fragment", "@group(", "@workgroup_size", "fn ", "var<"],
         &[],
-        "this looks like WGSL. Compile it with `naga shader.wgsl shader.spv`, and open the .spv file",
+        "this looks like WGSL. Compile it with `naga shader.wgsl shader.spv`, and open the .spv \
+         file",
     ),
     (
         &["define ", "; ModuleID", "target triple", "br i1 ", "br label ", "ret void", "ret i32"],
         &[" = alloca ", " = phi i", " = icmp ", " = load i", " = getelementptr ", " nsw i"],
-        "this is LLVM IR. Translate a kernel with `llvm-spirv`, and open the .spv file; or retype the blocks in the short form",
+        "this is LLVM IR. Translate a kernel with `llvm-spirv`, and open the .spv file; or retype \
+         the blocks in the short form",
     ),
     (
         &["[numthreads", "cbuffer ", "RWStructuredBuffer", "Texture2D", "[shader("],
         &[": SV_", "__kernel ", "kernel void "],
-        "this looks like HLSL, Slang or OpenCL C. Compile it with `dxc -spirv`, `slangc -target spirv` or `clang --target=spirv64`, and open the .spv file",
+        "this looks like HLSL, Slang or OpenCL C. Compile it with `dxc -spirv`, `slangc -target \
+         spirv` or `clang --target=spirv64`, and open the .spv file",
     ),
     (
         &["#version", "void main", "layout(", "layout (", "precision ", "uniform ", "varying "],
         &["void mainImage("],
-        "this is GLSL. Compile it with `glslangValidator -V shader.comp -o shader.spv`, and open the .spv file",
+        "this is GLSL. Compile it with `glslangValidator -V shader.comp -o shader.spv`, and open \
+         the .spv file",
     ),
 ];
 
 fn advice(text: &str) -> Option<&'static str> {
     if text.contains('\0') {
         return Some(
-            "this is neither UTF-8 text nor SPIR-V; unpack it if it is compressed, or save it as UTF-8",
+            "this is neither UTF-8 text nor SPIR-V; unpack it if it is compressed, or save it as \
+             UTF-8",
         );
     }
     let code = code_in(text);

@@ -172,7 +172,10 @@ fn the_listings_in_the_manual_are_true() {
                 ("mesa", _) => timeline(input, "").text(0, Syntax::Mesa),
                 ("notes", _) => {
                     let parsed = Source::open(input.as_bytes(), None).unwrap().parse(0, 0).unwrap();
-                    let notes = parsed.notes.iter().map(|note| format!("{}:{}: {}\n", note.line, note.column, note.message));
+                    let notes = parsed
+                        .notes
+                        .iter()
+                        .map(|note| format!("{}:{}: {}\n", note.line, note.column, note.message));
                     notes.collect::<String>() + "\n" + &timeline(input, "").text(0, Syntax::Short)
                 }
                 _ => {

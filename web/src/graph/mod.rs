@@ -183,7 +183,10 @@ impl Component for Graph {
                     <svg class="cfg">
                         <g
                             class={if self.is_gliding { "camera gliding" } else { "camera" }}
-                            style={format!("transform:translate({}px,{}px) scale({}%)", x as i32, y as i32, scale * 100.0)}
+                            style={format!(
+                                "transform:translate({}px,{}px) scale({}%)",
+                                x as i32, y as i32, scale * 100.0
+                            )}
                         >
                             {picture}
                         </g>

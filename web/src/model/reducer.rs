@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use phiscope::Error;
-use phiscope::studio::{Reply, State, Update, Work, link, of_steps, of_verdicts, reproducer, verdict};
+use phiscope::studio::{
+    Reply, State, Update, Work, link, of_steps, of_verdicts, reproducer, verdict,
+};
 
 use super::{Attempt, Draft, Lesson, Model, Pane, Screen};
 

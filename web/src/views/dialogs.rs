@@ -57,9 +57,15 @@ fn share(ui: &Ui) -> Html {
             <p>{"The link holds the program, the pipeline and this very step. It reaches no server."}</p>
             {(length <= OPENABLE).then(|| copyable("Link", site + &fragment, "Copy link"))}
             {file}
-            if length <= OPENABLE { <h3>{"Embed in a course page"}</h3>{copyable("Embedding snippet", frame, "Copy snippet")} }
+            if length <= OPENABLE {
+                <h3>{"Embed in a course page"}</h3>
+                {copyable("Embedding snippet", frame, "Copy snippet")}
+            }
             <h3>{"Report a bug"}</h3>
-            <p>{button("link", "Copy as bug report", ui.run(Command::CopyBugReport))}{": Markdown with the IR, the pipeline, the verdict and the link."}</p>
+            <p>
+                {button("link", "Copy as bug report", ui.run(Command::CopyBugReport))}
+                {": Markdown with the IR, the pipeline, the verdict and the link."}
+            </p>
         </>
     }
 }

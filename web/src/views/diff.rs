@@ -63,9 +63,14 @@ pub fn Diff(Props { lines, lights, on_pick }: &Props) -> Html {
         event.target_unchecked_into::<Element>().get_attribute("data-value")
     });
     let onclick = move |event| _ = onclick.emit(event);
+    let (height, above) = (all.len() * LINE, first.min(all.len()) * LINE);
     html! {
-        <div class="diff scrolls" ref={frame} tabindex="0" role="group" aria-label="This step as text, with its changes" {onscroll} {onclick}>
-            <div style={format!("height:{}px;padding-top:{}px", all.len() * LINE, first.min(all.len()) * LINE)}>{shown.collect::<Html>()}</div>
+        <div class="diff scrolls" ref={frame} tabindex="0" role="group"
+            aria-label="This step as text, with its changes" {onscroll} {onclick}
+        >
+            <div style={format!("height:{height}px;padding-top:{above}px")}>
+                {shown.collect::<Html>()}
+            </div>
         </div>
     }
 }

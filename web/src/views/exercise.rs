@@ -24,15 +24,27 @@ pub fn setter(ui: &Ui) -> Html {
         let variables = shown.update.variables.iter().take(OFFERED).map(|variable| {
             offer(variable, Exercise::Phis { variable: variable.clone(), flavour: flavour.into() })
         });
-        html!(<div class="offers" role="group" aria-label={flavour}><span>{flavour.replace('_', "-")}</span>{variables.collect::<Html>()}</div>)
+        html! {
+            <div class="offers" role="group" aria-label={flavour}>
+                <span>{flavour.replace('_', "-")}</span>
+                {variables.collect::<Html>()}
+            </div>
+        }
     });
     html! {
         <>
-            <p>{"The exercise is about the program at this step. Once it is open, Share gives the link for your students."}</p>
+            <p>
+                {"The exercise is about the program at this step. \
+                  Once it is open, Share gives the link for your students."}
+            </p>
             <h3>{"Mark the dominance frontier of a block"}</h3>
             <div class="offers">{blocks.collect::<Html>()}</div>
             <h3>{"Place the phis for a variable"}</h3>
-            if shown.update.variables.is_empty() { <p>{"At this step there are no variables."}</p> } else { {for flavours} }
+            if shown.update.variables.is_empty() {
+                <p>{"At this step there are no variables."}</p>
+            } else {
+                {for flavours}
+            }
             <h3>{"Predict the loop-closing phis"}</h3>
             <div class="offers">
                 {offer("lcssa", Exercise::Closing { skip_invariants: false })}

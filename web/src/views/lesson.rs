@@ -15,7 +15,11 @@ pub fn lesson(ui: &Ui) -> Html {
         .zip(state.lesson.as_ref())
         .filter(|(lesson, (name, _))| lesson.name == *name);
     let Some((lesson, &(_, page))) = open else {
-        return html!(<section class="lesson" aria-label="Lesson"><div class="bar"><h2>{"Lesson"}</h2>{leave}</div></section>);
+        return html! {
+            <section class="lesson" aria-label="Lesson">
+                <div class="bar"><h2>{"Lesson"}</h2>{leave}</div>
+            </section>
+        };
     };
     let (page, count) = (page.min(lesson.pages.len() - 1), lesson.pages.len());
     let turn = |page: usize| ui.act(move || Action::LessonPage(page));

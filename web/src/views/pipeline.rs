@@ -95,7 +95,10 @@ fn step_button(ui: &Ui, title: &str, steps: &[usize]) -> Html {
     let rounds = steps.iter().filter(|_| steps.len() > 1).map(|&step| {
         let (round, (class, _)) = (all[step].round.unwrap_or(1), verdict_look(model.verdict(step)));
         let is_current = (current == Some(step)).then_some("step");
-        html!(<button {class} aria-current={is_current} aria-label={format!("{title}, round {round}: {class}")} onclick={go_to(ui, step)}>{round}</button>)
+        let (label, onclick) = (format!("{title}, round {round}: {class}"), go_to(ui, step));
+        html! {
+            <button {class} aria-current={is_current} aria-label={label} {onclick}>{round}</button>
+        }
     });
     html! {
         <>
@@ -144,7 +147,9 @@ fn item(ui: &Ui, pipeline: &Pipeline, at: usize, depth: usize) -> Option<Html> {
     };
     let twins = pipeline.items[..at].iter().filter(|item| name_of(item) == title).count();
     Some(html! {
-        <li key={format!("{title} {twins}")} class={(depth > 0).then_some("repeated")} style={format!("--depth:{depth}")}>
+        <li key={format!("{title} {twins}")} class={(depth > 0).then_some("repeated")}
+            style={format!("--depth:{depth}")}
+        >
             {row}
             <details class="settings" name="settings">
                 <summary aria-label={format!("Edit {title}")} title={format!("Edit {title}")}>{"⋯"}</summary>

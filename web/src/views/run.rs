@@ -22,11 +22,16 @@ pub fn run(ui: &Ui) -> Html {
     });
     html! {
         <div class="run">
-            <div class="tabs" role="group" aria-label="Machine">{machine("Lane machine", false)}{machine("Wave machine", true)}</div>
+            <div class="tabs" role="group" aria-label="Machine">
+                {machine("Lane machine", false)}
+                {machine("Wave machine", true)}
+            </div>
             {problem.map(|problem| html!(<p class="problem">{prose(problem)}</p>))}
             {view.map(|view| outcome(ui, view))}
             <h3><label for="inputs">{"Inputs"}</label>{reset}</h3>
-            <textarea id="inputs" rows="5" spellcheck="false" value={seeded.unwrap_or_else(|| state.inputs.clone())} oninput={typed} />
+            <textarea id="inputs" rows="5" spellcheck="false" oninput={typed}
+                value={seeded.unwrap_or_else(|| state.inputs.clone())}
+            />
         </div>
     }
 }
@@ -38,10 +43,16 @@ fn outcome(ui: &Ui, view: &RunView) -> Html {
     });
     let buffers = view.buffers.iter().map(|(index, words)| {
         let words = words.iter().enumerate().map(|(at, &(word, is_written))| {
-            let title = format!("word {at}, {}; as a float {}", if is_written { "written" } else { "not written" }, f32::from_bits(word as u32));
+            let fate = if is_written { "written" } else { "not written" };
+            let title = format!("word {at}, {fate}; as a float {}", f32::from_bits(word as u32));
             html!(<li class={is_written.then_some("written")} {title}>{word}</li>)
         });
-        html!(<><h3>{format!("Buffer {index}, after the run")}</h3><ol class="words-of-buffer">{words.collect::<Html>()}</ol></>)
+        html! {
+            <>
+                <h3>{format!("Buffer {index}, after the run")}</h3>
+                <ol class="words-of-buffer">{words.collect::<Html>()}</ol>
+            </>
+        }
     });
     let text = |title, text: String| {
         (!text.is_empty()).then(|| html!(<><h3>{title}</h3><pre>{text}</pre></>))

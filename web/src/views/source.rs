@@ -41,7 +41,8 @@ pub fn source(ui: &Ui) -> Html {
     let language = state.language.map_or("", |language| Language::ALL[language as usize].1);
     let shaders = overview.map(|overview| &overview.shaders).filter(|shaders| shaders.len() > 1);
     let shaders = shaders.map(|shaders| {
-        let titles = shaders.iter().zip(1..).map(|(title, number)| format!("{number} of {}: {title}", shaders.len()));
+        let title = |(title, number)| format!("{number} of {}: {title}", shaders.len());
+        let titles = shaders.iter().zip(1..).map(title);
         let choose = ui.set(|state, index| {
             (state.shader, state.dump, state.step) = (index.parse().unwrap_or(0), None, Some(0));
         });

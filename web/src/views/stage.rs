@@ -148,7 +148,9 @@ fn tools(ui: &Ui) -> Html {
             </div>
             {functions}
             <span class="gap" />
-            <input id="find" type="search" aria-label="Find a block or a value" placeholder="Find" autocapitalize="off" onchange={find} />
+            <input id="find" type="search" aria-label="Find a block or a value"
+                placeholder="Find" autocapitalize="off" onchange={find}
+            />
             {menu("Show", "right", show_menu(ui))}
             {outside}
             {screen.is_presenting.then(|| button("", "Stop presenting", leave))}

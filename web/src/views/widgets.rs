@@ -16,7 +16,13 @@ pub fn icon_button(
     onclick: Option<Click>,
 ) -> Html {
     let (label, is_disabled) = (label.into(), onclick.is_none().then_some("true"));
-    html!(<button class="icon" aria-label={label.clone()} title={label} aria-disabled={is_disabled} {onclick}>{icon}</button>)
+    html! {
+        <button class="icon" aria-label={label.clone()} title={label} aria-disabled={is_disabled}
+            {onclick}
+        >
+            {icon}
+        </button>
+    }
 }
 
 pub fn toggle_button(label: impl Into<AttrValue>, is_on: bool, onclick: Click) -> Html {
@@ -28,7 +34,12 @@ pub fn checkbox(label: impl Into<Html>, checked: bool, onclick: Click) -> Html {
 }
 
 pub fn menu(title: &'static str, class: &'static str, items: Html) -> Html {
-    html!(<details class={classes!("menu", class)}><summary>{title}</summary><div class="items">{items}</div></details>)
+    html! {
+        <details class={classes!("menu", class)}>
+            <summary>{title}</summary>
+            <div class="items">{items}</div>
+        </details>
+    }
 }
 
 /// Each option is a value and its label.

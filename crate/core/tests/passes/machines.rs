@@ -97,9 +97,11 @@ fn the_inputs_of_a_difference_show_it_again() {
 
 #[test]
 fn agreeing_on_nothing_is_inconclusive() {
-    for (body, reason) in
-        [("%n = @load_ssbo (0, 0)", "nothing observable"), ("use 1", "never vary"), ("loop {\n}", "out of fuel")]
-    {
+    for (body, reason) in [
+        ("%n = @load_ssbo (0, 0)", "nothing observable"),
+        ("use 1", "never vary"),
+        ("loop {\n}", "out of fuel"),
+    ] {
         let module = parse(&format!("impl main {{\n{body}\n}}"));
         let verdict = compare_within(&module, &module, None, Relation::OwnPass, 1_000);
         assert!(

@@ -180,7 +180,11 @@ impl<'p> Lowering<'p> {
             (Some(Literal::Bool(truth)), Scalar::Bool) => Ok(truth.into()),
             (Some(Literal::Int(number)), Scalar::Int | Scalar::Uint) => Ok(number as u64),
             // JSON does not tell 2 from 2.0. Past 2^53 a float has lost digits.
-            (Some(Literal::Float(number)), Scalar::Int) if number.fract() == 0.0 && number.abs() < 9e15 => Ok(number as i64 as u64),
+            (Some(Literal::Float(number)), Scalar::Int)
+                if number.fract() == 0.0 && number.abs() < 9e15 =>
+            {
+                Ok(number as i64 as u64)
+            }
             (Some(Literal::Int(number)), Scalar::Float) => Ok((number as f64).to_bits()),
             (Some(Literal::Float(number)), Scalar::Float) => Ok(number.to_bits()),
             _ => self.at.fail("this constant does not fit its type"),

@@ -33,7 +33,8 @@ pub fn words(bytes: &[u8]) -> Read<Vec<u32>> {
     if words.len() < HEADER_WORDS || !rest.is_empty() {
         let length = bytes.len();
         return Err(format!(
-            "the file ends in the middle of a word or of the header, at byte {length}: it is cut off, or was saved as text"
+            "the file ends in the middle of a word or of the header, at byte {length}: it is cut \
+             off, or was saved as text"
         ));
     }
     Ok(words.iter().copied().map(decode).collect())

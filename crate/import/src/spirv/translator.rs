@@ -277,7 +277,10 @@ impl<'m> Translator<'m> {
     /// Comes before each walk over a value of this type.
     pub fn spend(&mut self, ty: &Type) -> Read {
         let left = self.budget.checked_sub(ty.weight);
-        self.budget = left.ok_or("the module moves more than a million elements of arrays as whole values, which is the limit")?;
+        self.budget = left.ok_or(
+            "the module moves more than a million elements of arrays as whole values, which is \
+             the limit",
+        )?;
         Ok(())
     }
 

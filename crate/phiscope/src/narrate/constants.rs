@@ -77,7 +77,8 @@ pub(super) fn tell(n: &mut Narrator, event: &ConstantEvent) -> String {
         ),
         ConstantStep::EnteredEmpty { header } => {
             format!(
-                "With a single pass, nothing tells what the body kills, so the loop at {} is entered with an empty set.",
+                "With a single pass, nothing tells what the body kills, so the loop at {} is \
+                 entered with an empty set.",
                 n.block(*header, Focus)
             )
         }

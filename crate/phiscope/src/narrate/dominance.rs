@@ -20,7 +20,8 @@ impl Progress {
             DominanceEvent::Round { round: 1 } => {
                 let entry = n.block(n.old.entry(), Focus);
                 format!(
-                    "Round 1. Every path starts at {entry}; visit the other blocks, each after the blocks that lead to it."
+                    "Round 1. Every path starts at {entry}; visit the other blocks, each after \
+                     the blocks that lead to it."
                 )
             }
             DominanceEvent::Round { round } => format!(
@@ -32,13 +33,16 @@ impl Progress {
                     (n.block(block, Focus), n.block(dominator, Related), n.blocks(preds, Context));
                 match (is_news, preds.len()) {
                     (false, _) => format!(
-                        "Coming from {listed}, {name} still has {above} as its immediate dominator."
+                        "Coming from {listed}, {name} still has {above} as its immediate \
+                         dominator."
                     ),
                     (true, 1) => format!(
-                        "The only way into {name} seen so far is from {listed}, so that is its immediate dominator."
+                        "The only way into {name} seen so far is from {listed}, so that is its \
+                         immediate dominator."
                     ),
                     (true, _) => format!(
-                        "{name} is entered from {listed}. Walking up the tree from them meets at {above}, so that is its immediate dominator."
+                        "{name} is entered from {listed}. Walking up the tree from them meets at \
+                         {above}, so that is its immediate dominator."
                     ),
                 }
             }
@@ -49,7 +53,8 @@ impl Progress {
             DominanceEvent::Join { join, dominator } => {
                 let (join, dominator) = (n.block(join, Focus), n.block(dominator, Related));
                 format!(
-                    "Paths meet at {join}. Walk up the tree from each predecessor to {dominator}, its immediate dominator."
+                    "Paths meet at {join}. Walk up the tree from each predecessor to {dominator}, \
+                     its immediate dominator."
                 )
             }
             DominanceEvent::Walked { join, pred, runner } => {
@@ -61,7 +66,8 @@ impl Progress {
                     format!("dominates {}, which leads to {target},", n.block(pred, Context))
                 };
                 format!(
-                    "{name} {reaches} but does not strictly dominate it, so {target} is in the frontier of {name}."
+                    "{name} {reaches} but does not strictly dominate it, so {target} is in the \
+                     frontier of {name}."
                 )
             }
             DominanceEvent::Stopped { join, pred, runner, dominator } => {
@@ -72,7 +78,8 @@ impl Progress {
                         "The walk from {start} stops at {name}, which strictly dominates {target}."
                     ),
                     false => format!(
-                        "The walk from {start} stops at {name}, which already has {target} in its frontier."
+                        "The walk from {start} stops at {name}, which already has {target} in its \
+                         frontier."
                     ),
                 }
             }

@@ -17,13 +17,15 @@ impl Progress {
             GotoEvent::Placed { block, routes } => {
                 self.routes = routes.clone();
                 format!(
-                    "Place {}. Then come the blocks that it dominates, except those in the outside set.",
+                    "Place {}. Then come the blocks that it dominates, except those in the \
+                     outside set.",
                     n.block(*block, Focus)
                 )
             }
             GotoEvent::PlacedTwice { block } => {
                 format!(
-                    "{} belongs here, but it was already planted inside the loop, so its real place stays empty.",
+                    "{} belongs here, but it was already planted inside the loop, so its real \
+                     place stays empty.",
                     n.block(*block, Focus)
                 )
             }
@@ -34,7 +36,8 @@ impl Progress {
                         n.block(*head, Focus)
                     ),
                     _ => format!(
-                        "{} lead to each other and none comes first, so they head one loop together.",
+                        "{} lead to each other and none comes first, so they head one loop \
+                         together.",
                         n.blocks(heads, Focus)
                     ),
                 };
@@ -76,10 +79,12 @@ impl Progress {
                         format!("{selector} chooses: true leads to {yes}, false to {no}.")
                     }
                     ForkKind::Break => format!(
-                        "{selector} is tested after the loop: true breaks out of the outer loop too, towards {yes}."
+                        "{selector} is tested after the loop: true breaks out of the outer loop \
+                         too, towards {yes}."
                     ),
                     ForkKind::Continue => format!(
-                        "{selector} is tested after the loop: true continues the outer loop, towards {yes}."
+                        "{selector} is tested after the loop: true continues the outer loop, \
+                         towards {yes}."
                     ),
                 }
             }

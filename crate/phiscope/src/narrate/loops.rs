@@ -21,12 +21,14 @@ pub(super) fn tell(n: &mut Narrator, event: &LoopEvent) -> String {
         LoopEvent::Terminator { block, exit } => {
             let (block, exit) = (n.block(block, Focus), n.block(exit, Related));
             format!(
-                "The `if` at the end of {block} is a terminator: one arm ends in `break`, in {exit}, and it holds no other jump."
+                "The `if` at the end of {block} is a terminator: one arm ends in `break`, in \
+                 {exit}, and it holds no other jump."
             )
         }
         LoopEvent::Counted { block, count: None, .. } => {
             format!(
-                "The test in {} has no count: it does not compare a constant with a counter that starts at a constant and reaches it.",
+                "The test in {} has no count: it does not compare a constant with a counter that \
+                 starts at a constant and reaches it.",
                 n.block(block, Focus)
             )
         }
@@ -79,24 +81,28 @@ pub(super) fn tell(n: &mut Narrator, event: &LoopEvent) -> String {
                 )
             };
             format!(
-                "Unroll the loop at {}: {} end to end, and then once more as far as the exit.{kept}",
+                "Unroll the loop at {}: {} end to end, and then once more as far as the \
+                 exit.{kept}",
                 n.block(header, Focus),
                 counted(trips, "whole trip")
             )
         }
         LoopEvent::Unwrapped { header, is_complex: false } => {
             format!(
-                "The loop at {} ends in `break` and is not complex, so it never repeats: unwrap it.",
+                "The loop at {} ends in `break` and is not complex, so it never repeats: unwrap \
+                 it.",
                 n.block(header, Focus)
             )
         }
         LoopEvent::Unwrapped { header, .. } => format!(
-            "The loop at {} ends in `break` and lists no terminator, so it is unwrapped. But it is complex: its other jumps stay, and have lost their loop.",
+            "The loop at {} ends in `break` and lists no terminator, so it is unwrapped. But it \
+             is complex: its other jumps stay, and have lost their loop.",
             n.block(header, Focus)
         ),
         LoopEvent::Merged { phi, block } => {
             format!(
-                "Ways that used to meet at a loop's edge now meet in {}, so {} merges what they bring.",
+                "Ways that used to meet at a loop's edge now meet in {}, so {} merges what they \
+                 bring.",
                 n.block(block, Focus),
                 n.value(phi)
             )
@@ -128,7 +134,8 @@ fn arithmetic(n: &mut Narrator, count: TripCount) -> String {
     n.state("counter", &name);
     n.state("trips", count.trips);
     format!(
-        "By {update}, {name} goes {}{more}, so {test} is passed {passed} before it forces the exit.",
+        "By {update}, {name} goes {}{more}, so {test} is passed {passed} before it forces the \
+         exit.",
         values.join(", ")
     )
 }

@@ -20,19 +20,22 @@ impl Progress {
         let text = match *event {
             PhiEvent::StaysInMemory { ref name, escapes: true } => {
                 return format!(
-                    "`{name}` stays in memory: its address escapes, so not every write to it can be seen."
+                    "`{name}` stays in memory: its address escapes, so not every write to it can \
+                     be seen."
                 );
             }
             PhiEvent::StaysInMemory { ref name, .. } => {
                 return format!(
-                    "`{name}` stays in memory: it is indexed by a variable or read at several sizes, so a load's source cannot be told."
+                    "`{name}` stays in memory: it is indexed by a variable or read at several \
+                     sizes, so a load's source cannot be told."
                 );
             }
             PhiEvent::Broken { value, home, user, block } => {
                 let (value, home, user, block) =
                     (n.value(value), n.block(home, Related), n.user(user), n.block(block, Focus));
                 return format!(
-                    "{value} is defined in {home}, which does not dominate {block}, where {user} uses it. Treat it as a variable."
+                    "{value} is defined in {home}, which does not dominate {block}, where {user} \
+                     uses it. Treat it as a variable."
                 );
             }
             PhiEvent::Defined { ref subject, ref blocks } => {
@@ -44,7 +47,8 @@ impl Progress {
                 let (name, listed) = (name(n, subject), n.blocks(blocks, Focus));
                 match blocks.is_empty() {
                     true => format!(
-                        "No block that can be reached writes {name}, so every read of it is undefined."
+                        "No block that can be reached writes {name}, so every read of it is \
+                         undefined."
                     ),
                     false => format!(
                         "{name} is written in {listed}, which {} the worklist.",
@@ -61,10 +65,12 @@ impl Progress {
                         format!("Take {from} from the worklist. Its dominance frontier is empty.")
                     }
                     (false, true) => format!(
-                        "Take {from} from the worklist. Its frontier is {listed}, which the worklist has had already."
+                        "Take {from} from the worklist. Its frontier is {listed}, which the \
+                         worklist has had already."
                     ),
                     (false, false) => format!(
-                        "Take {from} from the worklist. Its frontier is {listed}. A phi is a write too, so {} {} the worklist.",
+                        "Take {from} from the worklist. Its frontier is {listed}. A phi is a \
+                         write too, so {} {} the worklist.",
                         n.labels(added),
                         agreeing(added, "joins", "join")
                     ),
@@ -77,17 +83,20 @@ impl Progress {
                     (name(n, subject), n.block(block, Focus), n.block(from, Related));
                 let does = if from_defines { "writes" } else { "may hold a phi for" };
                 format!(
-                    "{block} is in the frontier of {from}, which {does} {name}, so it needs a phi for {name}."
+                    "{block} is in the frontier of {from}, which {does} {name}, so it needs a phi \
+                     for {name}."
                 )
             }
             PhiEvent::Pruned { ref subject, block, never_crosses_blocks } => {
                 let (name, block) = (name(n, subject), n.block(block, Focus));
                 match never_crosses_blocks {
                     true => format!(
-                        "{block} gets no phi for {name}: no block reads {name} without writing it first."
+                        "{block} gets no phi for {name}: no block reads {name} without writing it \
+                         first."
                     ),
                     false => format!(
-                        "{block} gets no phi for {name}: from there on, {name} is never read before it is written again."
+                        "{block} gets no phi for {name}: from there on, {name} is never read \
+                         before it is written again."
                     ),
                 }
             }

@@ -17,7 +17,8 @@ pub(super) fn tell(n: &mut Narrator, event: &ValueEvent) -> String {
                 ""
             };
             format!(
-                "{value} leaves the loop at {header}, for {user}, so {} closes it with the phi {}.{anyway}",
+                "{value} leaves the loop at {header}, for {user}, so {} closes it with the phi \
+                 {}.{anyway}",
                 n.block(block, Focus),
                 n.value(phi)
             )
@@ -67,7 +68,8 @@ pub(super) fn tell(n: &mut Narrator, event: &ValueEvent) -> String {
             let (inst, header, preheader) =
                 (n.instruction(value), n.block(header, Context), n.block(preheader, Focus));
             format!(
-                "{inst} is pure, and nothing that it reads changes in the loop at {header}, so it moves to {preheader}."
+                "{inst} is pure, and nothing that it reads changes in the loop at {header}, so it \
+                 moves to {preheader}."
             )
         }
         ValueEvent::Held { value, header, reason } => {

@@ -105,7 +105,8 @@ impl Folding {
         }
         let may_hide =
             |value: Value| uses[value] > 0 && !needs_name[value] && !func[value].label.is_named();
-        // For a value with one use: the stretch between writes in which it would be written out, and how deep.
+        // For a value with one use: the stretch between writes in which it would be written out,
+        // and how deep.
         let mut written_at = func.insts.side_table(None);
         let mut stretch = 0u32;
         for &block in &func.layout {
@@ -203,5 +204,7 @@ pub(super) fn partial_mask(func: &Function, store: &Inst) -> Option<Swizzle> {
 
 /// Written as `?`.
 pub(super) fn is_any(inst: &Inst) -> bool {
-    matches!(&inst.op, Op::Intrinsic(any) if any.name == "any" && any.indices.is_empty() && inst.operands.is_empty() && inst.has_result())
+    matches!(&inst.op, Op::Intrinsic(any) if any.name == "any" && any.indices.is_empty())
+        && inst.operands.is_empty()
+        && inst.has_result()
 }

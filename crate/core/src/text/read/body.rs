@@ -159,7 +159,8 @@ impl<'s, 'a> Reader<'s, 'a> {
     pub fn size_and_mark(&mut self) -> Read<(Option<Size>, Option<bool>)> {
         let divergent = self.divergence_mark();
         let old_width = self.at.peek_word().strip_prefix("vec");
-        let is_old_size = old_width.is_some_and(|width| width.parse::<u8>().is_ok()) && !self.is_assignment();
+        let is_old_size =
+            old_width.is_some_and(|width| width.parse::<u8>().is_ok()) && !self.is_assignment();
         let has_size = is_old_size || self.at.rest.starts_with(|c: char| c.is_ascii_digit());
         let size = has_size.then(|| self.at.size()).transpose()?;
         Ok((size, divergent.or_else(|| self.divergence_mark())))

@@ -257,7 +257,13 @@ impl<'a> Reader<'_, 'a> {
                 .then(|| closest(word, Opcode::all().iter().map(|op| op.name())))
                 .flatten();
             let hint = near.map(|near| format!(" (is it `{near}`?)")).unwrap_or_default();
-            self.scope.guess(at, format!("`{word}` is not an opcode that phiscope knows{hint}; it is kept, as a pure opaque operation"));
+            self.scope.guess(
+                at,
+                format!(
+                    "`{word}` is not an opcode that phiscope knows{hint}; it is kept, as a pure \
+                     opaque operation"
+                ),
+            );
         }
         Op::UnknownAlu(spelled.replace(".sat", "").into())
     }

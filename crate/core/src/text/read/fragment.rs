@@ -77,7 +77,12 @@ impl<'a> Reader<'_, 'a> {
             _ if brace.line >= fragment.last_code_line => return Ok(false),
             (_, Some(Jump::Break), Some(1)) => Part::Body,
             (_, None | Some(Jump::Break), Some(_)) => Part::Else,
-            _ => return brace.fail("this `}` closes nothing; if the text starts inside an `if` or a `loop`, include the line that opens it"),
+            _ => {
+                return brace.fail(
+                    "this `}` closes nothing; if the text starts inside an `if` or a `loop`, \
+                     include the line that opens it",
+                );
+            }
         };
         if self.blocks.uses_gotos || fragment.enclosures == limits::NESTING {
             return brace.fail("this `}` closes nothing");
@@ -110,8 +115,11 @@ impl<'a> Reader<'_, 'a> {
     pub fn skip_elided(&mut self, start: Cursor<'a>, error: Diagnostic) -> Read {
         let length = length_of(start.rest, |c| !"{};".contains(c));
         let text = &start.rest[..length];
-        let has_placeholder = error.message.starts_with("expected a number") && text.contains("load_const");
-        if self.fragment.is_none() || !(has_placeholder || ELLIPSES.iter().any(|mark| text.contains(mark))) {
+        let has_placeholder =
+            error.message.starts_with("expected a number") && text.contains("load_const");
+        if self.fragment.is_none()
+            || !(has_placeholder || ELLIPSES.iter().any(|mark| text.contains(mark)))
+        {
             return Err(error);
         }
         (self.at, self.brackets) = (start, 0);
@@ -121,7 +129,8 @@ impl<'a> Reader<'_, 'a> {
             let name = self.definition_name()?;
             self.define(start, name, Inst::intrinsic("any", "", size.unwrap_or(Size::WORD), &[]))?;
         }
-        self.scope.guess(start, "part of this is left out; took it to do nothing but give some value");
+        self.scope
+            .guess(start, "part of this is left out; took it to do nothing but give some value");
         self.at = start;
         self.at.advance(length);
         Ok(())
@@ -152,7 +161,10 @@ impl<'a> Reader<'_, 'a> {
             !leaves && successors.iter().any(|next| !cfg.succs(*block).contains(next))
         };
         stated.iter().find(is_wrong).map_or(Ok(()), |(_, at, _)| {
-            at.fail("a `}` is missing near here: the braces do not lead where this `succs` comment says")
+            at.fail(
+                "a `}` is missing near here: the braces do not lead where this `succs` comment \
+                 says",
+            )
         })
     }
 
@@ -186,7 +198,8 @@ impl<'a> Reader<'_, 'a> {
         }
         self.scope.guess(
             at,
-            "the blocks that this phi names are not here; matched its sources to the edges in order",
+            "the blocks that this phi names are not here; matched its sources to the edges in \
+             order",
         );
         let mut unclaimed: FxHashSet<_> = edges.iter().copied().collect();
         let mut strangers: Vec<_> = (0..preds.len())
@@ -264,7 +277,9 @@ impl<'a> Reader<'_, 'a> {
                     {
                         (size, true)
                     }
-                    Op::Store { mask, .. } if index == 1 => (Size { bits: 32, width: mask.max(1).ilog2() as u8 + 1 }, false),
+                    Op::Store { mask, .. } if index == 1 => {
+                        (Size { bits: 32, width: mask.max(1).ilog2() as u8 + 1 }, false)
+                    }
                     _ => (
                         literal_size(&inst.op, index, inst.size, &operands),
                         inst.is_phi() || inst.opcode().is_some(),

@@ -38,7 +38,11 @@ impl<'a> Reader<'_, 'a> {
             operands.splice(..0, addresses);
         }
         let name = name.strip_suffix("_var").map_or(name.into(), |verb| format!("{verb}_deref"));
-        let name = if name.contains("work_group") { name.replace("work_group", "workgroup") } else { name };
+        let name = if name.contains("work_group") {
+            name.replace("work_group", "workgroup")
+        } else {
+            name
+        };
         let intrinsic = Intrinsic::new(&name, &self.indices()?);
         let access = intrinsic
             .index("access")

@@ -122,7 +122,10 @@ impl<'a> Reader<'_, 'a> {
             }
             Some(&other) => {
                 let (name, line) = (self.func.value_name(other), self.func[other].line);
-                return start.fail(format!("{name} is already defined on line {line}; a name without `%` can be assigned again"));
+                return start.fail(format!(
+                    "{name} is already defined on line {line}; a name without `%` can be assigned \
+                     again"
+                ));
             }
             None => self.func.insts.push(inst),
         };

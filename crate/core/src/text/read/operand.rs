@@ -44,8 +44,7 @@ impl<'a> Reader<'_, 'a> {
                 self.inline_constant(value)?;
                 value
             }
-            _ if self.at.sees_application() =>
-            {
+            _ if self.at.sees_application() => {
                 let applied = self.alu(None)?;
                 self.emit(applied)
             }

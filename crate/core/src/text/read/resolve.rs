@@ -48,7 +48,13 @@ impl Reader<'_, '_> {
             if self.fragment.is_none() {
                 return at.fail(format!("`{name}` is neither declared nor assigned"));
             }
-            self.scope.guess(at, format!("`{name}` is never assigned, so it is undefined; `{name} = ?` would give it a value"));
+            self.scope.guess(
+                at,
+                format!(
+                    "`{name}` is never assigned, so it is undefined; `{name} = ?` would give it a \
+                     value"
+                ),
+            );
         }
         Ok(())
     }
@@ -165,7 +171,11 @@ impl Reader<'_, '_> {
         let phis: Vec<_> =
             self.func.placed().filter(|&(_, value)| self.func[value].is_phi()).collect();
         let mut leading = self.func.insts.side_table(false);
-        self.func.layout.iter().flat_map(|&block| self.func.phis(block)).for_each(|&phi| leading[phi] = true);
+        self.func
+            .layout
+            .iter()
+            .flat_map(|&block| self.func.phis(block))
+            .for_each(|&phi| leading[phi] = true);
         let mut thinned = FxHashSet::default();
         for (block, phi) in phis {
             let references: Vec<_> =

@@ -61,11 +61,19 @@ pub fn is_mesa_code(line: &str) -> bool {
 pub fn is_wrapped(head: &str, tail: &str) -> bool {
     let is_instruction = (is_mesa_code(head) || head.starts_with('@')) && !head.contains("//");
     let is_open = || head.matches('(').count() > head.matches(')').count();
-    let starts_anew = || is_mesa_code(tail) || tail.contains(" = ") || tail.starts_with(['@', '}', '/', '.']) || tail.ends_with('{') || STATEMENTS.contains(&tail);
+    let starts_anew = || {
+        is_mesa_code(tail)
+            || tail.contains(" = ")
+            || tail.starts_with(['@', '}', '/', '.'])
+            || tail.ends_with('{')
+            || STATEMENTS.contains(&tail)
+    };
     is_instruction
         && !tail.is_empty()
         && !ELLIPSES.contains(&tail)
-        && (is_open() || tail.starts_with('(') || head.ends_with([',', ':']) && head.contains(" = "))
+        && (is_open()
+            || tail.starts_with('(')
+            || head.ends_with([',', ':']) && head.contains(" = "))
         && !starts_anew()
 }
 
