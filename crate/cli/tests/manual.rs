@@ -6,5 +6,7 @@ fn the_manual_shows_what_the_command_prints() {
     trycmd::TestCases::new()
         .register_bin("phiscope", std::path::Path::new(env!("CARGO_BIN_EXE_phiscope")))
         .case("README.md")
-        .case("docs/*.md");
+        .case("docs/checker.md")
+        .case("docs/command.md")
+        .case("docs/passes.md");
 }

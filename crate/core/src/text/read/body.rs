@@ -141,7 +141,7 @@ impl<'s, 'a> Reader<'s, 'a> {
         }
         match self.at.peek_word() {
             _ if size.is_some() => self.at.expected("the name of a value, such as `%1`"),
-            _ if self.at.sees("@") => self.effect(),
+            _ if self.at.sees("@") || self.at.sees_application() => self.effect(),
             word if (is_call(word) || word == "intrinsic") && !self.is_assignment() => {
                 self.effect()
             }

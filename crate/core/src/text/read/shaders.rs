@@ -16,6 +16,7 @@ use super::shape::SHADER;
 const CANDIDATES: usize = 16;
 /// Percentages. Unrolling and inlining change most of a shader, but most passes change little.
 const OPERATIONS_KEPT_BY_ANY_PASS: u32 = 20;
+const OPERATIONS_KEPT_BY_MOST_PASSES: u32 = 50;
 const LINES_KEPT_BY_MOST_PASSES: u32 = 85;
 /// How many of a log's first passes are remembered.
 const OPENING: usize = 32;
@@ -30,7 +31,7 @@ struct Shader {
 
 #[derive(Default)]
 struct Contents {
-    /// The operations, constants and variables, apart from what passes churn.
+    /// The operations, constants, variables and loops, apart from what passes churn.
     operations: Bag,
     /// Instructions without the numbers of their values, which Mesa 25.2 changes on each print.
     shapes: Bag,
@@ -110,9 +111,11 @@ impl Shader {
             return is_trusted
                 || likeness(&old.operations, &new.operations) >= OPERATIONS_KEPT_BY_ANY_PASS;
         }
-        let adds_nothing = shared(&old.operations, &new.operations) == total(&new.operations);
+        // Any small shader adds nothing to a large one.
+        let only_trims = shared(&old.operations, &new.operations) == total(&new.operations)
+            && likeness(&old.operations, &new.operations) >= OPERATIONS_KEPT_BY_MOST_PASSES;
         !self.repeats(dump)
-            && (adds_nothing || likeness(&old.shapes, &new.shapes) >= LINES_KEPT_BY_MOST_PASSES)
+            && (only_trims || likeness(&old.shapes, &new.shapes) >= LINES_KEPT_BY_MOST_PASSES)
     }
 }
 
@@ -121,8 +124,9 @@ impl Contents {
         const CHURNED: [&str; 6] = ["mov", "vec", "phi", "deref", "undefined", "_reg"];
         let mut contents = Self::default();
         for line in dump.lines.clone().map(|index| document.line(index)) {
-            let is_whole =
-                ["@", "intrinsic ", "decl_var "].iter().any(|start| line.starts_with(start));
+            let is_whole = ["@", "intrinsic ", "decl_var ", "loop {"]
+                .iter()
+                .any(|start| line.starts_with(start));
             let defined = line.split_once(" = ").map(|(_, rest)| rest);
             let Some(text) = is_whole.then_some(line).or(defined) else { continue };
             let mut words = text.trim_start_matches("intrinsic ").split([' ', ')']);
