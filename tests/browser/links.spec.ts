@@ -71,7 +71,12 @@ test('links pass between the page and the command', async ({ app, baseURL }) => 
 });
 
 test('a file from `phiscope reduce` opens with its pipeline', async ({ app }) => {
-  const reduced = phiscope(['reduce', 'tests/corpus/shaders/swap/ssa.nir', '-p', 'from_ssa(naive)']);
+  const reduced = phiscope([
+    'reduce',
+    'tests/corpus/shaders/swap/ssa.nir',
+    '-p',
+    'from_ssa(naive)',
+  ]);
   await app.start(reduced, 'dce');
   await expect(app.find('.step:has(.differs)')).toContainText('from_ssa');
 });

@@ -30,6 +30,7 @@ pub struct App {
     _keys: EventListener,
 }
 
+#[expect(clippy::large_enum_variant, reason = "most messages are actions, and none is stored")]
 pub enum Message {
     Act(Action),
     Run(Command),
@@ -50,8 +51,8 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let (host, link) = (&context.props().host, context.link());
-        let mut model = Model::default();
-        model.catalog = serde_json::from_str(&host.catalog()).unwrap_or_default();
+        let catalog = serde_json::from_str(&host.catalog()).unwrap_or_default();
+        let mut model = Model { catalog, ..Model::default() };
         model.screen.is_embedded = host.is_embedded();
         let on_news = link.callback(Message::News);
         host.watch(&Closure::<dyn Fn(News)>::new(move |news| on_news.emit(news)).into_js_value());

@@ -58,7 +58,20 @@ pub struct Graph {
     settling: Option<Timeout>,
     gestures: Gestures,
     hovered_edge: Option<(u32, u32)>,
-    watchers: Option<(ResizeObserver, Closure<dyn Fn()>, EventListener)>,
+    watchers: Option<Watchers>,
+}
+
+/// Listens for as long as it lives.
+struct Watchers {
+    observer: ResizeObserver,
+    _on_resize: Closure<dyn Fn()>,
+    _on_wheel: EventListener,
+}
+
+impl Drop for Watchers {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
 }
 
 pub enum Message {
@@ -218,11 +231,7 @@ impl Component for Graph {
                 link.send_message(Message::Wheel(event));
             }
         });
-        self.watchers = Some((observer, on_resize, on_wheel));
-    }
-
-    fn destroy(&mut self, _: &Context<Self>) {
-        self.watchers.take().inspect(|(observer, ..)| observer.disconnect());
+        self.watchers = Some(Watchers { observer, _on_resize: on_resize, _on_wheel: on_wheel });
     }
 }
 

@@ -122,7 +122,7 @@ fn item(ui: &Ui, pipeline: &Pipeline, at: usize, depth: usize) -> Option<Html> {
     let (title, row, settings) = match &pipeline.items[at] {
         Item::EndRepeat => return None,
         Item::Repeat => (
-            "repeat".into(),
+            "repeat",
             html!(<span class="step repeat">{"repeat until nothing changes"}</span>),
             html!(),
         ),
