@@ -54,6 +54,52 @@ test('opening a link, and editing it, leaves the draft alone', async ({ app }) =
   await expect(app.block('Mine')).toBeVisible();
 });
 
+test('going back and reloading leaves the newer draft alone', async ({ app }) => {
+  await app.start(mine, '');
+  await expect(app.find('.draft')).toHaveCount(1);
+  await app.page.getByLabel('Add a pass').selectOption('dce');
+  await app.find('.cm-content').focus();
+  await app.page.keyboard.press('ControlOrMeta+Home');
+  await app.page.keyboard.type('Newer');
+  await expect(app.find('.draft')).toContainText('NewerMine');
+  await app.page.goBack();
+  await expect(app.block('Mine')).toBeVisible();
+  await app.page.reload();
+  await expect(app.block('Mine')).toBeVisible();
+  await app.page.goto('about:blank');
+  await app.open();
+  await expect(app.block('NewerMine')).toBeVisible();
+});
+
+test('a deleted draft comes back only with the next edit, and whole', async ({ app }) => {
+  await app.start(mine, 'vars_to_ssa');
+  await app.find('.menu > summary:text-is("Examples")').click();
+  await app.button(/Delete the draft/).click();
+  await expect(app.find('.draft')).toHaveCount(0);
+  await app.find('.cm-content').focus();
+  await app.page.keyboard.press('ControlOrMeta+Home');
+  await app.page.keyboard.type('Still');
+  await expect(app.find('.draft')).toContainText('StillMine');
+  await app.page.goto('about:blank');
+  await app.open();
+  await expect(app.block('StillMine')).toBeVisible();
+});
+
+test('a browser that refuses storage opens links, and warns of edits', async ({ app }) => {
+  await app.page.addInitScript(() => {
+    const get = () => {
+      throw new DOMException('denied', 'SecurityError');
+    };
+    for (const name of ['sessionStorage', 'indexedDB'])
+      Object.defineProperty(window, name, { get });
+  });
+  await app.open(fragmentOf(theirs));
+  await expect(app.block('Theirs')).toBeVisible();
+  await app.find('.cm-content').focus();
+  await app.page.keyboard.type(' ');
+  await expect(app.find('.notice')).toContainText('will not store');
+});
+
 test('a link that was cut off says so', async ({ app }) => {
   await app.open(fragmentOf(corpus('shaders/diamond/ssa.nir')).slice(0, -40));
   await expect(app.find('.notice')).toContainText('cut off');

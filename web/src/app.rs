@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::commands::{Command, Errands};
+use crate::message::Message;
 use crate::model::{Action, Model};
 use crate::services::{Address, Host, News, Signal, Worker};
 use crate::{keys, views};
@@ -28,18 +29,6 @@ pub struct App {
     wants_text: bool,
     beat: Option<Timeout>,
     _keys: EventListener,
-}
-
-#[expect(clippy::large_enum_variant, reason = "most messages are actions, and none is stored")]
-pub enum Message {
-    Act(Action),
-    Run(Command),
-    News(News),
-    Drawing(Signal),
-    Checking(Signal),
-    SaveText,
-    Retry,
-    Beat,
 }
 
 /// Time to read one sentence.
@@ -105,7 +94,11 @@ impl App {
     fn action_for(&mut self, message: Message) -> Option<Action> {
         match message {
             Message::Act(action) => return Some(action),
-            Message::Run(command) => self.errands.run(command, &self.model),
+            Message::Run(command) => {
+                let is_disowned = matches!(&command, Command::RemoveDraft(draft) if self.address.let_go_of(draft));
+                self.errands.run(command, &self.model);
+                return is_disowned.then_some(Action::Disown);
+            }
             Message::News(news) => return self.errands.read_news(&news, &self.model),
             Message::Drawing(signal) => return self.drawing.receive(signal),
             Message::Checking(signal) => {

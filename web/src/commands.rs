@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use js_sys::Promise;
 use phiscope::Error;
-use phiscope::studio::{link, reproducer, scene};
+use phiscope::studio::{link, reproducer, scene, verdict};
 use yew::Callback;
 
 use crate::model::{Action, Model};
@@ -148,10 +148,15 @@ impl Errands {
 
     fn bug_report(&self, model: &Model) -> String {
         let ir = String::from_utf8_lossy(&model.state.source);
-        let names = model.steps().iter().map(|step| &*step.title).chain(["wave machine"]);
-        let verdicts = names.zip(&model.verdicts);
-        let verdicts: Vec<_> =
-            verdicts.filter_map(|(name, verdict)| Some((name.into(), verdict.clone()?))).collect();
+        let titles = model.steps().iter().map(|step| &*step.title);
+        let checks = titles.chain(model.state.wave.then_some("wave machine")).enumerate();
+        let verdict_of = |step| {
+            model.verdict(step).cloned().unwrap_or_else(|| verdict::inconclusive("not checked yet"))
+        };
+        let verdicts = match &model.error {
+            Some(error) => vec![("input".into(), verdict::inconclusive(&error.to_string()))],
+            None => checks.map(|(step, title)| (title.into(), verdict_of(step))).collect(),
+        };
         let fragment = link::encode(&model.state).ok().filter(|link| link.len() <= REPORTED_LINK);
         let address = fragment.map(|fragment| self.host.site() + &fragment);
         reproducer::bug_report(&model.state, &ir, &verdicts, address.as_deref())

@@ -8,6 +8,7 @@ mod app;
 mod commands;
 mod graph;
 mod keys;
+mod message;
 mod model;
 mod services;
 mod views;

@@ -45,9 +45,13 @@ export function watchAddress(send: (news: News) => void) {
 
 async function restore(isFirst: boolean) {
   const entry = (history.state ?? {}) as Entry;
-  const link = (isFirst && takeUnsaved()) || location.hash;
-  // An older entry holds older text, which must not overwrite the draft that has moved on.
-  if (link.length > 1) return tell({ link, ...(isFirst && { draft: entry.draft }) });
+  const reloaded = isFirst && (await ifAllowed(takeUnsaved));
+  if (reloaded) return tell({ link: reloaded, draft: entry.draft });
+  if (location.hash.length > 1) {
+    // An older entry holds older text, which must not overwrite the draft that has moved on.
+    history.replaceState(null, '');
+    return tell({ link: location.hash });
+  }
   const lesson = query.get('lesson');
   const draft = entry.draft ?? (lesson ? undefined : (await drafts())[0]?.id);
   if (!(draft && (await openDraft(draft, entry.settings)))) tell({ start: lesson ?? '' });
@@ -55,11 +59,19 @@ async function restore(isFirst: boolean) {
 
 /** A reload has its address fixed before the page can correct it. */
 export function keepForReload(fragment: string) {
-  if (!isEmbedded) sessionStorage.setItem(UNSAVED, fragment);
+  void ifAllowed(() => sessionStorage.setItem(UNSAVED, fragment));
+}
+
+/** A browser may refuse all storage, and an embedded page wants none. */
+async function ifAllowed<T>(use: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return isEmbedded ? undefined : await use();
+  } catch {
+    return undefined;
+  }
 }
 
 function takeUnsaved(): string | null {
-  if (isEmbedded) return null;
   const [visit] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   const fragment = sessionStorage.getItem(UNSAVED);
   sessionStorage.removeItem(UNSAVED);
@@ -79,24 +91,16 @@ export function remember(
   const entry: Entry = { draft, settings };
   history[isNewEntry ? 'pushState' : 'replaceState'](entry, '', location.pathname + fragment);
   if (draft === undefined) return;
-  const sourceSaved = source && set(draft, source.slice(), sources);
-  const summarySaved = set(
-    draft,
-    { title, settings, savedAt: Date.now() } satisfies Draft,
-    summaries,
-  );
-  Promise.all([sourceSaved, summarySaved]).then(listDrafts, () =>
-    tell({
-      notice: 'This browser will not store your draft. Share a link or save a file to keep it.',
-    }),
-  );
+  const summary: Draft = { title, settings, savedAt: Date.now() };
+  const save = () =>
+    Promise.all([source && set(draft, source.slice(), sources), set(draft, summary, summaries)]);
+  const notice = 'This browser will not store your draft. Share a link or save a file to keep it.';
+  void ifAllowed(save).then((saved) => (saved ? listDrafts() : tell({ notice })));
 }
 
 export async function openDraft(draft: string, settings?: string): Promise<boolean> {
-  const [summary, source] = await Promise.all([
-    get<Draft>(draft, summaries),
-    get<Uint8Array>(draft, sources),
-  ]);
+  const load = () => Promise.all([get<Draft>(draft, summaries), get<Uint8Array>(draft, sources)]);
+  const [summary, source] = (await ifAllowed(load)) ?? [];
   if (summary && source) tell({ draft, source, settings: settings ?? summary.settings });
   return Boolean(summary && source);
 }
@@ -106,9 +110,9 @@ export async function removeDraft(draft: string) {
   await listDrafts();
 }
 
-/** The newest first. A browser that refuses storage has none. */
+/** The newest first. */
 async function drafts() {
-  const all = isEmbedded ? [] : await entries<string, Draft>(summaries).catch(() => []);
+  const all = (await ifAllowed(() => entries<string, Draft>(summaries))) ?? [];
   all.sort(([, a], [, b]) => b.savedAt - a.savedAt);
   return all.map(([id, { title, savedAt }]) => ({
     id,

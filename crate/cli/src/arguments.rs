@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use phiscope::studio::Language;
 
 /// A shader optimizer in the style of Mesa's NIR that explains, draws and checks each step.
 #[derive(Parser)]
@@ -117,7 +118,7 @@ pub struct Input {
     #[arg(short, long)]
     pub pipeline: Option<String>,
     /// The file's language, if it is not recognised
-    #[arg(long, value_name = "LANGUAGE", value_parser = ["nir", "bril", "bril-json", "spirv"])]
+    #[arg(long, value_name = "LANGUAGE", value_parser = Language::ALL.map(|(_, name, _)| name))]
     pub from: Option<String>,
     /// Which shader of a file that holds several, counting from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

@@ -37,7 +37,7 @@ pub fn steps(mut job: Job, is_chosen: bool, running: &Running) -> Outcome {
 pub fn pair(input: Input, after: String, running: &Running) -> Outcome {
     let mut job = Job::open_one(&input)?;
     let given = job.running(running)?;
-    let (before, _) = optimized(&job, true, false)?;
+    let (before, mut status) = optimized(&job, true, false)?;
     let module = Job::open_one(&Input {
         file: after.clone(),
         pipeline: None,
@@ -50,8 +50,8 @@ pub fn pair(input: Input, after: String, running: &Running) -> Outcome {
     if !violations.is_empty() {
         return report(&after, &verdict::invalid(&module, &violations));
     }
-    let mut status =
-        report(&after, &verdict::of_pair(&before, &module, given.as_ref(), Relation::Foreign))?;
+    let verdict = verdict::of_pair(&before, &module, given.as_ref(), Relation::Foreign);
+    status = status.max(report(&after, &verdict)?);
     if job.state.wave {
         status = status.max(report(
             "wave machine",

@@ -32,14 +32,11 @@ pub fn stats(job: &Job) -> Outcome {
 
 pub fn run(mut job: Job, running: &Running) -> Outcome {
     let given = job.running(running)?.unwrap_or_else(|| inputs::defaults(&job.source));
-    let (module, _) = optimized(&job, true, false)?;
+    let (module, status) = optimized(&job, true, false)?;
     let entry = &module.functions[module.entry()];
-    let parameters = entry
-        .signature
-        .strip_prefix('(')
-        .and_then(|rest| rest.split(' ').next()?.parse::<usize>().ok());
-    if let Some(count) =
-        parameters.filter(|&count| job.source.is_bril() && count != given.arguments.len())
+    if let Some(count) = entry
+        .parameter_count()
+        .filter(|&count| job.source.is_bril() && count != given.arguments.len())
     {
         return Err(Failure(format!(
             "error: {} takes {}, not {}; give them after `--`",
@@ -56,18 +53,18 @@ pub fn run(mut job: Job, running: &Running) -> Outcome {
     }
     run.stop.iter().for_each(|stop| say(format_args!("error: {stop}")));
     Ok(match &run.outcome.stop {
-        None => Status::Fine,
+        None => status,
         Some(Stop::Error(site, _)) => match &module.functions[site.function][site.value].op {
             Op::Intrinsic(read) if read.name == "load_param" => {
                 return Err(Failure("error: bad arguments".into()));
             }
             _ => Status::Failed,
         },
-        Some(_) => Status::Inconclusive,
+        Some(_) => status.max(Status::Inconclusive),
     })
 }
 
-/// The status says whether the result is valid.
+/// It has failed if a pass broke the IR, or if nothing mended what was broken.
 pub fn optimized(job: &Job, verifies: bool, times: bool) -> Result<(Module, Status), Failure> {
     let (pipeline, mut started) =
         (Pipeline::parse(&job.state.pipeline).map_err(Error::from)?, Instant::now());
@@ -83,6 +80,7 @@ pub fn optimized(job: &Job, verifies: bool, times: bool) -> Result<(Module, Stat
     let mut driver = Driver::new(&pipeline, &module, verifies);
     lap(&"(reading)");
     let mut broken_by = (!driver.violations.is_empty()).then(|| "the input".to_owned());
+    let mut status = Status::Fine;
     while let Some(done) = driver.step(&mut module) {
         lap(done.invocation);
         if let Some(remark) =
@@ -90,10 +88,18 @@ pub fn optimized(job: &Job, verifies: bool, times: bool) -> Result<(Module, Stat
         {
             say(format_args!("warning: {}: {remark}", done.invocation));
         }
-        broken_by = (!driver.violations.is_empty())
+        if done.is_at_fault {
+            say(format_args!(
+                "{}: {}",
+                done.invocation,
+                verdict::invalid(&module, &driver.violations)
+            ));
+            status = Status::Failed;
+        }
+        broken_by = (!driver.violations.is_empty() && status == Status::Fine)
             .then(|| broken_by.unwrap_or_else(|| done.invocation.to_string()));
     }
-    let Some(culprit) = broken_by else { return Ok((module, Status::Fine)) };
+    let Some(culprit) = broken_by else { return Ok((module, status)) };
     say(format_args!("{culprit}: {}", verdict::invalid(&module, &driver.violations)));
     Ok((module, Status::Failed))
 }

@@ -97,6 +97,34 @@ fn the_exit_status_tells_the_verdict() {
 }
 
 #[test]
+fn every_command_blames_the_same_pass_for_broken_ssa() {
+    let status = |command, pipeline| {
+        run(&[command, "broken-ssa/continue-condition/broken.nir", "-p", pipeline]).status
+    };
+    for command in ["opt", "check", "run", "stats"] {
+        assert_eq!(status(command, "dce, repair_ssa"), 0, "{command}");
+        assert_eq!(status(command, "dce"), 1, "{command}");
+        assert_eq!(status(command, "repair_ssa(ignore_if_uses), repair_ssa"), 1, "{command}");
+    }
+    assert_eq!(status("reduce", "dce, repair_ssa"), 2);
+    assert_eq!(status("reduce", "repair_ssa(ignore_if_uses), repair_ssa"), 0);
+}
+
+#[test]
+fn a_buffer_of_a_descriptor_array_is_listed() {
+    let ran = fed(&["run", "-"], "@store_ssbo (7, 10001, 0)");
+    assert_eq!(ran.out.parse::<Value>().unwrap()["buffers"]["10001"], json!([7]));
+}
+
+#[test]
+fn a_preset_counts_towards_the_depth_of_repeat() {
+    let nested = |depth| format!("{}cleanup{}", "repeat(".repeat(depth), ")".repeat(depth));
+    let link = printed(&["link", "shaders/swap/ssa.nir", "-p", &nested(3)]);
+    assert_eq!(run(&["opt", link.trim()]).status, 0);
+    assert!(run(&["link", "shaders/swap/ssa.nir", "-p", &nested(4)]).err.contains("4 deep"));
+}
+
+#[test]
 fn two_files_are_compared() {
     let (before, after) = ("shaders/swap/vars.nir", "shaders/swap/ssa.nir");
     assert!(printed(&["check", before, after]).contains("agrees"));
@@ -154,6 +182,13 @@ fn reduce_keeps_the_failure() {
     assert!(reduced.lines().count() <= 26, "{reduced}");
     assert_eq!(fed(&["check", "-", "-p", pipeline], &reduced).status, 1);
     assert_eq!(run(&["reduce", "shaders/swap/vars.nir", "-p", "full"]).status, 2);
+}
+
+#[test]
+fn reduced_bril_keeps_its_inputs() {
+    let reduced = printed(&["reduce", "../inputs/bril/ssa.bril", "-p", "full, from_ssa(naive)"]);
+    assert!(reduced.contains("// inputs: {\"lanes\": 1}"), "{reduced}");
+    assert_eq!(fed(&["check", "-", "-p", "full, from_ssa(naive)"], &reduced).status, 1);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::event::Recorder;
 use crate::ir::{Function, Id, Local, Module};
 use crate::limits;
-use crate::passes::{Context, Need};
+use crate::passes::{Context, Kind, NO_REPAIR, Need};
 use crate::pipeline::{Invocation, Item, Pipeline};
 use crate::verify::{Violation, verify};
 
@@ -30,7 +30,9 @@ pub struct Progress<'a> {
     /// Of the innermost `repeat`, counting from 1.
     pub round: Option<usize>,
     pub changed: bool,
-    /// Why the pass left some function alone.
+    /// The module is invalid, and the pass had promised otherwise.
+    pub is_at_fault: bool,
+    /// Why the work is not finished. It completes "The pass ...".
     pub remark: Option<String>,
 }
 
@@ -60,15 +62,20 @@ impl<'a> Driver<'a> {
         };
         let (changed, mut remark) = invocation.apply(module, &self.violations, None);
         self.repeats.iter_mut().for_each(|repeat| repeat.changed |= changed);
+        let was_valid = self.violations.is_empty();
         if changed && self.verifies {
             self.violations = verify(module);
         }
+        let has_repaired = invocation.pass.kind == Kind::Repair && remark.is_none();
+        let may_break = invocation.options.iter().any(|(option, _)| **option == NO_REPAIR);
+        let is_at_fault = !self.violations.is_empty() && (was_valid || has_repaired) && !may_break;
         let round = self.repeats.last().map(|repeat| repeat.round);
         if changed && round == Some(limits::REPEAT_ROUNDS) {
+            let limit = limits::REPEAT_ROUNDS;
             remark =
-                Some(format!("`repeat` stops after {} rounds, its limit", limits::REPEAT_ROUNDS));
+                Some(format!("still makes changes after {limit} rounds, the limit of `repeat`"));
         }
-        Some(Progress { invocation, item: self.next - 1, round, changed, remark })
+        Some(Progress { invocation, item: self.next - 1, round, changed, is_at_fault, remark })
     }
 }
 
@@ -95,7 +102,7 @@ impl Invocation {
             if context.refusal.is_none() && (self.pass.run)(func, &mut context) {
                 changed = true;
                 func.settle_names(first_new, &module.globals);
-                if self.pass.name != "divergence" {
+                if self.pass.kind != Kind::Analysis {
                     func.insts.values_mut().for_each(|inst| inst.divergent = None);
                 }
             }

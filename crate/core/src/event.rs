@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::analysis::{DivergenceCause, LoopFacts, TripCount};
-use crate::ir::{Block, Jump, Local, Size, Value};
+use crate::ir::{Block, Jump, Local, Size, User, Value};
 use crate::limits;
 
 /// Collects events. When it is off, an event is not even built.
@@ -79,13 +79,6 @@ impl Event {
     }
 }
 
-/// Where a value is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum User {
-    Inst(Value),
-    Condition(Block),
-}
-
 #[derive(Clone, Debug)]
 pub enum DominanceEvent {
     Round { round: u32 },
@@ -154,12 +147,20 @@ pub enum ForkKind {
     Continue,
 }
 
+/// Where each of the structurizer's paths leads, and its outside set.
+#[derive(Clone, Debug, Default)]
+pub struct Targets {
+    pub regular: Vec<Block>,
+    pub on_continue: Vec<Block>,
+    pub on_break: Vec<Block>,
+    pub outside: Vec<Block>,
+}
+
 #[derive(Clone, Debug)]
 pub enum GotoEvent {
-    /// With the targets of the regular, continue and break paths, and the outside set.
     Placed {
         block: Block,
-        routes: [Vec<Block>; 4],
+        targets: Targets,
     },
     PlacedTwice {
         block: Block,
@@ -213,7 +214,6 @@ pub enum LoopEvent {
     },
     Counted {
         block: Block,
-        exits_when: bool,
         count: Option<TripCount>,
     },
     Concluded {
@@ -286,7 +286,7 @@ pub enum ValueEvent {
     Copied { phi: Value, variable: Local, pred: Block, source: Value, ordinal: usize },
     Hoisted { value: Value, header: Block, preheader: Block },
     Held { value: Value, header: Block, reason: Held },
-    Divergent { value: Value, chain: Vec<(Value, DivergenceCause)> },
+    Divergent { chain: Vec<(Value, DivergenceCause)> },
     Replaced { value: Value, with: Value },
     Folded { value: Value },
     Removed { value: Value },

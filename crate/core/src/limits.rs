@@ -2,13 +2,15 @@
 
 /// Bytes of text or binary in one input.
 pub const SOURCE_BYTES: usize = 64 << 20;
+/// Bytes that a link unpacks to.
+pub const LINK_BYTES: usize = 16 << 20;
 /// Depth of `if` and `loop` in text.
 pub const NESTING: usize = 1_000;
 /// Depth of brackets in one instruction.
 pub const BRACKETS: usize = 32;
 /// Instructions that one lane may run when the checker tries an input.
 pub const CHECK_FUEL: u64 = 2_000_000;
-/// Instructions that one lane may run on request.
+/// Instructions that all lanes together may run on request.
 pub const RUN_FUEL: u64 = 1_000_000_000;
 /// Lanes in a wave: one bit each in a mask.
 pub const LANES: usize = 64;
@@ -22,6 +24,8 @@ pub const UNROLLED_LOOP: usize = 8_192;
 pub const UNROLLED_FUNCTION: usize = 250_000;
 /// Iterations that are simulated for a trip count that has no closed form.
 pub const SIMULATED_TRIPS: u64 = 1 << 16;
+/// The same for a test that does arithmetic on its counters, which may well never hold.
+pub const SIMULATED_DERIVED_TRIPS: u64 = 256;
 /// Blocks, path entries and fork settings that the structurizer may make.
 pub const STRUCTURIZER_WORK: usize = 2_000_000;
 /// Rounds of one `repeat`.

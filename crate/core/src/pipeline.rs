@@ -50,7 +50,10 @@ impl Pipeline {
                     return parser.fail(start, "`repeat(` is never closed".into());
                 }
                 ("", _) => return parser.fail(start, "expected the name of a pass".into()),
-                ("repeat", _) if depth == limits::REPEAT_NESTING => {
+                (_, preset)
+                    if depth == limits::REPEAT_NESTING
+                        && (name == "repeat" || preset.is_some()) =>
+                {
                     return parser.fail(start, format!("`repeat` nests at most {depth} deep"));
                 }
                 ("repeat", _) if parser.eat('(') => {

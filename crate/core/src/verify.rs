@@ -10,8 +10,9 @@
 //! Unreachable blocks may hold anything: they never run, and real dumps are full of them.
 
 use crate::analysis::{Cfg, Dominators};
-use crate::event::User;
-use crate::ir::{Block, DerefStep, Function, Inst, Jump, Module, Op, Scalar, Size, Table, Value};
+use crate::ir::{
+    Block, DerefStep, Function, Inst, Jump, Module, Op, Scalar, Size, Table, User, Value,
+};
 use crate::opcode::Opcode;
 
 #[derive(Clone, Debug)]

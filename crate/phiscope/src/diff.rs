@@ -74,19 +74,24 @@ fn mesa_lines(frame: &Frame) -> Listing {
         ..Module::default()
     };
     let line = |text: &str| {
-        let words = text.split("//").next().unwrap_or_default().split_whitespace();
-        let unnumbered = words.map(|word| {
-            word.replace(
-                |c: char| c.is_ascii_digit() && word.contains(['%', 'b']) && !word.contains("0x"),
-                "",
-            )
-        });
+        let statement = text.split("//").next().unwrap_or_default();
         let code =
             Code::new(Text { string: text.trim_end().into(), marks: Vec::new() }, &frame.keys);
         (
-            FxBuildHasher.hash_one(unnumbered.collect::<String>()),
+            FxBuildHasher.hash_one(unnumbered(statement)),
             DiffLine { change: Change::Same, depth: 0, code },
         )
     };
     print_mesa(&alone).trim_end().lines().map(line).unzip()
+}
+
+/// Without spaces, and without the numbers of `%7` and `b3`.
+fn unnumbered(statement: &str) -> String {
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '%' && c != '_';
+    let parts = statement.split_inclusive(is_gap).flat_map(|piece| {
+        let (word, gap) = piece.split_at(piece.trim_end_matches(is_gap).len());
+        let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        [if matches!(stem, "%" | "b") { stem } else { word }, gap.trim()]
+    });
+    parts.collect()
 }

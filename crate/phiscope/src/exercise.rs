@@ -18,7 +18,7 @@ pub struct Sheet {
     pub question: String,
     /// The blocks or values to choose among.
     pub choices: Vec<String>,
-    /// Empty until an answer is given. Then one for each choice that was picked, or should have been.
+    /// Once an answer is given: one for each choice that was picked, or should have been.
     pub marks: Option<Vec<Mark>>,
 }
 

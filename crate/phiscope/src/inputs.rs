@@ -1,5 +1,6 @@
 //! A run's inputs as JSON: `{"lanes": 8, "buffers": {"0": [1, -2, 0.5]}, "arguments": [], "seed": 0}`.
 
+use phiscope_core::ir::Module;
 use phiscope_core::limits;
 use phiscope_core::machine::Inputs;
 use serde_json::Value;
@@ -16,6 +17,12 @@ pub fn given(json: &str, source: &Source) -> Result<Option<Inputs>, Error> {
     parse(json, defaults)
         .map(Some)
         .map_err(|message| Error::whole(format!("in the inputs: {message}")))
+}
+
+/// What the checker gets. A Bril program without parameters has exactly one run, so none is seeded.
+pub fn checked(given: Option<&Inputs>, source: &Source, module: &Module) -> Option<Inputs> {
+    let parameters = module.functions[module.entry()].parameter_count();
+    given.cloned().or_else(|| (source.is_bril() && parameters == Some(0)).then(|| defaults(source)))
 }
 
 pub fn defaults(source: &Source) -> Inputs {

@@ -29,6 +29,7 @@ mod exercise;
 mod identity;
 mod inputs;
 mod inspect;
+mod lights;
 mod link;
 mod narrate;
 mod reproducer;

@@ -5,6 +5,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use phiscope_core::limits::LINK_BYTES;
 use phiscope_core::pipeline::Pipeline;
 use serde_json::Value;
 
@@ -12,7 +13,6 @@ use crate::Error;
 use crate::state::State;
 
 const MARK: &str = "#v1.";
-pub const UNPACKED_BYTES: usize = 16 << 20;
 
 /// The fragment, with its `#`.
 pub fn encode(state: &State) -> Result<String, Error> {
@@ -22,8 +22,8 @@ pub fn encode(state: &State) -> Result<String, Error> {
     let mut bytes = settings(&State { pipeline, ..state.clone() }).into_bytes();
     bytes.push(b'\n');
     bytes.extend(&*state.source);
-    if bytes.len() > UNPACKED_BYTES {
-        return Err(Error::whole(format!("a link holds at most {} MB", UNPACKED_BYTES >> 20)));
+    if bytes.len() > LINK_BYTES {
+        return Err(Error::whole(format!("a link holds at most {} MB", LINK_BYTES >> 20)));
     }
     Ok(format!("{MARK}{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&bytes, 7))))
 }
@@ -80,14 +80,14 @@ pub fn decode(link: &str) -> Result<State, Error> {
     let payload: String = payload.split_whitespace().collect();
     let packed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| cut_off())?;
     let bytes =
-        decompress_to_vec_zlib_with_limit(&packed, UNPACKED_BYTES).map_err(|error| match error
-            .status
-        {
-            TINFLStatus::HasMoreOutput => Error::whole(format!(
-                "this link unpacks to more than {} MB, which is the limit",
-                UNPACKED_BYTES >> 20
-            )),
-            _ => cut_off(),
+        decompress_to_vec_zlib_with_limit(&packed, LINK_BYTES).map_err(|error| {
+            match error.status {
+                TINFLStatus::HasMoreOutput => Error::whole(format!(
+                    "this link unpacks to more than {} MB, which is the limit",
+                    LINK_BYTES >> 20
+                )),
+                _ => cut_off(),
+            }
         })?;
     let line_end = bytes.iter().position(|&byte| byte == b'\n').ok_or_else(cut_off)?;
     from_settings(&bytes[..line_end], &bytes[line_end + 1..])

@@ -9,7 +9,7 @@ use phiscope_core::text::{print_mesa, print_short};
 
 use crate::state::State;
 use crate::steps::{Origin, Steps};
-use crate::{Error, Verdict, VerdictKind, verdict};
+use crate::{Error, Verdict, VerdictKind, inputs, verdict};
 
 /// The program that the pipeline starts from, and the pipeline.
 pub fn case(steps: &Steps, state: &State) -> Result<Case, Error> {
@@ -25,10 +25,14 @@ pub fn shrink(
     progress: &mut dyn FnMut(&State),
 ) -> Result<State, Error> {
     let start = case(steps, state)?;
-    let Some(failure) = Failure::find(&start, given, state.machine()) else {
-        let nothing = || Error::whole("there is nothing to reduce: no step differs or is invalid");
-        return pair_of_dumps(steps, state, given).ok_or_else(nothing);
+    let checked = inputs::checked(given, &steps.source, &start.module);
+    let Some(failure) = Failure::find(&start, checked.as_ref(), state.machine()) else {
+        let nothing = "there is nothing to reduce: no pass changes the result or breaks the IR";
+        return pair_of_dumps(steps, state, given).ok_or_else(|| Error::whole(nothing));
     };
+    // The result is NIR, which has no place for what a Bril source says of its inputs.
+    let from_source = checked.filter(|_| steps.source.is_bril()).as_ref().map(inputs::to_json);
+    let state = &State { inputs: from_source.unwrap_or(state.inputs.clone()), ..state.clone() };
     let mut still_fails = |smaller: &Case| {
         if !failure.recurs_in(smaller) {
             return Answer::Passes;
@@ -84,7 +88,7 @@ fn pair_of_dumps(steps: &Steps, state: &State, given: Option<&Inputs>) -> Option
     })
 }
 
-/// Markdown. `verdicts` are those known so far, with the name of each step.
+/// Markdown. `verdicts` come with the name of each step.
 pub fn bug_report(
     state: &State,
     ir: &str,

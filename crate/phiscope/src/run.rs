@@ -3,7 +3,9 @@
 use phiscope_core::check::describe_stop;
 use phiscope_core::ir::Module;
 use phiscope_core::limits;
-use phiscope_core::machine::{Inputs, Location, Machine, Oracle, Outcome, Runner, Space};
+use phiscope_core::machine::{
+    Inputs, Location, Machine, NUMBERED_BUFFERS, Oracle, Outcome, Runner, Space,
+};
 use phiscope_core::text::{ShortForm, literal};
 
 use crate::Error;
@@ -27,10 +29,8 @@ pub fn run(
     machine: Machine,
     watched: Option<usize>,
 ) -> Result<Run, Error> {
-    if machine == Machine::Wave && !module.functions.iter().all(|func| func.is_structured()) {
-        return Err(Error::whole(
-            "the wave machine needs structured control flow: run lower_goto_ifs first",
-        ));
+    if let Some(reason) = machine.refusal(module) {
+        return Err(Error::whole(reason));
     }
     let mut runner = Runner::new(module, machine);
     runner.watched = watched;
@@ -40,7 +40,7 @@ pub fn run(
     let outcome = runner.run(inputs, &mut Oracle::new(inputs.seed), fuel);
     let (mut before, mut after) = (inputs.clone(), inputs.clone());
     let is_listed = |buffer: u64, index: u64| {
-        buffer < 1024 && (index < LISTED_WORDS || inputs.buffers.contains_key(&buffer))
+        inputs.buffers.contains_key(&buffer) || (buffer < NUMBERED_BUFFERS && index < LISTED_WORDS)
     };
     for (&(buffer, index), &first) in
         outcome.touched_words.iter().filter(|((buffer, index), _)| is_listed(*buffer, *index))
@@ -49,11 +49,8 @@ pub fn run(
             .written
             .get(&Location::Word(Space::Storage(buffer), index))
             .map_or(first, |seen| seen.bits as u32);
-        for (inputs, word) in [(&mut before, first), (&mut after, last)] {
-            let words = inputs.buffers.entry(buffer).or_default();
-            words.resize(words.len().max(index as usize + 1), 0);
-            words[index as usize] = word;
-        }
+        before.set_word(buffer, index, first);
+        after.set_word(buffer, index, last);
     }
     let stop =
         outcome.stop.as_ref().map(|stop| format!("the program {}", describe_stop(module, stop)));
@@ -71,7 +68,8 @@ impl Run {
         let forms: Vec<_> =
             module.functions.iter().map(|func| ShortForm::new(module, func)).collect();
         let written = self.outcome.written.iter().filter(|(location, seen)| {
-            !matches!(location, Location::Word(Space::Storage(..1024), _)) || seen.defined == 0
+            !matches!(location, Location::Word(Space::Storage(..NUMBERED_BUFFERS), _))
+                || seen.defined == 0
         });
         let written = written.take(SHOWN).map(|(location, seen)| {
             let inst = &module.functions[seen.writer.function][seen.writer.value];

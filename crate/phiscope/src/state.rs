@@ -38,7 +38,7 @@ pub struct State {
     pub mesa_syntax: bool,
     pub lane: usize,
     pub exercise: Option<Exercise>,
-    /// A lesson's name, and the paragraph.
+    /// A lesson's name, and the page.
     pub lesson: Option<(String, usize)>,
 }
 

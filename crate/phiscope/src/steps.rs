@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use phiscope_core::driver::Driver;
+use phiscope_core::driver::{Driver, Progress};
 use phiscope_core::event::Recorder;
 use phiscope_core::ir::Module;
 use phiscope_core::pipeline::{Invocation, Pipeline};
@@ -34,6 +34,8 @@ pub struct Step {
     pub title: String,
     pub origin: Origin,
     pub changed: bool,
+    /// Its violations are its own doing, and were not asked for.
+    pub is_at_fault: bool,
     pub remark: Option<String>,
     pub violations: Vec<Violation>,
     pub phis: usize,
@@ -96,12 +98,11 @@ impl Steps {
                     self.mesa_errors.extend(parsed.mesa_errors.into_iter().map(Error::from));
                     // The step after a dump that cannot be read shows the work of both passes.
                     let title = std::mem::take(&mut unread).join(" + ");
-                    self.list.push(Step::new(
-                        title,
-                        Origin::Dump(dump),
-                        &parsed.module,
-                        verify(&parsed.module),
-                    ));
+                    let (origin, violations) = (Origin::Dump(dump), verify(&parsed.module));
+                    let is_at_fault = !violations.is_empty()
+                        && self.list.last().is_some_and(|last| last.violations.is_empty());
+                    let step = Step::new(title, origin, &parsed.module, violations);
+                    self.list.push(Step { is_at_fault, ..step });
                     self.snapshots.get_mut().keep(self.list.len() - 1, Rc::new(parsed.module));
                 }
                 Err(error) => {
@@ -132,8 +133,9 @@ impl Steps {
             };
             let step =
                 Step::new(done.invocation.to_string(), origin, &module, driver.violations.clone());
-            self.list.push(Step { changed: done.changed, remark: done.remark, ..step });
-            if done.changed && self.snapshots.get_mut().has_room(&module) {
+            let Progress { changed, is_at_fault, remark, .. } = done;
+            self.list.push(Step { changed, is_at_fault, remark, ..step });
+            if changed && self.snapshots.get_mut().has_room(&module) {
                 self.snapshots.get_mut().keep(self.list.len() - 1, Rc::new(module.clone()));
             }
         }
@@ -217,6 +219,7 @@ impl Step {
             title,
             origin,
             changed: true,
+            is_at_fault: false,
             remark: None,
             violations,
             phis,

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use phiscope_core::check::{self, Relation, compare};
-use phiscope_core::event::User;
-use phiscope_core::ir::Module;
+use phiscope_core::ir::{Module, User};
 use phiscope_core::machine::Inputs;
 use phiscope_core::text::ShortForm;
 use phiscope_core::verify::Violation;
@@ -19,7 +18,7 @@ use crate::steps::{Origin, Steps};
 #[non_exhaustive]
 pub struct Verdict {
     pub kind: VerdictKind,
-    /// One line, starting with the kind.
+    /// One line.
     pub summary: String,
     /// The instructions that feed a difference, or further violations.
     pub details: Vec<String>,
@@ -56,12 +55,8 @@ pub fn of_step(steps: &Steps, step: usize, given: Option<&Inputs>) -> Verdict {
         (Origin::Dump(_), _) => Relation::Foreign,
         (Origin::Pass { .. }, _) => Relation::OwnPass,
     };
-    // A Bril program without parameters has exactly one run.
-    let only_run = inputs::defaults(&steps.source);
     let (before, after) = (steps.module(step - 1), steps.module(step));
-    let has_one_run =
-        steps.source.is_bril() && after.functions[after.entry()].signature.starts_with("(0 ");
-    of_pair(&before, &after, given.or(has_one_run.then_some(&only_run)), relation)
+    of_pair(&before, &after, inputs::checked(given, &steps.source, &after).as_ref(), relation)
 }
 
 /// The last step on the wave machine, against the same on the lane machine.
@@ -121,12 +116,10 @@ pub fn invalid(module: &Module, violations: &[Violation]) -> Verdict {
 
 /// Broken SSA that was given, or asked for with `no_repair`, and that a later pass mends.
 pub fn is_excused(steps: &Steps, step: usize) -> bool {
-    let current = &steps.list[step];
-    let is_inherited = step == 0 || !steps.list[step - 1].violations.is_empty();
     let is_mended = steps.list[step..]
         .iter()
         .any(|later| later.violations.is_empty() && matches!(later.origin, Origin::Pass { .. }));
-    is_mended && (is_inherited || current.title.contains("no_repair"))
+    is_mended && !steps.list[step].is_at_fault
 }
 
 impl Verdict {

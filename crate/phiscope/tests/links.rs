@@ -77,7 +77,7 @@ fn a_link_cut_anywhere_says_so() {
 #[test]
 fn a_link_that_unpacks_past_the_limit_is_refused() {
     use base64::Engine;
-    let bytes = [&b"{}\n"[..], &vec![b' '; link::UNPACKED_BYTES]].concat();
+    let bytes = [&b"{}\n"[..], &vec![b' '; phiscope_core::limits::LINK_BYTES]].concat();
     let packed = miniz_oxide::deflate::compress_to_vec_zlib(&bytes, 1);
     let fragment =
         format!("#v1.{}", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(packed));

@@ -6,6 +6,7 @@ pub mod generate;
 mod reading_back;
 pub mod shapes;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use reading_back::assert_reads_back;
@@ -38,7 +39,8 @@ pub fn files(directory: &Path, ending: &str) -> Vec<PathBuf> {
 pub fn outside(folder: &str) -> Option<PathBuf> {
     let root = std::env::var_os("PHISCOPE_OUTSIDE");
     if root.is_none() {
-        eprintln!("skipped: PHISCOPE_OUTSIDE is not set");
+        // The harness would swallow `eprintln!`, as the test passes.
+        _ = writeln!(std::io::stderr(), "skipped: PHISCOPE_OUTSIDE is not set");
     }
     Some(Path::new(&root?).join(folder))
 }

@@ -82,8 +82,19 @@ pub struct Screen {
     pub notice: Option<String>,
     /// Counts the requests to fit the graph.
     pub fits: u32,
-    /// A count of requests, and the line and column that the editor was last sent to.
-    pub caret: (u32, u32, u32),
+    pub caret: Caret,
+}
+
+/// The reason for lost work when the user asked for it.
+pub const STOPPED: &str = "stopped";
+
+/// Where the editor was last sent.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Caret {
+    /// Counts the requests, so that the same place can be asked for again.
+    pub request: u32,
+    pub line: u32,
+    pub column: u32,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -50,6 +50,8 @@ pub enum Action {
     },
     LessonPage(usize),
     Drafts(Vec<Draft>),
+    /// The user has deleted the draft of the open program.
+    Disown,
     Reduce,
     StopReducing,
     Notice(String),
@@ -131,6 +133,7 @@ impl Model {
             }
             Action::LessonPage(page) => self.turn_to(page),
             Action::Drafts(drafts) => self.drafts = drafts,
+            Action::Disown => (self.document.is_own, self.document.draft) = (false, None),
             Action::Reduce => self.reducing = Some(self.state.clone()),
             Action::StopReducing => {
                 let smallest = self.reducing.take().filter(|best| best.source != self.state.source);
@@ -251,15 +254,10 @@ impl Model {
             }
             _ if !is_current => {}
             Reply::Checked(step, verdict) => self.keep_verdict(step, verdict),
-            Reply::Smaller(source, pipeline) => {
-                let (source, inputs) = (source.into_bytes().into(), asked.inputs);
-                let smaller =
-                    State { source, pipeline, inputs, wave: asked.wave, ..State::default() };
-                self.reducing = self.reducing.take().and(Some(smaller));
-            }
-            Reply::Reduced { source, state } => {
+            Reply::Smaller(state) => self.reducing = self.reducing.take().and(Some(state.into())),
+            Reply::Reduced(state) => {
                 if self.reducing.take().is_some() {
-                    self.open_reduced(State { source: source.into(), ..*state });
+                    self.open_reduced(state.into());
                 }
             }
             Reply::Progress(_) | Reply::Printed(_) | Reply::Failed(_) => {}

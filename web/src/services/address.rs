@@ -59,6 +59,16 @@ impl Address {
         }
     }
 
+    /// Whether that is the draft which edits went to.
+    pub fn let_go_of(&mut self, draft: &str) -> bool {
+        let writer = &mut *self.writer.borrow_mut();
+        let was_open = writer.draft.take_if(|open| open == draft).is_some();
+        if was_open {
+            writer.write(false);
+        }
+        was_open
+    }
+
     pub fn follow(&mut self, state: &State, document: &Document) {
         let writer = &mut *self.writer.borrow_mut();
         let (opened, entries) =

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use yew::Callback;
 
 use super::host::{Host, Line};
-use crate::model::Action;
+use crate::model::{Action, STOPPED};
 
 pub struct Worker {
     host: Rc<Host>,
@@ -114,7 +114,7 @@ impl Worker {
                 return Some(Action::Replied { asked: asked.into(), work, reply });
             }
             Signal::Crash(message) => format!("phiscope failed, and your text is safe: {message}"),
-            Signal::Stop => "stopped".into(),
+            Signal::Stop => STOPPED.into(),
         };
         self.abandon();
         Some(Action::Lost { work, reason })

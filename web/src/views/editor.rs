@@ -5,6 +5,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
+use crate::model::Caret;
 use crate::services::{self, Host};
 
 #[derive(PartialEq, Properties)]
@@ -15,7 +16,7 @@ pub struct Props {
     pub loaded: u32,
     /// As JSON.
     pub marks: String,
-    pub caret: (u32, u32, u32),
+    pub caret: Caret,
     /// The text, and whether a paste replaced all of it.
     pub on_change: Callback<(String, bool)>,
 }
@@ -65,7 +66,7 @@ impl Editor {
             editor.set_marks(&props.marks);
         }
         if old.is_some_and(|old| old.caret != props.caret) {
-            editor.go_to(props.caret.1, props.caret.2);
+            editor.go_to(props.caret.line, props.caret.column);
         }
     }
 }

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::widgets::{button, prose, toggle_button};
 use super::{Click, Ui};
-use crate::app::Message;
+use crate::message::Message;
 use crate::model::{Action, Model};
 
 /// Blocks and variables that are offered. A link can name any.

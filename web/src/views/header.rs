@@ -4,8 +4,8 @@ use yew::prelude::*;
 
 use super::Ui;
 use super::widgets::{button, icon_button, menu};
-use crate::app::Message;
 use crate::commands::Command;
+use crate::message::Message;
 use crate::model::{Dialog, Model};
 
 pub fn header(ui: &Ui) -> Html {

@@ -20,8 +20,8 @@ use phiscope::studio::scene::STYLE;
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use crate::app::Message;
 use crate::commands::Command;
+use crate::message::Message;
 use crate::model::{Action, Model, Pane, Screen};
 use crate::services::Host;
 use widgets::toggle_button;

@@ -9,8 +9,8 @@ use yew::prelude::*;
 use super::editor::Editor;
 use super::widgets::{button, icon_button, numbered, prose, select};
 use super::{Click, Ui};
-use crate::app::Message;
-use crate::model::{Action, Model, Pane};
+use crate::message::Message;
+use crate::model::{Action, Caret, Model, Pane};
 
 pub fn source(ui: &Ui) -> Html {
     let Model { state, shown, document, screen, error, .. } = ui.model;
@@ -86,7 +86,7 @@ fn note_list(ui: &Ui, notes: &[Error]) -> Html {
 pub fn located(ui: &Ui, error: &Error) -> Html {
     let Error { line, column, .. } = *error;
     let go: Click = ui.arrange(move |screen| {
-        screen.caret = (screen.caret.0 + 1, line, column);
+        screen.caret = Caret { request: screen.caret.request + 1, line, column };
         (screen.pane, screen.hides_source) = (Pane::Source, false);
     });
     let place = (line != 0).then(|| button("link", format!("Line {line}:{column}"), go));

@@ -9,10 +9,10 @@ use yew::prelude::*;
 use super::diff::Diff;
 use super::widgets::{button, checkbox, menu, named, numbered, select, toggle_button};
 use super::{Ui, exercise, narrator, run, source};
-use crate::app::Message;
 use crate::commands::Command;
 use crate::graph::{Clicked, Graph, SceneRef};
-use crate::model::{Action, Model, toggle};
+use crate::message::Message;
+use crate::model::{Action, Model, STOPPED, toggle};
 use crate::services::Signal;
 
 pub fn stage(ui: &Ui) -> Html {
@@ -116,7 +116,7 @@ fn banner(ui: &Ui) -> Option<Html> {
         _ if state.source.is_empty() => {
             ("hint", "Paste a program, drop a file, or pick one of the examples.".into())
         }
-        (.., Some(error)) if error.message == "stopped" => (
+        (.., Some(error)) if error.message == STOPPED => (
             "hint",
             html!(<>{"Stopped."}{button("", "Run again", ui.message(|| Message::Retry))}</>),
         ),

@@ -70,11 +70,6 @@ impl Invariance {
         Self { varies_in }
     }
 
-    /// The innermost loop around the value's definition in which it varies.
-    pub fn varies_in(&self, value: Value) -> Option<Loop> {
-        self.varies_in[value]
-    }
-
     /// For a loop around the value's definition.
     pub fn is_invariant(&self, value: Value, id: Loop) -> bool {
         self.varies_in[value] < Some(id)

@@ -100,7 +100,7 @@ fn terminators(
         let exit = func.layout[*arms.arm(exits_when).end()];
         recorder.note(|| LoopEvent::Terminator { block, exit });
         let count = trip_count(func, span, condition, exits_when);
-        recorder.note(|| LoopEvent::Counted { block, exits_when, count });
+        recorder.note(|| LoopEvent::Counted { block, count });
         found.push(Terminator { span: arms, exits_when, count });
     }
     Ok(found)

@@ -23,8 +23,6 @@ pub struct TripCount {
 
 /// Of and, or and not around a comparison, and of arithmetic inside it.
 const DEPTH: u32 = 6;
-/// Iterations simulated for a test that does arithmetic on its counters, which may well never hold.
-const TRIPS_OF_DERIVED_TESTS: u64 = 256;
 
 pub fn trip_count(
     func: &Function,
@@ -187,7 +185,9 @@ impl Counter<'_> {
             reads_counter && terms.len() <= 5 && !matches!(c.opcode.name(), "iadd" | "isub")
         });
         let mut values = vec![0; terms.len()];
-        for trips in 0..if is_plain { limits::SIMULATED_TRIPS } else { TRIPS_OF_DERIVED_TESTS } {
+        let limit =
+            if is_plain { limits::SIMULATED_TRIPS } else { limits::SIMULATED_DERIVED_TRIPS };
+        for trips in 0..limit {
             let mut moved = trips == 0;
             for (index, term) in terms.iter().enumerate() {
                 let value = match term {

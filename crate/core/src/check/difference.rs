@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Relation;
 use crate::ir::{Module, Op, Value};
-use crate::machine::{Inputs, Location, Observation, Outcome, Site, Stop, TraceEntry};
+use crate::machine::{
+    Inputs, Location, NUMBERED_BUFFERS, Observation, Outcome, Site, Stop, TraceEntry,
+};
 use crate::opcode::{Cell, float_value};
 use crate::text::{ShortForm, literal};
 
@@ -232,12 +234,10 @@ fn spelled_out(inputs: &Inputs, runs: [&Outcome; 2]) -> Inputs {
         .map(|((buffer, _), _)| buffer)
         .collect();
     let mut inputs = inputs.clone();
-    for (&(buffer, index), &word) in
-        touched().filter(|((buffer, _), _)| *buffer < 1024 && !too_large.contains(buffer))
+    for (&(buffer, index), &word) in touched()
+        .filter(|((buffer, _), _)| *buffer < NUMBERED_BUFFERS && !too_large.contains(buffer))
     {
-        let words = inputs.buffers.entry(buffer).or_default();
-        words.resize(words.len().max(index as usize + 1), 0);
-        words[index as usize] = word;
+        inputs.set_word(buffer, index, word);
     }
     inputs
 }

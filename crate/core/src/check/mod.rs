@@ -63,10 +63,8 @@ pub fn compare_within(
     fuel: u64,
 ) -> Verdict {
     let machine = if relation == Relation::Machines { Machine::Wave } else { Machine::Lane };
-    if machine == Machine::Wave && !after.functions.iter().all(|func| func.is_structured()) {
-        return Verdict::Inconclusive(
-            "the wave machine needs structured control flow: run lower_goto_ifs first".into(),
-        );
+    if let Some(reason) = machine.refusal(after) {
+        return Verdict::Inconclusive(reason.into());
     }
     let runners = [Runner::new(before, Machine::Lane), Runner::new(after, machine)];
     let mut tally = Tally::new(after);

@@ -104,6 +104,15 @@ impl Function {
         self.layout[0]
     }
 
+    /// `None` if no `decl_function` gave it.
+    pub fn parameter_count(&self) -> Option<usize> {
+        self.signature.strip_prefix('(')?.split(' ').next()?.parse().ok()
+    }
+
+    pub fn is_entry_point(&self) -> bool {
+        self.signature.contains("(entrypoint)")
+    }
+
     pub fn is_structured(&self) -> bool {
         self.layout.last().is_some_and(|&last| self[last].seam == Seam::End)
     }
@@ -306,7 +315,13 @@ impl Seam {
         self.condition_mut().copied()
     }
 
-    pub fn condition_mut(&mut self) -> Option<&mut Value> {
+    pub fn map_condition(&mut self, map: impl FnOnce(Value) -> Value) {
+        if let Some(condition) = self.condition_mut() {
+            *condition = map(*condition);
+        }
+    }
+
+    pub(super) fn condition_mut(&mut self) -> Option<&mut Value> {
         match self {
             Self::If(condition) | Self::Branch { condition, .. } => Some(condition),
             _ => None,

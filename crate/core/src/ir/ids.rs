@@ -109,3 +109,10 @@ impl<K: Id, V> IndexMut<K> for Table<K, V> {
         &mut self.0[key.index()]
     }
 }
+
+/// Where a value is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum User {
+    Inst(Value),
+    Condition(Block),
+}

@@ -1,4 +1,4 @@
-//! The one place that keeps phis right when control flow changes.
+//! Keeps phis right when a pass removes control flow.
 //!
 //! A pass edits the layout freely: it drops blocks, and turns the seams that it no longer wants
 //! into [`Seam::Join`]. Then it calls [`Function::mend`].

@@ -18,7 +18,7 @@ mod replace;
 mod types;
 
 pub use function::{BlockData, Function, Jump, Seam};
-pub use ids::{Block, Id, Local, Loop, Table, Value};
+pub use ids::{Block, Id, Local, Loop, Table, User, Value};
 pub use inst::{AluFlags, Deref, DerefStep, Inst, Op, Operand, Operands, Size, Swizzle, Tex};
 pub use intrinsic::{Effect, Intrinsic, Uniformity};
 pub use label::{BlockLabel, Label, Labels, Stem};

@@ -42,7 +42,7 @@ pub struct Variable {
 impl Module {
     /// The index of the function where a run starts.
     pub fn entry(&self) -> usize {
-        let marked = self.functions.iter().position(|f| f.signature.contains("(entrypoint)"));
+        let marked = self.functions.iter().position(Function::is_entry_point);
         marked.or_else(|| self.function_named("main")).unwrap_or(0)
     }
 

@@ -17,7 +17,9 @@ mod wave;
 use std::collections::BTreeMap;
 
 pub use oracle::Oracle;
-pub use outcome::{Location, Observation, Outcome, Site, Space, Stop, TraceEntry, Watched};
+pub use outcome::{
+    Location, NUMBERED_BUFFERS, Observation, Outcome, Site, Space, Stop, TraceEntry, Watched,
+};
 pub(crate) use plan::opaque_kind;
 
 use crate::ir::Module;
@@ -43,6 +45,24 @@ pub struct Inputs {
     pub seed: u64,
 }
 
+impl Inputs {
+    /// The buffer grows to hold the word.
+    pub fn set_word(&mut self, buffer: u64, index: u64, word: u32) {
+        let words = self.buffers.entry(buffer).or_default();
+        words.resize(words.len().max(index as usize + 1), 0);
+        words[index as usize] = word;
+    }
+}
+
+impl Machine {
+    /// Why it cannot run the module in its own way.
+    pub fn refusal(self, module: &Module) -> Option<&'static str> {
+        let has_gotos = module.functions.iter().any(|func| !func.is_structured());
+        (self == Self::Wave && has_gotos)
+            .then_some("the wave machine needs structured control flow: run lower_goto_ifs first")
+    }
+}
+
 impl Default for Inputs {
     fn default() -> Self {
         Self { lanes: 8, buffers: BTreeMap::new(), arguments: Vec::new(), seed: 0 }
@@ -60,11 +80,7 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(module: &'a Module, machine: Machine) -> Self {
-        let machine = if module.functions.iter().all(|func| func.is_structured()) {
-            machine
-        } else {
-            Machine::Lane
-        };
+        let machine = if machine.refusal(module).is_some() { Machine::Lane } else { machine };
         let plans = module.functions.iter().map(|func| Plan::new(module, func, machine)).collect();
         Self { module, machine, plans, watched: None }
     }

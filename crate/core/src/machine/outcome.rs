@@ -57,6 +57,9 @@ pub enum Location {
     },
 }
 
+/// From here on, the number of a storage buffer is the hash of an opaque descriptor.
+pub const NUMBERED_BUFFERS: u64 = 1 << 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Space {
     Storage(u64),
@@ -98,7 +101,7 @@ pub struct Watched {
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Word(Space::Storage(index @ ..1024), word) => {
+            Self::Word(Space::Storage(index @ ..NUMBERED_BUFFERS), word) => {
                 write!(f, "word {word} of buffer {index}")
             }
             Self::Word(Space::Storage(_), word) => {

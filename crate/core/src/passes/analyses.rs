@@ -30,7 +30,7 @@ pub fn divergence(func: &mut Function, context: &mut Context) -> bool {
         let chain = std::iter::successors(link(value), |(_, cause)| link(cause.culprit()?));
         context
             .recorder
-            .note(|| ValueEvent::Divergent { value, chain: chain.take(CHAIN_SHOWN).collect() });
+            .note(|| ValueEvent::Divergent { chain: chain.take(CHAIN_SHOWN).collect() });
     }
     let mut changed = false;
     for (_, value) in func.placed().collect::<Vec<_>>() {

@@ -26,7 +26,7 @@ pub fn copy_prop(func: &mut Function, context: &mut Context) -> bool {
         }
         if let Some(condition) = func[block].seam.condition() {
             let source = simplify(func, condition.into(), false).value;
-            func[block].seam.condition_mut().into_iter().for_each(|condition| *condition = source);
+            func[block].seam.map_condition(|_| source);
         }
     }
     changed

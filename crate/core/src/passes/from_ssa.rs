@@ -96,7 +96,7 @@ fn read_at_uses(func: &mut Function, variables: &FxHashMap<Value, Local>) {
         }
         if let Some(condition) = func[block].seam.condition().map(|value| read(func, block, value))
         {
-            func[block].seam.condition_mut().into_iter().for_each(|old| *old = condition);
+            func[block].seam.map_condition(|_| condition);
         }
     }
 }

@@ -202,11 +202,7 @@ impl Unroller<'_> {
             }
         }
         for &block in &copy.blocks {
-            func[block]
-                .seam
-                .condition_mut()
-                .into_iter()
-                .for_each(|condition| *condition = copy.value(*condition));
+            func[block].seam.map_condition(|condition| copy.value(condition));
         }
         // Mending replaces each header phi by what the previous iteration left for it.
         let latch = body.len() - 1;

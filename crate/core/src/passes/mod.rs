@@ -21,6 +21,7 @@ mod structurize;
 mod table;
 mod vars_to_ssa;
 
+pub(crate) use table::NO_REPAIR;
 pub use table::{PASSES, PRESETS};
 
 use crate::event::Recorder;
@@ -31,10 +32,21 @@ pub struct Pass {
     pub name: &'static str,
     /// Mesa's names for it.
     pub aliases: &'static [&'static str],
+    pub kind: Kind,
     pub summary: &'static str,
     pub needs: &'static [Need],
     pub options: &'static [PassOption],
     pub run: fn(&mut Function, &mut Context) -> bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// Keeps valid SSA valid.
+    Rewrite,
+    /// Leaves valid SSA, whatever it was given.
+    Repair,
+    /// At most leaves marks.
+    Analysis,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +73,7 @@ pub struct Context<'a> {
     pub options: &'a Options,
     pub globals: &'a [Variable],
     pub recorder: &'a mut Recorder,
-    /// Set by a pass that gives up, leaving the body as it was.
+    /// Set by a pass that gives up, leaving the body as it was. It completes "The pass ...".
     pub refusal: Option<String>,
 }
 

@@ -16,8 +16,8 @@ use super::edit::{
     Access, Flavour, Insertions, PhiBuilder, Request, Use, deref_chain, find_uses, rebuild_derefs,
 };
 use crate::analysis::{Cfg, Dominators, Loops};
-use crate::event::{PhiEvent, Recorder, Subject, User};
-use crate::ir::{Block, Function, Inst, Table, Value};
+use crate::event::{PhiEvent, Recorder, Subject};
+use crate::ir::{Block, Function, Inst, Table, User, Value};
 
 pub fn repair_ssa(func: &mut Function, context: &mut Context) -> bool {
     repair(func, context.has("ignore_if_uses"), context.recorder)

@@ -3,7 +3,7 @@
 use super::Need::{NoContinueConstruct, Structured, ValidSsa};
 use super::*;
 
-/// Each preset's name, and the pipeline that it stands for.
+/// Each preset's name, and the pipeline that it stands for, which has one `repeat`.
 pub const PRESETS: [(&str, &str); 2] = [
     ("cleanup", "repeat(copy_prop, remove_phis, const_fold, dce, dead_cf)"),
     (
@@ -17,6 +17,8 @@ pub const PRESETS: [(&str, &str); 2] = [
 pub(super) const MAX_TRIPS: PassOption =
     PassOption { default: Some(32), ..flag("max_trips", "the most trips that are unrolled") };
 
+pub(crate) const NO_REPAIR: PassOption = flag("no_repair", "leave SSA for repair_ssa to mend");
+
 const fn flag(name: &'static str, summary: &'static str) -> PassOption {
     PassOption { name, summary, default: None, is_fault: false }
 }
@@ -29,6 +31,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "lower_goto_ifs",
         aliases: &["nir_lower_goto_ifs"],
+        kind: Kind::Rewrite,
         summary: "Turns gotos into ifs and loops, without copying a block",
         needs: &[ValidSsa],
         options: &[fault("no_outside_set", "forget which blocks belong after an enclosing loop")],
@@ -37,6 +40,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "repair_ssa",
         aliases: &["nir_repair_ssa"],
+        kind: Kind::Repair,
         summary: "Adds phis until every definition dominates its uses",
         needs: &[],
         options: &[fault("ignore_if_uses", "overlook conditions")],
@@ -45,6 +49,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "lcssa",
         aliases: &["nir_convert_to_lcssa"],
+        kind: Kind::Rewrite,
         summary: "Gives each value that leaves a loop a phi after that loop",
         needs: &[Structured, ValidSsa],
         options: &[
@@ -59,6 +64,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "loop_analyze",
         aliases: &["nir_loop_analyze", "nir_loop_analyze_impl"],
+        kind: Kind::Analysis,
         summary: "Finds each loop's terminators and trip count",
         needs: &[Structured],
         options: &[],
@@ -67,6 +73,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "loop_unroll",
         aliases: &["nir_opt_loop_unroll"],
+        kind: Kind::Rewrite,
         summary: "Unrolls counted loops, and unwraps those that never repeat",
         needs: &[Structured, ValidSsa, NoContinueConstruct],
         options: &[
@@ -78,6 +85,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "const_prop",
         aliases: &["do_constant_propagation", "opt_constant_propagation"],
+        kind: Kind::Rewrite,
         summary: "Carries constants from stores to loads, also into loops",
         needs: &[Structured, ValidSsa],
         options: &[fault("single_pass", "enter every loop knowing nothing")],
@@ -86,6 +94,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "vars_to_ssa",
         aliases: &["nir_lower_vars_to_ssa"],
+        kind: Kind::Rewrite,
         summary: "Turns local variables into SSA values and phis",
         needs: &[ValidSsa],
         options: &[
@@ -98,6 +107,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "from_ssa",
         aliases: &["nir_convert_from_ssa"],
+        kind: Kind::Rewrite,
         summary: "Turns phis into variables",
         needs: &[ValidSsa],
         options: &[fault("naive", "read a phi's variable at each use, not where the phi stood")],
@@ -106,6 +116,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "licm",
         aliases: &["nir_opt_licm"],
+        kind: Kind::Rewrite,
         summary: "Hoists invariant instructions out of loops",
         needs: &[ValidSsa],
         options: &[],
@@ -114,14 +125,16 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "lower_continue_constructs",
         aliases: &["nir_lower_continue_constructs"],
+        kind: Kind::Rewrite,
         summary: "Moves each continue construct into its loop's body",
         needs: &[ValidSsa],
-        options: &[flag("no_repair", "leave SSA for repair_ssa to mend")],
+        options: &[NO_REPAIR],
         run: continue_constructs::lower_continue_constructs,
     },
     Pass {
         name: "lower_to_gotos",
         aliases: &[],
+        kind: Kind::Rewrite,
         summary: "Turns ifs and loops into gotos",
         needs: &[],
         options: &[],
@@ -130,6 +143,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "simplify_loops",
         aliases: &["nir_opt_loop"],
+        kind: Kind::Rewrite,
         summary: "Tidies jumps, so that a loop's terminators show",
         needs: &[Structured, ValidSsa, NoContinueConstruct],
         options: &[],
@@ -138,6 +152,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "const_fold",
         aliases: &["nir_opt_constant_folding"],
+        kind: Kind::Rewrite,
         summary: "Evaluates constant instructions, and applies exact identities",
         needs: &[ValidSsa],
         options: &[],
@@ -146,6 +161,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "copy_prop",
         aliases: &["nir_copy_prop", "nir_opt_copy_prop"],
+        kind: Kind::Rewrite,
         summary: "Reads through movs and vecs",
         needs: &[ValidSsa],
         options: &[],
@@ -154,6 +170,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "remove_phis",
         aliases: &["nir_opt_remove_phis"],
+        kind: Kind::Rewrite,
         summary: "Removes phis that merge only one value",
         needs: &[ValidSsa],
         options: &[],
@@ -162,6 +179,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "dce",
         aliases: &["nir_opt_dce"],
+        kind: Kind::Rewrite,
         summary: "Removes instructions that nothing depends on",
         needs: &[],
         options: &[],
@@ -170,6 +188,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "dead_cf",
         aliases: &["nir_opt_dead_cf"],
+        kind: Kind::Rewrite,
         summary: "Folds constant branches, and removes code that cannot run or does nothing",
         needs: &[ValidSsa],
         options: &[],
@@ -178,6 +197,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "divergence",
         aliases: &["nir_divergence_analysis"],
+        kind: Kind::Analysis,
         summary: "Marks each value uniform or divergent",
         needs: &[Structured],
         options: &[],
@@ -186,6 +206,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "dominators",
         aliases: &["dominance", "nir_calc_dominance"],
+        kind: Kind::Analysis,
         summary: "Finds each block's immediate dominator",
         needs: &[],
         options: &[],
@@ -194,6 +215,7 @@ pub static PASSES: &[Pass] = &[
     Pass {
         name: "frontiers",
         aliases: &[],
+        kind: Kind::Analysis,
         summary: "Finds each block's dominance frontier",
         needs: &[],
         options: &[],

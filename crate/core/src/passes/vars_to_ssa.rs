@@ -13,8 +13,10 @@ use super::Context;
 use super::dce::{remove_orphans, remove_unused_locals};
 use super::edit::{Access, Flavour, Insertions, PhiBuilder, Request};
 use crate::analysis::{Address, Cfg, Dominators, Place, Places};
-use crate::event::{PhiEvent, Recorder, Subject, User};
-use crate::ir::{Block, Function, Inst, Local, Op, Operand, Replacements, Size, Table, Value, Var};
+use crate::event::{PhiEvent, Recorder, Subject};
+use crate::ir::{
+    Block, Function, Inst, Local, Op, Operand, Replacements, Size, Table, User, Value, Var,
+};
 
 pub fn vars_to_ssa(func: &mut Function, context: &mut Context) -> bool {
     let flavour = match (context.has("minimal"), context.has("semi_pruned")) {

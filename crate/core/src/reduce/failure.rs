@@ -62,12 +62,10 @@ fn first_symptom(
     while let Some(step) = driver.step(&mut module) {
         let pass = step.invocation.pass.name;
         after_lcssa |= pass == "lcssa";
-        // A repair that changes nothing has failed too.
-        if !driver.violations.is_empty() && (step.changed || pass == "repair_ssa") {
-            if !step.invocation.options.iter().any(|(option, _)| option.name == "no_repair") {
-                return Some((Symptom::Invalid(pass), 0));
-            }
-        } else if step.changed {
+        if step.is_at_fault {
+            return Some((Symptom::Invalid(pass), 0));
+        }
+        if step.changed && driver.violations.is_empty() {
             if let Some(steps) = steps_to_differ(&before, &module, Relation::OwnPass) {
                 return Some((Symptom::Differs(pass), steps));
             }

@@ -85,6 +85,7 @@ fn optimized(mut module: Module, passes: &str) -> (Module, Vec<String>) {
     let (mut driver, mut before) = (Driver::new(&pipeline, &module, true), module.clone());
     while let Some(step) = driver.step(&mut module) {
         problems.extend(step.remark);
+        problems.extend(step.is_at_fault.then(|| format!("{} is at fault", step.invocation)));
         if step.changed {
             problems.extend(problem(compare(&before, &module, None, Relation::OwnPass)));
             before = module.clone();

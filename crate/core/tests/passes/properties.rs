@@ -77,22 +77,18 @@ fn random_passes(rng: &mut Rng) -> String {
     passes.join(", ")
 }
 
-/// Only `no_repair` may break a valid module.
 fn optimized(case: &Case) -> Result<Module, Finding> {
     let mut module = case.module.clone();
     let mut driver = Driver::new(&case.pipeline, &module, true);
-    let mut was_valid = driver.violations.is_empty();
     while let Some(step) = driver.step(&mut module) {
-        let must_be_valid = was_valid || step.invocation.pass.name == "repair_ssa";
-        was_valid = driver.violations.is_empty();
-        if must_be_valid && !was_valid && !step.invocation.to_string().contains("no_repair") {
+        if step.is_at_fault {
             return Err(Finding::Fails("a step is invalid"));
         }
         if step.remark.is_some_and(|remark| remark.contains("limit")) {
             return Err(Finding::Fails("a limit is reached"));
         }
     }
-    if was_valid { Ok(module) } else { Err(Finding::ShowsNothing) }
+    if driver.violations.is_empty() { Ok(module) } else { Err(Finding::ShowsNothing) }
 }
 
 fn same_behaviour(before: &Module, after: &Module, seed: u64, relation: Relation) -> Finding {

@@ -5,7 +5,7 @@ use phiscope_core::ir::Swizzle;
 use phiscope_core::text::literal;
 
 use super::{Narrator, listed};
-use crate::scene::Light::Focus;
+use crate::lights::Light::Focus;
 
 pub(super) fn tell(n: &mut Narrator, event: &ConstantEvent) -> String {
     for components in &event.available {

@@ -6,7 +6,7 @@ use phiscope_core::event::DominanceEvent;
 use phiscope_core::ir::Block;
 
 use super::{Narrator, SHOWN, counted};
-use crate::scene::Light::{Context, Focus, Related};
+use crate::lights::Light::{Context, Focus, Related};
 
 #[derive(Default)]
 pub(super) struct Progress {

@@ -1,21 +1,21 @@
 //! The structurizer.
 
-use phiscope_core::event::{ForkKind, GotoEvent};
-use phiscope_core::ir::{Block, Function, Jump};
+use phiscope_core::event::{ForkKind, GotoEvent, Targets};
+use phiscope_core::ir::{Function, Jump};
 
 use super::{Narrator, agreeing, listed};
-use crate::scene::Light::{Context, Focus, Related};
+use crate::lights::Light::{Context, Focus, Related};
 
 #[derive(Default)]
 pub(super) struct Progress {
-    routes: [Vec<Block>; 4],
+    targets: Targets,
 }
 
 impl Progress {
     pub fn tell(&mut self, n: &mut Narrator, event: &GotoEvent) -> String {
         let text = match event {
-            GotoEvent::Placed { block, routes } => {
-                self.routes = routes.clone();
+            GotoEvent::Placed { block, targets } => {
+                self.targets = targets.clone();
                 format!(
                     "Place {}. Then come the blocks that it dominates, except those in the \
                      outside set.",
@@ -110,10 +110,11 @@ impl Progress {
                 }
             }
         };
-        ["regular", "continue", "break", "outside"]
-            .iter()
-            .zip(&self.routes)
-            .for_each(|(name, blocks)| n.state(name, n.labels(blocks)));
+        let Targets { regular, on_continue, on_break, outside } = &self.targets;
+        n.state("regular", n.labels(regular));
+        n.state("continue", n.labels(on_continue));
+        n.state("break", n.labels(on_break));
+        n.state("outside", n.labels(outside));
         text
     }
 }

@@ -7,7 +7,7 @@ use phiscope_core::limits;
 use phiscope_core::text::literal;
 
 use super::{Narrator, counted};
-use crate::scene::Light::{Focus, Related};
+use crate::lights::Light::{Focus, Related};
 
 pub(super) fn tell(n: &mut Narrator, event: &LoopEvent) -> String {
     match *event {
@@ -25,14 +25,14 @@ pub(super) fn tell(n: &mut Narrator, event: &LoopEvent) -> String {
                  {exit}, and it holds no other jump."
             )
         }
-        LoopEvent::Counted { block, count: None, .. } => {
+        LoopEvent::Counted { block, count: None } => {
             format!(
                 "The test in {} has no count: it does not compare a constant with a counter that \
                  starts at a constant and reaches it.",
                 n.block(block, Focus)
             )
         }
-        LoopEvent::Counted { block, count: Some(count), .. } => {
+        LoopEvent::Counted { block, count: Some(count) } => {
             n.block(block, Focus);
             arithmetic(n, count)
         }

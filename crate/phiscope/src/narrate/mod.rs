@@ -9,13 +9,13 @@ mod values;
 
 use std::fmt::Display;
 
-use phiscope_core::event::{Event, Recorder, User};
-use phiscope_core::ir::{Block, Function, Module, Table, Value};
+use phiscope_core::event::{Event, Recorder};
+use phiscope_core::ir::{Block, Function, Module, Table, User, Value};
 use phiscope_core::text::{ShortForm, Text};
 use serde::{Deserialize, Serialize};
 
 use crate::identity::{Frame, Keys};
-use crate::scene::{Light, Lights};
+use crate::lights::{Light, Lights};
 use crate::steps::Steps;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

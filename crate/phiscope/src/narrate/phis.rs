@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use phiscope_core::event::{PhiEvent, Subject, User};
-use phiscope_core::ir::Block;
+use phiscope_core::event::{PhiEvent, Subject};
+use phiscope_core::ir::{Block, User};
 
 use super::{Narrator, agreeing, listed};
-use crate::scene::Light::{Context, Focus, Related};
+use crate::lights::Light::{Context, Focus, Related};
 
 #[derive(Default)]
 pub(super) struct Progress {

@@ -5,7 +5,7 @@ use phiscope_core::event::{Held, ValueEvent};
 use phiscope_core::ir::Value;
 
 use super::Narrator;
-use crate::scene::Light::{Context, Focus, Related};
+use crate::lights::Light::{Context, Focus, Related};
 
 pub(super) fn tell(n: &mut Narrator, event: &ValueEvent) -> String {
     match *event {
@@ -86,7 +86,7 @@ pub(super) fn tell(n: &mut Narrator, event: &ValueEvent) -> String {
                 n.block(header, Context)
             )
         }
-        ValueEvent::Divergent { ref chain, .. } => divergence(n, chain),
+        ValueEvent::Divergent { ref chain } => divergence(n, chain),
         ValueEvent::Replaced { value, with } => format!(
             "{} is only ever {}, so that is used in its place.",
             n.instruction(value),

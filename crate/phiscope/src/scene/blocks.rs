@@ -1,8 +1,7 @@
 //! What is written in each block.
 
 use phiscope_core::analysis::{Dominators, Loops};
-use phiscope_core::event::User;
-use phiscope_core::ir::{Block, Function, Value};
+use phiscope_core::ir::{Block, Function, User, Value};
 use phiscope_core::text::ShortForm;
 use rustc_hash::FxHashMap;
 

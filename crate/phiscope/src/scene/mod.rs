@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use svg::{STYLE, to_svg};
 
 use crate::identity::Keys;
+pub use crate::lights::{Light, Lights};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
@@ -126,29 +127,6 @@ pub struct Region {
     pub is_irreducible: bool,
     /// How many regions are around it.
     pub depth: usize,
-}
-
-/// What stands out in a scene, by key.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Lights {
-    /// Where a block is listed twice, the first counts.
-    pub blocks: Vec<(u32, Light)>,
-    pub values: Vec<u32>,
-    pub edges: Vec<(u32, u32)>,
-}
-
-/// Each has a colour, a kind of line and, where it means something by itself, a word.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Light {
-    Focus,
-    Related,
-    Context,
-    Dominator,
-    Frontier,
-    Picked,
-    Right,
-    Wrong,
-    Missed,
 }
 
 impl Code {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use phiscope_core::machine::{Inputs, Location, Space, Watched};
 use phiscope_core::text::{print_mesa, print_short};
 
-use super::messages::{Reply, Request, RunView, Update, Work};
+use super::messages::{Parcel, Reply, Request, RunView, Update, Work};
 use super::summary::{caption, overview};
 use crate::identity::Frame;
 use crate::inspect::{self, Selected};
@@ -23,10 +23,18 @@ pub struct Engine {
     steps: Memo<Rc<Steps>>,
     story: Memo<Rc<Story>>,
     watched: Option<Watched>,
-    /// What the page already has.
-    sent: [Memo<()>; 4],
+    sent: Sent,
     /// The name that was last resolved, and what to.
     selected: Option<(String, Selected)>,
+}
+
+/// What the page already has.
+#[derive(Default)]
+struct Sent {
+    overview: Memo<()>,
+    run: Memo<()>,
+    diff: Memo<()>,
+    scenes: Memo<()>,
 }
 
 /// A result, and the part of the state that it depends on.
@@ -39,7 +47,11 @@ impl Engine {
     /// `send` gets the replies that say more is to come.
     pub fn answer(&mut self, request: Request, send: &mut dyn FnMut(Reply)) -> Reply {
         let source = request.source.map_or_else(|| self.state.source.clone(), Rc::from);
-        self.state = State { source, ..request.state };
+        let old = std::mem::replace(&mut self.state, State { source, ..request.state });
+        // An id means nothing in another program, so the selection goes by its name there.
+        if of_steps(&old) != of_steps(&self.state) || old.function != self.state.function {
+            self.selected = None;
+        }
         let reply = self.steps(send).and_then(|steps| match request.work {
             Work::Show { answer, sought } => {
                 let update = self.show(&steps, answer.as_deref(), sought.as_deref());
@@ -79,15 +91,10 @@ impl Engine {
     }
 
     fn reduce(&self, steps: &Steps, send: &mut dyn FnMut(Reply)) -> Result<Reply, Error> {
-        let mut progress = |state: &State| {
-            send(Reply::Smaller(
-                String::from_utf8_lossy(&state.source).into(),
-                state.pipeline.clone(),
-            ))
-        };
+        let mut progress = |state: &State| send(Reply::Smaller(Parcel::from(state.clone())));
         let state =
             reproducer::shrink(steps, &self.state, self.given(steps).as_ref(), &mut progress)?;
-        Ok(Reply::Reduced { source: state.source.to_vec(), state: Box::new(state) })
+        Ok(Reply::Reduced(state.into()))
     }
 
     fn show(&mut self, steps: &Steps, answer: Option<&[String]>, sought: Option<&str>) -> Update {
@@ -113,7 +120,7 @@ impl Engine {
             caption: caption(steps, step, story.as_deref(), state.event),
             ..Update::default()
         };
-        if self.sent[0].is_stale(of_steps(&state)) {
+        if self.sent.overview.is_stale(of_steps(&state)) {
             update.overview = Some(Rc::new(overview(steps)));
         }
         let ran = State {
@@ -122,18 +129,18 @@ impl Engine {
             lane: state.lane,
             ..of_verdicts(&state)
         };
-        if state.tab == Tab::Run && self.sent[1].is_stale(ran.clone()) {
+        if state.tab == Tab::Run && self.sent.run.is_stale(ran.clone()) {
             update.run = Some(Rc::new(self.run(steps, &frame, &state)));
         }
         let compared = State { compared: state.compared, ..of_function(&state) };
         if state.tab == Tab::Diff
-            && self.sent[2].is_stale(State { mesa_syntax: state.mesa_syntax, ..compared.clone() })
+            && self.sent.diff.is_stale(State { mesa_syntax: state.mesa_syntax, ..compared.clone() })
         {
             update.diff = Some(Rc::new(diff::diff(steps, step, &state)));
         }
         let drawn = if state.tab == Tab::Run { State { tab: Tab::Run, ..ran } } else { compared };
         let (overlays, folded) = (state.overlays.clone(), state.folded.clone());
-        if self.sent[3].is_stale(State {
+        if self.sent.scenes.is_stale(State {
             overlays,
             folded,
             event: state.event.map(|_| 0),

@@ -34,16 +34,32 @@ pub enum Work {
 pub enum Reply {
     /// More is to come.
     Progress(String),
-    /// More is to come. The source, and the pipeline.
-    Smaller(String, String),
+    /// More is to come.
+    Smaller(Parcel),
     Shown(Box<Update>),
     Checked(usize, Verdict),
-    Reduced {
-        source: Vec<u8>,
-        state: Box<State>,
-    },
+    Reduced(Parcel),
     Printed(String),
     Failed(Error),
+}
+
+/// A state with its source, which a state alone is serialized without.
+#[derive(Serialize, Deserialize)]
+pub struct Parcel {
+    state: Box<State>,
+    source: Vec<u8>,
+}
+
+impl From<State> for Parcel {
+    fn from(state: State) -> Self {
+        Self { source: state.source.to_vec(), state: Box::new(state) }
+    }
+}
+
+impl From<Parcel> for State {
+    fn from(parcel: Parcel) -> Self {
+        Self { source: parcel.source.into(), ..*parcel.state }
+    }
 }
 
 /// `None` in the first four means that the last one sent still holds.
@@ -80,8 +96,6 @@ pub struct StepSummary {
     pub dump: Option<usize>,
     pub item: Option<usize>,
     pub round: Option<usize>,
-    pub changed: bool,
-    pub remark: Option<String>,
     pub phis: usize,
 }
 

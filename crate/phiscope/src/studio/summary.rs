@@ -1,5 +1,7 @@
 //! What the page says of a timeline as a whole, and of one step.
 
+use phiscope_core::passes::Kind;
+
 use super::messages::{Caption, Overview, StepSummary};
 use crate::Error;
 use crate::narrate::{Sentence, Story, counted};
@@ -11,15 +13,7 @@ pub fn overview(steps: &Steps) -> Overview {
             Origin::Dump(dump) => (Some(dump), None, None),
             Origin::Pass { item, round, .. } => (None, Some(item), round),
         };
-        StepSummary {
-            title: step.title.clone(),
-            dump,
-            item,
-            round,
-            changed: step.changed,
-            remark: step.remark.clone(),
-            phis: step.phis,
-        }
+        StepSummary { title: step.title.clone(), dump, item, round, phis: step.phis }
     };
     let dumps = steps.list.iter().filter(|step| matches!(step.origin, Origin::Dump(_)));
     let ours = dumps.flat_map(|step| &step.violations).map(|violation| Error {
@@ -53,9 +47,6 @@ pub fn caption(steps: &Steps, step: usize, story: Option<&Story>, event: Option<
     }
 }
 
-/// These never change anything, and that is no news.
-const ANALYSES: [&str; 3] = ["dominators", "frontiers", "loop_analyze"];
-
 /// What the step did, and if it placed phis, the reason for the first.
 fn headline(steps: &Steps, step: usize, story: Option<&Story>) -> String {
     let current = &steps.list[step];
@@ -83,7 +74,7 @@ fn headline(steps: &Steps, step: usize, story: Option<&Story>) -> String {
         }
         (_, _, Some(change)) => format!("`{}` {change}.", current.title),
         (Origin::Pass { invocation, .. }, ..)
-            if current.changed || ANALYSES.contains(&invocation.pass.name) =>
+            if current.changed || invocation.pass.kind == Kind::Analysis =>
         {
             let (first, rest) = invocation.pass.summary.split_at(1);
             format!("`{}` {}{rest}.", current.title, first.to_lowercase())

@@ -9,8 +9,8 @@ use phiscope_sort::Sort;
 
 use super::insert_phis;
 use crate::analysis::{Cfg, Dominators, Frontiers};
-use crate::event::{PhiEvent, Recorder, Subject, User};
-use crate::ir::{Block, Function, Inst, Op, Operand, Size, Stem, Table, Value};
+use crate::event::{PhiEvent, Recorder, Subject};
+use crate::ir::{Block, Function, Inst, Op, Operand, Size, Stem, Table, User, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flavour {

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::event::{LoopEvent, Recorder, User, ValueEvent};
-use crate::ir::{Block, Function, Operand, Value};
+use crate::event::{LoopEvent, Recorder, ValueEvent};
+use crate::ir::{Block, Function, Operand, User, Value};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,9 +19,7 @@ impl Use {
     pub fn redirect(self, func: &mut Function, value: Value) {
         match self.user {
             User::Inst(user) => func[user].operands[self.operand as usize].value = value,
-            User::Condition(block) => {
-                func[block].seam.condition_mut().into_iter().for_each(|c| *c = value)
-            }
+            User::Condition(block) => func[block].seam.map_condition(|_| value),
         }
     }
 }

@@ -21,7 +21,7 @@ use super::from_ssa::{Purpose, demote_phis};
 use super::repair_ssa::repair;
 use super::vars_to_ssa::promote_again;
 use crate::analysis::{Cfg, Dominators, Frontiers};
-use crate::event::{GotoEvent, Recorder};
+use crate::event::{GotoEvent, Recorder, Targets};
 use crate::ir::{Block, Function, Jump, Seam, Table};
 use crate::limits;
 use levels::Level;
@@ -42,7 +42,7 @@ pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
         (func.layout, func.declared) = (layout, declared);
         let budget = limits::STRUCTURIZER_WORK;
         context.refusal = Some(format!(
-            "the graph needs more than {budget} steps of work, the structurizer's limit"
+            "needs more than {budget} steps of work for this graph, which is its limit"
         ));
         return false;
     }
@@ -234,7 +234,7 @@ impl<'a> Structurizer<'a> {
                     .map(|path| self.paths.targets(path).to_vec());
             GotoEvent::Placed {
                 block,
-                routes: [regular, on_continue, on_break, self.outside.clone()],
+                targets: Targets { regular, on_continue, on_break, outside: self.outside.clone() },
             }
         });
     }

@@ -1,0 +1,26 @@
+//! What a sentence, a selection or an exercise makes stand out in a scene.
+
+use serde::{Deserialize, Serialize};
+
+/// By key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lights {
+    /// Where a block is listed twice, the first counts.
+    pub blocks: Vec<(u32, Light)>,
+    pub values: Vec<u32>,
+    pub edges: Vec<(u32, u32)>,
+}
+
+/// Each has a colour, a kind of line and, where it means something by itself, a word.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Light {
+    Focus,
+    Related,
+    Context,
+    Dominator,
+    Frontier,
+    Picked,
+    Right,
+    Wrong,
+    Missed,
+}
