@@ -32,6 +32,10 @@ export class Playground {
   }
 
   async idle() {
+    // Yew may put off a render until a later task, and only a render shows that work has begun.
+    await this.page.evaluate(
+      () => new Promise((done) => requestAnimationFrame(() => setTimeout(done))),
+    );
     await expect(this.find('.app')).toHaveAttribute('data-busy', 'false');
   }
 

@@ -14,7 +14,8 @@ test('a pasted Mesa dump gets its phis, and its link opens the same step', async
 
   await app.press('ArrowRight', 4);
   // The loop's three breaks already merge the other two values.
-  expect(await app.phis('.phi.added')).toEqual({ b11: ['%i.3'] });
+  await expect.poll(() => app.phis('.phi.added')).toEqual({ b11: ['%i.3'] });
+  await app.still();
   expect(await app.phis()).toEqual({
     b1: ['%i.1', '%odd.1', '%scaled.1'],
     b11: ['%odd.3', '%scaled.3', '%i.3'],

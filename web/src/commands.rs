@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use gloo_timers::callback::Timeout;
 use js_sys::Promise;
 use phiscope::Error;
 use phiscope::studio::{link, reproducer, scene, verdict};
 use yew::Callback;
 
-use crate::model::{Action, Model};
+use crate::model::{Action, Model, Screen};
 use crate::services::{Host, News, when_done};
 
 #[derive(Clone)]
@@ -34,6 +35,7 @@ pub struct Errands {
 
 /// A longer link would not fit in a bug tracker's comment.
 const REPORTED_LINK: usize = 8_000;
+const CONFIRMATION_MS: u32 = 4_000;
 
 impl Errands {
     pub fn new(host: Rc<Host>, act: Callback<Action>) -> Self {
@@ -131,7 +133,14 @@ impl Errands {
     }
 
     fn copy(&self, text: &str) {
-        self.after(self.host.copy(text), |_| Ok(Action::Notice("Copied.".into())));
+        const COPIED: &str = "Copied.";
+        let act = self.act.clone();
+        self.after(self.host.copy(text), move |_| {
+            let withdraw = |screen: &mut Screen| _ = screen.notice.take_if(|text| text == COPIED);
+            let later = move || act.emit(Action::Arrange(Box::new(withdraw)));
+            Timeout::new(CONFIRMATION_MS, later).forget();
+            Ok(Action::Notice(COPIED.into()))
+        });
     }
 
     fn after(

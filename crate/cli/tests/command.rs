@@ -186,9 +186,10 @@ fn reduce_keeps_the_failure() {
 
 #[test]
 fn reduced_bril_keeps_its_inputs() {
-    let reduced = printed(&["reduce", "../inputs/bril/ssa.bril", "-p", "full, from_ssa(naive)"]);
+    let pipeline = "vars_to_ssa, from_ssa(naive)";
+    let reduced = printed(&["reduce", "../inputs/bril/ssa.bril", "-p", pipeline]);
     assert!(reduced.contains("// inputs: {\"lanes\": 1}"), "{reduced}");
-    assert_eq!(fed(&["check", "-", "-p", "full, from_ssa(naive)"], &reduced).status, 1);
+    assert_eq!(fed(&["check", "-", "-p", pipeline], &reduced).status, 1);
 }
 
 #[test]

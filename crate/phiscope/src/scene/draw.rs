@@ -137,8 +137,9 @@ fn row(row: &Row, top: i32, width: i32, look: &Look) -> Element {
     )
 }
 
+/// A pixel short, so that the next band does not paint over its outline.
 fn band(class: &str, top: i32, block_width: i32, rows: i32) -> Element {
-    rect(class, INSET, top, block_width - 2 * INSET, ROW * rows)
+    rect(class, INSET, top, block_width - 2 * INSET, ROW * rows - 1)
 }
 
 pub fn edge(edge: &Edge, is_lit: bool) -> Element {
