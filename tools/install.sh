@@ -37,7 +37,7 @@ need_wasm_tools() {
   local version
   version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
   if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
-    cargo install wasm-bindgen-cli --version "$version" --debug --no-default-features \
+    cargo install wasm-bindgen-cli --version "$version" --locked --debug --no-default-features \
       --root .tools --bin wasm-bindgen --force
     hash -r
   fi
@@ -49,7 +49,7 @@ need_wasm_pack() {
   elif has micromamba; then
     from_conda wasm-pack=0.14
   else
-    cargo install wasm-pack --version 0.14.0 --debug --root .tools
+    cargo install wasm-pack --version 0.14.0 --locked --debug --root .tools
   fi
 }
 
