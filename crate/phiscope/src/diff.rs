@@ -7,7 +7,8 @@ use phiscope_core::text::{Text, print_mesa};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use crate::identity::{Frame, matches, without_names};
+use crate::frame::Frame;
+use crate::identity::{matches, without_names};
 use crate::scene::{Change, Code};
 use crate::state::State;
 use crate::steps::Steps;

@@ -8,7 +8,7 @@ use phiscope_core::verify::verify;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::identity::Frame;
+use crate::frame::Frame;
 use crate::narrate;
 use crate::scene::Light;
 use crate::state::Exercise;

@@ -4,14 +4,11 @@
 //! dump is lined up with the one before by its structure, and takes over the keys of what matches.
 
 use std::hash::{BuildHasher, Hash};
-use std::rc::Rc;
 
 use phiscope_core::ir::{Block, Function, Module, Value};
 use phiscope_core::text::{Role, ShortForm, Text};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
-
-use crate::steps::{Steps, function_index};
 
 #[derive(Default)]
 pub struct Keys {
@@ -35,65 +32,18 @@ impl Keys {
         self.of(Thing::Value(value))
     }
 
+    /// Those of the next dump. Each dump is a module, and the index of the function in it.
+    pub fn inherit(&self, dumps: [(&Module, usize); 2]) -> Self {
+        let [old, new] = dumps.map(|(module, function)| outline(module, function));
+        let pairs = matches(&old.shapes, &new.shapes).into_iter();
+        let inherited = pairs.map(|(from, to)| (new.things[to], self.of(old.things[from])));
+        Self { inherited: inherited.collect(), offset: self.offset + old.ids_used }
+    }
+
     fn of(&self, thing: Thing) -> u32 {
         let (Thing::Block(Block(id)) | Thing::Value(Value(id))) = thing;
         self.inherited.get(&thing).copied().unwrap_or(id + self.offset)
     }
-}
-
-/// One function at one step.
-pub struct Frame {
-    pub module: Rc<Module>,
-    pub index: usize,
-    pub keys: Rc<Keys>,
-}
-
-impl Frame {
-    pub fn new(steps: &Steps, step: usize, function: Option<&str>) -> Self {
-        let module = steps.module(step);
-        let index = function_index(&module, function);
-        let keys = keys_of_dump(steps, steps.last_dump(step), &module.functions[index].name);
-        Self { module, index, keys }
-    }
-
-    pub fn func(&self) -> &Function {
-        &self.module.functions[self.index]
-    }
-
-    pub fn short_form(&self) -> ShortForm<'_> {
-        ShortForm::new(&self.module, self.func())
-    }
-
-    pub fn block_named(&self, label: &str) -> Option<Block> {
-        self.func()
-            .layout
-            .iter()
-            .copied()
-            .find(|&block| self.func()[block].label.to_string() == label)
-    }
-
-    pub fn value_named(&self, name: &str) -> Option<Value> {
-        let func = self.func();
-        func.placed()
-            .map(|(_, value)| value)
-            .find(|&value| func[value].has_result() && func.value_name(value).to_string() == name)
-    }
-}
-
-fn keys_of_dump(steps: &Steps, dump: usize, function: &str) -> Rc<Keys> {
-    let known = |step: usize| steps.keys.borrow().get(&(step, function.to_owned())).cloned();
-    let (start, mut keys) =
-        (1..=dump).rev().find_map(|step| Some((step, known(step)?))).unwrap_or_default();
-    for step in start + 1..=dump {
-        let modules = [step - 1, step].map(|step| steps.module(step));
-        let [old, new] = [0, 1].map(|side| outline(&modules[side], function));
-        let pairs = matches(&old.shapes, &new.shapes).into_iter();
-        let inherited =
-            pairs.map(|(before, after)| (new.things[after], keys.of(old.things[before]))).collect();
-        keys = Rc::new(Keys { inherited, offset: keys.offset + old.ids_used });
-        steps.keys.borrow_mut().insert((step, function.to_owned()), keys.clone());
-    }
-    keys
 }
 
 struct Outline {
@@ -102,8 +52,8 @@ struct Outline {
     ids_used: u32,
 }
 
-fn outline(module: &Module, function: &str) -> Outline {
-    let func = &module.functions[function_index(module, Some(function))];
+fn outline(module: &Module, function: usize) -> Outline {
+    let func = &module.functions[function];
     let form = ShortForm::new(module, func);
     let mut outline = Outline {
         things: Vec::new(),

@@ -4,7 +4,7 @@ use phiscope_core::analysis::{Cfg, Dominators, Frontiers};
 use phiscope_core::ir::{Block, Id, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::identity::Frame;
+use crate::frame::Frame;
 use crate::narrate::{self, counted, listed};
 use crate::scene::{Light, Lights};
 use crate::steps::Steps;

@@ -26,6 +26,7 @@ mod api;
 mod diff;
 mod error;
 mod exercise;
+mod frame;
 mod identity;
 mod inputs;
 mod inspect;

@@ -27,7 +27,7 @@ pub struct Steps {
     pub mesa_errors: Vec<Error>,
     snapshots: RefCell<Snapshots>,
     /// By step and function.
-    pub(crate) keys: RefCell<BTreeMap<(usize, String), Rc<Keys>>>,
+    keys: RefCell<BTreeMap<(usize, String), Rc<Keys>>>,
 }
 
 pub struct Step {
@@ -179,6 +179,19 @@ impl Steps {
         }
         snapshots.keep(step, module.clone());
         module
+    }
+
+    pub fn keys(&self, step: usize, function: &str) -> Rc<Keys> {
+        let (dump, known) = (self.last_dump(step), &mut *self.keys.borrow_mut());
+        let cached = |step| Some((step, known.get(&(step, function.to_owned()))?.clone()));
+        let (start, mut keys) = (1..=dump).rev().find_map(cached).unwrap_or_default();
+        for step in start + 1..=dump {
+            let modules = [step - 1, step].map(|step| self.module(step));
+            let dumps = modules.each_ref().map(|at| (&**at, function_index(at, Some(function))));
+            keys = Rc::new(keys.inherit(dumps));
+            known.insert((step, function.to_owned()), keys.clone());
+        }
+        keys
     }
 
     /// Runs a step's pass again on the module from before it.

@@ -14,7 +14,8 @@ use phiscope_core::ir::{Block, Function, Module, Table, User, Value};
 use phiscope_core::text::{ShortForm, Text};
 use serde::{Deserialize, Serialize};
 
-use crate::identity::{Frame, Keys};
+use crate::frame::Frame;
+use crate::identity::Keys;
 use crate::lights::{Light, Lights};
 use crate::steps::Steps;
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::changes::{Base, instruction_row};
 use super::overlays::Tags;
 use super::{Change, Code, Node, Row, Token};
-use crate::identity::Frame;
+use crate::frame::Frame;
 use crate::narrate::{Ghost, counted};
 use crate::steps::Steps;
 

@@ -15,7 +15,7 @@ use super::folds::Folds;
 use super::overlays::Tags;
 use super::tree::tree_edges;
 use super::{Bounds, Edge, EdgeKind, Node, Region, Scene};
-use crate::identity::Frame;
+use crate::frame::Frame;
 use crate::narrate::Ghost;
 use crate::state::{Overlay, State};
 use crate::steps::Steps;

@@ -5,7 +5,8 @@ use phiscope_core::text::{ShortForm, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Code, Row, Token};
-use crate::identity::{Frame, without_names};
+use crate::frame::Frame;
+use crate::identity::without_names;
 
 /// Removed instructions that a block lists. Removed phis are all listed.
 const REMOVED_SHOWN: usize = 3;

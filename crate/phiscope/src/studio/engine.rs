@@ -7,7 +7,7 @@ use phiscope_core::text::{print_mesa, print_short};
 
 use super::messages::{Parcel, Reply, Request, RunView, Update, Work};
 use super::summary::{caption, overview};
-use crate::identity::Frame;
+use crate::frame::Frame;
 use crate::inspect::{self, Selected};
 use crate::narrate::{self, Story};
 use crate::scene::{self, Extras, Light, Lights};
