@@ -177,7 +177,7 @@ test('presenting leaves the graph and the words', async ({ app }) => {
   await app.open();
   await app.press('p');
   await expect(app.find('.source')).toBeHidden();
-  await app.press('PageDown');
+  await app.press('ArrowRight');
   await expect(app.find('.sentence')).toContainText('adds 3 phis');
   await app.press('Escape');
   await expect(app.find('.source')).toBeVisible();

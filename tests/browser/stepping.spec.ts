@@ -160,3 +160,54 @@ test('a crashed worker loses nothing', async ({ app }) => {
   await app.press('ArrowRight');
   await expect(app.find('.sentence')).toContainText('lcssa adds 1 phi');
 });
+
+test('typing keeps the focus while messages come and go', async ({ app }) => {
+  const type = async (text: string) => {
+    await app.page.keyboard.press('ControlOrMeta+a');
+    for (const key of text) await app.press(key === '\n' ? 'Enter' : key);
+  };
+  await app.open();
+  const viewport = await app.find('.viewport').elementHandle();
+  await app.page.getByLabel('Pipeline as text').focus();
+  await type('dce, frontiers');
+  await expect(app.page.getByLabel('Pipeline as text')).toHaveValue('dce, frontiers');
+  await app.find('.cm-content').focus();
+  await type('x = 0\nloop {\nbreak\n}\nuse x');
+  await expect(app.find('.cm-content')).toContainText('use x');
+  await app.button('Run').click();
+  await app.find('#inputs').focus();
+  await type('{"lanes": 2}');
+  await expect(app.find('.lanes button')).toHaveCount(2);
+  expect(await viewport!.evaluate((element) => element.isConnected)).toBe(true);
+});
+
+test('a clicker goes through the decisions of a presentation', async ({ app }) => {
+  await app.start('A: x = ?\n use x', 'vars_to_ssa, dce');
+  const position = app.page.getByRole('group', { name: 'Decisions' });
+  await app.press('p');
+  await app.press('PageDown');
+  await expect(position).toContainText('1 of 3');
+  await app.press('PageDown', 3);
+  await expect(position).toContainText('3 decisions');
+  await app.press('PageUp');
+  await expect(position).toContainText('3 of 3');
+  await app.press('PageUp', 3);
+  await expect(app.find('.sentence')).toContainText('The input has 1 block');
+});
+
+test('a log leads to its first fault, and a run to the lane that differs', async ({ app }) => {
+  await app.start(corpus('logs/passes-real-miscompile.log'), '');
+  await app.find('.first-fault button').click();
+  await expect(app.find('.verdict')).toContainText('differs in lane 1');
+  await app.button('Run this input').click();
+  await expect(app.find('.lanes [aria-pressed=true]')).toHaveText('1');
+});
+
+test('an export during a decision has its phis and lights', async ({ app }) => {
+  await app.open();
+  await app.press('ArrowRight');
+  while ((await app.find('.viewport .ghost').count()) === 0) await app.press('ArrowDown');
+  const svg = (await app.download(() => app.choose('Export', 'SVG'))).toString();
+  expect(svg).toMatch(/class="row phi[^"]* ghost"/);
+  expect(svg).toMatch(/class="block[^"]* focus"/);
+});

@@ -35,6 +35,8 @@ pub struct Errands {
 
 /// A longer link would not fit in a bug tracker's comment.
 const REPORTED_LINK: usize = 8_000;
+const POSTABLE_REPORT: usize = 65_000;
+const TOO_LONG: &str = "Copied, but most trackers will find it too long. Reduce the failure first.";
 const CONFIRMATION_MS: u32 = 4_000;
 
 impl Errands {
@@ -43,7 +45,10 @@ impl Errands {
     }
 
     pub fn run(&mut self, command: Command, model: &Model) {
-        let svg = || model.shown.scenes.as_ref().map(|(shown, _)| scene::to_svg(shown));
+        let svg = || {
+            let (shown, _) = model.shown.scenes.as_ref()?;
+            Some(scene::to_lit_svg(shown, &model.lights(), model.shown.update.caption.event))
+        };
         match command {
             Command::OpenExample(index) => {
                 let Some(example) = model.catalog.examples.get(index) else { return };
@@ -56,7 +61,12 @@ impl Errands {
             Command::OpenDraft(draft) => self.host.open_draft(&draft),
             Command::RemoveDraft(draft) => self.host.remove_draft(&draft),
             Command::Copy(text) => self.copy(&text),
-            Command::CopyBugReport => self.copy(&self.bug_report(model)),
+            Command::CopyBugReport => match self.bug_report(model) {
+                report if report.len() <= POSTABLE_REPORT => self.copy(&report),
+                report => {
+                    self.after(self.host.copy(&report), |_| Ok(Action::Notice(TOO_LONG.into())))
+                }
+            },
             Command::SaveLink => match link::encode(&model.state) {
                 Ok(fragment) => {
                     self.host.download("link.phiscope", &(self.host.site() + &fragment))

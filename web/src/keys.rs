@@ -59,8 +59,8 @@ fn actions(event: &KeyboardEvent) -> Option<Vec<Action>> {
         "ArrowRight" => Action::StepBy(1),
         _ if scrolls => return None,
         // A presenter's clicker sends these.
-        "PageUp" => Action::StepBy(-1),
-        "PageDown" => Action::StepBy(1),
+        "PageUp" => Action::Advance(-1),
+        "PageDown" => Action::Advance(1),
         "Home" => Action::StepBy(isize::MIN),
         "End" => Action::StepBy(isize::MAX),
         "ArrowUp" => Action::DecisionBy(-1),

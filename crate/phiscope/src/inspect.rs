@@ -103,10 +103,12 @@ fn value(steps: &Steps, step: usize, frame: &Frame, home: Block, value: Value) -
     );
     let uses = counted(source_lines.len() - 1, "use");
     source_lines.retain(|&line| line != 0);
-    let mut facts = vec![format!(
-        "Defined in {}, with size {} and {uses}.",
-        func[home].label, func[value].size
-    )];
+    let size = match (func[value].size.bits, func[value].size.width) {
+        (1, 1) => "a boolean".into(),
+        (bits, 1) => format!("{bits} bits"),
+        (bits, components) => format!("{components} × {}", counted(bits, "bit")),
+    };
+    let mut facts = vec![format!("Defined in {} as {size}, with {uses}.", func[home].label)];
     let why = func[value].is_phi().then(|| why(steps, step, frame, value));
     let decision = why.map(|(reason, decision)| {
         facts.insert(0, format!("Why is this here? {reason}"));

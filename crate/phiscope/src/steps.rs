@@ -39,6 +39,7 @@ pub struct Step {
     pub remark: Option<String>,
     pub violations: Vec<Violation>,
     pub phis: usize,
+    pub blocks: usize,
     pub instructions: usize,
     /// By function: values from this number on were made by later steps.
     pub values_made: Vec<usize>,
@@ -227,6 +228,7 @@ impl Step {
             functions.clone().map(phi_count).sum(),
             functions.clone().map(|func| func.instruction_count()).sum(),
         );
+        let blocks = functions.clone().map(|func| func.layout.len()).sum();
         let values_made = functions.map(|func| func.insts.len()).collect();
         Self {
             title,
@@ -236,6 +238,7 @@ impl Step {
             remark: None,
             violations,
             phis,
+            blocks,
             instructions,
             values_made,
         }

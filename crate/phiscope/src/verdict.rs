@@ -24,6 +24,8 @@ pub struct Verdict {
     pub details: Vec<String>,
     /// For a difference: the JSON with which `phiscope run --inputs` shows it.
     pub inputs: Option<String>,
+    /// For a difference: the first lane that shows it.
+    pub lane: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,6 +85,7 @@ pub fn of_pair(
         check::Verdict::Inconclusive(reason) => inconclusive(&reason),
         check::Verdict::Differs(difference) => Verdict {
             inputs: Some(inputs::to_json(&difference.inputs)),
+            lane: Some(difference.lane),
             details: difference.feeders,
             ..Verdict::new(
                 VerdictKind::Differs,
@@ -124,7 +127,7 @@ pub fn is_excused(steps: &Steps, step: usize) -> bool {
 
 impl Verdict {
     fn new(kind: VerdictKind, summary: String) -> Self {
-        Self { kind, summary, details: Vec::new(), inputs: None }
+        Self { kind, summary, details: Vec::new(), inputs: None, lane: None }
     }
 
     /// Whether the step differs or is invalid.

@@ -258,7 +258,11 @@ impl Graph {
     }
 
     fn frame_scene(&mut self, props: &Props) {
-        let least = if self.camera.size.0 < 500.0 { 0.6 } else { READABLE };
+        let least = match self.camera.size.0 {
+            ..500.0 => 0.6,
+            _ if props.is_enlarged => 1.4 * READABLE,
+            _ => READABLE,
+        };
         self.camera.frame(&props.scene.0, least, largest_scale(props));
     }
 

@@ -66,7 +66,9 @@ pub fn Picture(props: &Props) -> Html {
     // An element that changes its place among its siblings loses its transition.
     slots.order_by(|node| node.key);
     let slots = slots.into_iter().map(|node| {
-        html!(<Slot key={node.key} node={node.clone()} look={look(props, node)} motion={motion(node)} />)
+        let look =
+            Look { is_distant: props.is_distant, ..Look::of(node, &props.lights, props.sentence) };
+        html!(<Slot key={node.key} node={node.clone()} {look} motion={motion(node)} />)
     });
 
     let old_routes: FxHashSet<_> = old_edges.iter().map(|edge| route_key(edge)).collect();
@@ -97,22 +99,6 @@ fn visible(scene: &Scene, area: Bounds) -> Visible<'_> {
 
 fn route_key(edge: &Edge) -> u64 {
     FxBuildHasher.hash_one((edge.from, edge.to, edge.kind as u8, &edge.points))
-}
-
-/// Only what concerns this node, so that the others are not drawn again.
-fn look(props: &Props, node: &Node) -> Look {
-    let is_mentioned = |value: &u32| node.rows.iter().any(|row| row.mentions(*value));
-    Look {
-        light: props
-            .lights
-            .blocks
-            .iter()
-            .find(|(key, _)| *key == node.key)
-            .map(|&(_, light)| light),
-        lit_values: props.lights.values.iter().copied().filter(is_mentioned).collect(),
-        sentence: props.sentence.filter(|_| node.rows.iter().any(|row| row.ghost.is_some())),
-        is_distant: props.is_distant,
-    }
 }
 
 fn silhouette(nodes: &[&Rc<Node>], edges: &[&Rc<Edge>], regions: &[&Rc<Region>]) -> Html {

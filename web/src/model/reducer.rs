@@ -37,6 +37,8 @@ pub enum Action {
     Arrange(Box<dyn FnOnce(&mut Screen)>),
     StepBy(isize),
     DecisionBy(isize),
+    /// A clicker has only two keys, so in a presentation they go through steps and decisions alike.
+    Advance(isize),
     Play,
     /// The beat of playing.
     Tick,
@@ -113,7 +115,8 @@ impl Model {
                 self.screen.is_playing = false;
                 self.decision_by(offset);
             }
-            Action::StepBy(_) | Action::DecisionBy(_) => {}
+            Action::Advance(offset) if self.state.exercise.is_none() => self.advance(offset),
+            Action::StepBy(_) | Action::DecisionBy(_) | Action::Advance(_) => {}
             Action::Play => {
                 self.screen.is_playing ^= self.state.exercise.is_none();
                 self.perform(Action::Tick);
@@ -203,6 +206,22 @@ impl Model {
         self.document.is_own = true;
         self.screen.notice =
             Some(format!("Reduced to {lines} lines. Back returns to the original."));
+    }
+
+    /// Each step's decisions come before its result.
+    fn advance(&mut self, offset: isize) {
+        let has_decisions = self.shown.update.caption.event_count.is_some_and(|count| count > 0);
+        match (self.state.event, offset > 0) {
+            _ if !self.screen.is_presenting => self.perform(Action::StepBy(offset)),
+            (None, true) if self.step() < self.last_step() => {
+                self.perform(Action::StepBy(1));
+                self.state.event = Some(0);
+            }
+            (None, true) => {}
+            (None, false) if !has_decisions => self.perform(Action::StepBy(-1)),
+            (Some(0), false) => self.perform(Action::StepBy(-1)),
+            _ => self.perform(Action::DecisionBy(offset)),
+        }
     }
 
     /// Past either end lies the step's result.

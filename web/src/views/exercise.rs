@@ -41,7 +41,7 @@ pub fn setter(ui: &Ui) -> Html {
             <div class="offers">{blocks.collect::<Html>()}</div>
             <h3>{"Place the phis for a variable"}</h3>
             if shown.update.variables.is_empty() {
-                <p>{"At this step there are no variables."}</p>
+                <p>{"At this step there are no variables. Go back to a step before vars_to_ssa."}</p>
             } else {
                 {for flavours}
             }

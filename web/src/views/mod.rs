@@ -24,7 +24,7 @@ use crate::commands::Command;
 use crate::message::Message;
 use crate::model::{Action, Model, Pane, Screen};
 use crate::services::Host;
-use widgets::toggle_button;
+use widgets::{slot, toggle_button};
 
 pub struct Ui<'a> {
     pub model: &'a Model,
@@ -52,17 +52,17 @@ pub fn page(ui: &Ui, is_busy: bool) -> Html {
             <style>{STYLE}</style>
             {header::header(ui)}
             <main>
-                {in_lesson.then(|| lesson::lesson(ui))}
+                {slot(in_lesson.then(|| lesson::lesson(ui)))}
                 {source::source(ui)}
-                {(!in_exercise).then(|| pipeline::pipeline(ui))}
+                {slot((!in_exercise).then(|| pipeline::pipeline(ui)))}
                 {stage::stage(ui)}
             </main>
             <nav class="panes" aria-label="Panes">
                 {pane(Pane::Source, "Source")}
-                {(!in_exercise).then(|| pane(Pane::Pipeline, "Pipeline"))}
+                {slot((!in_exercise).then(|| pane(Pane::Pipeline, "Pipeline")))}
                 {pane(Pane::Stage, "Graph")}
             </nav>
-            {dialogs::dialog(ui)}
+            {slot(dialogs::dialog(ui))}
             <div class="notices" role="status">{screen.notice.as_deref().map(|text| notice(ui, text))}</div>
         </div>
     }

@@ -6,7 +6,7 @@ use phiscope::studio::{Inspection, Tab, counted};
 use yew::prelude::*;
 
 use super::Ui;
-use super::widgets::{button, icon_button, prose, verdict_look, verdict_sign};
+use super::widgets::{button, icon_button, prose, slot, verdict_look, verdict_sign};
 use crate::model::{Action, Model};
 
 pub fn narrator(ui: &Ui) -> Html {
@@ -36,20 +36,35 @@ pub fn narrator(ui: &Ui) -> Html {
                     <span class="position">{format!("{step}/{}", model.last_step())}<code>{&current.title}</code></span>
                     {icon_button("→", "Next step", next.as_ref().map(|_| ui.act(|| Action::StepBy(1))))}
                 </div>
-                {decisions(ui)}
+                {slot(decisions(ui))}
                 <span class="gap" />
-                {next}
+                {slot(next)}
             </div>
             <div class="words scrolls" tabindex="0" role="group" aria-label="About this step">
                 <div aria-live="polite">
-                    {update.inspection.as_ref().map(|selected| inspection(ui, selected))}
+                    {slot(update.inspection.as_ref().map(|selected| inspection(ui, selected)))}
                     <p class="sentence">{prose(&sentence.text)}</p>
                 </div>
-                {(!sentence.state.is_empty()).then(|| html!(<dl class="state">{state.collect::<Html>()}</dl>))}
+                {slot((!sentence.state.is_empty()).then(|| html!(<dl class="state">{state.collect::<Html>()}</dl>)))}
                 {verdicts.collect::<Html>()}
+                {slot(first_fault(ui))}
             </div>
         </div>
     }
+}
+
+/// Whoever brings a log wants the step at fault, and starts at the input.
+fn first_fault(ui: &Ui) -> Option<Html> {
+    let fails = |step: &usize| ui.model.verdict(*step).is_some_and(Verdict::is_failure);
+    let steps = ui.model.steps();
+    let step = (0..steps.len()).find(fails).filter(|&step| step > 0 && ui.model.step() == 0)?;
+    let go =
+        button("link", steps[step].title.clone(), ui.change(move |state| state.step = Some(step)));
+    ui.model
+        .state
+        .lesson
+        .is_none()
+        .then(|| html!(<p class="first-fault">{"The first step at fault: "}{go}</p>))
 }
 
 fn decisions(ui: &Ui) -> Option<Html> {
@@ -101,14 +116,10 @@ fn verdict(ui: &Ui, about: &'static str, verdict: &Verdict) -> Option<Html> {
     }
     let run = verdict.inputs.clone().map(|inputs| {
         let shown = html!(<p class="detail">{"Input: "}{&inputs}</p>);
-        (
-            shown,
-            button(
-                "link",
-                "Run this input",
-                ui.change(move |state| (state.inputs, state.tab) = (inputs, Tab::Run)),
-            ),
-        )
+        let lane = verdict.lane.unwrap_or(0);
+        let run = ui
+            .change(move |state| (state.inputs, state.lane, state.tab) = (inputs, lane, Tab::Run));
+        (shown, button("link", "Run this input", run))
     });
     let (input, run) = run.unzip();
     let reduce = verdict.is_failure().then(|| button("link", "Reduce", ui.act(|| Action::Reduce)));

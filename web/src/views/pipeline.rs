@@ -5,7 +5,7 @@ use phiscope::studio::core::pipeline::{Invocation, Item, Pipeline};
 use phiscope::studio::{State, StepSummary};
 use yew::prelude::*;
 
-use super::widgets::{button, checkbox, icon_button, prose, verdict_look, verdict_sign};
+use super::widgets::{button, checkbox, icon_button, prose, slot, verdict_look, verdict_sign};
 use super::{Click, Ui};
 use crate::model::{Action, Model};
 
@@ -17,7 +17,7 @@ pub fn pipeline(ui: &Ui) -> Html {
     let is_log = dumps.clone().count() > 1 || state.dump.is_some();
     let dumps = dumps.map(|(index, step)| {
         let go_on = (is_log && index == ui.model.step()).then(|| continuation(ui, step));
-        html!(<li>{step_button(ui, &step.title, &[index])}{go_on}</li>)
+        html!(<li>{step_button(ui, &step.title, &[index])}{slot(go_on)}</li>)
     });
     let mut depth = 0;
     let items =
@@ -56,7 +56,7 @@ pub fn pipeline(ui: &Ui) -> Html {
                     value={state.pipeline.clone()}
                     oninput={typed}
                 />
-                {problem}
+                {slot(problem)}
             </div>
         </section>
     }

@@ -4,7 +4,7 @@ use phiscope::studio::RunView;
 use yew::prelude::*;
 
 use super::Ui;
-use super::widgets::{button, prose, toggle_button};
+use super::widgets::{button, prose, slot, toggle_button};
 
 pub fn run(ui: &Ui) -> Html {
     let (state, result) = (&ui.model.state, ui.model.shown.run.as_deref());
@@ -26,8 +26,8 @@ pub fn run(ui: &Ui) -> Html {
                 {machine("Lane machine", false)}
                 {machine("Wave machine", true)}
             </div>
-            {problem.map(|problem| html!(<p class="problem">{prose(problem)}</p>))}
-            {view.map(|view| outcome(ui, view))}
+            {slot(problem.map(|problem| html!(<p class="problem">{prose(problem)}</p>)))}
+            {slot(view.map(|view| outcome(ui, view)))}
             <h3><label for="inputs">{"Inputs"}</label>{reset}</h3>
             <textarea id="inputs" rows="5" spellcheck="false" oninput={typed}
                 value={seeded.unwrap_or_else(|| state.inputs.clone())}
@@ -62,9 +62,9 @@ fn outcome(ui: &Ui, view: &RunView) -> Html {
             <h3>{"Path and last values of lane"}</h3>
             <div class="lanes" role="group" aria-label="Lane">{lanes.collect::<Html>()}</div>
             <p class="path">{view.paths.get(chosen).cloned()}</p>
-            {text("Printed", view.printed.clone())}
+            {slot(text("Printed", view.printed.clone()))}
             {buffers.collect::<Html>()}
-            {text("Other effects", view.effects.join("\n"))}
+            {slot(text("Other effects", view.effects.join("\n")))}
         </>
     }
 }

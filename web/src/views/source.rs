@@ -7,7 +7,7 @@ use phiscope::studio::{Language, counted};
 use yew::prelude::*;
 
 use super::editor::Editor;
-use super::widgets::{button, icon_button, numbered, prose, select};
+use super::widgets::{button, icon_button, numbered, prose, select, slot};
 use super::{Click, Ui};
 use crate::message::Message;
 use crate::model::{Action, Caret, Model, Pane};
@@ -58,7 +58,7 @@ pub fn source(ui: &Ui) -> Html {
                 <label class="button">{"Open…"}<input class="unseen" type="file" /></label>
                 {icon_button(arrow, label, Some(ui.arrange(|screen| screen.hides_source ^= true)))}
             </div>
-            {shaders}
+            {slot(shaders)}
             <Editor
                 host={ui.host.clone()}
                 {text}
@@ -67,7 +67,7 @@ pub fn source(ui: &Ui) -> Html {
                 caret={screen.caret}
                 {on_change}
             />
-            {(!notes.is_empty()).then(|| note_list(ui, notes))}
+            {slot((!notes.is_empty()).then(|| note_list(ui, notes)))}
         </section>
     }
 }

@@ -7,7 +7,7 @@ use phiscope::studio::{Overlay, Tab, link};
 use yew::prelude::*;
 
 use super::diff::Diff;
-use super::widgets::{button, checkbox, menu, named, numbered, select, toggle_button};
+use super::widgets::{button, checkbox, menu, named, numbered, select, slot, toggle_button};
 use super::{Ui, exercise, narrator, run, source};
 use crate::commands::Command;
 use crate::graph::{Clicked, Graph, SceneRef};
@@ -30,18 +30,18 @@ pub fn stage(ui: &Ui) -> Html {
         (Tab::Diff, None, _) | (.., None) => html!(),
         (.., Some((scene, beside))) => html! {
             <>
-                {beside.as_ref().map(|beside| figure(ui, beside, &lights, true))}
+                {slot(beside.as_ref().map(|beside| figure(ui, beside, &lights, true)))}
                 {figure(ui, scene, &lights, beside.is_some())}
             </>
         },
     };
     html! {
         <section class="stage" aria-label="Result">
-            {(!in_exercise).then(|| tools(ui))}
+            {slot((!in_exercise).then(|| tools(ui)))}
             <div class={classes!("scene", error.is_some().then_some("stale"), (tab == Tab::Run).then_some("running"))}>
                 <div class="figures">{picture}</div>
-                {(tab == Tab::Run).then(|| run::run(ui))}
-                {banner(ui)}
+                {slot((tab == Tab::Run).then(|| run::run(ui)))}
+                {slot(banner(ui))}
             </div>
             {if in_exercise { exercise::sheet(ui) } else { narrator::narrator(ui) }}
         </section>
@@ -77,7 +77,7 @@ fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>, has_caption: bool) ->
     });
     html! {
         <figure>
-            {has_caption.then(|| html!(<figcaption>{&scene.title}</figcaption>))}
+            {slot(has_caption.then(|| html!(<figcaption>{&scene.title}</figcaption>)))}
             <Graph
                 scene={SceneRef(scene.clone())}
                 program={(shown.opened, format!("{} {}", shown.state.shader, shown.update.function))}
@@ -146,14 +146,14 @@ fn tools(ui: &Ui) -> Html {
             <div class="tabs" role="group" aria-label="View">
                 {tab(Tab::Graph, "Graph")}{tab(Tab::Diff, "Diff")}{tab(Tab::Run, "Run")}
             </div>
-            {functions}
+            {slot(functions)}
             <span class="gap" />
             <input id="find" type="search" aria-label="Find a block or a value"
                 placeholder="Find" autocapitalize="off" onchange={find}
             />
             {menu("Show", "right", show_menu(ui))}
-            {outside}
-            {screen.is_presenting.then(|| button("", "Stop presenting", leave))}
+            {slot(outside)}
+            {slot(screen.is_presenting.then(|| button("", "Stop presenting", leave)))}
         </div>
     }
 }

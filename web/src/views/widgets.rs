@@ -5,6 +5,12 @@ use yew::prelude::*;
 
 use super::Click;
 
+/// For a child that comes and goes. Yew matches children by position, so a bare `None` would make
+/// it rebuild the siblings, which then lose their focus, their scrolling and their state.
+pub fn slot(child: Option<Html>) -> Html {
+    child.unwrap_or_default()
+}
+
 pub fn button(class: &'static str, label: impl Into<AttrValue>, onclick: Click) -> Html {
     html!(<button {class} {onclick}>{label.into()}</button>)
 }

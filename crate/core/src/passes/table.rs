@@ -98,6 +98,7 @@ pub static PASSES: &[Pass] = &[
         summary: "Turns local variables into SSA values and phis",
         needs: &[ValidSsa],
         options: &[
+            flag("pruned", "place a phi only where it is used, which is the default"),
             flag("minimal", "place a phi wherever two definitions meet, used or not"),
             flag("semi_pruned", "like minimal, for variables that live across blocks"),
             flag("keep_copies", "keep each assignment as an instruction"),

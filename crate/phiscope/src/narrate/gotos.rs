@@ -30,6 +30,7 @@ impl Progress {
                 )
             }
             GotoEvent::Loop { heads, inside, outside } => {
+                self.targets.outside.extend(outside);
                 let start = match &heads[..] {
                     [head] => format!(
                         "{} is in its own frontier, so it heads a loop.",

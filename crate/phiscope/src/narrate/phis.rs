@@ -115,7 +115,9 @@ impl Progress {
         };
         let written = n.blocks(&self.defining, Context);
         n.state("written in", written);
-        n.state("worklist", listed(self.worklist.iter().map(|&block| n.label(block))));
+        if matches!(event, PhiEvent::Defined { .. } | PhiEvent::Visited { .. }) {
+            n.state("worklist", listed(self.worklist.iter().map(|&block| n.label(block))));
+        }
         n.state("phis in", n.labels(&self.placed));
         text
     }

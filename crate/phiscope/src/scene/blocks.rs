@@ -1,7 +1,7 @@
 //! What is written in each block.
 
 use phiscope_core::analysis::{Dominators, Loops};
-use phiscope_core::ir::{Block, Function, User, Value};
+use phiscope_core::ir::{Block, Function, Op, User, Value};
 use phiscope_core::text::ShortForm;
 use rustc_hash::FxHashMap;
 
@@ -92,7 +92,7 @@ impl Blocks<'_> {
         // A store shows what was computed for it.
         let stored_tag = || {
             let stored = inst.operands.get(1)?.value;
-            let is_inside = self.form.is_hidden(stored) && !inst.has_result();
+            let is_inside = self.form.is_hidden(stored) && matches!(inst.op, Op::Store { .. });
             tags.get(&stored).filter(|tag| is_inside && tag.starts_with('='))
         };
         let tag = tags.get(&value).or_else(stored_tag).cloned().unwrap_or_default();

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 pub use super::element::{Child, Element};
 use super::element::{element, rect, text};
-use super::{Change, Edge, EdgeKind, Light, Node, Region, Row, Token};
+use super::{Change, Edge, EdgeKind, Light, Lights, Node, Region, Row, Token};
 
 /// How one node is drawn just now.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +15,19 @@ pub struct Look {
     pub sentence: Option<usize>,
     /// Too small to read, so only the label is drawn.
     pub is_distant: bool,
+}
+
+impl Look {
+    /// Only what concerns this node, so that the page need not draw the others again.
+    pub fn of(node: &Node, lights: &Lights, sentence: Option<usize>) -> Self {
+        let is_mentioned = |value: &u32| node.rows.iter().any(|row| row.mentions(*value));
+        Self {
+            light: lights.blocks.iter().find(|(key, _)| *key == node.key).map(|&(_, light)| light),
+            lit_values: lights.values.iter().copied().filter(is_mentioned).collect(),
+            sentence: sentence.filter(|_| node.rows.iter().any(|row| row.ghost.is_some())),
+            is_distant: false,
+        }
+    }
 }
 
 pub const ROW: i32 = 18;

@@ -16,7 +16,7 @@ use std::rc::Rc;
 pub use build::{Draft, Extras, build};
 use phiscope_core::text::{Role, Text};
 use serde::{Deserialize, Serialize};
-pub use svg::{STYLE, to_svg};
+pub use svg::{STYLE, to_lit_svg, to_svg};
 
 use crate::identity::Keys;
 pub use crate::lights::{Light, Lights};

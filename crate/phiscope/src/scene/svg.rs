@@ -1,8 +1,8 @@
 //! A scene as a self-contained SVG file.
 
-use super::Scene;
 use super::draw::{self, Look};
 use super::element::{Child, Element, element, rect};
+use super::{Edge, Lights, Scene};
 
 /// The page uses the same rules, and sets the colours for its dark theme itself.
 pub const STYLE: &str = include_str!("graph.css");
@@ -10,6 +10,12 @@ pub const STYLE: &str = include_str!("graph.css");
 const MARGIN: i32 = 8;
 
 pub fn to_svg(scene: &Scene) -> String {
+    to_lit_svg(scene, &Lights::default(), None)
+}
+
+/// With what a selection, a lane or the decision of this number makes stand out.
+pub fn to_lit_svg(scene: &Scene, lights: &Lights, sentence: Option<usize>) -> String {
+    let is_lit = |edge: &Edge| lights.edges.contains(&(edge.from, edge.to));
     // The dominator tree's brackets may stand out on the left.
     let xs = scene.edges.iter().flat_map(|edge| &edge.points).map(|point| point.0);
     let left = xs.fold(0, i32::min) - MARGIN;
@@ -17,7 +23,7 @@ pub fn to_svg(scene: &Scene) -> String {
     let nodes = scene.nodes.iter().map(|node| {
         element("g")
             .with("transform", format!("translate({} {})", node.bounds.x, node.bounds.y))
-            .child(draw::node(node, &Look::default()))
+            .child(draw::node(node, &Look::of(node, lights, sentence)))
     });
     let root = element("svg")
         .with("xmlns", "http://www.w3.org/2000/svg")
@@ -31,7 +37,7 @@ pub fn to_svg(scene: &Scene) -> String {
         .child(element("style").text(fixed_style()))
         .child(rect("paper", left - 1, -MARGIN - 1, width + 1, height + 1))
         .children(scene.regions.iter().map(|region| draw::region(region)))
-        .children(scene.edges.iter().map(|edge| draw::edge(edge, false)))
+        .children(scene.edges.iter().map(|edge| draw::edge(edge, is_lit(edge))))
         .children(nodes);
     let mut out = String::new();
     write(&mut out, &root);

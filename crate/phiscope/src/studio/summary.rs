@@ -53,7 +53,7 @@ fn headline(steps: &Steps, step: usize, story: Option<&Story>) -> String {
     let Some(previous) = step.checked_sub(1).map(|previous| &steps.list[previous]) else {
         return format!(
             "The input has {} and {}.",
-            counted(current.instructions, "instruction"),
+            counted(current.blocks, "block"),
             counted(current.phis, "phi")
         );
     };
@@ -67,7 +67,7 @@ fn headline(steps: &Steps, step: usize, story: Option<&Story>) -> String {
         })
     };
     let change = change(previous.phis, current.phis, "phi")
-        .or_else(|| change(previous.instructions, current.instructions, "instruction"));
+        .or_else(|| change(previous.blocks, current.blocks, "block"));
     let did = match (&current.origin, &current.remark, change) {
         (_, Some(remark), _) => {
             return format!("`{}` did not finish its work: it {remark}.", current.title);
@@ -82,7 +82,10 @@ fn headline(steps: &Steps, step: usize, story: Option<&Story>) -> String {
         (Origin::Pass { .. }, ..) => format!("`{}` finds nothing to change.", current.title),
         (Origin::Dump(_), ..) => format!("The dump after `{}`.", current.title),
     };
-    let reason =
-        story.and_then(|story| Some(&story.sentences[story.ghosts.first()?.sentence].text));
+    let placed = |story: &Story| {
+        story.ghosts.iter().find(|ghost| ghost.block.is_some()).map(|ghost| ghost.sentence)
+    };
+    let story = story.filter(|_| current.phis > previous.phis);
+    let reason = story.and_then(|story| Some(&story.sentences[placed(story)?].text));
     reason.map_or(did.clone(), |reason| format!("{did} {reason}"))
 }
