@@ -75,7 +75,12 @@ impl Camera {
             }
         };
         along(&mut self.x, block.x, block.width, self.size.0);
+        let top = self.y;
         along(&mut self.y, block.y, block.height, self.size.1);
+        // Nothing is above the entry, so room there would be wasted.
+        if self.y > top {
+            self.y = self.y.min(MARGIN);
+        }
     }
 
     /// The visible part of the scene, and this fraction of it more on each side.
