@@ -1,5 +1,7 @@
 # Sourced by ./dev. Each `need_` uses what is on PATH when that suffices, and else installs into .tools/.
 export PATH="$PWD/.tools/bin:$PWD/.tools/conda/bin:$PWD/.tools/npm/node_modules/.bin:$PATH"
+# Left to itself, `cargo install` takes dependencies that are too new for the installed Rust.
+export CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS=fallback
 
 has() { command -v "$1" >/dev/null; }
 
@@ -37,7 +39,7 @@ need_wasm_tools() {
   local version
   version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
   if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
-    cargo install wasm-bindgen-cli --version "$version" --locked --debug --no-default-features \
+    cargo install wasm-bindgen-cli --version "$version" --debug --no-default-features \
       --root .tools --bin wasm-bindgen --force
     hash -r
   fi
@@ -49,7 +51,7 @@ need_wasm_pack() {
   elif has micromamba; then
     from_conda wasm-pack=0.14
   else
-    cargo install wasm-pack --version 0.14.0 --locked --debug --root .tools
+    cargo install wasm-pack --version 0.14.0 --debug --root .tools
   fi
 }
 
