@@ -22,7 +22,7 @@ test('a validation error shows on its instruction', async ({ app }) => {
 test('a file with several shaders offers a choice', async ({ app }) => {
   await app.start(corpus('shaders/diamond/ssa.nir') + corpus('graphics/blur.nir'), '');
   await expect(app.find('.region')).toHaveCount(0);
-  await app.page.getByLabel('Shader').selectOption({ index: 1 });
+  await app.page.getByLabel('Shader', { exact: true }).selectOption({ index: 1 });
   await expect(app.find('.region').first()).toBeAttached();
 });
 

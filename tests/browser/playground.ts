@@ -32,11 +32,16 @@ export class Playground {
   }
 
   async idle() {
-    // Yew may put off a render until a later task, and only a render shows that work has begun.
-    await this.page.evaluate(
-      () => new Promise((done) => requestAnimationFrame(() => setTimeout(done))),
-    );
+    await this.rendered();
     await expect(this.find('.app')).toHaveAttribute('data-busy', 'false');
+    await this.rendered();
+  }
+
+  /** Yew may yield to a timer before each level of components, so these timers queue behind it. */
+  private rendered() {
+    return this.page.evaluate(async () => {
+      for (let level = 0; level < 8; level++) await new Promise((done) => setTimeout(done));
+    });
   }
 
   /** Until the picture has stopped moving. */

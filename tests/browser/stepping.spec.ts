@@ -90,7 +90,7 @@ test('decisions are those that the command prints, and a phi jumps to its own', 
     await app.press('ArrowDown');
     await expect(app.find('.sentence')).toHaveText(sentence.replaceAll('`', '').trim());
   }
-  await expect(app.find('.state')).toContainText('worklist');
+  await expect(app.find('.state')).toContainText('phis inC');
 
   await app.press('End');
   await app.still();
