@@ -89,6 +89,7 @@ test('decisions are those that the command prints, and a phi jumps to its own', 
   for (const sentence of printed) {
     await app.press('ArrowDown');
     await expect(app.find('.sentence')).toHaveText(sentence.replaceAll('`', '').trim());
+    if (sentence.includes('worklist')) await expect(app.find('.state')).toContainText('worklist');
   }
   await expect(app.find('.state')).toContainText('phis inC');
 

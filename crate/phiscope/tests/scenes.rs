@@ -125,7 +125,7 @@ fn texts_of_inert_svg(svg: &str) -> Vec<String> {
         assert!(element.attributes().all(|it| it.name() != "href" && !it.name().starts_with("on")));
     }
     assert!(!svg.contains("url(") && !svg.contains("@import") && !svg.contains("var("));
-    assert!(svg.contains("stroke: #9aa2b3;"));
+    assert!(svg.contains(".box {\n  fill: #ffffff;\n  stroke: #9aa2b3;\n}"));
     let texts = document.descendants().filter(|node| node.is_text());
     texts.filter_map(|node| Some(node.text()?.to_owned())).collect()
 }

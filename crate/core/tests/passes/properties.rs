@@ -77,18 +77,22 @@ fn random_passes(rng: &mut Rng) -> String {
     passes.join(", ")
 }
 
+/// Only `no_repair` may break a valid module. This does not take the driver's word for it.
 fn optimized(case: &Case) -> Result<Module, Finding> {
     let mut module = case.module.clone();
     let mut driver = Driver::new(&case.pipeline, &module, true);
+    let mut was_valid = driver.violations.is_empty();
     while let Some(step) = driver.step(&mut module) {
-        if step.is_at_fault {
+        let must_be_valid = was_valid || step.invocation.pass.name == "repair_ssa";
+        was_valid = driver.violations.is_empty();
+        if must_be_valid && !was_valid && !step.invocation.to_string().contains("no_repair") {
             return Err(Finding::Fails("a step is invalid"));
         }
         if step.remark.is_some_and(|remark| remark.contains("limit")) {
             return Err(Finding::Fails("a limit is reached"));
         }
     }
-    if driver.violations.is_empty() { Ok(module) } else { Err(Finding::ShowsNothing) }
+    if was_valid { Ok(module) } else { Err(Finding::ShowsNothing) }
 }
 
 fn same_behaviour(before: &Module, after: &Module, seed: u64, relation: Relation) -> Finding {

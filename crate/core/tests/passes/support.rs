@@ -45,12 +45,8 @@ pub fn checked(
     while let Some(step) = driver.step(&mut module) {
         let name = step.invocation.to_string();
         if step.changed {
-            assert!(
-                !step.is_at_fault,
-                "{name}: {:?} in\n{}",
-                driver.violations,
-                print_short(&module)
-            );
+            let is_valid = driver.violations.is_empty() || name.contains("no_repair");
+            assert!(is_valid, "{name}: {:?} in\n{}", driver.violations, print_short(&module));
             verdicts.push((name, compare(&before, &module, given, Relation::OwnPass)));
             before = module.clone();
         }
