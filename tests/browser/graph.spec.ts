@@ -5,14 +5,17 @@ import { type Playground, TALL, corpus, expect, phiscope, test } from './playgro
 const camera = (app: Playground) => app.find('.camera').getAttribute('style');
 const unroll = readFileSync('public/examples/unroll.nir', 'utf8');
 
-/** Starts noting each animation and transition that begins in the graph. */
+/** Starts noting each animation and transition that the graph gets. */
 async function watchMotion(app: Playground) {
   await app.page.evaluate(() => {
     const seen: string[] = [];
     Object.assign(window, { seen });
-    for (const type of ['animationstart', 'transitionrun']) {
-      addEventListener(type, ({ target }) => seen.push((target as Element).getAttribute('class')!));
-    }
+    const note = (target: unknown) => seen.push((target as Element).getAttribute('class')!);
+    addEventListener('transitionrun', ({ target }) => note(target));
+    // After a slow frame, a morph can be over before a delayed animation sends `animationstart`.
+    new MutationObserver(() => {
+      for (const { effect } of document.getAnimations()) note((effect as KeyframeEffect).target);
+    }).observe(document.body, { subtree: true, childList: true, attributes: true });
   });
   return () => app.page.evaluate(() => Reflect.get(window, 'seen') as string[]);
 }
