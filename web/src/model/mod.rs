@@ -144,6 +144,10 @@ impl Model {
         self.verdicts.get(step)?.as_ref()
     }
 
+    pub fn has_failed(&self, step: usize) -> bool {
+        self.verdict(step).is_some_and(Verdict::is_failure)
+    }
+
     pub fn wave_verdict(&self) -> Option<&Verdict> {
         self.verdict(self.last_step() + 1)
     }

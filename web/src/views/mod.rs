@@ -96,6 +96,10 @@ impl Ui<'_> {
         self.act(move || Action::Change(Box::new(change.clone())))
     }
 
+    fn go_to(&self, step: usize) -> Click {
+        self.change(move |state| (state.step, state.event) = (Some(step), None))
+    }
+
     fn arrange(&self, arrange: impl FnOnce(&mut Screen) + Clone + 'static) -> Click {
         self.act(move || Action::Arrange(Box::new(arrange.clone())))
     }

@@ -55,16 +55,13 @@ pub fn narrator(ui: &Ui) -> Html {
 
 /// Whoever brings a log wants the step at fault, and starts at the input.
 fn first_fault(ui: &Ui) -> Option<Html> {
-    let fails = |step: &usize| ui.model.verdict(*step).is_some_and(Verdict::is_failure);
+    if ui.model.step() > 0 || ui.model.state.lesson.is_some() {
+        return None;
+    }
     let steps = ui.model.steps();
-    let step = (0..steps.len()).find(fails).filter(|&step| step > 0 && ui.model.step() == 0)?;
-    let go =
-        button("link", steps[step].title.clone(), ui.change(move |state| state.step = Some(step)));
-    ui.model
-        .state
-        .lesson
-        .is_none()
-        .then(|| html!(<p class="first-fault">{"The first step at fault: "}{go}</p>))
+    let step = (0..steps.len()).find(|&step| ui.model.has_failed(step)).filter(|&step| step > 0)?;
+    let go = button("link", steps[step].title.clone(), ui.go_to(step));
+    Some(html!(<p class="first-fault">{"The first step at fault: "}{go}</p>))
 }
 
 fn decisions(ui: &Ui) -> Option<Html> {

@@ -1,8 +1,8 @@
 //! The list of steps, which is also where the pipeline is edited.
 
+use phiscope::studio::StepSummary;
 use phiscope::studio::core::passes::{PASSES, PRESETS, PassOption};
 use phiscope::studio::core::pipeline::{Invocation, Item, Pipeline};
-use phiscope::studio::{State, StepSummary};
 use yew::prelude::*;
 
 use super::widgets::{button, checkbox, icon_button, prose, slot, verdict_look, verdict_sign};
@@ -71,18 +71,11 @@ fn continuation(ui: &Ui, step: &StepSummary) -> Html {
     button("link aside", label, ui.change(move |state| state.dump = dump))
 }
 
-fn go_to(ui: &Ui, step: usize) -> Click {
-    ui.change(move |state: &mut State| (state.step, state.event) = (Some(step), None))
-}
-
 /// `steps` are those that this row stands for: several, or none, inside a `repeat`.
 fn step_button(ui: &Ui, title: &str, steps: &[usize]) -> Html {
     let (model, all) = (ui.model, ui.model.shown_steps());
     let current = steps.iter().copied().find(|&step| step == model.step());
-    let failed = steps
-        .iter()
-        .copied()
-        .find(|&step| model.verdict(step).is_some_and(|verdict| verdict.is_failure()));
+    let failed = steps.iter().copied().find(|&step| model.has_failed(step));
     let Some(shown) = failed.or(current).or(steps.first().copied()) else {
         return html!(<span class="step idle"><span class="verdict-sign" /><span class="name">{title}</span></span>);
     };
@@ -95,14 +88,14 @@ fn step_button(ui: &Ui, title: &str, steps: &[usize]) -> Html {
     let rounds = steps.iter().filter(|_| steps.len() > 1).map(|&step| {
         let (round, (class, _)) = (all[step].round.unwrap_or(1), verdict_look(model.verdict(step)));
         let is_current = (current == Some(step)).then_some("step");
-        let (label, onclick) = (format!("{title}, round {round}: {class}"), go_to(ui, step));
+        let (label, onclick) = (format!("{title}, round {round}: {class}"), ui.go_to(step));
         html! {
             <button {class} aria-current={is_current} aria-label={label} {onclick}>{round}</button>
         }
     });
     html! {
         <>
-            <button class="step" aria-current={current.map(|_| "step")} onclick={go_to(ui, shown)}>
+            <button class="step" aria-current={current.map(|_| "step")} onclick={ui.go_to(shown)}>
                 {verdict_sign(model.verdict(shown))}
                 <span class="name">{title.replace('(', "\u{200b}(")}</span>
                 <span class="phi-count">{phis}</span>

@@ -321,7 +321,7 @@ impl Seam {
         }
     }
 
-    pub(super) fn condition_mut(&mut self) -> Option<&mut Value> {
+    fn condition_mut(&mut self) -> Option<&mut Value> {
         match self {
             Self::If(condition) | Self::Branch { condition, .. } => Some(condition),
             _ => None,

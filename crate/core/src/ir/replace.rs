@@ -68,9 +68,7 @@ impl Function {
                     operand.value = map(operand.value);
                 }
             }
-            if let Some(condition) = data.seam.condition_mut() {
-                *condition = map(*condition);
-            }
+            data.seam.map_condition(&mut map);
         }
     }
 
