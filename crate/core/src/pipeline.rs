@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::error::closest;
 use crate::limits;
-use crate::passes::{Options, PASSES, PRESETS, Pass};
+use crate::passes::{Options, PASSES, PRESETS, Pass, PassOption};
 
 /// A flat list, in which each `Repeat` has its `EndRepeat`. Presets are spelled out.
 #[derive(Clone, Debug, Default)]
@@ -34,39 +34,7 @@ pub struct PipelineError {
 
 impl Pipeline {
     pub fn parse(text: &str) -> Result<Self, PipelineError> {
-        let mut parser = Parser { text, rest: text };
-        let (mut items, mut depth) = (Vec::new(), 0);
-        loop {
-            while parser.eat(',') || parser.eat(';') {}
-            if depth > 0 && parser.eat(')') {
-                items.push(Item::EndRepeat);
-                depth -= 1;
-                continue;
-            }
-            let (start, name) = (parser.rest, parser.word());
-            match (name, PRESETS.iter().find(|(preset, _)| *preset == name)) {
-                ("", _) if start.is_empty() && depth == 0 => return Ok(Self { items }),
-                ("", _) if start.is_empty() => {
-                    return parser.fail(start, "`repeat(` is never closed".into());
-                }
-                ("", _) => return parser.fail(start, "expected the name of a pass".into()),
-                (_, preset)
-                    if depth == limits::REPEAT_NESTING
-                        && (name == "repeat" || preset.is_some()) =>
-                {
-                    return parser.fail(start, format!("`repeat` nests at most {depth} deep"));
-                }
-                ("repeat", _) if parser.eat('(') => {
-                    items.push(Item::Repeat);
-                    depth += 1;
-                }
-                ("repeat", _) => {
-                    return parser.fail(parser.rest, "expected `(` after `repeat`".into());
-                }
-                (_, Some((_, spelled_out))) => items.extend(Self::parse(spelled_out)?.items),
-                (_, None) => items.push(Item::Pass(parser.invocation(start, name)?)),
-            }
-        }
+        Parser { text, rest: text }.pipeline()
     }
 
     /// The same pipeline without the item at `index`, and without its partner if it has one.
@@ -96,8 +64,68 @@ struct Parser<'a> {
     rest: &'a str,
 }
 
+type Parsed<T> = Result<T, PipelineError>;
+
 impl<'a> Parser<'a> {
-    fn invocation(&mut self, start: &str, name: &str) -> Result<Invocation, PipelineError> {
+    fn pipeline(&mut self) -> Parsed<Pipeline> {
+        let mut items = Vec::new();
+        let mut depth = 0;
+        loop {
+            while self.eat(',') || self.eat(';') {}
+            if self.rest.is_empty() {
+                break;
+            }
+            if depth > 0 && self.eat(')') {
+                items.push(Item::EndRepeat);
+                depth -= 1;
+                continue;
+            }
+            let start = self.rest;
+            let name = self.name(depth > 0)?;
+            let preset = PRESETS.iter().find(|(preset, _)| *preset == name);
+            let nests = name == "repeat" || preset.is_some();
+            if nests && depth == limits::REPEAT_NESTING {
+                return self.fail(start, format!("`repeat` nests at most {depth} deep"));
+            }
+            if name == "repeat" {
+                if !self.eat('(') {
+                    return self.fail(self.rest, "expected `(` after `repeat`".into());
+                }
+                items.push(Item::Repeat);
+                depth += 1;
+            } else if let Some((_, spelled_out)) = preset {
+                if self.eat('(') {
+                    return self.fail(start, format!("`{name}` is a preset, and takes no options"));
+                }
+                items.extend(Pipeline::parse(spelled_out)?.items);
+            } else {
+                items.push(Item::Pass(self.invocation(start, name)?));
+            }
+        }
+        if depth > 0 {
+            return self.fail(self.rest, "`repeat(` is never closed".into());
+        }
+        Ok(Pipeline { items })
+    }
+
+    /// The word that stands for a pass, a preset or `repeat`.
+    fn name(&mut self, is_in_repeat: bool) -> Parsed<&'a str> {
+        let start = self.rest;
+        let found = first_token(start);
+        let name = self.word();
+        let is_number = found.parse::<f64>().is_ok();
+        if is_in_repeat && (is_number || self.rest.starts_with('=')) {
+            let message =
+                format!("`repeat` takes only passes, not `{found}`; it runs until nothing changes");
+            return self.fail(start, message);
+        }
+        if name.is_empty() {
+            return self.fail(start, format!("expected the name of a pass, not `{found}`"));
+        }
+        Ok(name)
+    }
+
+    fn invocation(&mut self, start: &str, name: &str) -> Parsed<Invocation> {
         let Some(pass) = Pass::named(name) else {
             let names = PASSES.iter().map(|pass| pass.name).chain(PRESETS.map(|(name, _)| name));
             let hint = closest(name, names).map(|near| format!("; did you mean `{near}`?"));
@@ -105,36 +133,73 @@ impl<'a> Parser<'a> {
                 .fail(start, format!("there is no pass `{name}`{}", hint.unwrap_or_default()));
         };
         let mut options = Options::new();
-        let mut is_open = self.eat('(');
-        while is_open && !self.eat(')') {
-            let (start, name) = (self.rest, self.word());
-            let Some(option) = pass.options.iter().find(|option| option.name == name) else {
-                let known: Vec<_> = pass.options.iter().map(|option| option.name).collect();
-                let message = match (name, known.is_empty()) {
-                    ("", _) => "expected an option or `)`".into(),
-                    (_, true) => format!("{} takes no options", pass.name),
-                    (_, false) => {
-                        format!("{} has no option `{name}`; it has {}", pass.name, known.join(", "))
-                    }
-                };
-                return self.fail(start, message);
-            };
-            let number =
-                option.default.and_then(|_| self.eat('=').then(|| self.word().parse().ok())?);
-            if let (Some(default), None) = (option.default, number) {
-                return self
-                    .fail(start, format!("`{name}` takes a number, as in `{name}={default}`"));
+        if !self.eat('(') {
+            return Ok(Invocation { pass, options });
+        }
+        while !self.eat(')') {
+            let start = self.rest;
+            if start.is_empty() {
+                return self.fail(start, format!("`{name}(` is never closed"));
             }
-            options.retain(|(given, _)| *given != option);
+            let option = self.option(pass)?;
+            if let Some(message) = conflict(pass, &options, option) {
+                return self.fail(start, message);
+            }
+            let number = self.number(start, option)?;
             options.push((option, number));
-            is_open = self.eat(',') || !self.eat(')');
+            self.eat(',');
         }
         Ok(Invocation { pass, options })
     }
 
+    fn option(&mut self, pass: &'static Pass) -> Parsed<&'static PassOption> {
+        let start = self.rest;
+        let name = self.word();
+        if let Some(option) = pass.options.iter().find(|option| option.name == name) {
+            return Ok(option);
+        }
+        let known: Vec<_> = pass.options.iter().map(|option| option.name).collect();
+        let message = if name.is_empty() {
+            format!("expected an option or `)`, not `{}`", first_token(start))
+        } else if known.is_empty() {
+            format!("{} takes no options, so it cannot have `{name}`", pass.name)
+        } else {
+            format!("{} has no option `{name}`; it has {}", pass.name, known.join(", "))
+        };
+        self.fail(start, message)
+    }
+
+    /// What follows the name of an option, which stood at `start`. `None` for a flag.
+    fn number(&mut self, start: &str, option: &PassOption) -> Parsed<Option<u64>> {
+        let name = option.name;
+        let has_value = self.eat('=');
+        let Some(default) = option.default else {
+            if has_value {
+                let message = format!("`{name}` takes no value; write it alone, or leave it out");
+                return self.fail(start, message);
+            }
+            return Ok(None);
+        };
+        if !has_value || self.rest.is_empty() || self.rest.starts_with(is_separator) {
+            let message = format!("`{name}` needs a whole number, as in `{name}={default}`");
+            return self.fail(start, message);
+        }
+        let value = first_token(self.rest);
+        let is_digits = value.bytes().all(|byte| byte.is_ascii_digit());
+        let (true, Ok(number)) = (is_digits, value.parse()) else {
+            let most = u64::MAX;
+            let message = format!("`{name}` takes a whole number from 0 to {most}, not `{value}`");
+            return self.fail(self.rest, message);
+        };
+        self.rest = &self.rest[value.len()..];
+        Ok(Some(number))
+    }
+
     fn eat(&mut self, mark: char) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(mark).map(|rest| self.rest = rest.trim_start()).is_some()
+        let Some(rest) = self.rest.strip_prefix(mark) else { return false };
+        self.rest = rest.trim_start();
+        true
     }
 
     fn word(&mut self) -> &'a str {
@@ -145,11 +210,41 @@ impl<'a> Parser<'a> {
         word
     }
 
-    fn fail<T>(&self, at: &str, message: String) -> Result<T, PipelineError> {
+    fn fail<T>(&self, at: &str, message: String) -> Parsed<T> {
         Err(PipelineError {
             column: self.text[..self.text.len() - at.len()].chars().count() + 1,
             message,
         })
+    }
+}
+
+/// Why `option` cannot join those that are already given.
+fn conflict(pass: &Pass, given: &Options, option: &PassOption) -> Option<String> {
+    let name = option.name;
+    if given.iter().any(|(earlier, _)| *earlier == option) {
+        return Some(format!("`{name}` is given twice; give it once"));
+    }
+    let (rival, _) = given.iter().find(|(earlier, _)| earlier.excludes(option))?;
+    let choices = pass.options.iter().filter(|choice| choice.is_choice);
+    let choices: Vec<_> = choices.map(|choice| choice.name).collect();
+    Some(format!(
+        "`{name}` cannot go with `{}`; {} takes one of {}",
+        rival.name,
+        pass.name,
+        choices.join(", ")
+    ))
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '(' | ')')
+}
+
+/// The text up to the next separator, or the separator that it starts with.
+fn first_token(text: &str) -> &str {
+    match text.find(is_separator) {
+        Some(0) => &text[..text.ceil_char_boundary(1)],
+        Some(length) => &text[..length],
+        None => text,
     }
 }
 

@@ -64,6 +64,8 @@ pub struct PassOption {
     pub default: Option<u64>,
     /// It makes the pass wrong or worse, to show why the pass is as it is.
     pub is_fault: bool,
+    /// A pass takes at most one of the options that are its choices.
+    pub is_choice: bool,
 }
 
 /// The options given to a pass, with the numbers of those that take one.
@@ -91,6 +93,13 @@ impl Context<'_> {
 impl Pass {
     pub fn named(name: &str) -> Option<&'static Self> {
         PASSES.iter().find(|pass| pass.name == name || pass.aliases.contains(&name))
+    }
+}
+
+impl PassOption {
+    /// For two options of one pass: whether they cannot be given together.
+    pub fn excludes(&self, other: &Self) -> bool {
+        self.is_choice && other.is_choice && self != other
     }
 }
 

@@ -20,7 +20,11 @@ pub(super) const MAX_TRIPS: PassOption =
 pub(crate) const NO_REPAIR: PassOption = flag("no_repair", "leave SSA for repair_ssa to mend");
 
 const fn flag(name: &'static str, summary: &'static str) -> PassOption {
-    PassOption { name, summary, default: None, is_fault: false }
+    PassOption { name, summary, default: None, is_fault: false, is_choice: false }
+}
+
+const fn choice(name: &'static str, summary: &'static str) -> PassOption {
+    PassOption { is_choice: true, ..flag(name, summary) }
 }
 
 const fn fault(name: &'static str, summary: &'static str) -> PassOption {
@@ -98,9 +102,9 @@ pub static PASSES: &[Pass] = &[
         summary: "Turns local variables into SSA values and phis",
         needs: &[ValidSsa],
         options: &[
-            flag("pruned", "place a phi only where it is used, which is the default"),
-            flag("minimal", "place a phi wherever two definitions meet, used or not"),
-            flag("semi_pruned", "like minimal, for variables that live across blocks"),
+            choice("pruned", "place a phi only where it is used, which is the default"),
+            choice("minimal", "place a phi wherever two definitions meet, used or not"),
+            choice("semi_pruned", "like minimal, for variables that live across blocks"),
             flag("keep_copies", "keep each assignment as an instruction"),
         ],
         run: vars_to_ssa::vars_to_ssa,

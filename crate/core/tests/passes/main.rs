@@ -5,6 +5,7 @@ mod dominators;
 mod files;
 mod gotos;
 mod machines;
+mod pipelines;
 mod properties;
 mod reducer;
 mod shapes;

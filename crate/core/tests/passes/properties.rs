@@ -4,7 +4,7 @@ use fastrand::Rng;
 use phiscope_core::check::{Relation, Verdict, compare_within};
 use phiscope_core::driver::Driver;
 use phiscope_core::ir::Module;
-use phiscope_core::passes::PASSES;
+use phiscope_core::passes::{PASSES, PassOption};
 use phiscope_core::reduce::{Answer, Case, reduce};
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_testkit::generate::{Shape, inputs, program};
@@ -70,7 +70,14 @@ fn random_passes(rng: &mut Rng) -> String {
         let pass = rng.choice(PASSES).unwrap();
         let flags =
             pass.options.iter().filter(|option| !option.is_fault && option.default.is_none());
-        let chosen: Vec<_> = flags.filter(|_| rng.u8(..3) == 0).map(|option| option.name).collect();
+        let mut chosen: Vec<&PassOption> = Vec::new();
+        for flag in flags {
+            if rng.u8(..3) == 0 {
+                chosen.retain(|earlier| !earlier.excludes(flag));
+                chosen.push(flag);
+            }
+        }
+        let chosen: Vec<_> = chosen.iter().map(|option| option.name).collect();
         passes.push(format!("{}({})", pass.name, chosen.join(", ")));
         passes.extend(chosen.contains(&"no_repair").then(|| "repair_ssa".into()));
     }
