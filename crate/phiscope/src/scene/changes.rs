@@ -1,19 +1,22 @@
 //! The rows of each block, and how they differ from those of another step.
 
+use std::rc::Rc;
+
 use phiscope_core::ir::{Block, Function, Value};
 use phiscope_core::text::{ShortForm, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Code, Row, Token};
 use crate::frame::Frame;
-use crate::identity::without_names;
+use crate::identity::{Comparer, Keys, Numbers};
 
 /// Removed instructions that a block lists. Removed phis are all listed.
 const REMOVED_SHOWN: usize = 3;
 
 pub fn instruction_row(frame: &Frame, form: &ShortForm, value: Value) -> Row {
     let func = frame.func();
-    let (mut values, mut visited) = (vec![value], 0);
+    let mut values = vec![value];
+    let mut visited = 0;
     while let Some(&user) = values.get(visited) {
         values.extend(folded_into(func, form, user));
         visited += 1;
@@ -48,12 +51,14 @@ pub struct Base<'a> {
     /// The keys of the instructions in the later step, and whether each has a row there.
     surviving: FxHashMap<u32, bool>,
     later_blocks: FxHashSet<u32>,
-    is_renumbered: bool,
+    later_keys: Rc<Keys>,
+    comparer: Comparer,
 }
 
 impl<'a> Base<'a> {
     pub fn new(frame: &'a Frame, later: &Frame, later_form: &ShortForm) -> Self {
-        let (func, keys) = (frame.func(), &frame.keys);
+        let func = frame.func();
+        let keys = &frame.keys;
         Self {
             frame,
             form: frame.short_form(),
@@ -73,7 +78,8 @@ impl<'a> Base<'a> {
                 .iter()
                 .map(|&block| later.keys.block(block))
                 .collect(),
-            is_renumbered: frame.keys.offset != later.keys.offset,
+            later_keys: later.keys.clone(),
+            comparer: Comparer::new(frame, later, Numbers::Lasting),
         }
     }
 
@@ -84,21 +90,27 @@ impl<'a> Base<'a> {
     /// Marks the rows of a block, and puts in those that it has lost.
     pub fn mark(&self, block_key: u32, rows: &mut Vec<Row>) {
         for row in rows.iter_mut() {
-            row.change = match self.values.get(&row.values[0]) {
-                None => Change::Added,
-                Some(_) if self.is_renumbered => Change::Same,
-                Some(&(home, value)) => {
-                    let home = self.frame.keys.block(home);
-                    let has_moved = home != block_key && self.later_blocks.contains(&home);
-                    let is_same = !has_moved
-                        && !self.form.is_hidden(value)
-                        && self.form.instruction(value).string == row.code.text;
-                    if is_same { Change::Same } else { Change::Changed }
-                }
-            };
+            row.change = self.change_of(block_key, row);
         }
-        let Some(&block) = self.blocks.get(&block_key) else { return };
-        let (mut at, mut shown, mut unlisted) = (0, 0, 0);
+        if let Some(&block) = self.blocks.get(&block_key) {
+            self.insert_removed(block, rows);
+        }
+    }
+
+    fn change_of(&self, block_key: u32, row: &Row) -> Change {
+        let Some(&(home, value)) = self.values.get(&row.values[0]) else { return Change::Added };
+        let home = self.frame.keys.block(home);
+        let has_moved = home != block_key && self.later_blocks.contains(&home);
+        let is_same = !has_moved
+            && !self.form.is_hidden(value)
+            && self.says_the_same(self.form.instruction(value), &row.code);
+        if is_same { Change::Same } else { Change::Changed }
+    }
+
+    fn insert_removed(&self, block: Block, rows: &mut Vec<Row>) {
+        let mut at = 0;
+        let mut shown = 0;
+        let mut unlisted = 0;
         for value in self.form.visible(block) {
             let mut row = instruction_row(self.frame, &self.form, value);
             // `x = iadd a, b` lives on as `%x.1 = iadd %a, %b`, which is a change and no loss.
@@ -133,11 +145,12 @@ impl<'a> Base<'a> {
     }
 
     pub fn branch_changed(&self, block_key: u32, branch: &Text) -> bool {
-        let shape = |text: &Text| {
-            if self.is_renumbered { without_names(text) } else { text.string.clone() }
-        };
-        self.blocks
-            .get(&block_key)
-            .is_some_and(|&block| shape(&self.form.branch(block)) != shape(branch))
+        let Some(&block) = self.blocks.get(&block_key) else { return false };
+        !self.says_the_same(self.form.branch(block), &Code::new(branch.clone(), &self.later_keys))
+    }
+
+    fn says_the_same(&self, earlier: Text, later: &Code) -> bool {
+        let earlier = Code::new(earlier, &self.frame.keys);
+        self.comparer.fingerprint(&earlier) == self.comparer.fingerprint(later)
     }
 }

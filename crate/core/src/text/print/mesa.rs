@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::opcode_with_flags;
+use super::{Text, opcode_with_flags};
 use crate::analysis::{Cfg, float_components};
 use crate::ir::{
     Block, Deref, DerefStep, Function, Inst, Module, Op, Operand, Seam, Swizzle, Table, Value,
@@ -48,32 +48,40 @@ pub(super) fn declaration(variable: &Variable) -> String {
     format!("decl_var {gap}{qualifiers} {ty} {name}{location}{initializer}")
 }
 
-/// Everything after a deref's `=`, given the names of its operands.
-pub(super) fn deref_text(
+/// Everything after a deref's `=`. The callback writes the operand with a given index.
+pub(super) fn write_deref(
+    text: &mut Text,
     module: &Module,
     func: &Function,
     deref: &Deref,
-    operands: &[String],
-) -> String {
+    write_operand: impl Fn(&mut Text, usize),
+) {
     let Deref { step, mode, ty } = deref;
-    let (parent, index) =
-        (operands.first().map_or("", |text| text), operands.get(1).map_or("", |text| text));
     match step {
         &DerefStep::Var(var) => {
-            format!("deref_var &{} ({mode} {ty})", module.variable(func, var).name)
+            text.plain("deref_var &").plain(&module.variable(func, var).name);
         }
-        DerefStep::Array => format!("deref_array &(*{parent})[{index}] ({mode} {ty})"),
-        DerefStep::Wildcard => format!("deref_array_wildcard &(*{parent})[*] ({mode} {ty})"),
-        DerefStep::PointerAsArray => {
-            format!("deref_ptr_as_array &(*{parent})[{index}] ({mode} {ty})")
+        DerefStep::Array | DerefStep::PointerAsArray => {
+            let name = if *step == DerefStep::Array { "deref_array" } else { "deref_ptr_as_array" };
+            write_operand(text.plain(name).plain(" &(*"), 0);
+            write_operand(text.plain(")["), 1);
+            text.plain(']');
         }
-        DerefStep::Field(field) => format!("deref_struct &{parent}->{field} ({mode} {ty})"),
-        DerefStep::Cast(properties) if properties.is_empty() => {
-            format!("deref_cast ({ty} *){parent} ({mode} {ty})")
+        DerefStep::Wildcard => {
+            write_operand(text.plain("deref_array_wildcard &(*"), 0);
+            text.plain(")[*]");
         }
-        DerefStep::Cast(properties) => {
-            format!("deref_cast ({ty} *){parent} ({mode} {ty})  ({properties})")
+        DerefStep::Field(field) => {
+            write_operand(text.plain("deref_struct &"), 0);
+            text.plain("->").plain(field);
         }
+        DerefStep::Cast(_) => write_operand(text.plain(format_args!("deref_cast ({ty} *)")), 0),
+    }
+    text.plain(format_args!(" ({mode} {ty})"));
+    if let DerefStep::Cast(properties) = step
+        && !properties.is_empty()
+    {
+        text.plain(format_args!("  ({properties})"));
     }
 }
 
@@ -206,15 +214,13 @@ impl<'a> Printer<'a> {
             &Op::Alu(opcode, flags) => format!("{} {}", opcode_with_flags(opcode, flags), list()),
             Op::UnknownAlu(name) => format!("{name} {}", list()),
             Op::Deref(deref) => {
-                let name = |(index, operand): (usize, &Operand)| {
-                    self.deref_operand(value, operand.value, index == 1)
-                };
-                deref_text(
-                    self.module,
-                    self.func,
-                    deref,
-                    &inst.operands.iter().enumerate().map(name).collect::<Vec<_>>(),
-                )
+                let mut text = Text::default();
+                write_deref(&mut text, self.module, self.func, deref, |text, index| {
+                    if let Some(operand) = inst.operands.get(index) {
+                        text.plain(self.deref_operand(value, operand.value, index == 1));
+                    }
+                });
+                text.string
             }
             Op::Load { access } => format!("@load_deref ({}) ({})", list(), flags(access)),
             Op::Store { mask, access } => {

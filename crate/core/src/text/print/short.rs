@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::folding::{Fields, Folding, fields, is_any, partial_mask};
-use super::mesa::{deref_text, mask_letters};
+use super::mesa::{mask_letters, write_deref};
 use super::{Role, Text, literal, opcode_with_flags};
 use crate::analysis::{float_components, wanted_as_floats};
 use crate::ir::{Block, DerefStep, Function, Inst, Module, Op, Operand, Size, Table, Value};
@@ -158,14 +158,11 @@ impl<'a> ShortForm<'a> {
                 );
             }
             Op::Deref(_) if self.folding.is_path[value] => self.write_path(text.plain('&'), value),
-            Op::Deref(deref) => {
-                let names: Vec<_> = inst
-                    .operands
-                    .iter()
-                    .map(|operand| self.func.value_name(operand.value).to_string())
-                    .collect();
-                text.plain(deref_text(self.module, self.func, deref, &names));
-            }
+            Op::Deref(deref) => write_deref(text, self.module, self.func, deref, |text, index| {
+                if let Some(&Operand { value, .. }) = inst.operands.get(index) {
+                    text.marked(Role::Use(value), self.func.value_name(value));
+                }
+            }),
             Op::Phi => self.write_operands(text.marked(Role::Keyword, "phi"), value, " "),
             &Op::Alu(opcode, flags) => self.write_operands(
                 text.marked(Role::Operation, opcode_with_flags(opcode, flags)),

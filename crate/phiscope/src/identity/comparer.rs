@@ -1,0 +1,83 @@
+//! Whether a line of one step says the same as a line of another.
+//!
+//! Where the numbers in the two texts are unrelated, a name counts as the key of what it names. So
+//! a line that is only renumbered is the same, and one that reads another value is not.
+
+use std::hash::{Hash, Hasher};
+
+use phiscope_core::ir::Function;
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::outline::constant_hashes;
+use crate::frame::Frame;
+use crate::scene::{Code, Token};
+
+/// How the texts that are compared number their values and blocks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Numbers {
+    /// As in the short form, where they last until the next dump.
+    Lasting,
+    /// As in Mesa's syntax.
+    InTextOrder,
+}
+
+pub struct Comparer {
+    ignores_names: bool,
+    /// Whether the earlier step has `div` and `con` marks, and whether the later one has.
+    pub has_marks: [bool; 2],
+    /// By key. Between dumps, nothing tells equal constants apart, so they count as one.
+    constants: FxHashMap<u32, u64>,
+}
+
+impl Comparer {
+    pub fn new(earlier: &Frame, later: &Frame, numbers: Numbers) -> Self {
+        let is_other_dump = earlier.keys.offset != later.keys.offset;
+        let mut constants = FxHashMap::default();
+        if is_other_dump {
+            for frame in [earlier, later] {
+                for (value, &hash) in constant_hashes(&frame.module, frame.func()).iter() {
+                    constants.extend(hash.map(|hash| (frame.keys.value(value), hash)));
+                }
+            }
+        }
+        Self {
+            ignores_names: is_other_dump || numbers == Numbers::InTextOrder,
+            has_marks: [has_marks(earlier.func()), has_marks(later.func())],
+            constants,
+        }
+    }
+
+    /// Equal for lines that say the same. Spaces do not count, since Mesa pads its columns.
+    pub fn fingerprint(&self, code: &Code) -> u64 {
+        let mut hasher = FxHasher::default();
+        for (text, token) in code.pieces() {
+            match token {
+                Some(Token::Definition(key) | Token::Use(key)) if self.ignores_names => {
+                    self.identity(key).hash(&mut hasher);
+                }
+                Some(Token::Block(key)) if self.ignores_names => key.hash(&mut hasher),
+                Some(Token::Detail) if self.ignores_marks() && matches!(text, "div" | "con") => {}
+                _ => {
+                    for word in text.split_whitespace() {
+                        word.hash(&mut hasher);
+                    }
+                }
+            }
+        }
+        hasher.finish()
+    }
+
+    /// What the value with this key counts as.
+    pub fn identity(&self, key: u32) -> u64 {
+        self.constants.get(&key).copied().unwrap_or(key.into())
+    }
+
+    /// Marks come and go for all values at once, which would hide every other change.
+    fn ignores_marks(&self) -> bool {
+        self.has_marks != [true, true]
+    }
+}
+
+fn has_marks(func: &Function) -> bool {
+    func.placed().any(|(_, value)| func[value].divergent.is_some())
+}

@@ -1,0 +1,147 @@
+//! Pairs the things of one dump with those of the next.
+//!
+//! The surest pairs are made first, by the deep hash. They cut both texts into gaps, and a weaker
+//! hash is trusted only within a gap. So of ten `fadd`s, the one that went is the one left over.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use phiscope_sort::Sort;
+use rustc_hash::{FxHashMap, FxHashSet};
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use super::Thing;
+use super::outline::{Entry, Outline};
+
+/// For each thing of the new dump that was there before, what it was.
+pub(super) fn ancestors(old: &Outline, new: &Outline) -> FxHashMap<Thing, Thing> {
+    let mut matching = Matching {
+        old,
+        new,
+        ancestors: FxHashMap::default(),
+        taken: FxHashSet::default(),
+        anchors: vec![(old.entries.len(), new.entries.len())],
+    };
+    matching.pair_within_gaps(|entry| entry.deep);
+    matching.pair_moved_instructions();
+    matching.pair_within_gaps(|entry| entry.shallow);
+    matching.pair_within_gaps(|entry| entry.operation);
+    matching.pair_constants();
+    matching.ancestors
+}
+
+struct Matching<'a> {
+    old: &'a Outline,
+    new: &'a Outline,
+    ancestors: FxHashMap<Thing, Thing>,
+    /// The old things that have an heir.
+    taken: FxHashSet<Thing>,
+    /// The indices of the pairs that are in the same order in both texts, and then of the ends.
+    anchors: Vec<(usize, usize)>,
+}
+
+impl Matching<'_> {
+    fn pair(&mut self, old: Thing, new: Thing) {
+        self.ancestors.insert(new, old);
+        self.taken.insert(old);
+    }
+
+    fn pair_within_gaps(&mut self, hash: fn(&Entry) -> u64) {
+        let mut old_start = 0;
+        let mut new_start = 0;
+        for (old_end, new_end) in self.anchors.clone() {
+            if old_start < old_end && new_start < new_end {
+                self.pair_within(old_start..old_end, new_start..new_end, hash);
+            }
+            old_start = old_end + 1;
+            new_start = new_end + 1;
+        }
+        self.anchors.order();
+    }
+
+    fn pair_within(
+        &mut self,
+        old_gap: Range<usize>,
+        new_gap: Range<usize>,
+        hash: fn(&Entry) -> u64,
+    ) {
+        let old = &self.old.entries;
+        let new = &self.new.entries;
+        let old_free: Vec<_> = old_gap.filter(|&at| !self.taken.contains(&old[at].thing)).collect();
+        let new_free: Vec<_> =
+            new_gap.filter(|&at| !self.ancestors.contains_key(&new[at].thing)).collect();
+        let old_hashes: Vec<_> = old_free.iter().map(|&at| hash(&old[at])).collect();
+        let new_hashes: Vec<_> = new_free.iter().map(|&at| hash(&new[at])).collect();
+        for (from, to) in common_subsequence(&old_hashes, &new_hashes) {
+            self.pair(old[old_free[from]].thing, new[new_free[to]].thing);
+            self.anchors.push((old_free[from], new_free[to]));
+        }
+    }
+
+    /// An instruction has moved if it is left over on both sides, and nothing else is like it.
+    fn pair_moved_instructions(&mut self) {
+        let old = unique_instructions(&self.old.entries);
+        for (hash, heir) in unique_instructions(&self.new.entries) {
+            if let Some(&ancestor) = old.get(&hash)
+                && !self.taken.contains(&ancestor)
+                && !self.ancestors.contains_key(&heir)
+            {
+                self.pair(ancestor, heir);
+            }
+        }
+    }
+
+    /// Equal constants of one block are paired in order.
+    fn pair_constants(&mut self) {
+        let mut waiting: FxHashMap<_, VecDeque<_>> = FxHashMap::default();
+        for &(value, block, hash) in &self.old.constants {
+            waiting.entry((Thing::Block(block), hash)).or_default().push_back(value);
+        }
+        for &(value, block, hash) in &self.new.constants {
+            if let Some(&old_block) = self.ancestors.get(&Thing::Block(block))
+                && let Some(equals) = waiting.get_mut(&(old_block, hash))
+                && let Some(ancestor) = equals.pop_front()
+            {
+                self.pair(Thing::Value(ancestor), Thing::Value(value));
+            }
+        }
+    }
+}
+
+/// By deep hash, the instructions that share it with no other.
+fn unique_instructions(entries: &[Entry]) -> FxHashMap<u64, Thing> {
+    let mut unique = FxHashMap::default();
+    let mut repeated = FxHashSet::default();
+    for entry in entries {
+        if matches!(entry.thing, Thing::Value(_))
+            && unique.insert(entry.deep, entry.thing).is_some()
+        {
+            repeated.insert(entry.deep);
+        }
+    }
+    unique.retain(|hash, _| !repeated.contains(hash));
+    unique
+}
+
+/// The index pairs of a longest common subsequence.
+pub fn common_subsequence(old: &[u64], new: &[u64]) -> Vec<(usize, usize)> {
+    // The search costs the square of the differences, and most lines that differ are on one side only.
+    let old_shared = indices_also_in(old, new);
+    let new_shared = indices_also_in(new, old);
+    let old: Vec<_> = old_shared.iter().map(|&at| old[at]).collect();
+    let new: Vec<_> = new_shared.iter().map(|&at| new[at]).collect();
+    let mut pairs = Vec::new();
+    for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
+        if let DiffOp::Equal { old_index, new_index, len } = operation {
+            for along in 0..len {
+                pairs.push((old_shared[old_index + along], new_shared[new_index + along]));
+            }
+        }
+    }
+    pairs
+}
+
+fn indices_also_in(side: &[u64], other: &[u64]) -> Vec<usize> {
+    let other: FxHashSet<_> = other.iter().collect();
+    (0..side.len()).filter(|&at| other.contains(&side[at])).collect()
+}
