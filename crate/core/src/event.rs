@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{DivergenceCause, LoopFacts, TripCount};
-use crate::ir::{Block, Jump, Local, Size, User, Value};
+use crate::analysis::{DivergenceCause, LoopFacts, Obstacle, TripCount};
+use crate::ir::{Block, Jump, Local, Operand, Size, User, Value};
 use crate::limits;
 
 /// Collects events. When it is off, an event is not even built.
@@ -65,7 +65,7 @@ macro_rules! families {
 
 families! {
     Dominance(DominanceEvent), Phi(PhiEvent), Goto(GotoEvent), Loop(LoopEvent),
-    Constant(ConstantEvent), Value(ValueEvent)
+    Constant(ConstantEvent), Value(ValueEvent), Flow(FlowEvent)
 }
 
 impl Event {
@@ -76,6 +76,23 @@ impl Event {
             | Self::Value(ValueEvent::Closed { phi, .. }) => Some(*phi),
             _ => None,
         }
+    }
+}
+
+/// The start of a list that could be too long to keep in every event.
+#[derive(Clone, Debug)]
+pub struct Excerpt<T> {
+    pub items: Vec<T>,
+    pub left_out: usize,
+}
+
+impl<T> Excerpt<T> {
+    const ITEMS: usize = 32;
+
+    /// Builds no more items than it keeps.
+    pub fn new(count: usize, all: impl Iterator<Item = T>) -> Self {
+        let items: Vec<_> = all.take(Self::ITEMS).collect();
+        Self { left_out: count - items.len(), items }
     }
 }
 
@@ -94,13 +111,19 @@ pub enum DominanceEvent {
 pub enum Subject {
     Variable(Arc<str>),
     Value(Value),
+    /// The variable that stands in for this phi while a pass changes the edges into its block.
+    Phi(Value),
 }
 
 #[derive(Clone, Debug)]
 pub enum PhiEvent {
     StaysInMemory {
         name: Arc<str>,
-        escapes: bool,
+        obstacle: Obstacle,
+    },
+    /// A `copy_deref` becomes a load and a store.
+    Split {
+        copy: Value,
     },
     Broken {
         value: Value,
@@ -220,6 +243,8 @@ pub enum LoopEvent {
         header: Block,
         facts: LoopFacts,
     },
+    /// Some loops have been unrolled, and the others are judged again.
+    NextRound,
     Kept {
         header: Block,
         reason: Kept,
@@ -252,14 +277,16 @@ pub struct Components {
 #[derive(Clone, Debug)]
 pub enum ConstantStep {
     Stored { store: Value, stored: Components },
-    Clobbered { by: Value, killed: Vec<Components> },
+    Clobbered { by: Value, killed: Excerpt<Components> },
     Replaced { load: Value, known: Components },
     Missed { load: Value, unknown: Components },
+    Evaluated { value: Value },
     SecondArm { block: Block },
-    Joined { block: Block, killed: Vec<Components> },
-    FirstPass { header: Block, killed: Vec<Components> },
+    Joined { block: Block, killed: Excerpt<Components> },
+    FirstPass { header: Block, killed: Excerpt<Components> },
     SecondPass { header: Block },
     EnteredEmpty { header: Block },
+    ContinueConstruct { block: Block },
     LeftLoop { block: Block },
 }
 
@@ -267,7 +294,7 @@ pub enum ConstantStep {
 pub struct ConstantEvent {
     pub step: ConstantStep,
     /// The set after this step.
-    pub available: Vec<Components>,
+    pub available: Excerpt<Components>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -279,18 +306,99 @@ pub enum Held {
 
 #[derive(Clone, Debug)]
 pub enum ValueEvent {
-    Closed { value: Value, header: Block, user: User, phi: Value, block: Block, is_invariant: bool },
-    LeftOpen { value: Value, header: Block, never_repeats: bool },
-    Rebuilt { deref: Value, block: Block },
-    Demoted { phi: Value, block: Block, variable: Local, read_at_uses: bool },
-    Copied { phi: Value, variable: Local, pred: Block, source: Value, ordinal: usize },
-    Hoisted { value: Value, header: Block, preheader: Block },
-    Held { value: Value, header: Block, reason: Held },
-    Divergent { chain: Vec<(Value, DivergenceCause)> },
-    Replaced { value: Value, with: Value },
-    Folded { value: Value },
-    Removed { value: Value },
-    Decided { block: Block, taken: bool },
+    Closed {
+        value: Value,
+        header: Block,
+        user: User,
+        phi: Value,
+        block: Block,
+        is_invariant: bool,
+    },
+    LeftOpen {
+        value: Value,
+        header: Block,
+        never_repeats: bool,
+    },
+    Rebuilt {
+        deref: Value,
+        block: Block,
+    },
+    Demoted {
+        phi: Value,
+        block: Block,
+        variable: Local,
+        read_at_uses: bool,
+    },
+    Copied {
+        phi: Value,
+        variable: Local,
+        pred: Block,
+        source: Value,
+        ordinal: usize,
+    },
+    Hoisted {
+        value: Value,
+        header: Block,
+        preheader: Block,
+    },
+    Held {
+        value: Value,
+        header: Block,
+        reason: Held,
+    },
+    /// The chain starts with the value itself, and goes from cause to cause towards the source.
+    Divergent {
+        chain: Excerpt<(Value, DivergenceCause)>,
+        source: Value,
+    },
+    Uniform {
+        count: usize,
+    },
+    Replaced {
+        value: Value,
+        with: Value,
+    },
+    /// The phi's other sources are undefined.
+    ReplacedWhereDefined {
+        phi: Value,
+        with: Value,
+    },
+    ReadThrough {
+        user: User,
+        copy: Operand,
+        source: Operand,
+    },
+    Folded {
+        value: Value,
+    },
+    Removed {
+        value: Value,
+    },
+    Undeclared {
+        variable: Local,
+    },
+}
+
+/// Why a branch needs only one of its ways.
+#[derive(Clone, Copy, Debug)]
+pub enum OneWay {
+    Constant(Value),
+    Undefined(Value),
+    SameTarget,
+}
+
+/// An `if` or a branch is named by the block that ended in it before the pass.
+#[derive(Clone, Debug)]
+pub enum FlowEvent {
+    Decided { block: Block, taken: bool, reason: OneWay },
     Pointless { block: Block },
     Unreachable { block: Block },
+    UseUndefined { value: Value, user: User, block: Block },
+    SpelledOut { block: Block },
+    ConstructDropped { header: Block },
+    ConstructInlined { header: Block, host: Block },
+    ConstructMovedToTop { header: Block },
+    ContinueDropped { header: Block },
+    ArmMoved { block: Block, stays_when: bool },
+    JumpsSunk { block: Block, jump: Jump },
 }

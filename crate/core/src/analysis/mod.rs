@@ -24,6 +24,6 @@ pub use invariance::Invariance;
 pub use liveness::live_values;
 pub use loop_facts::{Complexity, LoopFacts, Terminator, loop_facts};
 pub use loops::{LoopData, Loops};
-pub use places::{Address, Place, Places};
+pub use places::{Address, Obstacle, Place, Places};
 pub use structure::{IfSpan, LoopSpan, Structure};
 pub use trip_count::TripCount;

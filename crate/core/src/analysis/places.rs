@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, DerefStep, Function, Op, Size, Table, Type, Value, Var, Variable};
+use crate::ir::{Block, DerefStep, Effect, Function, Op, Size, Table, Type, Value, Var, Variable};
 
 crate::id!(Place);
 
@@ -27,12 +27,22 @@ pub struct PlaceData {
     pub root: Place,
     /// What the loads and stores move. `None` if there are none.
     pub size: Option<Size>,
-    /// It is indexed by a variable, or its accesses disagree on its size, or so for a place around it.
-    pub pinned: bool,
+    /// What keeps this place in memory, and with it all places inside.
+    pub obstacle: Option<Obstacle>,
     /// Set on the root: the address is used by something other than a load, a store or a deref.
     pub escapes: bool,
     parent: Option<(Place, Part)>,
     pub ty: Type,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    Escapes,
+    Volatile,
+    VariableIndex,
+    /// A wildcard, or a part that its type does not have.
+    NoSuchPart,
+    MixedSizes,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -71,14 +81,14 @@ impl Places {
             for &value in &func[block].insts {
                 places.visit(func, block, value);
             }
-            func[block].seam.condition().into_iter().for_each(|value| places.escape(func, value));
+            if let Some(condition) = func[block].seam.condition() {
+                places.escape(func, condition, Obstacle::Escapes);
+            }
         }
+        // A place that is accessed both whole and in parts can change without its parts knowing.
         for place in places.all.keys() {
-            let around = places.all[place].parent.as_ref().map(|(parent, _)| &places.all[*parent]);
-            if around.is_some_and(|around| around.pinned || around.size.is_some()) {
-                let root = places.all[place].root;
-                places.all[root].escapes |= around.is_some_and(|around| around.size.is_some());
-                places.all[place].pinned = true;
+            if places.parent(place).is_some_and(|parent| places.all[parent].size.is_some()) {
+                places.lose_track(place, Obstacle::MixedSizes);
             }
         }
         places
@@ -90,6 +100,11 @@ impl Places {
 
     pub fn escapes(&self, place: Place) -> bool {
         self.all[self.all[place].root].escapes
+    }
+
+    pub fn stays_in_memory(&self, place: Place) -> bool {
+        let mut around = std::iter::successors(Some(place), |&place| self.parent(place));
+        around.any(|place| self.all[place].obstacle.is_some())
     }
 
     /// How the source would write it: `table[2].low`.
@@ -107,6 +122,10 @@ impl Places {
             .initial_value(&self.path(place).into_iter().map(index).collect::<Option<Vec<_>>>()?)
     }
 
+    fn parent(&self, place: Place) -> Option<Place> {
+        self.all[place].parent.as_ref().map(|(parent, _)| *parent)
+    }
+
     fn path(&self, place: Place) -> Vec<&Part> {
         let first = self.all[place].parent.as_ref();
         let steps = std::iter::successors(first, |(parent, _)| self.all[*parent].parent.as_ref());
@@ -118,40 +137,60 @@ impl Places {
     fn visit(&mut self, func: &Function, block: Block, value: Value) {
         let inst = &func[value];
         let followed = match &inst.op {
-            Op::Load { .. } => self.access(func, block, value, inst.size),
-            Op::Store { .. } => self.access(func, block, value, func[inst.operands[1].value].size),
+            Op::Load { .. } => {
+                self.access(func, block, value, inst.size);
+                true
+            }
+            Op::Store { .. } => {
+                self.access(func, block, value, func[inst.operands[1].value].size);
+                true
+            }
             Op::Deref(deref) => {
                 self.resolve(func, value);
                 !matches!(deref.step, DerefStep::Cast(_) | DerefStep::PointerAsArray)
             }
             _ => false,
         };
-        inst.operands.iter().skip(followed.into()).for_each(|o| self.escape(func, o.value));
+        for operand in inst.operands.iter().skip(followed.into()) {
+            self.escape(func, operand.value, Obstacle::Escapes);
+        }
     }
 
-    fn access(&mut self, func: &Function, block: Block, access: Value, size: Size) -> bool {
-        let (place, whole) = match self.resolve(func, func[access].operands[0].value) {
+    fn access(&mut self, func: &Function, block: Block, access: Value, size: Size) {
+        let pointer = func[access].operands[0].value;
+        let (place, whole) = match self.resolve(func, pointer) {
             Address::Whole(place) => (place, size),
             Address::Component(place, _) => {
                 let width = self.all[place].ty.as_vector().map_or(1, |(_, size)| size.width);
-                self.all[place].pinned |= size.width != 1;
+                if size.width != 1 {
+                    self.pin(place, Obstacle::MixedSizes);
+                }
                 (place, Size { width, ..size })
             }
-            _ => return true,
+            _ => return,
         };
         self.accesses.push((place, block, access));
-        let data = &mut self.all[place];
-        data.pinned |= *data.size.get_or_insert(whole) != whole;
-        !matches!(&func[access].op, Op::Load { access: Some(flags) } if flags.contains("volatile"))
+        if *self.all[place].size.get_or_insert(whole) != whole {
+            self.pin(place, Obstacle::MixedSizes);
+        }
+        if matches!(func[access].op, Op::Load { .. }) && func[access].effect() == Effect::Writes {
+            self.escape(func, pointer, Obstacle::Volatile);
+        }
     }
 
-    fn escape(&mut self, func: &Function, value: Value) {
+    fn escape(&mut self, func: &Function, value: Value, obstacle: Obstacle) {
         if func[value].as_deref().is_some()
             && let Some(place) = self.resolve(func, value).place()
         {
-            let root = self.all[place].root;
-            self.all[root].escapes = true;
+            self.lose_track(place, obstacle);
         }
+    }
+
+    /// Not every write to the variable of this place can be seen.
+    fn lose_track(&mut self, place: Place, obstacle: Obstacle) {
+        let root = self.all[place].root;
+        self.all[root].escapes = true;
+        self.pin(root, obstacle);
     }
 
     fn resolve(&mut self, func: &Function, pointer: Value) -> Address {
@@ -195,7 +234,9 @@ impl Places {
                 return if is_private() { Address::Unknown } else { Address::Elsewhere };
             }
             (_, Some(Address::Whole(parent))) => parent,
-            (_, Some(Address::Component(parent, _))) => return self.pin(parent),
+            (_, Some(Address::Component(parent, _))) => {
+                return self.pin(parent, Obstacle::NoSuchPart);
+            }
             (_, other) => return other.unwrap_or(Address::Unknown),
         };
         let index = inst.operands.get(1).and_then(|index| func.constant((index.value, 0)));
@@ -205,7 +246,8 @@ impl Places {
             (DerefStep::Array, Some(index), Some((_, size))) if index < size.width.into() => {
                 return Address::Component(parent, index as u8);
             }
-            _ => return self.pin(parent),
+            (DerefStep::Array, None, _) => return self.pin(parent, Obstacle::VariableIndex),
+            _ => return self.pin(parent, Obstacle::NoSuchPart),
         };
         let (var, root) = (self.all[parent].var, self.all[parent].root);
         let place = self.parts.entry((parent, part)).or_insert_with_key(|key| {
@@ -214,14 +256,14 @@ impl Places {
         Address::Whole(*place)
     }
 
-    fn pin(&mut self, place: Place) -> Address {
-        self.all[place].pinned = true;
+    fn pin(&mut self, place: Place, obstacle: Obstacle) -> Address {
+        self.all[place].obstacle.get_or_insert(obstacle);
         Address::Within(place)
     }
 }
 
 impl PlaceData {
     fn new(var: Var, root: Place, parent: Option<(Place, Part)>, ty: &Type) -> Self {
-        Self { var, root, size: None, pinned: false, escapes: false, parent, ty: ty.clone() }
+        Self { var, root, size: None, obstacle: None, escapes: false, parent, ty: ty.clone() }
     }
 }

@@ -19,7 +19,7 @@ use super::from_ssa::{Purpose, demote_phis};
 use super::repair_ssa::repair;
 use super::vars_to_ssa::promote_again;
 use crate::analysis::Cfg;
-use crate::event::Recorder;
+use crate::event::{FlowEvent, Recorder};
 use crate::ir::{Block, Function, Seam, Size};
 
 pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> bool {
@@ -27,7 +27,8 @@ pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> 
         return false;
     }
     let cfg = Cfg::new(func);
-    let (reachable, mut chain) = (cfg.reachable(func), Chain::new(func));
+    let reachable = cfg.reachable(func);
+    let mut chain = Chain::new(func);
     let mut moved_to_top = Vec::new();
     for span in cfg.structure.loops.values().filter(|span| span.body_last < span.last) {
         let [before, header, body_last, first, last] =
@@ -37,9 +38,18 @@ pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> 
         let ways_in: Vec<_> =
             cfg.preds(first).iter().copied().filter(|&pred| reachable[pred]).collect();
         match ways_in[..] {
-            [] => chain.remove(first, last),
-            [only] => inline(func, &mut chain, only, first, last),
-            _ => moved_to_top.push([before, header, first, last]),
+            [] => {
+                context.recorder.note(|| FlowEvent::ConstructDropped { header });
+                chain.remove(first, last);
+            }
+            [host] => {
+                context.recorder.note(|| FlowEvent::ConstructInlined { header, host });
+                inline(func, &mut chain, host, first, last);
+            }
+            _ => {
+                context.recorder.note(|| FlowEvent::ConstructMovedToTop { header });
+                moved_to_top.push([before, header, first, last]);
+            }
         }
     }
     let merging: Vec<_> =
@@ -47,6 +57,7 @@ pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> 
     let demoted = demote_phis(func, &merging, Purpose::ToPromoteAgain, &mut Recorder::off());
     moved_to_top.iter().for_each(|&blocks| move_to_top(func, &mut chain, blocks));
     chain.finish(func);
+    func.mend();
     if !context.has("no_repair") && !moved_to_top.is_empty() {
         repair(func, false, context.recorder);
     }

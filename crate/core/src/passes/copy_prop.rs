@@ -5,28 +5,32 @@
 use super::Context;
 use crate::analysis::Cfg;
 use crate::event::ValueEvent;
-use crate::ir::{Function, Op, Operand, Swizzle};
+use crate::ir::{Function, Op, Operand, Swizzle, User};
 
 pub fn copy_prop(func: &mut Function, context: &mut Context) -> bool {
     let mut changed = false;
-    let mut simplify = |func: &Function, operand: Operand, may_swizzle: bool| {
-        let Some(source) = source_of(func, operand, may_swizzle) else { return operand };
-        context.recorder.note(|| ValueEvent::Replaced { value: operand.value, with: source.value });
-        changed = true;
-        source
-    };
     // Definitions come first, so each chain of copies is already short when it is followed.
     for block in Cfg::new(func).forward_order(func) {
         for index in 0..func[block].insts.len() {
-            let user = func[block].insts[index];
-            let may_swizzle = matches!(func[user].op, Op::Alu(..) | Op::UnknownAlu(_));
-            for at in 0..func[user].operands.len() {
-                func[user].operands[at] = simplify(func, func[user].operands[at], may_swizzle);
+            let value = func[block].insts[index];
+            let may_swizzle = matches!(func[value].op, Op::Alu(..) | Op::UnknownAlu(_));
+            for at in 0..func[value].operands.len() {
+                let copy = func[value].operands[at];
+                if let Some(source) = source_of(func, copy, may_swizzle) {
+                    let user = User::Inst(value);
+                    context.recorder.note(|| ValueEvent::ReadThrough { user, copy, source });
+                    func[value].operands[at] = source;
+                    changed = true;
+                }
             }
         }
-        if let Some(condition) = func[block].seam.condition() {
-            let source = simplify(func, condition.into(), false).value;
-            func[block].seam.map_condition(|_| source);
+        if let Some(copy) = func[block].seam.condition().map(Operand::from)
+            && let Some(source) = source_of(func, copy, false)
+        {
+            let user = User::Condition(block);
+            context.recorder.note(|| ValueEvent::ReadThrough { user, copy, source });
+            func[block].seam.map_condition(|_| source.value);
+            changed = true;
         }
     }
     changed

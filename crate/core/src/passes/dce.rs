@@ -4,7 +4,7 @@
 use super::Context;
 use crate::analysis::live_values;
 use crate::event::ValueEvent;
-use crate::ir::{Deref, DerefStep, Function, Inst, Var};
+use crate::ir::{Deref, DerefStep, Function, Inst, Local, Var};
 
 pub fn dce(func: &mut Function, context: &mut Context) -> bool {
     let live = live_values(func);
@@ -14,7 +14,11 @@ pub fn dce(func: &mut Function, context: &mut Context) -> bool {
         }
         live[value]
     });
-    remove_unused_locals(func) || removed
+    let unused = remove_unused_locals(func);
+    for &variable in &unused {
+        context.recorder.note(|| ValueEvent::Undeclared { variable });
+    }
+    removed || !unused.is_empty()
 }
 
 /// Removes the derefs and unnamed literals that nothing reads. The short form shows them only once
@@ -43,7 +47,7 @@ pub(super) fn remove_orphans(func: &mut Function) {
     func.retain_insts(|value| kept[value]);
 }
 
-pub(super) fn remove_unused_locals(func: &mut Function) -> bool {
+pub(super) fn remove_unused_locals(func: &mut Function) -> Vec<Local> {
     let mut mentioned = func.locals.side_table(false);
     for (_, value) in func.placed() {
         if let Some(&Deref { step: DerefStep::Var(Var::Local(local)), .. }) = func[value].as_deref()
@@ -51,7 +55,5 @@ pub(super) fn remove_unused_locals(func: &mut Function) -> bool {
             mentioned[local] = true;
         }
     }
-    let before = func.declared.len();
-    func.declared.retain(|&local| mentioned[local]);
-    func.declared.len() != before
+    func.declared.extract_if(.., |local| !mentioned[*local]).collect()
 }

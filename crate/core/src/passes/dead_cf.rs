@@ -3,62 +3,69 @@
 //! Works on both forms. A loop stays even if it does nothing, since it may never end.
 
 use super::Context;
-use super::edit::find_uses;
+use super::edit::{BranchOrigins, Use, find_uses};
 use crate::analysis::Cfg;
-use crate::event::{Recorder, ValueEvent};
+use crate::event::{FlowEvent, OneWay, Recorder};
 use crate::ir::{Block, Effect, Function, Seam, Value};
 
 pub fn dead_cf(func: &mut Function, context: &mut Context) -> bool {
     let sweep = if func.is_structured() { sweep_structured } else { sweep_gotos };
+    let mut origins = BranchOrigins::default();
     let mut changed = false;
-    while sweep(func, context.recorder) {
-        func.mend();
+    while sweep(func, &origins, context.recorder) {
+        origins.mend(func);
         changed = true;
     }
-    undefine_sources_of_dead_edges(func) || changed
+    undefine_sources_of_dead_edges(func, context.recorder) || changed
 }
 
 /// A structured body must keep some unreachable blocks, but they need not keep values alive.
-fn undefine_sources_of_dead_edges(func: &mut Function) -> bool {
+fn undefine_sources_of_dead_edges(func: &mut Function, recorder: &mut Recorder) -> bool {
     let reachable = Cfg::new(func).reachable(func);
     let dead = find_uses(func, |value, block| !reachable[block] && !func[value].is_undef());
-    for site in &dead {
-        let undef = func.undef(func[site.value].size);
+    for &site @ Use { value, user, block, .. } in &dead {
+        recorder.note(|| FlowEvent::UseUndefined { value, user, block });
+        let undef = func.undef(func[value].size);
         site.redirect(func, undef);
     }
     !dead.is_empty()
 }
 
-/// Either way is right for an undefined condition.
-fn decided(func: &Function, condition: Value) -> Option<bool> {
-    let undefined = func[func.chase((condition, 0)).0].is_undef();
-    func.constant((condition, 0)).map(|bits| bits != 0).or(undefined.then_some(false))
+/// The way that is kept. Either is right for an undefined condition.
+fn decided(func: &Function, condition: Value) -> Option<(bool, OneWay)> {
+    if let Some(bits) = func.constant((condition, 0)) {
+        return Some((bits != 0, OneWay::Constant(condition)));
+    }
+    let (source, _) = func.chase((condition, 0));
+    func[source].is_undef().then_some((false, OneWay::Undefined(condition)))
 }
 
-fn sweep_gotos(func: &mut Function, recorder: &mut Recorder) -> bool {
+fn sweep_gotos(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) -> bool {
     let mut changed = false;
     for block in func.layout.clone() {
-        if let Seam::Branch { condition, then, otherwise } = func[block].seam
-            && let Some(taken) = decided(func, condition).or((then == otherwise).then_some(true))
-        {
-            recorder.note(|| ValueEvent::Decided { block, taken });
+        let Seam::Branch { condition, then, otherwise } = func[block].seam else { continue };
+        let same_target = (then == otherwise).then_some((true, OneWay::SameTarget));
+        if let Some((taken, reason)) = same_target.or_else(|| decided(func, condition)) {
+            recorder.note(|| FlowEvent::Decided { block: origins.of(block), taken, reason });
             func[block].seam = Seam::Goto(if taken { then } else { otherwise });
             changed = true;
         }
     }
     let reachable = Cfg::new(func).reachable(func);
     for block in func.layout.extract_if(.., |block| !reachable[*block]) {
-        recorder.note(|| ValueEvent::Unreachable { block });
+        recorder.note(|| FlowEvent::Unreachable { block });
         changed = true;
     }
     changed
 }
 
-fn sweep_structured(func: &mut Function, recorder: &mut Recorder) -> bool {
+fn sweep_structured(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) -> bool {
     let cfg = Cfg::new(func);
-    let (reachable, busy_before) = (cfg.reachable(func), busy_blocks_before(func));
+    let reachable = cfg.reachable(func);
+    let busy_before = busy_blocks_before(func);
     let layout = std::mem::take(&mut func.layout);
-    let (mut dropped, mut changed) = (vec![false; layout.len()], false);
+    let mut dropped = vec![false; layout.len()];
+    let mut changed = false;
     let mut at = 0;
     while let Some(&block) = layout.get(at) {
         if dropped[at] {
@@ -71,28 +78,32 @@ fn sweep_structured(func: &mut Function, recorder: &mut Recorder) -> bool {
             let holds_code =
                 !reachable[block] && (!func[block].insts.is_empty() || func[block].jump.is_some());
             if holds_code || last > at {
-                recorder.note(|| ValueEvent::Unreachable {
-                    block: layout[at + usize::from(reachable[block])],
-                });
-                (func[block].seam, func[block].hint, changed) =
-                    (func[layout[last]].seam, None, true);
+                let first_dead = layout[at + usize::from(reachable[block])];
+                recorder.note(|| FlowEvent::Unreachable { block: first_dead });
+                func[block].seam = func[layout[last]].seam;
+                func[block].hint = None;
+                changed = true;
             }
             if !reachable[block] {
-                (func[block].insts, func[block].jump) = (Vec::new(), None);
+                func[block].insts.clear();
+                func[block].jump = None;
             }
             at = last;
         } else if let Seam::If(condition) = func[block].seam {
             let span = cfg.structure.if_at(at);
-            if let Some(taken) = decided(func, condition) {
-                recorder.note(|| ValueEvent::Decided { block, taken });
+            if let Some((taken, reason)) = decided(func, condition) {
+                recorder.note(|| FlowEvent::Decided { block: origins.of(block), taken, reason });
                 dropped[span.arm(!taken)].fill(true);
                 func[layout[*span.arm(taken).end()]].seam = Seam::Join;
-                (func[block].seam, changed) = (Seam::Join, true);
+                func[block].seam = Seam::Join;
+                changed = true;
             } else if busy_before[span.after()] == busy_before[at + 1]
                 && func.phis(layout[span.after()]).is_empty()
             {
-                recorder.note(|| ValueEvent::Pointless { block });
-                (func[block].seam, changed, at) = (Seam::Join, true, span.else_last);
+                recorder.note(|| FlowEvent::Pointless { block: origins.of(block) });
+                func[block].seam = Seam::Join;
+                changed = true;
+                at = span.else_last; // Both arms are gone.
             }
         }
         at += 1;

@@ -5,78 +5,122 @@
 //! irreducible loop has no block before all its entries, so nothing leaves it.
 
 use super::Context;
-use crate::analysis::{Cfg, Invariance, Loops};
+use crate::analysis::{Cfg, Loops};
 use crate::event::{Held, LoopEvent, Recorder, ValueEvent};
-use crate::ir::{Block, Effect, Function, Loop, Operand, Seam, Table, Value};
+use crate::ir::{Block, Effect, Function, Inst, Loop, Operand, Seam, Table, Value};
 
 pub fn licm(func: &mut Function, context: &mut Context) -> bool {
     let cfg = Cfg::new(func);
-    let (loops, homes) = (Loops::new(func, &cfg), func.homes());
-    let home_loop = |value: Value| loops.innermost(homes[value]?);
-    let irreducible =
-        |value: Value| loops.outwards(home_loop(value)).find(|&id| loops.all[id].entries.len() > 1);
-    // What cannot move holds back whatever reads it, invariant or not.
-    let is_stuck = |value: Value, user| {
-        func[value].is_phi() || home_loop(value).is_some_and(|id| !loops.contains(id, user))
-    };
-    let invariance = Invariance::new(func, &cfg, &loops, |value, user| match () {
-        _ if func[value].is_literal() => irreducible(value),
-        _ if is_stuck(value, user) => home_loop(value),
-        _ => irreducible(value),
-    });
+    let loops = Loops::new(func, &cfg);
+    let mut plan = Plan::new(func, &cfg, &loops);
+    plan.find_loops_left(func);
+    plan.keep_unneeded_constants(func);
+    hoist_to_preheaders(func, &cfg, &plan, context.recorder)
+}
 
-    let order: Vec<_> =
-        cfg.forward_order(func).iter().flat_map(|&block| func[block].insts.clone()).collect();
-    let mut leaves: Table<Value, Option<Loop>> = func.insts.side_table(None);
-    let mut wanted_by_user = func.insts.side_table(false);
-    for &value in order.iter().rev() {
-        let inst = &func[value];
-        // Constants and derefs cost nothing, so they move only to keep up with a user.
-        let is_free = inst.is_literal() || inst.as_deref().is_some();
-        if inst.effect() == Effect::Pure && !inst.is_phi() && (!is_free || wanted_by_user[value]) {
-            let can_leave =
-                |&id: &Loop| invariance.is_invariant(value, id) && loops.all[id].entries.len() == 1;
-            leaves[value] = loops.outwards(home_loop(value)).take_while(can_leave).last();
-            inst.operands
-                .iter()
-                .for_each(|operand| wanted_by_user[operand.value] |= leaves[value].is_some());
+struct Plan<'a> {
+    loops: &'a Loops,
+    /// The reachable instructions of all loops with their innermost loop, definitions before uses.
+    order: Vec<(Value, Loop)>,
+    /// The outermost loop that each instruction leaves.
+    leaves: Table<Value, Option<Loop>>,
+    /// The innermost loop that each instruction is still in after that.
+    stays_in: Table<Value, Option<Loop>>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(func: &Function, cfg: &Cfg, loops: &'a Loops) -> Self {
+        let mut order = Vec::new();
+        for block in cfg.forward_order(func) {
+            if let Some(id) = loops.innermost(block) {
+                order.extend(func[block].insts.iter().map(|&value| (value, id)));
+            }
+        }
+        let leaves = func.insts.side_table(None);
+        Self { loops, order, stays_in: leaves.clone(), leaves }
+    }
+
+    fn find_loops_left(&mut self, func: &Function) {
+        for &(value, innermost) in &self.order {
+            self.stays_in[value] = Some(innermost);
+            if func[value].is_phi() {
+                continue;
+            }
+            for id in self.loops.outwards(Some(innermost)) {
+                if self.reason_to_stay(&func[value], id).is_some() {
+                    break;
+                }
+                self.leaves[value] = Some(id);
+                self.stays_in[value] = self.loops.all[id].parent;
+            }
         }
     }
 
+    fn reason_to_stay(&self, inst: &Inst, id: Loop) -> Option<Held> {
+        if inst.effect() != Effect::Pure {
+            return Some(Held::NotPure);
+        }
+        if self.loops.all[id].entries.len() > 1 {
+            return Some(Held::Irreducible);
+        }
+        for operand in &inst.operands {
+            if let Some(inner) = self.stays_in[operand.value]
+                && self.loops.contains(id, self.loops.header(inner))
+            {
+                return Some(Held::Varies(operand.value));
+            }
+        }
+        None
+    }
+
+    /// Constants and derefs cost nothing, so they move only to keep up with a user.
+    fn keep_unneeded_constants(&mut self, func: &Function) {
+        let mut has_moving_user = func.insts.side_table(false);
+        for &(value, _) in self.order.iter().rev() {
+            if is_free(&func[value]) && !has_moving_user[value] {
+                self.leaves[value] = None;
+            }
+            if self.leaves[value].is_some() {
+                for operand in &func[value].operands {
+                    has_moving_user[operand.value] = true;
+                }
+            }
+        }
+    }
+}
+
+fn is_free(inst: &Inst) -> bool {
+    inst.is_literal() || inst.as_deref().is_some()
+}
+
+fn hoist_to_preheaders(
+    func: &mut Function,
+    cfg: &Cfg,
+    plan: &Plan,
+    recorder: &mut Recorder,
+) -> bool {
+    let loops = plan.loops;
     let mut hoisted = Vec::new();
     let mut preheaders = loops.all.side_table(None);
-    for value in order {
-        let is_news =
-            !func[value].is_literal() && func[value].as_deref().is_none() && !func[value].is_phi();
-        if let Some(id) = leaves[value] {
-            let header = loops.header(id);
-            let preheader = *preheaders[id]
-                .get_or_insert_with(|| preheader(func, &cfg, &loops, id, context.recorder));
-            if is_news {
-                context.recorder.note(|| ValueEvent::Hoisted { value, header, preheader });
-            }
+    for &(value, innermost) in &plan.order {
+        let is_reported = !is_free(&func[value]) && !func[value].is_phi();
+        if let Some(id) = plan.leaves[value] {
+            let preheader =
+                *preheaders[id].get_or_insert_with(|| preheader(func, cfg, loops, id, recorder));
             hoisted.push((preheader, value));
-        } else if let Some(id) = home_loop(value).filter(|_| is_news) {
-            let stays = |o: &&Operand| {
-                let inside = homes
-                    .get(o.value)
-                    .copied()
-                    .flatten()
-                    .is_some_and(|home| loops.contains(id, home));
-                inside && leaves[o.value].is_none() && !func[o.value].is_literal()
-            };
-            let reason = match (func[value].effect(), func[value].operands.iter().find(stays)) {
-                (Effect::Pure, Some(operand)) if loops.all[id].entries.len() == 1 => {
-                    Held::Varies(operand.value)
-                }
-                (Effect::Pure, _) => Held::Irreducible,
-                _ => Held::NotPure,
-            };
-            context.recorder.note(|| ValueEvent::Held { value, header: loops.header(id), reason });
+            if is_reported {
+                let header = loops.header(id);
+                recorder.note(|| ValueEvent::Hoisted { value, header, preheader });
+            }
+        } else if is_reported && let Some(reason) = plan.reason_to_stay(&func[value], innermost) {
+            recorder.note(|| ValueEvent::Held { value, header: loops.header(innermost), reason });
         }
     }
-    func.retain_insts(|value| leaves.get(value).is_none_or(Option::is_none));
-    hoisted.iter().for_each(|&(preheader, value)| func[preheader].insts.push(value));
+    // The phis of new preheaders are not in the plan.
+    func.retain_insts(|value| plan.leaves.get(value).is_none_or(Option::is_none));
+    for &(preheader, value) in &hoisted {
+        func[preheader].insts.push(value);
+    }
     !hoisted.is_empty()
 }
 

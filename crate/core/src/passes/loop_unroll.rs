@@ -37,8 +37,15 @@ fn unroll_innermost(func: &mut Function, context: &mut Context, is_first_round: 
     let cfg = Cfg::new(func);
     let mut quiet = Recorder::off();
     let facts = loop_facts(func, &cfg, if is_first_round { context.recorder } else { &mut quiet });
-    let trips = plan(func, &cfg, &facts, context, is_first_round);
+    if !is_first_round && !facts.is_empty() {
+        context.recorder.note(|| LoopEvent::NextRound);
+    }
+    let (trips, kept) = plan(func, &cfg, &facts, context);
     if trips.values().all(Option::is_none) {
+        // Only now is it final: unrolling one loop can give the next a constant limit.
+        for (header, reason) in kept {
+            context.recorder.note(|| LoopEvent::Kept { header, reason });
+        }
         return false;
     }
     close_loops(func, &cfg, |id| trips[id].is_some(), Skipped::Nothing, context.recorder);
@@ -58,16 +65,17 @@ fn unroll_innermost(func: &mut Function, context: &mut Context, is_first_round: 
     true
 }
 
-/// The trip count of each loop that is unrolled in this round.
+/// The trip count of each loop that is unrolled in this round, and the headers of those that are
+/// kept, with the reason.
 fn plan(
     func: &Function,
     cfg: &Cfg,
     facts: &Table<Loop, LoopFacts>,
-    context: &mut Context,
-    is_first_round: bool,
-) -> Table<Loop, Option<u64>> {
+    context: &Context,
+) -> (Table<Loop, Option<u64>>, Vec<(Block, Kept)>) {
     let (loops, reachable) = (&cfg.structure.loops, cfg.reachable(func));
     let (mut planned, mut waits) = (loops.side_table(None), loops.side_table(false));
+    let mut kept = Vec::new();
     let mut holds_loops = loops.side_table(false);
     let mut room = limits::UNROLLED_FUNCTION.saturating_sub(func.instruction_count()) as u64;
     let depth_left = limits::NESTING.saturating_sub(nesting_depth(func)) as u64;
@@ -107,10 +115,7 @@ fn plan(
         if reachable[header] && !waits[id] {
             match judge() {
                 Ok(trips) => planned[id] = Some(trips),
-                Err(reason) if is_first_round || holds_loops[id] || span.parent.is_none() => {
-                    context.recorder.note(|| LoopEvent::Kept { header, reason });
-                }
-                Err(_) => {}
+                Err(reason) => kept.push((header, reason)),
             }
         }
         if let Some(parent) = span.parent {
@@ -118,7 +123,7 @@ fn plan(
             waits[parent] |= waits[id] || planned[id].is_some();
         }
     }
-    planned
+    (planned, kept)
 }
 
 fn nesting_depth(func: &Function) -> usize {

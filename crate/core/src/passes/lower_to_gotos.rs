@@ -2,14 +2,16 @@
 
 use super::Context;
 use crate::analysis::Cfg;
+use crate::event::FlowEvent;
 use crate::ir::{Function, Jump, Seam};
 
-pub fn lower_to_gotos(func: &mut Function, _: &mut Context) -> bool {
+pub fn lower_to_gotos(func: &mut Function, context: &mut Context) -> bool {
     if !func.is_structured() {
         return false;
     }
     let cfg = Cfg::new(func);
     for &block in &func.layout {
+        context.recorder.note(|| FlowEvent::SpelledOut { block });
         let data = &mut func.blocks[block];
         data.seam = match (data.seam, cfg.succs(block)) {
             (Seam::If(condition), &[then, otherwise]) => {

@@ -31,7 +31,14 @@ pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
             false if with == phi || func[with].is_undef() => func.undef(func[phi].size),
             false => continue,
         };
-        context.recorder.note(|| ValueEvent::Replaced { value: phi, with });
+        context.recorder.note(|| {
+            let mut sources = sources(func, &dominators, &mut replacements, phi);
+            if !func[with].is_undef() && sources.any(|source| func[source].is_undef()) {
+                ValueEvent::ReplacedWhereDefined { phi, with }
+            } else {
+                ValueEvent::Replaced { value: phi, with }
+            }
+        });
         replacements.insert(phi, with);
         let affected = std::mem::take(&mut users[phi]);
         pending.extend(&affected);
@@ -49,11 +56,21 @@ fn sole_source(
     replacements: &mut Replacements,
     phi: Value,
 ) -> Option<Value> {
-    let arriving = func[phi].operands.iter().filter(|source| dominators.is_reachable(source.pred));
-    let mut sources = arriving.map(|source| replacements.resolve(source.value));
+    let mut sources = sources(func, dominators, replacements, phi);
     sources.try_fold(phi, |sole, source| match () {
         _ if sole == phi || (func[sole].is_undef() && source != phi) => Some(source),
         _ if source == phi || source == sole || func[source].is_undef() => Some(sole),
         _ => None,
     })
+}
+
+/// What the phi gets along the edges that can be taken, after the replacements so far.
+fn sources(
+    func: &Function,
+    dominators: &Dominators,
+    replacements: &mut Replacements,
+    phi: Value,
+) -> impl Iterator<Item = Value> {
+    let arriving = func[phi].operands.iter().filter(|source| dominators.is_reachable(source.pred));
+    arriving.map(|source| replacements.resolve(source.value))
 }

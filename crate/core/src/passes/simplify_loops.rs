@@ -11,43 +11,55 @@
 //! other arm breaks; and a jump that ends both arms moves after the `if`.
 
 use super::Context;
-use super::edit::{Chain, merge};
+use super::edit::{BranchOrigins, Chain, merge};
 use crate::analysis::{Cfg, IfSpan};
-use crate::event::Recorder;
+use crate::event::{FlowEvent, Recorder};
 use crate::ir::{Block, Function, Jump, Operand, Seam};
 
 pub fn simplify_loops(func: &mut Function, context: &mut Context) -> bool {
+    let mut origins = BranchOrigins::default();
     let mut changed = false;
-    while sweep(func, context.recorder) {
+    while sweep(func, &origins, context.recorder) {
+        origins.mend(func);
         changed = true;
     }
     changed
 }
 
-fn sweep(func: &mut Function, recorder: &mut Recorder) -> bool {
+fn sweep(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) -> bool {
     let cfg = Cfg::new(func);
-    let (reachable, mut chain, mut changed) = (cfg.reachable(func), Chain::new(func), false);
+    let reachable = cfg.reachable(func);
+    let mut chain = Chain::new(func);
+    let mut changed = false;
     for &span in &cfg.structure.ifs {
-        let lasts = [span.then_last, span.else_last].map(|at| func.layout[at]);
-        let jumps = lasts.map(|last| func[last].jump);
         if !reachable[func.layout[span.before + 1]] {
             continue;
         }
-        changed |= match jumps {
-            [Some(Jump::Break | Jump::Continue), other] if other == jumps[0] => {
+        let block = origins.of(func.layout[span.before]);
+        let lasts = [span.then_last, span.else_last].map(|at| func.layout[at]);
+        let stays_when = match lasts.map(|last| func[last].jump) {
+            [Some(jump @ (Jump::Break | Jump::Continue)), other] if other == Some(jump) => {
+                recorder.note(|| FlowEvent::JumpsSunk { block, jump });
                 sink_jumps(func, &cfg, &mut chain, lasts, recorder);
-                true
+                changed = true;
+                continue;
             }
-            [Some(Jump::Break), _] => move_staying_arm(func, &mut chain, span, false),
-            [_, Some(Jump::Break)] => move_staying_arm(func, &mut chain, span, true),
-            _ => false,
+            [Some(Jump::Break), _] => false,
+            [_, Some(Jump::Break)] => true,
+            _ => continue,
         };
+        if move_staying_arm(func, &mut chain, span, stays_when) {
+            recorder.note(|| FlowEvent::ArmMoved { block, stays_when });
+            changed = true;
+        }
     }
     for span in cfg.structure.loops.values() {
-        changed |= func.blocks[func.layout[span.last]]
-            .jump
-            .take_if(|jump| *jump == Jump::Continue)
-            .is_some();
+        let last = func.layout[span.last];
+        if func[last].jump == Some(Jump::Continue) {
+            recorder.note(|| FlowEvent::ContinueDropped { header: func.layout[span.header()] });
+            func[last].jump = None;
+            changed = true;
+        }
     }
     if changed {
         chain.finish(func);

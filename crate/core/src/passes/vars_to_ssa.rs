@@ -9,6 +9,8 @@
 //! Each place (a variable, a field, a constant-indexed element) is promoted by itself, unless its
 //! address escapes or it is indexed by a variable. Works on both forms.
 
+use rustc_hash::FxHashMap;
+
 use super::Context;
 use super::dce::{remove_orphans, remove_unused_locals};
 use super::edit::{Access, Flavour, Insertions, PhiBuilder, Request};
@@ -24,29 +26,32 @@ pub fn vars_to_ssa(func: &mut Function, context: &mut Context) -> bool {
         (_, true) => Flavour::SemiPruned,
         _ => Flavour::Pruned,
     };
-    let split = split_copies(func);
-    promote(func, |_| true, flavour, context.has("keep_copies"), context.recorder) || split
+    let split = split_copies(func, context.recorder);
+    promote(func, None, flavour, context.has("keep_copies"), context.recorder) || split
 }
 
-/// Undoes [`demote_phis`](super::from_ssa::demote_phis), whose variables are numbered in a row.
+/// Undoes [`demote_phis`](super::from_ssa::demote_phis).
 pub(super) fn promote_again(
     func: &mut Function,
     demoted: &[(Value, Local)],
     recorder: &mut Recorder,
 ) {
-    if let Some((&(_, first), &(_, last))) = demoted.first().zip(demoted.last()) {
-        promote(func, |local| (first..=last).contains(&local), Flavour::Pruned, false, recorder);
+    if !demoted.is_empty() {
+        let phis = demoted.iter().map(|&(phi, local)| (local, phi)).collect();
+        promote(func, Some(&phis), Flavour::Pruned, false, recorder);
     }
 }
 
+/// With `phis`, only the variables that stand in for those.
 fn promote(
     func: &mut Function,
-    wanted: impl Fn(Local) -> bool,
+    phis: Option<&FxHashMap<Local, Value>>,
     flavour: Flavour,
     keep_copies: bool,
     recorder: &mut Recorder,
 ) -> bool {
     let places = Places::new(func);
+    let wanted = |local| phis.is_none_or(|phis| phis.contains_key(&local));
     let promoted = promotable(func, &places, wanted, recorder);
     let mut accesses = places.all.side_table(Vec::new());
     for &(place, block, value) in places.accesses.iter().filter(|at| promoted[at.0].is_some()) {
@@ -74,8 +79,11 @@ fn promote(
         let described =
             insts.iter().map(|&(block, value)| rewriter.describe(func, block, value, size));
         let mut described: Vec<_> = initial.into_iter().chain(described).collect();
-        let request =
-            Request { size, stem, flavour, subject: &|_| Subject::Variable(name.as_str().into()) };
+        let subject = |_: &Function| match phis {
+            Some(phis) => Subject::Phi(phis[&local]),
+            None => Subject::Variable(name.as_str().into()),
+        };
+        let request = Request { size, stem, flavour, subject: &subject };
         builder.build(func, &request, &mut described, recorder);
         for (&(_, value), access) in insts.iter().zip(&described[described.len() - insts.len()..]) {
             rewriter.rewrite(func, value, access, size);
@@ -102,14 +110,11 @@ fn promotable(
         let data = &places.all[place];
         let Var::Local(local) = data.var else { return None };
         let variable = Some(&func.locals[local]).filter(|_| wanted(local))?;
-        let escapes = places.escapes(place);
-        if escapes || data.pinned {
-            if place == data.root || (!escapes && !places.all[data.root].pinned) {
-                recorder.note(|| PhiEvent::StaysInMemory {
-                    name: places.name(place, variable).into(),
-                    escapes,
-                });
-            }
+        if let Some(obstacle) = data.obstacle {
+            let name = || places.name(place, variable).into();
+            recorder.note(|| PhiEvent::StaysInMemory { name: name(), obstacle });
+        }
+        if places.stays_in_memory(place) {
             return None;
         }
         let size = data.size?;
@@ -191,7 +196,7 @@ impl Rewriter<'_> {
 }
 
 /// Turns each `copy_deref` of a scalar or vector into a load and a store.
-fn split_copies(func: &mut Function) -> bool {
+fn split_copies(func: &mut Function, recorder: &mut Recorder) -> bool {
     let copied_size =
         |func: &Function, value: Value| match (&func[value].op, &func[value].operands[..]) {
             (Op::Intrinsic(copy), [to, from])
@@ -211,6 +216,7 @@ fn split_copies(func: &mut Function) -> bool {
         }
     }
     for (copy, size) in copies {
+        recorder.note(|| PhiEvent::Split { copy });
         let load = func.make(Inst::load(func[copy].operands[1].value, size));
         let store = Inst::store(func[copy].operands[0].value, load, size.full_mask());
         func[copy].turn_into(store);

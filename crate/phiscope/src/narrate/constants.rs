@@ -1,17 +1,19 @@
 //! Constant propagation.
 
-use phiscope_core::event::{Components, ConstantEvent, ConstantStep};
+use phiscope_core::event::{Components, ConstantEvent, ConstantStep, Excerpt};
 use phiscope_core::ir::Swizzle;
 use phiscope_core::text::literal;
 
-use super::{Narrator, listed};
+use super::Narrator;
+use super::wording::{listed, listed_with_more};
 use crate::lights::Light::Focus;
 
 pub(super) fn tell(n: &mut Narrator, event: &ConstantEvent) -> String {
-    for components in &event.available {
+    for components in &event.available.items {
         n.state(name(components), constants(components));
     }
-    if event.available.is_empty() {
+    n.state_left_out(event.available.left_out, "constant");
+    if event.available.items.is_empty() {
         n.state("available", "nothing");
     }
     match &event.step {
@@ -51,21 +53,25 @@ pub(super) fn tell(n: &mut Narrator, event: &ConstantEvent) -> String {
             name(unknown),
             home(n, *load)
         ),
+        ConstantStep::Evaluated { value } => {
+            format!("{} comes down to {}.", n.instruction(*value), n.result(*value))
+        }
         ConstantStep::SecondArm { block } => format!(
             "The other way, through {}, starts again from the set before.",
             n.block(*block, Focus)
         ),
-        ConstantStep::Joined { block, killed } => match (n.block(*block, Focus), killed.is_empty())
-        {
-            (block, true) => format!(
-                "Neither arm killed anything that was available, so it all reaches {block}."
-            ),
-            (block, false) => {
-                format!("In {block} the kills of both arms apply: {}.", names(killed))
+        ConstantStep::Joined { block, killed } => {
+            match (n.block(*block, Focus), killed.items.is_empty()) {
+                (block, true) => format!(
+                    "Neither arm killed anything that was available, so it all reaches {block}."
+                ),
+                (block, false) => {
+                    format!("In {block} the kills of both arms apply: {}.", names(killed))
+                }
             }
-        },
+        }
         ConstantStep::FirstPass { header, killed } => {
-            let found = if killed.is_empty() { "nothing".into() } else { names(killed) };
+            let found = if killed.items.is_empty() { "nothing".into() } else { names(killed) };
             format!(
                 "First pass over the loop at {}: of what is available, its body kills {found}.",
                 n.block(*header, Focus)
@@ -82,6 +88,11 @@ pub(super) fn tell(n: &mut Narrator, event: &ConstantEvent) -> String {
                 n.block(*header, Focus)
             )
         }
+        ConstantStep::ContinueConstruct { block } => format!(
+            "The continue construct at {} can follow any part of the body, so it starts from what \
+             holds in every iteration.",
+            n.block(*block, Focus)
+        ),
         ConstantStep::LeftLoop { block } => format!(
             "After the loop, {} has what came before it, less what the body kills.",
             n.block(*block, Focus)
@@ -90,7 +101,7 @@ pub(super) fn tell(n: &mut Narrator, event: &ConstantEvent) -> String {
 }
 
 fn home(n: &mut Narrator, load: phiscope_core::ir::Value) -> String {
-    n.instruction(load);
+    n.light(load);
     n.old_homes[load].map(|block| n.block(block, Focus)).unwrap_or_default()
 }
 
@@ -110,8 +121,9 @@ fn name(components: &Components) -> String {
     }
 }
 
-fn names(all: &[Components]) -> String {
-    listed(all.iter().map(|components| format!("`{}`", name(components))))
+fn names(all: &Excerpt<Components>) -> String {
+    let names = all.items.iter().map(|components| format!("`{}`", name(components)));
+    listed_with_more(names, all.left_out)
 }
 
 fn constants(components: &Components) -> String {

@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use phiscope_core::event::DominanceEvent;
 use phiscope_core::ir::Block;
 
-use super::{Narrator, SHOWN, counted};
+use super::{Narrator, counted};
 use crate::lights::Light::{Context, Focus, Related};
+
+/// Rows of each table that are shown.
+const ROWS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Progress {
@@ -21,7 +24,7 @@ impl Progress {
                 let entry = n.block(n.old.entry(), Focus);
                 format!(
                     "Round 1. Every path starts at {entry}; visit the other blocks, each after \
-                     the blocks that lead to it."
+                     the blocks that lead to it, back edges apart."
                 )
             }
             DominanceEvent::Round { round } => format!(
@@ -38,11 +41,11 @@ impl Progress {
                     ),
                     (true, 1) => format!(
                         "The only way into {name} seen so far is from {listed}, so that is its \
-                         immediate dominator."
+                         immediate dominator for now."
                     ),
                     (true, _) => format!(
                         "{name} is entered from {listed}. Walking up the tree from them meets at \
-                         {above}, so that is its immediate dominator."
+                         {above}, so that is its immediate dominator for now."
                     ),
                 }
             }
@@ -84,12 +87,14 @@ impl Progress {
                 }
             }
         };
-        self.dominators.iter().take(2 * SHOWN).for_each(|(&block, &above)| {
-            n.state(format!("idom({})", n.label(block)), n.label(above))
-        });
-        self.frontiers.iter().take(2 * SHOWN).for_each(|(&block, frontier)| {
-            n.state(format!("DF({})", n.label(block)), n.labels(frontier))
-        });
+        for (&block, &above) in self.dominators.iter().take(ROWS) {
+            n.state(format!("idom({})", n.label(block)), n.label(above));
+        }
+        n.state_left_out(self.dominators.len().saturating_sub(ROWS), "dominator");
+        for (&block, frontier) in self.frontiers.iter().take(ROWS) {
+            n.state(format!("DF({})", n.label(block)), n.labels(frontier));
+        }
+        n.state_left_out(self.frontiers.len().saturating_sub(ROWS), "frontier");
         text
     }
 }

@@ -1,9 +1,10 @@
 //! The structurizer.
 
 use phiscope_core::event::{ForkKind, GotoEvent, Targets};
-use phiscope_core::ir::{Function, Jump};
+use phiscope_core::ir::Jump;
 
-use super::{Narrator, agreeing, listed};
+use super::Narrator;
+use super::wording::{agreeing, listed};
 use crate::lights::Light::{Context, Focus, Related};
 
 #[derive(Default)]
@@ -45,7 +46,7 @@ impl Progress {
                 let rest = match outside.is_empty() {
                     true => "No further block is outside it.".into(),
                     false => format!(
-                        "{} cannot get back, so {} outside, after the loop.",
+                        "{} cannot get back without entering the loop anew, so {} outside, after it.",
                         n.blocks(outside, Related),
                         agreeing(outside, "it goes", "they go")
                     ),
@@ -90,11 +91,7 @@ impl Progress {
                 }
             }
             GotoEvent::Routed { from, to, jump, settings } => {
-                let goto = format!(
-                    "The goto from {} to {}",
-                    n.block(*from, Focus),
-                    if *to == Function::END { "the end".into() } else { n.block(*to, Related) }
-                );
+                let goto = format!("The goto from {} to {}", n.block(*from, Focus), n.target(*to));
                 let sets =
                     listed(settings.iter().map(|(local, value)| {
                         format!("`{} = {value}`", n.func.locals[*local].name)
@@ -103,7 +100,9 @@ impl Progress {
                     if settings.is_empty() { String::new() } else { format!(" sets {sets}, and") };
                 match jump {
                     None => format!("{goto} takes the regular path: it{sets} falls through."),
-                    Some(Jump::Return | Jump::Halt) => format!("{goto} becomes a `return`."),
+                    Some(Jump::Return | Jump::Halt) => {
+                        format!("{goto} becomes a `return`, unless the body ends there anyway.")
+                    }
                     Some(jump) => format!(
                         "{goto} takes the {0} path: it{sets} becomes a `{0}`.",
                         jump.keyword()

@@ -2,12 +2,15 @@
 
 use phiscope_core::analysis::{Complexity, TripCount};
 use phiscope_core::event::{Kept, LoopEvent};
-use phiscope_core::ir::Scalar;
+use phiscope_core::ir::{Operand, Scalar};
 use phiscope_core::limits;
 use phiscope_core::text::literal;
 
 use super::{Narrator, counted};
 use crate::lights::Light::{Focus, Related};
+
+/// Steps of a counter that are spelled out.
+const TRIPS_SHOWN: u64 = 5;
 
 pub(super) fn tell(n: &mut Narrator, event: &LoopEvent) -> String {
     match *event {
@@ -15,20 +18,20 @@ pub(super) fn tell(n: &mut Narrator, event: &LoopEvent) -> String {
             format!("Look at each `if` directly in the loop at {}.", n.block(header, Focus))
         }
         LoopEvent::PlainIf { block } => format!(
-            "The `if` at the end of {} holds no jump, so it does not matter.",
+            "The `if` at the end of {} holds no jump of this loop, so it does not matter.",
             n.block(block, Focus)
         ),
         LoopEvent::Terminator { block, exit } => {
             let (block, exit) = (n.block(block, Focus), n.block(exit, Related));
             format!(
                 "The `if` at the end of {block} is a terminator: one arm ends in `break`, in \
-                 {exit}, and it holds no other jump."
+                 {exit}, and it holds no other jump of this loop."
             )
         }
         LoopEvent::Counted { block, count: None } => {
             format!(
-                "The test in {} has no count: it does not compare a constant with a counter that \
-                 starts at a constant and reaches it.",
+                "No count is found for the test in {}. That takes a counter with a constant start \
+                 and step, which is seen to reach a constant limit.",
                 n.block(block, Focus)
             )
         }
@@ -68,6 +71,9 @@ pub(super) fn tell(n: &mut Narrator, event: &LoopEvent) -> String {
                 ),
             }
         }
+        LoopEvent::NextRound => {
+            "That may have changed the loops that remain, so judge them again.".into()
+        }
         LoopEvent::Kept { header, reason } => {
             format!("The loop at {} is not unrolled: {}.", n.block(header, Focus), why_kept(reason))
         }
@@ -96,7 +102,7 @@ pub(super) fn tell(n: &mut Narrator, event: &LoopEvent) -> String {
         }
         LoopEvent::Unwrapped { header, .. } => format!(
             "The loop at {} ends in `break` and lists no terminator, so it is unwrapped. But it \
-             is complex: its other jumps stay, and have lost their loop.",
+             is complex: any other `break` or `continue` stays, and has lost its loop.",
             n.block(header, Focus)
         ),
         LoopEvent::Merged { phi, block } => {
@@ -119,18 +125,22 @@ fn arithmetic(n: &mut Narrator, count: TripCount) -> String {
     );
     let Some((counter, start)) = count.counter.and_then(|counter| Some((counter, counter.start?)))
     else {
-        return format!("{test} is constant, so the test is passed {passed}.");
+        return format!("{test} needs no counter to force the exit, so it is passed {passed}.");
     };
-    let (func, is_float) = (n.old, counter.opcode.result().scalar == Scalar::Float);
-    let values = std::iter::successors(Some(start), |&value| counter.advance(func, value))
-        .take(count.trips.min(5) as usize + 1);
-    let values: Vec<_> =
-        values.map(|bits| literal(bits, func[counter.phi.0].size.bits, is_float)).collect();
-    let (name, update, more) = (
-        n.value(counter.phi.0),
-        n.instruction(counter.update),
-        if count.trips > 5 { ", …" } else { "" },
-    );
+    let (phi, component) = counter.phi;
+    let is_float = counter.opcode.result().scalar == Scalar::Float;
+    let trips_shown = count.trips.min(TRIPS_SHOWN);
+    let values = std::iter::successors(Some(start), |&value| counter.advance(n.old, value));
+    let values: Vec<_> = values
+        .take(trips_shown as usize + 1)
+        .map(|bits| literal(bits, n.old[phi].size.bits, is_float))
+        .collect();
+    let more = match count.trips - trips_shown {
+        0 => String::new(),
+        left_out => format!(" and {}", counted(left_out, "more step")),
+    };
+    let name = n.operand(Operand::component(phi, component));
+    let update = n.instruction(counter.update);
     n.state("counter", &name);
     n.state("trips", count.trips);
     format!(
@@ -145,7 +155,7 @@ fn why_kept(reason: Kept) -> String {
         Kept::Complex => "it is complex".into(),
         Kept::NoCount => "it has no trip count".into(),
         Kept::TooManyTrips { trips, allowed } => {
-            format!("it makes {trips} trips, and max_trips is {allowed}")
+            format!("it may make {}, and max_trips is {allowed}", counted(trips, "trip"))
         }
         Kept::HoldsLoops => "it holds a loop that stays, and each copy would hold another".into(),
         Kept::TooLarge { instructions } => {

@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
+use phiscope_core::analysis::Obstacle;
 use phiscope_core::event::{PhiEvent, Subject};
 use phiscope_core::ir::{Block, User};
 
-use super::{Narrator, agreeing, listed};
+use super::Narrator;
+use super::wording::{agreeing, listed};
 use crate::lights::Light::{Context, Focus, Related};
 
 #[derive(Default)]
@@ -18,17 +20,11 @@ pub(super) struct Progress {
 impl Progress {
     pub fn tell(&mut self, n: &mut Narrator, event: &PhiEvent) -> String {
         let text = match *event {
-            PhiEvent::StaysInMemory { ref name, escapes: true } => {
-                return format!(
-                    "`{name}` stays in memory: its address escapes, so not every write to it can \
-                     be seen."
-                );
+            PhiEvent::StaysInMemory { ref name, obstacle } => {
+                return format!("`{name}` stays in memory: {}.", why_in_memory(obstacle));
             }
-            PhiEvent::StaysInMemory { ref name, .. } => {
-                return format!(
-                    "`{name}` stays in memory: it is indexed by a variable or read at several \
-                     sizes, so a load's source cannot be told."
-                );
+            PhiEvent::Split { copy } => {
+                return format!("{} becomes a load and a store.", n.instruction(copy));
             }
             PhiEvent::Broken { value, home, user, block } => {
                 let (value, home, user, block) =
@@ -44,14 +40,21 @@ impl Progress {
                     worklist: blocks.iter().copied().collect(),
                     placed: Vec::new(),
                 };
-                let (name, listed) = (name(n, subject), n.blocks(blocks, Focus));
+                let opening = match *subject {
+                    Subject::Phi(phi) => {
+                        format!("The phi {} is built again, from a variable. ", n.value(phi))
+                    }
+                    _ => String::new(),
+                };
+                let name = name(n, subject);
                 match blocks.is_empty() {
                     true => format!(
-                        "No block that can be reached writes {name}, so every read of it is \
-                         undefined."
+                        "{opening}No block that can be reached writes {name}, so every read of it \
+                         that runs is undefined."
                     ),
                     false => format!(
-                        "{name} is written in {listed}, which {} the worklist.",
+                        "{opening}{name} is written in {}, which {} the worklist.",
+                        n.labels(blocks),
                         agreeing(blocks, "starts", "start")
                     ),
                 }
@@ -78,7 +81,7 @@ impl Progress {
             }
             PhiEvent::Placed { ref subject, block, from, from_defines, phi } => {
                 self.placed.push(block);
-                n.value(phi);
+                n.light(phi);
                 let (name, block, from) =
                     (name(n, subject), n.block(block, Focus), n.block(from, Related));
                 let does = if from_defines { "writes" } else { "may hold a phi for" };
@@ -102,8 +105,8 @@ impl Progress {
             }
             PhiEvent::Renamed { ref subject, user, block, value } => {
                 let reader = match (subject, user) {
-                    (Subject::Variable(_), User::Inst(load)) => {
-                        n.instruction(load);
+                    (Subject::Variable(_) | Subject::Phi(_), User::Inst(load)) => {
+                        n.light(load);
                         "a read".into()
                     }
                     _ => n.user(user),
@@ -113,7 +116,8 @@ impl Progress {
                 format!("In {block}, the definition of {name} that reaches {reader} is {value}.")
             }
         };
-        let written = n.blocks(&self.defining, Context);
+        let light = if matches!(event, PhiEvent::Defined { .. }) { Focus } else { Context };
+        let written = n.blocks(&self.defining, light);
         n.state("written in", written);
         if matches!(event, PhiEvent::Defined { .. } | PhiEvent::Visited { .. }) {
             n.state("worklist", listed(self.worklist.iter().map(|&block| n.label(block))));
@@ -127,5 +131,18 @@ fn name(n: &mut Narrator, subject: &Subject) -> String {
     match subject {
         Subject::Variable(name) => format!("`{name}`"),
         Subject::Value(value) => n.value(*value),
+        Subject::Phi(phi) => format!("{}'s variable", n.value(*phi)),
+    }
+}
+
+fn why_in_memory(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::Escapes => "its address escapes, so not every write to it can be seen",
+        Obstacle::Volatile => "it has a volatile load, which must really read it",
+        Obstacle::VariableIndex => "it is indexed by a variable, so a load's source cannot be told",
+        Obstacle::NoSuchPart => {
+            "a path into it names no single part, as with `[*]` or an index past its end"
+        }
+        Obstacle::MixedSizes => "it is accessed at several sizes, which no one value could serve",
     }
 }

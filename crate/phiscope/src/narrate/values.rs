@@ -1,11 +1,11 @@
 //! The passes that decide value by value: lcssa, from_ssa, licm, divergence and the clean-ups.
 
 use phiscope_core::analysis::DivergenceCause;
-use phiscope_core::event::{Held, ValueEvent};
+use phiscope_core::event::{Excerpt, Held, ValueEvent};
 use phiscope_core::ir::Value;
 
-use super::Narrator;
-use crate::lights::Light::{Context, Focus, Related};
+use super::{Narrator, counted};
+use crate::lights::Light::{Context, Focus};
 
 pub(super) fn tell(n: &mut Narrator, event: &ValueEvent) -> String {
     match *event {
@@ -56,7 +56,7 @@ pub(super) fn tell(n: &mut Narrator, event: &ValueEvent) -> String {
             )
         }
         ValueEvent::Copied { phi, variable, pred, source, ordinal } => {
-            n.value(phi);
+            n.light(phi);
             format!(
                 "Copy {ordinal} at the end of {} is `{} = {}`.",
                 n.block(pred, Focus),
@@ -86,54 +86,74 @@ pub(super) fn tell(n: &mut Narrator, event: &ValueEvent) -> String {
                 n.block(header, Context)
             )
         }
-        ValueEvent::Divergent { ref chain } => divergence(n, chain),
+        ValueEvent::Divergent { ref chain, source } => divergence(n, chain, source),
+        ValueEvent::Uniform { count } => format!(
+            "No source of divergence reaches what is left, so that is marked uniform: {}.",
+            counted(count, "value")
+        ),
         ValueEvent::Replaced { value, with } => format!(
             "{} is only ever {}, so that is used in its place.",
             n.instruction(value),
             n.value(with)
         ),
-        ValueEvent::Folded { value } => format!(
-            "{} comes down to `{}`.",
-            n.instruction(value),
-            n.form.instruction(value).string
+        ValueEvent::ReplacedWhereDefined { phi, with } => format!(
+            "{} is {} whenever it is defined, so that is used in its place.",
+            n.instruction(phi),
+            n.value(with)
         ),
+        ValueEvent::ReadThrough { user, copy, source } => format!(
+            "{} is a copy of {}, so {} reads that instead.",
+            n.operand(copy),
+            n.operand(source),
+            n.user(user)
+        ),
+        ValueEvent::Folded { value } => {
+            format!("{} comes down to {}.", n.instruction(value), n.result(value))
+        }
         ValueEvent::Removed { value } => {
             format!("No effect and no branch depends on {}, so it goes.", n.instruction(value))
         }
-        ValueEvent::Decided { block, taken } => format!(
-            "The branch at the end of {} always goes the {taken} way, so the other goes.",
-            n.block(block, Focus)
+        ValueEvent::Undeclared { variable } => format!(
+            "Nothing mentions `{}` any more, so its declaration goes.",
+            n.func.locals[variable].name
         ),
-        ValueEvent::Pointless { block } => format!(
-            "Neither arm of the `if` after {} has an effect or feeds a phi, so it goes.",
-            n.block(block, Focus)
-        ),
-        ValueEvent::Unreachable { block } => {
-            format!("No path reaches {}, so its code goes.", n.block(block, Related))
-        }
     }
 }
 
-fn divergence(n: &mut Narrator, chain: &[(Value, DivergenceCause)]) -> String {
-    let mut links = chain.iter().map(|&(value, cause)| {
-        let culprit = cause.culprit().map(|culprit| n.value(culprit)).unwrap_or_default();
-        let why = match cause {
-            DivergenceCause::Source => "can differ between lanes by itself".into(),
-            DivergenceCause::Operand(_) => format!("reads {culprit}"),
-            DivergenceCause::AfterIf(_) => format!("merges the arms of an `if` on {culprit}"),
-            DivergenceCause::AfterContinue(_) => {
-                format!("merges back edges that lanes choose between on {culprit}")
-            }
-            DivergenceCause::AfterBreak(_) => {
-                format!("follows a loop that lanes leave at different times, on {culprit}")
-            }
-        };
-        n.state(n.func.value_name(value), &why);
-        (n.instruction(value), why)
-    });
-    let (inst, why) = links.next().unwrap_or_default();
-    match links.last() {
-        None => format!("{inst} {why}, so it is a source of divergence."),
-        Some((source, _)) => format!("{inst} is divergent: it {why}, which goes back to {source}."),
+fn divergence(
+    n: &mut Narrator,
+    chain: &Excerpt<(Value, DivergenceCause)>,
+    source: Value,
+) -> String {
+    for &(value, cause) in &chain.items {
+        let why = why_divergent(n, value, cause);
+        n.state(n.func.value_name(value), why);
+    }
+    n.state_left_out(chain.left_out, "cause");
+    let (value, cause) = chain.items[0];
+    let inst = n.instruction(value);
+    let why = why_divergent(n, value, cause);
+    if value == source {
+        format!("{inst} {why}, so it is a source of divergence.")
+    } else {
+        format!("{inst} is divergent: it {why}, which goes back to {}.", n.instruction(source))
+    }
+}
+
+fn why_divergent(n: &mut Narrator, value: Value, cause: DivergenceCause) -> String {
+    let culprit = cause.culprit().map(|culprit| n.value(culprit)).unwrap_or_default();
+    match cause {
+        DivergenceCause::Source if n.func[value].as_deref().is_some() => {
+            "points at memory that can differ between lanes".into()
+        }
+        DivergenceCause::Source => "can differ between lanes by itself".into(),
+        DivergenceCause::Operand(_) => format!("reads {culprit}"),
+        DivergenceCause::AfterIf(_) => format!("merges the arms of an `if` on {culprit}"),
+        DivergenceCause::AfterContinue(_) => {
+            format!("merges back edges that lanes choose between on {culprit}")
+        }
+        DivergenceCause::AfterBreak(_) => {
+            format!("follows a loop that lanes leave at different times, on {culprit}")
+        }
     }
 }

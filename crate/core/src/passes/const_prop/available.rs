@@ -1,8 +1,10 @@
 //! The set of available constants, with a trail of its changes so that an arm can be undone.
 
+use phiscope_sort::Sort;
+
 use super::Kill;
 use crate::analysis::{Place, Places};
-use crate::event::Components;
+use crate::event::{Components, Excerpt};
 use crate::ir::{Function, Scalar, Table, Var, Variable};
 
 pub(super) struct Available<'a> {
@@ -14,9 +16,6 @@ pub(super) struct Available<'a> {
     parts: Table<Place, Vec<Place>>,
     reachable: Vec<Place>,
 }
-
-/// Places that an event lists at most.
-const SHOWN: usize = 48;
 
 impl<'a> Available<'a> {
     pub fn new(places: &'a Places, globals: &'a [Variable]) -> Self {
@@ -94,23 +93,30 @@ impl<'a> Available<'a> {
         }
     }
 
-    pub fn lost_since(&self, func: &Function, mark: usize) -> Vec<Components> {
-        let runs = self.trail[mark..].chunk_by(|a, b| a.0 == b.0).take(SHOWN);
-        runs.map(|run| {
-            self.describe(func, run[0].0, run.iter().fold(0, |mask, change| mask | 1 << change.1))
-        })
-        .collect()
+    pub fn lost_since(&self, func: &Function, mark: usize) -> Excerpt<Components> {
+        let mut changes = self.trail[mark..].to_vec();
+        changes.order_by(|&(place, ..)| place);
+        let mut masks = Vec::new();
+        for of_place in changes.chunk_by(|a, b| a.0 == b.0) {
+            let mask = of_place.iter().fold(0, |mask, &(_, component, _)| mask | 1 << component);
+            masks.push((of_place[0].0, mask));
+        }
+        self.excerpt(func, &masks)
     }
 
-    pub fn all(&self, func: &Function) -> Vec<Components> {
-        let known = |constants: &Vec<Option<u64>>| {
-            constants.iter().rfold(0, |mask, c| mask << 1 | u16::from(c.is_some()))
-        };
-        let masks = self.constants.iter().map(|(place, constants)| (place, known(constants)));
-        masks
-            .filter(|&(_, mask)| mask != 0)
-            .take(SHOWN)
-            .map(|(place, mask)| self.describe(func, place, mask))
-            .collect()
+    pub fn all(&self, func: &Function) -> Excerpt<Components> {
+        let mut masks = Vec::new();
+        for (place, constants) in self.constants.iter() {
+            let known = constants.iter().rfold(0, |mask, c| mask << 1 | u16::from(c.is_some()));
+            if known != 0 {
+                masks.push((place, known));
+            }
+        }
+        self.excerpt(func, &masks)
+    }
+
+    fn excerpt(&self, func: &Function, masks: &[(Place, u16)]) -> Excerpt<Components> {
+        let described = masks.iter().map(|&(place, mask)| self.describe(func, place, mask));
+        Excerpt::new(masks.len(), described)
     }
 }

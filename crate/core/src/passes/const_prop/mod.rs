@@ -72,6 +72,10 @@ pub fn const_prop(func: &mut Function, context: &mut Context) -> bool {
                         });
                     }
                     Seam::EndLoop => sweep.note(func, |_| ConstantStep::LeftLoop { block: next }),
+                    Seam::ContinueConstruct => {
+                        sweep.note(func, |_| ConstantStep::ContinueConstruct { block: next });
+                        open.push((mark, killed));
+                    }
                     _ => {
                         if !killed.is_empty() {
                             sweep.note(func, |_| ConstantStep::SecondArm { block: next });
@@ -177,7 +181,13 @@ impl Sweep<'_> {
             let value = func[block].insts[index];
             let constant = match (&func[value].op, kill_of(func, self.places, value)) {
                 (Op::Load { .. }, _) => self.visit_load(func, value),
-                (_, None) => evaluated(func, value),
+                (_, None) => {
+                    let constant = evaluated(func, value);
+                    if constant.is_some() {
+                        self.note(func, |_| ConstantStep::Evaluated { value });
+                    }
+                    constant
+                }
                 (_, Some(kill)) => {
                     self.visit_write(func, value, kill);
                     None

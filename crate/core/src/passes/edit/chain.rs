@@ -43,12 +43,11 @@ impl Chain {
         self.splice(anchor, first, last);
     }
 
-    /// Writes the layout back, and mends the function.
+    /// Writes the layout back. The function then needs mending.
     pub fn finish(self, func: &mut Function) {
         let blocks =
             std::iter::successors(Some(Function::END), |block| Some(self.next[block.index()]));
         func.layout = blocks.skip(1).take_while(|&block| block != Function::END).collect();
-        func.mend();
     }
 
     fn splice(&mut self, anchor: Block, first: Block, last: Block) {

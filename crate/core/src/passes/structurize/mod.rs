@@ -21,7 +21,7 @@ use super::from_ssa::{Purpose, demote_phis};
 use super::repair_ssa::repair;
 use super::vars_to_ssa::promote_again;
 use crate::analysis::{Cfg, Dominators, Frontiers};
-use crate::event::{GotoEvent, Recorder, Targets};
+use crate::event::{FlowEvent, GotoEvent, Recorder, Targets};
 use crate::ir::{Block, Function, Jump, Seam, Table};
 use crate::limits;
 use levels::Level;
@@ -34,7 +34,9 @@ pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
     // Structurizing changes no instruction, so this is all that giving up has to restore.
     let untouched = (func.blocks.clone(), func.layout.clone(), func.declared.clone());
     let reachable = Cfg::new(func).reachable(func);
-    func.layout.retain(|&block| reachable[block]);
+    for block in func.layout.extract_if(.., |block| !reachable[*block]) {
+        context.recorder.note(|| FlowEvent::Unreachable { block });
+    }
     let blocks = func.layout.clone();
     if Structurizer::new(func, context).run().is_none() {
         let (blocks, layout, declared) = untouched;

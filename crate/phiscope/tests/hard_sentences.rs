@@ -1,0 +1,234 @@
+//! Small programs on which it is easy to say something false, or nothing at all.
+
+use std::rc::Rc;
+
+use phiscope::Timeline;
+use phiscope::studio::{Source, State, Steps, story};
+
+/// The sentences of the pipeline's last step, a line each.
+fn told(source: &str, pipeline: &str) -> String {
+    Timeline::new(source, pipeline).unwrap().sentences(usize::MAX).join("\n")
+}
+
+/// The rows of state beside the last step's last sentence.
+fn last_state(source: &str, pipeline: &str) -> Vec<String> {
+    let source = Rc::new(Source::open(source.as_bytes(), None).unwrap());
+    let state = State { pipeline: pipeline.into(), ..State::default() };
+    let steps = Steps::new(source, &state, &mut |_| ()).unwrap();
+    let sentence = story(&steps, steps.nearest(None), None, None).sentences.pop().unwrap();
+    sentence.state.iter().map(|(name, value)| format!("{name}: {value}")).collect()
+}
+
+#[track_caller]
+fn assert_says(source: &str, pipeline: &str, words: &str) {
+    let told = told(source, pipeline);
+    assert!(told.contains(words), "`{words}` is missing from:\n{told}");
+}
+
+#[track_caller]
+fn assert_never_says(source: &str, pipeline: &str, words: &str) {
+    let told = told(source, pipeline);
+    assert!(!told.is_empty() && !told.contains(words), "`{words}` is false in:\n{told}");
+}
+
+#[test]
+fn licm_blames_the_value_from_an_inner_loop() {
+    let source = "
+        loop {
+          %n = ?
+          loop {
+            %inner = imul %n, 3
+            if ? { break }
+          }
+          %outer = iadd %inner, 1
+          use %outer
+          if ? { break }
+        }";
+    assert_never_says(source, "licm", "several entries");
+    assert_says(source, "licm", "it reads `%inner = imul %n, 3`, which stays there");
+}
+
+#[test]
+fn licm_hoists_what_reads_a_value_that_leaves_both_loops() {
+    let source = "
+        %n = ?
+        loop {
+          loop {
+            %inner = imul %n, 3
+            if ? { break }
+          }
+          %outer = iadd %inner, 1
+          use %outer
+          if ? { break }
+        }";
+    assert_says(source, "licm", "`%outer = iadd %inner, 1` is pure");
+}
+
+#[test]
+fn copy_prop_speaks_of_the_components_that_are_read() {
+    let source = "
+        %a = ?
+        %c = ?
+        %v = vec2 %a, %c
+        %sum = iadd %v.x, %v.y
+        use %sum";
+    assert_never_says(source, "copy_prop", "only ever");
+    assert_says(source, "copy_prop", "%v.x is a copy of %a,");
+    assert_says(source, "copy_prop", "%v.y is a copy of %c,");
+}
+
+#[test]
+fn simplify_loops_reports_each_of_its_rules() {
+    assert_says("loop { use 1\n continue }", "simplify_loops", "at b1 ends in `continue`");
+    assert_says("loop { if ? { use 1 } else { break } }", "simplify_loops", "moves after the `if`");
+    assert_says("loop { if ? { break } else { break } }", "simplify_loops", "Both arms");
+}
+
+#[test]
+fn other_passes_report_each_way_in_which_they_change_a_function() {
+    let construct = "loop { if ? { break } } continue { use 1 }";
+    assert_says(construct, "lower_continue_constructs", "has one way in");
+    assert_says("if ? { use 1 }", "lower_to_gotos", "becomes a branch to b1 or b2");
+    assert_says("var x: int\n use 1", "dce", "Nothing mentions `x`");
+    assert_says(
+        "x = ?\n %sum = iadd 1, 2\n use %sum",
+        "const_prop",
+        "`%sum = iadd 1, 2` comes down to `3`",
+    );
+    assert_says("%sum = iadd 1, 2", "divergence", "marked uniform");
+}
+
+#[test]
+fn dead_cf_calls_a_branch_constant_only_if_it_is() {
+    assert_says("A: goto B if ? else B\n B: use 1", "dead_cf", "lead to one block");
+    assert_says("if undefined { use 1 }", "dead_cf", "either way will do");
+}
+
+#[test]
+fn an_if_is_named_by_its_own_block_after_blocks_have_fused() {
+    let source = "if true { x = false } else { x = true }\n Later: if x { use 1 }";
+    assert_says(source, "vars_to_ssa, dead_cf", "at the end of Later is always false");
+}
+
+#[test]
+fn a_phi_with_an_undefined_source_is_not_only_ever_the_other() {
+    let source = "%a = ?\n if ? { x = %a }\n use x";
+    assert_never_says(source, "vars_to_ssa, remove_phis", "only ever");
+}
+
+#[test]
+fn a_dominator_that_a_later_round_corrects_is_only_for_now() {
+    let source = "A: goto B or C\n B: goto C or D\n C: goto B\n D: use 1";
+    assert_says(source, "dominators", "its immediate dominator for now");
+}
+
+#[test]
+fn the_jumps_of_an_inner_loop_are_not_denied() {
+    let source = "loop { if ? { loop { break } }\n if ? { break } }";
+    assert_says(source, "loop_analyze", "holds no jump of this loop");
+}
+
+#[test]
+fn a_count_that_is_not_found_is_not_blamed_on_the_program() {
+    let source =
+        "i = 0.0\n loop { %done = fge i, 100000.0\n if %done { break }\n i = fadd i, 1.0 }";
+    assert_never_says(source, "vars_to_ssa, loop_analyze", "does not compare");
+}
+
+#[test]
+fn a_loop_that_may_leave_early_is_not_said_to_make_all_its_trips() {
+    let source = "
+        i = 0
+        loop {
+          if ? { break }
+          %done = ige i, 50
+          if %done { break }
+          i = iadd i, 1
+        }";
+    assert_says(source, "vars_to_ssa, loop_unroll", "it may make 50 trips");
+}
+
+#[test]
+fn a_loop_that_a_later_round_unrolls_is_not_said_to_stay() {
+    let source = "
+        i = 0
+        loop { m = 2\n break }
+        loop {
+          %done = ige i, m
+          if %done { break }
+          i = iadd i, 1
+        }";
+    let passes = "vars_to_ssa, lcssa, loop_unroll";
+    assert_says(source, passes, "Unroll the loop");
+    assert_never_says(source, passes, "is not unrolled:");
+}
+
+#[test]
+fn a_continue_construct_is_not_the_other_arm() {
+    let source = "loop { x = 1\n if ? { break } } continue { use x }";
+    assert_never_says(source, "const_prop", "The other way");
+}
+
+#[test]
+fn a_long_list_of_kills_is_counted_in_full() {
+    let stores = |number: u32| (0..60).map(move |index| format!("v{index} = {number}\n"));
+    let before: String = stores(1).collect();
+    let inside: String = stores(2).collect();
+    assert_says(&format!("{before} loop {{ {inside} }}"), "const_prop", "`v15` and 44 more");
+}
+
+#[test]
+fn a_long_chain_of_divergence_goes_back_to_its_source() {
+    let mut source = String::from("%v0 = @load_local_invocation_index\n");
+    for index in 1..=40 {
+        source += &format!("%v{index} = ineg %v{}\n", index - 1);
+    }
+    assert_says(&source, "divergence", "reads %v39, which goes back to `%v0 =");
+}
+
+#[test]
+fn a_constant_index_is_not_called_a_variable() {
+    assert_says("var v: ivec2\n v[5] = 1\n use v", "vars_to_ssa", "past its end");
+}
+
+#[test]
+fn the_variable_that_stands_in_for_a_phi_is_named_after_it() {
+    let source = "A: x = ?\n goto B or C\n B: x = iadd x, 1\n C: use x";
+    assert_says(source, "vars_to_ssa, lower_goto_ifs", "%x.3's variable is written in");
+}
+
+#[test]
+fn a_goto_body_has_branches_and_no_ifs() {
+    let source = "A: goto B or C\n B: %n = ?\n %c = ieq %n, 1\n C: goto D if %c else E\n D: use 1\n E: use 2";
+    assert_says(source, "repair_ssa", "the branch at the end of C");
+}
+
+#[test]
+fn a_value_that_has_no_line_is_not_called_by_a_name() {
+    assert_says("y = ?\n x = y\n use x", "vars_to_ssa", "of `x` that reaches a read is `y`");
+}
+
+#[test]
+fn a_long_count_says_how_many_steps_are_left_out() {
+    let source = "i = 0\n loop { %done = ige i, 50\n if %done { break }\n i = iadd i, 1 }";
+    assert_says(source, "vars_to_ssa, loop_analyze", "0, 1, 2, 3, 4, 5 and 45 more steps,");
+}
+
+#[test]
+fn a_state_that_is_cut_short_says_how_many_rows_are_left_out() {
+    let ifs = "if ? { use 1 }\n".repeat(20);
+    let stores: String = (0..40).map(|index| format!("v{index} = 1\n")).collect();
+    let copies: String = (1..40).map(|at| format!("%v{at} = ineg %v{}\n", at - 1)).collect();
+    let chain = format!("%v0 = @load_local_invocation_index\n{copies}");
+    let writes = "if ? { x = 1 }\n".repeat(300) + "use x";
+    for (source, pass, row) in [
+        (&ifs, "dominators", "not shown: 28 more dominators"),
+        (&ifs, "frontiers", "not shown: 8 more frontiers"),
+        (&stores, "const_prop", "not shown: 8 more constants"),
+        (&chain, "divergence", "not shown: 8 more causes"),
+        (&writes, "vars_to_ssa", "not lit: 44 more blocks"),
+    ] {
+        let rows = last_state(source, pass);
+        assert!(rows.iter().any(|shown| shown == row), "{pass}: {rows:?}");
+    }
+}
