@@ -94,7 +94,7 @@ fn bit_fields(t: &mut Definitions) {
     t.add("urol", "u u u32", |x| rotated_left(x, shift(x)?));
     t.add("uror", "u u u32", |x| rotated_left(x, u32::from(x.bits[0]) - shift(x)?));
     t.add("bit_count", "u32 u", |x| Some(x.u(0)?.count_ones().into()));
-    t.add("bitfield_reverse", "u32 u32", |x| Some((x.u(0)? as u32).reverse_bits().into()));
+    t.add("bitfield_reverse", "u u", |x| Some(x.u(0)?.reverse_bits() >> (64 - x.bits[0])));
     t.add("bitfield_select", "u u u u", |x| Some(x.u(0)? & x.u(1)? | !x.u(0)? & x.u(2)?));
     t.add("uclz", "u32 u32", |x| Some((x.u(0)? as u32).leading_zeros().into()));
     t.add("find_lsb", "i32 i", |x| highest_bit(x.u(0)? & x.u(0)?.wrapping_neg()));
@@ -109,18 +109,11 @@ fn bit_fields(t: &mut Definitions) {
         let mask = x.u(0)?;
         Some(x.u(2)? & !mask | x.u(1)? << (mask.trailing_zeros() & 31) & mask)
     });
-    t.add("bitfield_insert", "u32 u32 u32 i32 i32", |x| {
-        let (offset, count) = (x.wide(2)?, x.wide(3)?);
-        if count != 0 && !fits_in_word(offset, count) {
-            return Some(0);
-        }
-        let mask = ((1u64 << count) - 1) << (offset & 31);
-        Some(x.u(0)? & !mask | x.u(1)? << (offset & 31) & mask)
-    });
+    t.add("bitfield_insert", "u u u i32 i32", inserted_field);
     t.add("ubfe", "u32 u32 u32 u32", wrapping_field);
     t.add("ibfe", "i32 i32 u32 u32", wrapping_field);
-    t.add("ubitfield_extract", "u32 u32 i32 i32", checked_field);
-    t.add("ibitfield_extract", "i32 i32 i32 i32", checked_field);
+    t.add("ubitfield_extract", "u u i32 i32", checked_field);
+    t.add("ibitfield_extract", "i i i32 i32", checked_field);
     t.add("extract_u8", "u u u", |x| field(x, (x.u(1)? & 7) * 8, 8));
     t.add("extract_i8", "i i i", |x| field(x, (x.u(1)? & 7) * 8, 8));
     t.add("extract_u16", "u u u", |x| field(x, (x.u(1)? & 3) * 16, 16));
@@ -159,8 +152,25 @@ fn from_the_top(bit: u64) -> u64 {
     31u64.checked_sub(bit).unwrap_or(u64::MAX)
 }
 
-fn fits_in_word(offset: i128, count: i128) -> bool {
-    offset >= 0 && count >= 0 && offset + count <= 32
+fn fits_in_value(x: &Inputs, offset: i128, count: i128) -> bool {
+    offset >= 0 && count > 0 && offset + count <= x.bits[0].into()
+}
+
+fn low_bits(count: u64) -> u64 {
+    ((1u128 << count) - 1) as u64
+}
+
+fn inserted_field(x: &Inputs) -> Cell {
+    let offset = x.wide(2)?;
+    let count = x.wide(3)?;
+    if count == 0 {
+        return x.u(0);
+    }
+    if !fits_in_value(x, offset, count) {
+        return Some(0);
+    }
+    let mask = low_bits(count as u64) << offset;
+    Some(x.u(0)? & !mask | x.u(1)? << offset & mask)
 }
 
 fn wrapping_field(x: &Inputs) -> Cell {
@@ -169,12 +179,12 @@ fn wrapping_field(x: &Inputs) -> Cell {
 }
 
 fn checked_field(x: &Inputs) -> Cell {
-    if fits_in_word(x.wide(1)?, x.wide(2)?) { field(x, x.u(1)?, x.u(2)?) } else { Some(0) }
+    if fits_in_value(x, x.wide(1)?, x.wide(2)?) { field(x, x.u(1)?, x.u(2)?) } else { Some(0) }
 }
 
 /// `count` bits of the first operand from `offset` on, extended as its type says.
 fn field(x: &Inputs, offset: u64, count: u64) -> Cell {
-    let bits = x.u(0)? >> offset & ((1 << count) - 1);
+    let bits = x.u(0)? >> offset & low_bits(count);
     let signed = x.slots[0].scalar == Scalar::Int && count > 0;
     Some(if signed { signed_value(bits, count as u8) as u64 } else { bits })
 }
