@@ -74,6 +74,20 @@ fn a_mistake_gets_its_line_column_and_cause() {
         "impl main {\n  %x = 1\n  %y = mov %x.q\n}",
         "shader: MESA_SHADER_VERTEX\nname: cut",
         "shader: MESA_SHADER_VERTEX\nimpl main {\n  block b0:\n  32 %1 = ineg %0\n}",
+        "x = 1\ny = x ^^ 2",
+        "x = 1\ny = x <<< 2",
+        "x = 1\ny = 2 <== x",
+        "x = fadd.saturate 1, 2",
+        "impl main { use 1 } use 2",
+        "var x: int = y + 1",
+        "var x: int junk\nimpl main { }",
+        "struct Pair { low: int } junk\nimpl main { }",
+        "32 %1 = ineg %0\n}\n@store_shared (%1, %0)",
+        "We get\n\n  32 %1 = ineg %0\n  32 %2 iadd %1, %1",
+        "32 %x = ?\n\nwhile %x < 3 {\n}",
+        "It changes:\n\n-vec1 32 ssa_1 = ineg ssa_0\n+vec1 32 ssa_1 = inot ssa_0",
+        "- 32 %1 = ineg %0\n+ 32 %2 = inot %0",
+        "shader: MESA_SHADER_VERTEX\ndecl_function main (0 params)\n)\";",
         "if %0 {\n block b1: // succs: b3\n} else {\n block b2: // succs: b3\nblock b3:\nloop {",
     ];
     let errors = mistakes
@@ -102,8 +116,73 @@ fn a_mistake_gets_its_line_column_and_cause() {
         3:14: expected a swizzle such as `.xy`, found `.q`
         2:1: the text ends before any code
         4:16: %0 is never defined
+        2:7: `^^` is not an operator; exclusive or is `^`
+        2:7: `<<<` is not an operator
+        2:7: `<==` is not an operator
+        1:5: `.saturate` is not `.sat`, `.nsw` or `.nuw`
+        1:21: this stands outside any function; is there a `}` too many?
+        1:14: a declaration takes only a constant of type int
+        1:12: expected the end of the line, found `junk`
+        1:26: expected the end of the line, found `junk`
+        2:1: this `}` closes nothing; if the text starts inside an `if` or a `loop`, include the line that opens it
+        4:9: expected `=`, found `iadd`
+        3:1: the only loop is `loop { }`; leave it with `if ... { break }`
+        3:1: this reads as a diff; keep one side of it, without `+` and `-`
+        2:1: this reads as a diff; keep one side of it, without `+` and `-`
+        3:1: the text ends before any code
         2:2: a `}` is missing near here: the braces do not lead where this `succs` comment says
     "#]].assert_eq(&(errors.join("\n") + "\n"));
+}
+
+#[test]
+fn hints_come_only_from_comments_that_are_hints() {
+    let hint = |comment: &str| {
+        let module = read(&format!("loop // {comment} {{\n}}")).unwrap().module;
+        let func = &module.functions[0];
+        func[func.entry()].hint
+    };
+    assert_eq!(hint("don't unroll"), Some("don't unroll"));
+    assert_eq!(hint("do not unroll"), None);
+    assert_eq!(hint("already unrolled"), None);
+}
+
+/// However a line of code is garbled and laid out, it is read, refused, or named in a note.
+#[test]
+fn a_line_among_prose_is_never_lost_in_silence() {
+    let lines = [
+        "32 %9 = imul %1, %1",
+        "32 %9 imul %1, %1",
+        "%9 = imul %1, %1",
+        "r9 = imul %1, %1",
+        "@imul (%1)",
+        "imul %1, %1",
+        "imul of both (%1)",
+        "call imul",
+        "imul()",
+        "so that 32 %9 = imul %1, %1 is next",
+    ];
+    let listing = "  32 %1 = ineg %0";
+    for line in lines {
+        let layouts = [
+            format!("We get this:\n{listing}\n  {line}\nand no more."),
+            format!("We get this:\n\n{listing}\n\n  {line}\n\nand no more."),
+            format!("We get this:\n  {line}\n{listing}"),
+            format!("First comes\n\n  {line}\n\nand then we get\n\n{listing}"),
+            format!("```\n{listing}\n```\n\nand then we get\n\n  {line}"),
+        ];
+        for text in layouts {
+            let number = text.lines().position(|other| other.contains(line)).unwrap() as u32 + 1;
+            let document = Document::scan(&text).unwrap();
+            let tells = |dump| match document.parse(dump) {
+                Ok(parsed) => {
+                    print_short(&parsed.module).contains("imul")
+                        || parsed.notes.iter().any(|note| note.line == number)
+                }
+                Err(error) => error.line == number,
+            };
+            assert!(document.shaders.iter().flatten().any(tells), "{text}");
+        }
+    }
 }
 
 #[test]

@@ -89,7 +89,11 @@ impl Intrinsic {
     }
 
     pub fn number(&self, key: &str) -> u64 {
-        self.index(key).and_then(|text| text.parse::<i64>().ok()).unwrap_or(0) as u64
+        let text = self.index(key).unwrap_or_default();
+        match text.strip_prefix("0x") {
+            Some(hex) => u64::from_str_radix(hex, 16).unwrap_or(0),
+            None => text.parse::<i64>().unwrap_or(0) as u64,
+        }
     }
 
     /// The components that a store writes: all, unless it says otherwise.

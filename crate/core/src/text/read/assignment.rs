@@ -36,8 +36,14 @@ impl Reader<'_, '_> {
         let size = held
             .map(|(_, size)| Size { width: mask.map_or(size.width, |mask| mask.len(0)), ..size });
         let (right_side, made_before) = (self.at, self.func.insts.len());
-        let (mut value, is_float) =
-            self.stored_value(size, matches!(held, Some((Scalar::Float, _))))?;
+        let holds_float = matches!(held, Some((Scalar::Float, _)));
+        let (mut value, is_float) = match self.stored_value(size, holds_float) {
+            Ok(stored) => stored,
+            Err(error) => {
+                let unknown = self.elided_value(right_side, size, error)?;
+                (self.emit(unknown), false)
+            }
+        };
         let stored = self.func[value].size;
         if stored == Size::NONE && (mask.is_some() || target.is_none()) && self.fragment.is_none() {
             return right_side.fail("this value is not defined above");
@@ -45,7 +51,8 @@ impl Reader<'_, '_> {
         let stored = if stored == Size::NONE { size.unwrap_or(Size::WORD) } else { stored };
         let target = target.unwrap_or_else(|| {
             let size = if mask.is_some() { Size { width: 4, ..stored } } else { stored };
-            let ty = Type::vector(if is_float { Scalar::Float } else { Scalar::Int }, size);
+            let ty =
+                Type::vector(if is_float { Scalar::Float } else { self.scalar_of(value) }, size);
             let var = self
                 .variable(name)
                 .unwrap_or_else(|| self.declare_implicitly(name, ty, Variable::LOCAL));

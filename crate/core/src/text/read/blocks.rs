@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Read;
 use super::body::Reader;
 use super::cursor::{Cursor, is_word_char};
+use super::prose::Kind;
 use crate::ir::{Block, BlockData, BlockLabel, Inst, Jump, Seam, Size, Table, Value};
 use crate::limits;
 
@@ -86,7 +87,10 @@ impl<'a> Reader<'_, 'a> {
             return false;
         }
         // As in `... twenty more like this ...`.
-        ahead.take_while(|c| c != '}');
+        let next = ahead.rest.split([';', '}']).next().unwrap_or_default();
+        if !Kind::of(next).is_code() {
+            ahead.take_while(|c| c != '}');
+        }
         self.at = ahead;
         self.scope.guess(start, "took `...` for code that does not matter here");
         if let Some(fragment) = &mut self.fragment {
@@ -242,8 +246,7 @@ impl<'a> Reader<'_, 'a> {
         let block = self.block();
         let comment =
             start.rest.split_once('{').and_then(|(head, _)| Some(&head[head.find('/')?..]));
-        self.func[block].hint =
-            comment.and_then(|comment| HINTS.into_iter().find(|hint| comment.contains(hint)));
+        self.func[block].hint = comment.and_then(hint_in);
         // Mesa prints the brace inside the comment that holds the hint.
         if self.at.sees("//") && self.at.rest.ends_with('{') {
             self.at.advance(self.at.rest.len() - 1);
@@ -378,6 +381,11 @@ impl<'a> Reader<'_, 'a> {
 
 /// In place of a reference: whatever block comes next.
 pub const FALLS_THROUGH: Block = Block(u32::MAX);
+
+/// Only a comment that is the hint and nothing else: `// do not unroll` is no `unroll`.
+fn hint_in(comment: &str) -> Option<&'static str> {
+    comment.split(['/', '*']).find_map(|text| HINTS.into_iter().find(|&hint| hint == text.trim()))
+}
 
 fn is_label_char(c: char) -> bool {
     is_word_char(c) || c == '.'

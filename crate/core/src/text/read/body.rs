@@ -4,14 +4,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Read;
 use super::blocks::Blocks;
-use super::cursor::{Cursor, is_word_char};
+use super::cursor::Cursor;
 use super::declarations::read_variable;
 use super::fragment::Fragment;
 use super::intrinsic::is_call;
 use super::literal::Literal;
 use super::module::Scope;
 use super::names::Names;
-use super::shape::{function_name, is_declaration, is_message, is_prose};
+use super::prose::{Kind, is_sentence, without_comments};
+use super::scalars::Scalars;
+use super::shape::{function_name, has_goto, is_declaration, is_message, is_prose};
 use crate::ir::{Block, Function, Inst, Local, Size, Type, Value, Var, Variable};
 
 pub struct Reader<'s, 'a> {
@@ -22,6 +24,7 @@ pub struct Reader<'s, 'a> {
     pub fragment: Option<Fragment<'a>>,
     pub blocks: Blocks<'a>,
     pub names: Names<'a>,
+    pub scalars: Scalars,
     pub variables: FxHashMap<String, Local>,
     /// Variables that were read without a declaration, and not assigned so far.
     pub unassigned: FxHashMap<Local, Cursor<'a>>,
@@ -54,6 +57,7 @@ impl<'s, 'a> Reader<'s, 'a> {
             at: first,
             blocks: Blocks::new(uses_gotos, opening.map(|(_, line)| line)),
             names: Names::default(),
+            scalars: Scalars::default(),
             variables: FxHashMap::default(),
             unassigned: FxHashMap::default(),
             registers: FxHashMap::default(),
@@ -84,7 +88,7 @@ impl<'s, 'a> Reader<'s, 'a> {
             return Ok(());
         }
         self.at = line;
-        if is_message(line.rest) || (self.fragment.is_some() && is_prose(line.rest)) {
+        if self.is_remark(line.rest) {
             self.scope.guess(line, "skipped this line, which reads as prose");
             return Ok(());
         }
@@ -100,18 +104,28 @@ impl<'s, 'a> Reader<'s, 'a> {
         self.held_stores = copies_registers.then(Vec::new);
         while !self.at.at_end() && !self.blocks.is_closed {
             if !self.at.eat(";") && !self.control_flow()? {
-                let start = self.at;
-                self.statement().or_else(|error| self.skip_elided(start, error))?;
-                if self.at.sees("(pass_flags") {
-                    self.at.group()?;
-                }
+                self.statement()?;
+                self.skip_trailing_ellipsis();
                 if !self.at.at_statement_end() {
                     return self.at.expected("the end of the instruction");
                 }
             }
         }
         self.held_stores.take().into_iter().flatten().for_each(|store| _ = self.emit(store));
+        // The end of a string in C may follow the function's `}`, as in `})";`.
+        let after_end = self.at.rest.trim_start_matches([';', ' ']);
+        if !self.at.at_end() && Kind::of(after_end).is_code() {
+            return self.at.fail("this stands outside any function; is there a `}` too many?");
+        }
         Ok(())
+    }
+
+    fn is_remark(&self, line: &str) -> bool {
+        let Some(fragment) = &self.fragment else { return is_message(line) };
+        // In a goto body, `Head: print x` is a label and a statement.
+        let may_have_words = fragment.is_from_mesa && !self.blocks.uses_gotos;
+        let is_words = || Kind::of(line) == Kind::Words && is_sentence(&without_comments(line));
+        is_message(line) || is_prose(line) || (may_have_words && is_words())
     }
 
     fn statement(&mut self) -> Read {
@@ -125,6 +139,9 @@ impl<'s, 'a> Reader<'s, 'a> {
             self.func.preamble = Some(self.at.until_space().to_owned());
             return Ok(());
         }
+        if start.rest.starts_with(['+', '-']) && Kind::of(start.rest).is_code() {
+            return start.fail("this reads as a diff; keep one side of it, without `+` and `-`");
+        }
         self.require_open_block()?;
         if self.at.eat_ellipsis() {
             // `... = x` is how a textbook uses a value.
@@ -135,7 +152,11 @@ impl<'s, 'a> Reader<'s, 'a> {
         if self.sees_value() {
             let name = self.definition_name()?;
             self.at.expect("=")?;
-            let inst = self.expression(size, Some(name))?;
+            let right_side = self.at;
+            let inst = match self.expression(size, Some(name)) {
+                Ok(inst) => inst,
+                Err(error) => Some(self.elided_value(right_side, size, error)?),
+            };
             return inst
                 .map_or(Ok(()), |inst| self.define(start, name, Inst { divergent, ..inst }));
         }
@@ -174,11 +195,18 @@ impl<'s, 'a> Reader<'s, 'a> {
     }
 
     fn effect(&mut self) -> Read {
+        let start = self.at;
         let inst = match self.at.peek_word() {
-            "" | "intrinsic" => self.intrinsic(Size::NONE, None)?,
-            _ => Some(self.call()?),
+            "" | "intrinsic" => self.intrinsic(Size::NONE, None),
+            _ => self.call().map(Some),
         };
-        inst.into_iter().for_each(|inst| _ = self.emit(inst));
+        let inst = match inst {
+            Ok(inst) => inst,
+            Err(error) => self.elided_effect(start, error)?,
+        };
+        if let Some(inst) = inst {
+            self.emit(inst);
+        }
         Ok(())
     }
 
@@ -222,10 +250,4 @@ impl<'s, 'a> Reader<'s, 'a> {
     pub fn emit_literal(&mut self, literal: &Literal, size: Size, is_float: bool) -> Read<Value> {
         Ok(self.emit(literal.to_inst(size, is_float)?))
     }
-}
-
-fn has_goto(line: &str) -> bool {
-    let is_statement =
-        |(at, _): (usize, _)| !line[..at].ends_with(is_word_char) && !line[..at].contains("//");
-    line.contains("goto ") && line.match_indices("goto ").take(4).any(is_statement)
 }

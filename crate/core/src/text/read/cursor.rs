@@ -60,21 +60,26 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn at_end(&self) -> bool {
-        // People point at what matters with `<--` or `^^^`.
-        matches!(
-            self.rest.as_bytes(),
-            [] | [b'#']
-                | [b'#', b' ', ..]
-                | [b'/', b'/', ..]
-                | [b'^', b'^', ..]
-                | [b'<', b'-', b'-', ..]
-                | [b'<', b'=', b'=', ..]
-                | [b'<', b'<', b'<', ..]
-        )
+        match self.rest.as_bytes() {
+            [] | [b'#'] | [b'#', b' ', ..] | [b'/', b'/', ..] | [b'^', b'^', b'^', ..] => true,
+            // After an operand, this would be someone's operator.
+            [b'^', b'^', ..] => self.rest.len() == self.text.len(),
+            _ => self.sees_arrow(),
+        }
+    }
+
+    /// People point at what matters, with an arrow or with `^^^`.
+    pub fn sees_arrow(&self) -> bool {
+        self.sees("<--") || self.sees("<==") || self.sees("<<<")
     }
 
     pub fn at_statement_end(&self) -> bool {
-        self.at_end() || self.rest.starts_with([';', '}', '{']) || self.sees("(pass_flags")
+        self.at_end() || self.rest.starts_with([';', '}', '{'])
+    }
+
+    pub fn expect_end(&mut self) -> Read {
+        self.eat(";");
+        if self.at_end() { Ok(()) } else { self.expected("the end of the line") }
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use super::Read;
 use super::cursor::Cursor;
 use super::module::Scope;
+use super::prose::without_comments;
 use crate::ir::{Scalar, Type, Variable};
 
 /// `struct Pair { low: int, high: int }`. Mesa's own form spans lines, and its derefs need none of it.
@@ -12,7 +13,7 @@ pub fn read_struct<'l, 'a>(
     after: &'l [Cursor<'a>],
 ) -> Read<&'l [Cursor<'a>]> {
     line.word();
-    let ty = Type::named(line.until_space());
+    let ty = read_type(&mut line)?;
     line.expect("{")?;
     if line.at_end() {
         return Ok(
@@ -25,14 +26,60 @@ pub fn read_struct<'l, 'a>(
         scope.fields.insert((ty.clone(), field), read_type(&mut line)?);
         line.eat(",");
     }
+    line.expect_end()?;
     Ok(after)
 }
 
 fn read_type(line: &mut Cursor) -> Read<Type> {
-    match line.take_while(|c| !c.is_whitespace() && !matches!(c, ',' | ';' | '}' | '=')) {
+    let ends_type = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '}' | '=');
+    match line.advance(word_length(line.rest, ends_type)) {
         "" => line.expected("a type"),
         name => Ok(Type::named(name)),
     }
+}
+
+/// The words of a text, where a type such as `coopmat<float, 8, 8>` counts as one.
+pub fn words_and_types(text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let (word, after) = rest.split_at(word_length(rest, char::is_whitespace));
+        words.push(word);
+        rest = after.trim_start();
+    }
+    words
+}
+
+/// In bytes. Nothing ends a word between `<` and its `>`.
+fn word_length(text: &str, ends_word: fn(char) -> bool) -> usize {
+    let plain = text.find(ends_word).unwrap_or(text.len());
+    if !text[..plain].contains('<') {
+        return plain;
+    }
+    let mut depth = 0;
+    for (at, c) in text.char_indices() {
+        match c {
+            '<' => depth += 1,
+            '>' => depth -= 1,
+            _ if depth <= 0 && ends_word(c) => return at,
+            _ => {}
+        }
+    }
+    if depth == 0 { text.len() } else { plain }
+}
+
+/// Up to a comment, or the end of the statement.
+fn read_initializer<'a>(line: &mut Cursor<'a>) -> &'a str {
+    let mut ahead = *line;
+    let mut depth = 0;
+    while !ahead.at_end() && !ahead.sees(";") && !(depth == 0 && ahead.sees("}")) {
+        match ahead.advance(ahead.rest.chars().next().map_or(0, char::len_utf8)) {
+            "{" => depth += 1,
+            "}" => depth -= 1,
+            _ => {}
+        }
+    }
+    line.advance(line.rest.len() - ahead.rest.len())
 }
 
 /// `decl_var`, `decl_reg` or `var`. Temporaries print no mode, so their place decides it.
@@ -43,8 +90,16 @@ pub fn read_variable(line: &mut Cursor, default_mode: &str) -> Read<Variable> {
             line.expect(":")?;
             let mut variable = Variable::new(name, read_type(line)?, default_mode);
             if line.eat("=") {
-                line.cut_at("//");
-                variable.initializer = Some(line.advance(line.rest.len()).trim_end().to_owned());
+                let start = *line;
+                let initializer = without_comments(read_initializer(line));
+                variable.initializer = Some(initializer.trim_end().to_owned());
+                // Mesa's own forms are kept as they are, known or not.
+                let is_checked =
+                    variable.ty.as_vector().is_some() && !start.sees("{") && !start.sees("&");
+                if is_checked && variable.initial_value(&[]).is_none() {
+                    let ty = &variable.ty;
+                    return start.fail(format!("a declaration takes only a constant of type {ty}"));
+                }
             }
             Ok(variable)
         }
@@ -99,7 +154,7 @@ fn read_mesa_variable(line: &mut Cursor, default_mode: &str) -> Read<Variable> {
     let (text, location) = text
         .rsplit_once(" (")
         .map_or((text, None), |(text, place)| (text, Some(format!("({place}"))));
-    let words: Vec<_> = text.split_ascii_whitespace().collect();
+    let words = words_and_types(text);
     let interpolation = words.iter().position(|word| word.starts_with("INTERP_"));
     let is_type = |index: usize| {
         interpolation.is_none_or(|at| index > at) && !BEFORE_TYPE.contains(&words[index])
@@ -112,7 +167,9 @@ fn read_mesa_variable(line: &mut Cursor, default_mode: &str) -> Read<Variable> {
     let Some(at) = built_in.into_iter().chain(by_place).min() else {
         return start.expected("the variable's type and name");
     };
-    let (qualifiers, ty, name) = (&words[..at], words[at], words[at + 1..].join("_"));
+    let qualifiers = &words[..at];
+    let ty = words[at];
+    let name = words[at + 1..].join("_").replace(' ', "_");
     let mode = qualifiers[..interpolation.unwrap_or(qualifiers.len())]
         .last()
         .filter(|word| !FLAGS.contains(word));

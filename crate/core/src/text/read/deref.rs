@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Read;
 use super::body::Reader;
 use super::cursor::{is_word_char, length_of};
+use super::declarations::words_and_types;
 use super::operand::Term;
 use crate::ir::{DerefStep, Inst, Local, Scalar, Size, Type, Value, Var, Variable};
 
@@ -129,7 +130,7 @@ impl<'a> Reader<'_, 'a> {
             }
             _ => Some(self.mesa_step(word, size, &mut operands)?),
         };
-        let described: Vec<_> = self.at.group()?.split_ascii_whitespace().collect();
+        let described = words_and_types(self.at.group()?);
         let [mode, .., ty] = described[..] else {
             return start.fail("a deref ends in its mode and type, as in `(function_temp int)`");
         };

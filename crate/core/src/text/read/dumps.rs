@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::Cursor;
 use super::lines::{self, Line};
+use super::prose::Kind;
 use super::shape::{self, SHADER, is_fence, is_mesa_code};
-use super::{Parsed, Read, module, shaders};
+use super::{Parsed, Read, listings, module, shaders};
 use crate::error::Diagnostic;
 
 pub struct Document {
@@ -25,25 +26,24 @@ pub struct Dump {
     pub title: String,
     /// Counting from 0.
     pub lines: Range<usize>,
+    /// About what was skipped just before and after it.
+    notes: Vec<Diagnostic>,
 }
 
 impl Document {
     pub fn scan(text: &str) -> Read<Self> {
         let mut text = lines::normalize(text);
+        lines::blank_pass_flags(&mut text);
         let mut lines = lines::split(&text);
         if !text.contains(SHADER) {
             lines::join_wrapped(&mut text, &mut lines);
         }
         let mut document = Self { lines, text, shaders: Vec::new() };
-        let whole: Vec<_> =
-            document.whole_dumps().into_iter().map(|lines| document.describe(lines)).collect();
-        document.shaders = match whole.is_empty() {
-            true => document
-                .fragments()
-                .into_iter()
-                .map(|lines| vec![document.describe(lines)])
-                .collect(),
-            false => shaders::group(&document, whole),
+        let whole = document.whole_dumps();
+        document.shaders = if whole.is_empty() {
+            document.fragments().into_iter().map(|dump| vec![dump]).collect()
+        } else {
+            shaders::group(&document, document.dumps_with_code(whole))
         };
         if document.shaders.is_empty() {
             return Err(Diagnostic::new(
@@ -59,7 +59,17 @@ impl Document {
         let cursor = |index: usize| {
             Cursor::new(self.line(index), index as u32 + 1, self.lines[index].indent)
         };
-        module::read_module(dump.lines.clone().map(cursor).collect())
+        let mut parsed = module::read_module(dump.lines.clone().map(cursor).collect())?;
+        parsed.notes.splice(..0, dump.notes.iter().cloned());
+        Ok(parsed)
+    }
+
+    pub(super) fn line_count(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub(super) fn indent(&self, index: usize) -> u32 {
+        self.lines[index].indent
     }
 
     pub(super) fn line(&self, index: usize) -> &str {
@@ -109,52 +119,76 @@ impl Document {
         (0..function).rev().take_while(belongs).last().unwrap_or(function)
     }
 
-    /// What the Markdown fences hold, or else the whole text.
-    fn fragments(&self) -> Vec<Range<usize>> {
+    /// Leaves out the dumps that are only a header, unless there are no others.
+    fn dumps_with_code(&self, mut dumps: Vec<Range<usize>>) -> Vec<Dump> {
+        let is_code = |index| {
+            let line = self.line(index);
+            shape::function_name(line).is_some() || is_mesa_code(line)
+        };
+        if dumps.iter().any(|lines| lines.clone().any(is_code)) {
+            dumps.retain(|lines| lines.clone().any(is_code));
+        }
+        // A driver's log also holds the shader's source, whose statements are no news.
+        let is_log = self.text.contains(SHADER);
+        self.describe_all(&dumps, |index| {
+            let line = self.line(index);
+            line.starts_with(SHADER) || is_mesa_code(line) || (!is_log && Kind::of(line).is_code())
+        })
+    }
+
+    /// The listings of a message; or what the Markdown fences hold; or else the whole text.
+    fn fragments(&self) -> Vec<Dump> {
+        if let Some(listings) = listings::find(self) {
+            let is_doubtful = |index| listings.doubtful.binary_search(&index).is_ok();
+            return self.describe_all(&listings.lines, is_doubtful);
+        }
         let count = self.lines.len();
         let fences: Vec<_> = (0..count).filter(|&index| is_fence(self.line(index))).collect();
         let fenced = fences.chunks(2).map(|pair| pair[0] + 1..*pair.get(1).unwrap_or(&count));
         let mut fragments: Vec<_> = fenced.chain(fences.is_empty().then_some(0..count)).collect();
-        let holds = |lines: &Range<usize>, wanted: fn(&str) -> bool| {
-            lines.clone().any(|index| wanted(self.line(index)))
-        };
-        if !(0..count).any(|index| is_mesa_code(self.line(index))) {
-            fragments.retain(|lines| holds(lines, |line| !line.is_empty()));
-            return fragments;
-        }
-        if !fragments.iter().any(|lines| holds(lines, is_mesa_code)) {
-            fragments = std::iter::once(0..count).collect();
-        }
-        let listings = fragments.into_iter().flat_map(|lines| self.between_captions(lines));
-        listings.filter(|lines| holds(lines, is_mesa_code)).collect()
+        fragments.retain(|lines| lines.clone().any(|index| !self.line(index).is_empty()));
+        self.describe_all(&fragments, |index| Kind::of(self.line(index)).is_code())
     }
 
-    /// A message shows its listings one after another, with words between them.
-    fn between_captions(&self, lines: Range<usize>) -> Vec<Range<usize>> {
-        let (mut listings, mut start, mut depth) = (Vec::new(), lines.start, 0usize);
-        let is_caption =
-            |index: usize| shape::is_caption(self.line(index)) || is_fence(self.line(index));
-        for index in lines.clone() {
-            let line = self.line(index);
-            // Words inside braces are a remark on the code, unless they stand apart from it.
-            let stands_apart = || index == 0 || self.line(index - 1).is_empty() || is_fence(line);
-            if is_caption(index) && (depth == 0 || stands_apart()) {
-                listings.push(start..index);
-                (start, depth) = (index + 1, 0);
+    /// Where a gap has lines that might be code, the dumps on both sides of it get a note.
+    fn describe_all(
+        &self,
+        ranges: &[Range<usize>],
+        is_doubtful: impl Fn(usize) -> bool,
+    ) -> Vec<Dump> {
+        let mut dumps: Vec<_> = ranges.iter().map(|lines| self.describe(lines.clone())).collect();
+        for next in 0..=dumps.len() {
+            let start = if next == 0 { 0 } else { ranges[next - 1].end };
+            let end = ranges.get(next).map_or(self.lines.len(), |lines| lines.start);
+            let doubtful: Vec<_> = (start..end).filter(|&index| is_doubtful(index)).collect();
+            if let Some(note) = self.note_on_skipped(&doubtful) {
+                for dump in &mut dumps[next.saturating_sub(1)..ranges.len().min(next + 1)] {
+                    dump.notes.push(note.clone());
+                }
             }
-            depth = depth.saturating_sub(line.starts_with('}').into())
-                + usize::from(line.ends_with('{'));
         }
-        listings.push(start..lines.end);
-        listings
+        dumps
+    }
+
+    fn note_on_skipped(&self, doubtful: &[usize]) -> Option<Diagnostic> {
+        let first = *doubtful.first()?;
+        let last = *doubtful.last()?;
+        let message = if doubtful.iter().all(|&index| self.line(index).starts_with(SHADER)) {
+            "skipped this dump, which has no code".into()
+        } else if first == last {
+            "skipped this line, which does not read as part of a listing".into()
+        } else {
+            format!("skipped from here to line {}, which does not read as a listing", last + 1)
+        };
+        Some(Diagnostic::new(first as u32 + 1, self.indent(first) + 1, message))
     }
 
     fn describe(&self, lines: Range<usize>) -> Dump {
         let stage = self.header_value(&lines, SHADER).map(str::to_lowercase);
         let name = self.header_value(&lines, "name: ").map(|name| format!(" {name}"));
         let (stage, name) = (stage.as_deref().unwrap_or("code"), name.unwrap_or_default());
-        let mut dump =
-            Dump { pass: None, title: format!("{stage}{name} at line {}", lines.start + 1), lines };
+        let title = format!("{stage}{name} at line {}", lines.start + 1);
+        let mut dump = Dump { pass: None, title, lines, notes: Vec::new() };
         let pass = self.passes_before(&dump).next().map(str::to_owned);
         dump.pass = pass;
         dump

@@ -16,33 +16,6 @@ use crate::text::infer::{Known, literal_size, result_size};
 
 type Terms<'a> = SmallVec<[Term<'a>; 3]>;
 
-/// Each operator's precedence, its integer and float opcodes, and whether it swaps its operands.
-const OPERATORS: [(&str, u8, &str, &str, bool); 23] = [
-    ("||", 1, "ior", "ior", false),
-    ("&&", 2, "iand", "iand", false),
-    ("==", 6, "ieq", "feq", false),
-    ("!=", 6, "ine", "fneu", false),
-    ("≠", 6, "ine", "fneu", false),
-    ("≤", 7, "ige", "fge", true),
-    ("≥", 7, "ige", "fge", false),
-    ("−", 9, "isub", "fsub", false),
-    ("×", 10, "imul", "fmul", false),
-    ("<<", 8, "ishl", "ishl", false),
-    (">>", 8, "ishr", "ishr", false),
-    ("<=", 7, "ige", "fge", true),
-    (">=", 7, "ige", "fge", false),
-    ("<", 7, "ilt", "flt", false),
-    (">", 7, "ilt", "flt", true),
-    ("|", 3, "ior", "ior", false),
-    ("^", 4, "ixor", "ixor", false),
-    ("& ", 5, "iand", "iand", false),
-    ("+", 9, "iadd", "fadd", false),
-    ("-", 9, "isub", "fsub", false),
-    ("*", 10, "imul", "fmul", false),
-    ("/", 10, "idiv", "fdiv", false),
-    ("% ", 10, "irem", "frem", false),
-];
-
 impl<'a> Reader<'_, 'a> {
     /// `None` for a declaration of a register, which leaves no instruction.
     pub fn expression(&mut self, size: Option<Size>, name: Option<Name<'a>>) -> Read<Option<Inst>> {
@@ -57,7 +30,12 @@ impl<'a> Reader<'_, 'a> {
         }
         let (block, made_before) = (self.block(), self.func.insts.len());
         Ok(Some(match self.infix()? {
-            Term::Literal(literal) => literal.to_inst(size.unwrap_or(Size::WORD), false)?,
+            Term::Literal(literal) => {
+                if let Some(name) = name.filter(|_| literal.is_float()) {
+                    self.scalars.float_constants.insert(name.label);
+                }
+                literal.to_inst(size.unwrap_or(Size::WORD), false)?
+            }
             // The last instruction was made for this very expression, so it can take the name.
             Term::Value(operand)
                 if operand.swizzle == Swizzle::WHOLE
@@ -73,7 +51,7 @@ impl<'a> Reader<'_, 'a> {
         }))
     }
 
-    /// The right side of an assignment, and whether it is a float.
+    /// The right side of an assignment, and whether it is a constant that was read as a float.
     pub fn stored_value(&mut self, size: Option<Size>, is_float: bool) -> Read<(Value, bool)> {
         if self.at.sees("@")
             || self.at.sees("?")
@@ -85,10 +63,10 @@ impl<'a> Reader<'_, 'a> {
             let Some(value) = inst.map(|inst| self.emit(inst)) else {
                 return start.fail("this gives no value");
             };
-            return Ok((value, self.is_float(value)));
+            return Ok((value, false));
         }
         let term = self.infix()?;
-        let is_float = is_float || self.is_float_term(&term);
+        let is_float = is_float || matches!(&term, Term::Literal(literal) if literal.is_float());
         Ok((self.whole(term, size.unwrap_or(Size::WORD), is_float)?, is_float))
     }
 
@@ -183,6 +161,9 @@ impl<'a> Reader<'_, 'a> {
                 _ => return self.at.expected("a value or a constant"),
             });
         }
+        if self.at.clone().eat_ellipsis() {
+            return self.at.expected("the other sources");
+        }
         if is_bracketed {
             self.at.expect(")")?;
         }
@@ -223,15 +204,27 @@ impl<'a> Reader<'_, 'a> {
         }
         while terms.is_empty() || (!is_applied && self.at.eat(",")) {
             let slot = opcode.and_then(|opcode| opcode.inputs().get(terms.len()));
-            let is_float = slot.is_some_and(|slot| slot.scalar == Scalar::Float) || word == "fmov";
-            terms.push(self.term(is_float || (opcode.is_none() && word.starts_with('f')))?);
+            let scalar = match opcode {
+                _ if word == "imov" => Some(Scalar::Int),
+                _ if word == "fmov" => Some(Scalar::Float),
+                Some(opcode) if opcode.only_moves_bits() => None,
+                Some(_) => slot.map(|slot| slot.scalar),
+                None => word.starts_with('f').then_some(Scalar::Float),
+            };
+            terms.push(self.term(scalar)?);
         }
-        let exact = spelled.contains('!') || (self.at.sees("//") && self.at.rest.contains("exact"));
-        let flags = AluFlags {
-            exact,
-            no_signed_wrap: spelled.contains(".nsw"),
-            no_unsigned_wrap: spelled.contains(".nuw"),
-        };
+        let mut flags =
+            AluFlags { exact: spelled.contains('!') || says_exact(self.at), ..AluFlags::default() };
+        let mut saturates = false;
+        for suffix in spelled.split(['.', '!']).skip(1) {
+            match suffix {
+                "sat" => saturates = true,
+                "nsw" => flags.no_signed_wrap = true,
+                "nuw" => flags.no_unsigned_wrap = true,
+                _ if suffix.is_empty() || opcode.is_none() => {}
+                _ => return start.fail(format!("`.{suffix}` is not `.sat`, `.nsw` or `.nuw`")),
+            }
+        }
         let op = match opcode {
             Some(opcode) if opcode.inputs().len() != terms.len() => {
                 return start.fail(format!(
@@ -244,11 +237,7 @@ impl<'a> Reader<'_, 'a> {
             None => self.unknown_opcode(start, word, spelled),
         };
         let inst = self.build(op, terms, size)?;
-        Ok(if spelled.contains(".sat") {
-            Inst::alu("fsat", inst.size, [self.emit(inst).into()])
-        } else {
-            inst
-        })
+        Ok(if saturates { Inst::alu("fsat", inst.size, [self.emit(inst).into()]) } else { inst })
     }
 
     fn unknown_opcode(&mut self, at: Cursor, word: &'a str, spelled: &str) -> Op {
@@ -265,10 +254,11 @@ impl<'a> Reader<'_, 'a> {
                 ),
             );
         }
-        Op::UnknownAlu(spelled.replace(".sat", "").into())
+        let kept: Vec<_> = spelled.split('.').filter(|&part| part != "sat").collect();
+        Op::UnknownAlu(kept.join(".").into())
     }
 
-    fn build(&mut self, op: Op, terms: Terms<'a>, size: Option<Size>) -> Read<Inst> {
+    pub fn build(&mut self, op: Op, terms: Terms<'a>, size: Option<Size>) -> Read<Inst> {
         let known: SmallVec<[Known; 3]> = terms.iter().map(|term| self.known(term)).collect();
         let mut inst = Inst::new(op, Size::NONE, []);
         inst.size = size.unwrap_or_else(|| result_size(&inst.op, &known));
@@ -283,41 +273,13 @@ impl<'a> Reader<'_, 'a> {
         }
         Ok(inst)
     }
+}
 
-    /// A term, or arithmetic as a textbook writes it.
-    pub fn infix(&mut self) -> Read<Term<'a>> {
-        self.infix_above(0)
-    }
-
-    fn infix_above(&mut self, floor: u8) -> Read<Term<'a>> {
-        let mut left =
-            if self.at.eat("(") { self.bracketed(")", Self::infix)? } else { self.term(false)? };
-        while let Some(&(mark, precedence, integer, float, swaps)) =
-            OPERATORS.iter().find(|row| self.at.sees(row.0))
-            && precedence > floor
-            && !self.at.at_end()
-        {
-            self.at.eat(mark);
-            let right = self.infix_above(precedence)?;
-            let name = if self.is_float_term(&left) || self.is_float_term(&right) {
-                float
-            } else {
-                integer
-            };
-            let terms = if swaps { [right, left] } else { [left, right] };
-            let inst =
-                self.build(Inst::alu(name, Size::NONE, []).op, terms.into_iter().collect(), None)?;
-            left = Term::Value(self.emit(inst).into());
-        }
-        Ok(left)
-    }
-
-    fn is_float_term(&self, term: &Term) -> bool {
-        match term {
-            Term::Value(operand) => self.is_float(operand.value),
-            Term::Literal(literal) => literal.is_float(),
-        }
-    }
+/// From Mesa 26 the flags are a list in a comment: `// exact, preserve:sz,inf`.
+fn says_exact(at: Cursor) -> bool {
+    let flags = at.rest.strip_prefix("//").unwrap_or_default();
+    let before_remark = flags.split(['/', '<']).next().unwrap_or_default();
+    before_remark.split(',').any(|flag| flag.trim() == "exact")
 }
 
 /// Today's name for an opcode of an old version.

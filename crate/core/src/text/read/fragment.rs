@@ -6,11 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Read;
 use super::blocks::{Open, Part};
 use super::body::Reader;
-use super::cursor::{Cursor, length_of};
+use super::cursor::Cursor;
 use super::literal::Literal;
-use super::shape::{ELLIPSES, is_mesa_code};
+use super::prose::Kind;
+use super::shape::is_mesa_code;
 use crate::analysis::Cfg;
-use crate::error::Diagnostic;
 use crate::ir::{Block, BlockLabel, Inst, Jump, Op, Seam, Size, Value};
 use crate::limits;
 use crate::text::infer::{Known, literal_size};
@@ -20,6 +20,9 @@ use crate::text::infer::{Known, literal_size};
 pub struct Fragment<'a> {
     /// The last line that is more than a closing brace.
     last_code_line: u32,
+    pub is_from_mesa: bool,
+    /// By the line of a `}`, the number of the block whose header comes next.
+    block_after_brace: FxHashMap<u32, u32>,
     /// Mesa's `succs` comments, which tell whether a guess at a brace was right.
     pub successors: Vec<(Block, Cursor<'a>, Vec<BlockLabel>)>,
     pub guessed_a_brace: bool,
@@ -39,10 +42,34 @@ impl Fragment<'_> {
         {
             return None;
         }
-        let last_mesa_line = lines.iter().rfind(|line| is_mesa_code(line.rest));
-        let last = last_mesa_line.or(lines.iter().rfind(|line| !line.at_end() && line.rest != "}"));
-        Some(Self { last_code_line: last.map_or(0, |line| line.line), ..Self::default() })
+        let is_from_mesa = lines.iter().any(|line| is_mesa_code(line.rest));
+        let is_code = |line: &&Cursor| match is_from_mesa {
+            true => Kind::of(line.rest).is_code() && !line.sees("}"),
+            false => !line.at_end() && line.rest != "}",
+        };
+        Some(Self {
+            last_code_line: lines.iter().rfind(is_code).map_or(0, |line| line.line),
+            is_from_mesa,
+            block_after_brace: blocks_after_braces(lines),
+            ..Self::default()
+        })
     }
+}
+
+fn blocks_after_braces(lines: &[Cursor]) -> FxHashMap<u32, u32> {
+    let mut numbers = FxHashMap::default();
+    let mut brace = None;
+    for &(mut line) in lines.iter().filter(|line| !line.at_end()) {
+        _ = line.eat_word("con") || line.eat_word("div");
+        if let Some(brace) = brace
+            && line.eat_word("block")
+            && let BlockLabel::Number(number) = BlockLabel::parse(line.word())
+        {
+            numbers.insert(brace, number);
+        }
+        brace = line.sees("}").then_some(line.line);
+    }
+    numbers
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -63,11 +90,14 @@ impl<'a> Reader<'_, 'a> {
             return Ok(false);
         };
         let stated = fragment.successors.last().filter(|(block, ..)| *block == self.block());
-        let distance = match (&data.label, stated.map(|(.., names)| &names[..])) {
-            (BlockLabel::Number(own), Some([BlockLabel::Number(next)]))
-                if self.blocks.has_label[self.block()] =>
-            {
-                Some(i64::from(*next) - i64::from(*own))
+        // Blocks are numbered in text order, so the header below tells what a missing one would.
+        let own = match data.label {
+            BlockLabel::Number(own) if self.blocks.has_label[self.block()] => Some(own),
+            _ => fragment.block_after_brace.get(&brace.line).and_then(|next| next.checked_sub(1)),
+        };
+        let distance = match (own, stated.map(|(.., names)| &names[..])) {
+            (Some(own), Some([BlockLabel::Number(next)])) => {
+                Some(i64::from(*next) - i64::from(own))
             }
             _ => None,
         };
@@ -108,32 +138,6 @@ impl<'a> Reader<'_, 'a> {
             fragment.stray_jump.take_if(|_| part == Part::Body);
         }
         Ok(true)
-    }
-
-    /// An instruction that cannot be read because part of it is left out, as in `%3 = fadd ...` or
-    /// `load_const (limit)`, still defines its value.
-    pub fn skip_elided(&mut self, start: Cursor<'a>, error: Diagnostic) -> Read {
-        let length = length_of(start.rest, |c| !"{};".contains(c));
-        let text = &start.rest[..length];
-        let has_placeholder =
-            error.message.starts_with("expected a number") && text.contains("load_const");
-        if self.fragment.is_none()
-            || !(has_placeholder || ELLIPSES.iter().any(|mark| text.contains(mark)))
-        {
-            return Err(error);
-        }
-        (self.at, self.brackets) = (start, 0);
-        self.require_open_block()?;
-        let (size, _) = self.size_and_mark()?;
-        if self.sees_value() {
-            let name = self.definition_name()?;
-            self.define(start, name, Inst::intrinsic("any", "", size.unwrap_or(Size::WORD), &[]))?;
-        }
-        self.scope
-            .guess(start, "part of this is left out; took it to do nothing but give some value");
-        self.at = start;
-        self.at.advance(length);
-        Ok(())
     }
 
     /// The `succs` comments whose blocks are all in the text, if a brace had to be guessed.

@@ -18,6 +18,9 @@ impl<'a> Reader<'_, 'a> {
             name => name,
         };
         let mut operands = Vec::new();
+        if self.at.clone().eat_ellipsis() {
+            return self.at.expected("the operands");
+        }
         if !self.sees_indices() && self.at.eat("(") {
             while !self.at.eat(")") {
                 if !operands.is_empty() {
@@ -93,7 +96,11 @@ impl<'a> Reader<'_, 'a> {
         if !self.at.sees("(") || self.at.at_statement_end() {
             return Ok(String::new());
         }
-        let (line, group) = (self.at.rest, self.at.group()?);
+        if let Some(whole) = self.elided_indices() {
+            return Ok(whole);
+        }
+        let line = self.at.rest;
+        let group = self.at.group()?;
         if !group.contains('=') {
             let comments =
                 line.split("/*").skip(1).filter_map(|piece| Some(piece.split_once("*/")?.0.trim()));
@@ -161,10 +168,7 @@ impl<'a> Reader<'_, 'a> {
             if self.at.sees("(") { format!("({})", self.at.group()?) } else { String::new() };
         let mut tex = Tex { name: prefix + self.at.word(), roles: Vec::new(), details: Vec::new() };
         let mut operands = Vec::new();
-        while !self.at.at_end()
-            && !self.at.rest.starts_with([';', '}'])
-            && !self.at.sees("(pass_flags")
-        {
+        while !self.at.at_end() && !self.at.rest.starts_with([';', '}']) {
             let variable =
                 self.variable(self.at.peek_word()).filter(|_| !Literal::is_next(&self.at));
             let mut after_name = self.at;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::shape::{SHADER, is_fence, is_wrapped};
+use super::prose::{Kind, names_value};
+use super::shape::{ELLIPSES, SHADER, is_fence, is_mesa_code};
 
 pub struct Line {
     /// The bytes that are left, without the spaces around them.
@@ -55,6 +56,8 @@ pub fn code_in(text: &str) -> String {
 pub fn split(text: &str) -> Vec<Line> {
     let raw: Vec<_> = text.split('\n').collect();
     let mut template = (0..raw.len()).find_map(|index| prefix_at(&raw, index)).unwrap_or_default();
+    // In a figure, a number before a line may be its label.
+    let has_lists = names_value(text);
     let mut end = 0;
     let peel = |(index, &line): (usize, &&str)| {
         // `contains` is several times cheaper than `find`.
@@ -64,9 +67,18 @@ pub fn split(text: &str) -> Vec<Line> {
         }
         let rest =
             own.unwrap_or_else(|| undecorated(without_prefix(line, template).unwrap_or(line)));
-        let (start, skipped) = (end + line.len() - rest.len(), &line[..line.len() - rest.len()]);
+        let rest = if has_lists { without_bullet(rest) } else { rest };
+        let (rest, length) = match quoted_code(rest) {
+            Some(code) => (&rest[1..], code.len()),
+            None => (rest, rest.len()),
+        };
+        let skipped = &line[..line.len() - rest.len()];
+        let start = end + skipped.len();
         end += line.len() + 1;
-        Line { range: start..start + rest.trim_end().len(), indent: skipped.chars().count() as u32 }
+        Line {
+            range: start..start + rest[..length].trim_end().len(),
+            indent: skipped.chars().count() as u32,
+        }
     };
     raw.iter().enumerate().map(peel).collect()
 }
@@ -82,6 +94,40 @@ pub fn join_wrapped(text: &mut String, lines: &mut [Line]) {
             }
             text.replace_range(head.end..tail.start, &" ".repeat(tail.start - head.end));
             (lines[first].range.end, lines[next].range.start) = (tail.end, tail.end);
+        }
+    }
+}
+
+/// Whether `tail` is the rest of the instruction that `head` starts.
+fn is_wrapped(head: &str, tail: &str) -> bool {
+    let is_instruction = (is_mesa_code(head) || head.starts_with('@')) && !head.contains("//");
+    if !is_instruction || ELLIPSES.iter().any(|mark| head.ends_with(mark)) {
+        return false;
+    }
+    let is_open = head.matches('(').count() > head.matches(')').count();
+    let goes_on = tail.starts_with('(') || (head.ends_with([',', ':']) && head.contains(" = "));
+    if !(is_open || goes_on) || tail.contains(" = ") || tail.starts_with(['@', '}', '/', '.']) {
+        return false;
+    }
+    // An index such as `base=0` reads as an assignment, and `slots=1 high precision` as words.
+    match Kind::of(tail) {
+        Kind::Other => true,
+        Kind::Words => is_open || tail.contains('='),
+        Kind::Statement => is_open && tail.contains(['=', ')']) && !tail.ends_with('{'),
+        Kind::Blank | Kind::Aside | Kind::Nir => false,
+    }
+}
+
+/// Any instruction may end in `(pass_flags: 0x1)`, which is a pass's scratch space.
+pub fn blank_pass_flags(text: &mut String) {
+    const MARK: &str = "(pass_flags: ";
+    let starts: Vec<_> = text.match_indices(MARK).map(|(start, _)| start).collect();
+    for start in starts {
+        let number = &text[start + MARK.len()..];
+        let after = number.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+        if after.starts_with(')') {
+            let end = text.len() - after.len() + 1;
+            text.replace_range(start..end, &" ".repeat(end - start));
         }
     }
 }
@@ -121,6 +167,24 @@ fn without_prefix<'a>(line: &'a str, template: &str) -> Option<&'a str> {
         template = template.trim_start();
     }
     Some(rest)
+}
+
+/// Without the mark of an item in a list: `- `, `• `, `1. ` or `1) `. `+ ` would be a diff's.
+fn without_bullet(line: &str) -> &str {
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let marks: &[char] = if after_number.len() < line.len() { &['.', ')'] } else { &['-', '•'] };
+    match after_number.strip_prefix(marks) {
+        Some(item) if item.starts_with([' ', '\t']) => item.trim_start(),
+        _ => line,
+    }
+}
+
+/// What the backticks hold, in a line that is code in backticks, with at most a remark after it.
+fn quoted_code(line: &str) -> Option<&str> {
+    let (code, remark) = line.strip_prefix('`')?.split_once('`')?;
+    let is_alone = !remark.contains(char::is_alphanumeric) && !code.is_empty();
+    let has_remark = Kind::of(code) == Kind::Nir && !remark.contains(['`', '=', '@']);
+    (is_alone || has_remark).then_some(code)
 }
 
 /// Without mail quotes, and the stars of a C comment.

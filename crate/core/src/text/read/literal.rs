@@ -151,6 +151,8 @@ fn read_number(at: &mut Cursor) -> Read<Number> {
         integer
             .or_else(|| text.parse().ok().map(Number::Boolean))
             .or_else(|| text.parse().ok().map(Number::Float))
+            // As C writes a float.
+            .or_else(|| text.strip_suffix('f')?.parse().ok().map(Number::Float))
     };
     number.map_or_else(|| start.expected("a number"), Ok)
 }

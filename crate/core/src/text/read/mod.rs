@@ -1,5 +1,6 @@
-//! Reading. [`lines`] peels off what surrounds each line, [`dumps`] finds the dumps, [`shaders`]
-//! sorts them, and [`module`] parses one when it is asked for.
+//! Reading. [`lines`] peels off what surrounds each line, [`dumps`] finds the dumps and
+//! [`listings`] the code among prose, [`shaders`] sorts them, and [`module`] parses one when it is
+//! asked for.
 
 mod assignment;
 mod blocks;
@@ -8,15 +9,20 @@ mod cursor;
 mod declarations;
 mod deref;
 mod dumps;
+mod elision;
 mod expression;
 mod fragment;
+mod infix;
 mod intrinsic;
 mod lines;
+mod listings;
 mod literal;
 mod module;
 mod names;
 mod operand;
+mod prose;
 mod resolve;
+mod scalars;
 mod shaders;
 mod shape;
 

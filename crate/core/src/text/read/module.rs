@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::body::Reader;
 use super::cursor::Cursor;
 use super::declarations::{read_struct, read_variable};
+use super::prose::Kind;
 use super::shape::{self, SHADER, function_name, is_declaration, is_mesa_code};
 use super::{Parsed, Read};
 use crate::error::Diagnostic;
@@ -28,8 +29,7 @@ pub fn read_module(mut lines: Vec<Cursor>) -> Read<Parsed> {
     scope.has_header = lines.first().is_some_and(|first| first.sees(SHADER));
     let is_header = |line: &&Cursor| {
         scope.has_header
-            && !is_declaration(line.rest)
-            && !is_mesa_code(line.rest)
+            && (is_header_entry(line.rest) || !Kind::of(line.rest).is_code())
             && function_name(line.rest).is_none()
     };
     let (header, mut rest) = lines.split_at(lines.iter().take_while(is_header).count());
@@ -37,8 +37,13 @@ pub fn read_module(mut lines: Vec<Cursor>) -> Read<Parsed> {
     scope.parsed.module.header = header.map(|line| line.rest.to_owned()).collect();
     let has_functions = rest.iter().any(|line| function_name(line.rest).is_some());
     let is_from_mesa = scope.has_header || rest.iter().any(|line| line.rest.contains("block b"));
+    let is_instruction =
+        |line: &Cursor| !is_declaration(line.rest) && Kind::of(line.rest).is_code();
+    // Whatever follows a dump that is only a header and declarations is not its body.
+    let is_fragment = !has_functions && (!scope.has_header || rest.iter().any(is_instruction));
+    let mut first_skipped = None;
     while let Some((&(mut line), after)) = rest.split_first() {
-        let awaits_fragment = !has_functions && scope.parsed.module.functions.is_empty();
+        let awaits_fragment = is_fragment && scope.parsed.module.functions.is_empty();
         rest = match (function_name(line.rest), line.peek_word()) {
             _ if line.at_end() => after,
             (Some(name), _) => {
@@ -59,14 +64,23 @@ pub fn read_module(mut lines: Vec<Cursor>) -> Read<Parsed> {
                         Reader::read_function(&mut scope, None, rest)?
                     }
                     variable => {
+                        line.expect_end()?;
                         scope.declare_global(variable);
                         after
                     }
                 }
             }
             _ if awaits_fragment => Reader::read_function(&mut scope, None, rest)?,
-            _ => after,
+            _ => {
+                if first_skipped.is_none() && is_stray_code(line.rest, is_from_mesa) {
+                    first_skipped = Some(line);
+                }
+                after
+            }
         };
+    }
+    if let Some(line) = first_skipped {
+        scope.guess(line, "skipped the code from here on that stands outside any function");
     }
     if scope.parsed.module.functions.is_empty() {
         let last = lines.iter().rfind(|line| !line.at_end()).map_or(1, |line| line.line);
@@ -74,6 +88,11 @@ pub fn read_module(mut lines: Vec<Cursor>) -> Read<Parsed> {
     }
     scope.match_declarations();
     Ok(scope.parsed)
+}
+
+/// `key: value`, where the value may be any text.
+fn is_header_entry(line: &str) -> bool {
+    line.split(' ').next().is_some_and(|key| key.ends_with(':'))
 }
 
 /// A note belongs to its own line, or, when it stands alone, to the item right above it.
@@ -95,14 +114,25 @@ fn refuse_stray_code(after: &[Cursor], is_from_mesa: bool) -> Read {
     let is_item = |line: &str| {
         is_declaration(line)
             || function_name(line).is_some()
-            || shape::is_caption(line)
+            || Kind::of(line) == Kind::Words
             || shape::pass_name(line).is_some()
     };
-    let is_code = |line: &str| !is_from_mesa || is_mesa_code(line) || line.starts_with("} else");
+    let is_code = |line: &str| !is_from_mesa || is_stray_code(line, is_from_mesa);
     let stray = next.take_while(|line| !is_item(line.rest)).find(|line| is_code(line.rest));
     stray.map_or(Ok(()), |line| {
         line.fail("this stands outside any function; is there a `}` too many above?")
     })
+}
+
+/// A back end's assembly has statements and numbered values too, so after Mesa's code few lines count.
+fn is_stray_code(line: &str, is_from_mesa: bool) -> bool {
+    if !is_from_mesa {
+        return Kind::of(line).is_code();
+    }
+    let has_nir_mark = line.starts_with('@') || line.contains("ssa_");
+    is_mesa_code(line)
+        || line.starts_with("} else")
+        || (has_nir_mark && Kind::of(line) == Kind::Nir)
 }
 
 impl Scope {

@@ -14,8 +14,8 @@ pub enum Term<'a> {
 }
 
 impl<'a> Reader<'_, 'a> {
-    /// `is_float` decides what the old modifiers `-x` and `abs(x)` mean.
-    pub fn term(&mut self, is_float: bool) -> Read<Term<'a>> {
+    /// What the opcode takes, or else what `x` is, decides what `-x` and `abs(x)` mean.
+    pub fn term(&mut self, taken: Option<Scalar>) -> Read<Term<'a>> {
         if Literal::is_next(&self.at) {
             return Ok(Term::Literal(Literal::read(&mut self.at)?));
         }
@@ -25,7 +25,10 @@ impl<'a> Reader<'_, 'a> {
         if takes_absolute {
             self.at.expect(")")?;
         }
-        let is_float = is_float || self.is_float(operand.value);
+        if !(takes_absolute || inverts || negates) {
+            return Ok(Term::Value(operand));
+        }
+        let is_float = taken.unwrap_or_else(|| self.scalar_of(operand.value)) == Scalar::Float;
         let modifiers = [
             (takes_absolute, ["iabs", "fabs"]),
             (inverts, ["inot"; 2]),
@@ -113,7 +116,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     pub fn whole_term(&mut self) -> Read<Value> {
-        let term = self.term(false)?;
+        let term = self.term(None)?;
         self.whole(term, Size::WORD, false)
     }
 
@@ -125,17 +128,6 @@ impl<'a> Reader<'_, 'a> {
             Size { bits: if bits == 0 { 32 } else { bits }, width: width.max(1) },
             [operand],
         ))
-    }
-
-    /// Whether the text gave this value a float type.
-    pub fn is_float(&self, value: Value) -> bool {
-        let inst = &self.func[value];
-        let is_load = matches!(inst.op, crate::ir::Op::Load { .. });
-        let loaded = || {
-            self.func[inst.operands[0].value].as_deref()?.ty.as_vector().map(|(scalar, _)| scalar)
-        };
-        inst.opcode().map(|opcode| opcode.result().scalar).or_else(|| is_load.then(loaded)?)
-            == Some(Scalar::Float)
     }
 
     /// Brackets are read by recursion, so their depth is limited.

@@ -1,5 +1,7 @@
 //! What a line is, judged by its shape alone, before anything is parsed.
 
+use super::cursor::is_word_char;
+
 pub const SHADER: &str = "shader: MESA_SHADER_";
 
 /// How people mark what they have left out.
@@ -7,7 +9,7 @@ pub const ELLIPSES: [&str; 9] =
     ["...", "…", "[...]", "[…]", "(...)", "<...>", "<snip>", "[snip]", "(snip)"];
 
 /// The words that open a statement, and so no sentence.
-const STATEMENTS: [&str; 20] = [
+pub const STATEMENTS: [&str; 20] = [
     "abort",
     "block",
     "break",
@@ -50,41 +52,53 @@ pub fn is_fence(line: &str) -> bool {
 /// A line that only Mesa would print: a block's header, or a definition with its size.
 pub fn is_mesa_code(line: &str) -> bool {
     let line = ["con ", "div "].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
-    let is_sized = line.starts_with("vec") || line.starts_with(|c: char| c.is_ascii_digit());
-    let defines = |(before, _): (&str, &str)| before.contains(" ssa_") || before.contains(" %");
-    (is_sized && line.split_once(" = ").is_some_and(defines))
-        || (line.starts_with("block b") && line.contains(':'))
-        || line.starts_with("intrinsic ") && line.contains('(')
+    let mut words = line.split_ascii_whitespace();
+    match words.next() {
+        Some("block") => words.next().is_some_and(is_block_label),
+        Some("intrinsic") => words.take(2).any(|word| word.contains('(')) && !is_prose(line),
+        Some(first) if is_size(first) => {
+            // Mesa 18 may put the value's name before it, in a comment.
+            let is_before_value = |word: &&str| is_size(word) || matches!(*word, "con" | "div");
+            let value = words.find(|word| !is_before_value(word)).unwrap_or_default();
+            ["%", "ssa_", "/*"].iter().any(|mark| value.starts_with(mark)) && line.contains(" = ")
+        }
+        _ => false,
+    }
 }
 
-/// Whether `tail` is the rest of the instruction that `head` starts.
-pub fn is_wrapped(head: &str, tail: &str) -> bool {
-    let is_instruction = (is_mesa_code(head) || head.starts_with('@')) && !head.contains("//");
-    let is_open = || head.matches('(').count() > head.matches(')').count();
-    let starts_anew = || {
-        is_mesa_code(tail)
-            || tail.contains(" = ")
-            || tail.starts_with(['@', '}', '/', '.'])
-            || tail.ends_with('{')
-            || STATEMENTS.contains(&tail)
+/// `32`, `16x4` or `vec4`.
+fn is_size(word: &str) -> bool {
+    let digits = word.strip_prefix("vec").unwrap_or(word);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'x')
+}
+
+/// `b3:` or `block_3:`.
+fn is_block_label(word: &str) -> bool {
+    let number = word.strip_prefix("block_").or(word.strip_prefix('b')).unwrap_or_default();
+    number.starts_with(|c: char| c.is_ascii_digit()) && number.contains(':')
+}
+
+pub fn has_goto(line: &str) -> bool {
+    let is_statement = |(at, _): (usize, _)| {
+        let before = &line[..at];
+        let is_comment = before.contains("//")
+            || before.contains("# ")
+            || before.rfind("/*") > before.rfind("*/");
+        !before.ends_with(is_word_char) && !is_comment
     };
-    is_instruction
-        && !tail.is_empty()
-        && !ELLIPSES.contains(&tail)
-        && (is_open()
-            || tail.starts_with('(')
-            || head.ends_with([',', ':']) && head.contains(" = "))
-        && !starts_anew()
+    line.contains("goto ") && line.match_indices("goto ").take(4).any(is_statement)
+}
+
+/// Letters, with the punctuation of a sentence around them.
+pub fn is_plain_word(word: &str) -> bool {
+    let letters = word.trim_matches(|c| "\"`'(),.:;!?*".contains(c));
+    letters.chars().all(|c| c.is_alphabetic() || "'-".contains(c))
+        && letters.contains(char::is_alphabetic)
 }
 
 /// Words among the code. No statement starts with two plain words, unless the first is a keyword.
 pub fn is_prose(line: &str) -> bool {
-    let is_plain = |word: &&str| {
-        word.trim_matches(|c| "\"`'(),.:;!?*".contains(c))
-            .chars()
-            .all(|c| c.is_alphabetic() || "'-".contains(c))
-            && word.contains(char::is_alphabetic)
-    };
+    let is_plain = |word: &&str| is_plain_word(word);
     let words = || line.split_ascii_whitespace();
     let is_keyword = |word: &str| STATEMENTS.contains(&word);
     match words().take(4).take_while(is_plain).count() {
@@ -102,14 +116,6 @@ pub fn is_prose(line: &str) -> bool {
         2 => !line.contains(['=', '←']) && (words().count() > 2 || line.ends_with([':', '.'])),
         _ => true,
     }
-}
-
-/// What stands between two listings in a message: prose, `Before:`, `=>`, or a rule.
-pub fn is_caption(line: &str) -> bool {
-    let is_short = line.starts_with(char::is_alphabetic)
-        && line.chars().all(|c| c.is_alphabetic() || " :".contains(c))
-        && !line.split([' ', ':']).next().is_some_and(|word| STATEMENTS.contains(&word));
-    is_short || is_prose(line) || (!line.is_empty() && line.chars().all(|c| "-=<> ".contains(c)))
 }
 
 /// `MESA: warning: ...`, which another thread may write into the middle of a dump.
