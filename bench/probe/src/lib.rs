@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use phiscope::studio::core::driver::Driver;
 use phiscope::studio::core::pipeline::Pipeline;
+use phiscope::studio::inputs::Asked;
 use phiscope::studio::scene::{Draft, Extras};
 use phiscope::studio::{Source, State, Steps, verdict};
 use wasm_bindgen::prelude::*;
@@ -36,7 +37,7 @@ impl Subject {
         let last = steps.nearest(None);
         match name {
             "reader" => work(move || Source::open(&source, None).and_then(|it| it.parse(0, 0))),
-            "checker" => work(move || verdict::of_step(&steps, last, None)),
+            "checker" => work(move || verdict::of_step(&steps, last, &Asked::Usual)),
             "scene" => work(move || draft(&steps).place()),
             "layout" => {
                 let graph = draft(&steps).graph;

@@ -6,14 +6,15 @@ use phiscope::studio::verdict;
 use phiscope::{Verdict, VerdictKind};
 
 use crate::arguments::{Input, Running};
-use crate::job::Job;
+use crate::job::{Comments, Job};
 use crate::optimize::optimized;
 use crate::{Outcome, Status, print};
 
 /// Unless one was chosen, every shader of the file is checked.
 pub fn steps(mut job: Job, is_chosen: bool, running: &Running) -> Outcome {
-    let (given, titles, mut status) =
-        (job.running(running)?, job.source.shader_titles(), Status::Fine);
+    let asked = job.running(running)?;
+    let titles = job.source.shader_titles();
+    let mut status = Status::Fine;
     for shader in if is_chosen { job.state.shader..job.state.shader + 1 } else { 0..titles.len() } {
         if titles.len() > 1 {
             print(format_args!("shader {}: {}\n", shader + 1, titles[shader]))?;
@@ -21,41 +22,40 @@ pub fn steps(mut job: Job, is_chosen: bool, running: &Running) -> Outcome {
         job.state.shader = shader;
         let steps = job.steps()?;
         for (index, step) in steps.list.iter().enumerate() {
-            let outcome = report(&step.title, &verdict::of_step(&steps, index, given.as_ref()))?;
+            let outcome = report(&step.title, &verdict::of_step(&steps, index, &asked))?;
             if step.violations.is_empty() || !verdict::is_excused(&steps, index) {
                 status = status.max(outcome);
             }
         }
+        if let Some(error) = &steps.unread_end {
+            let unread = verdict::inconclusive(&format!("it cannot be read: {error}"));
+            status = status.max(report("the last dump", &unread)?);
+        }
         if job.state.wave {
-            status =
-                status.max(report("wave machine", &verdict::of_machines(&steps, given.as_ref()))?);
+            status = status.max(report("wave machine", &verdict::of_machines(&steps, &asked))?);
         }
     }
     Ok(status)
 }
 
 pub fn pair(input: Input, after: String, running: &Running) -> Outcome {
-    let mut job = Job::open_one(&input)?;
-    let given = job.running(running)?;
+    let mut job = Job::open_one(&input, Comments::Ignore)?;
+    let asked = job.running(running)?;
     let (before, mut status) = optimized(&job, true, false)?;
-    let module = Job::open_one(&Input {
-        file: after.clone(),
-        pipeline: None,
-        from: None,
-        shader: None,
-        dump: None,
-    })?
-    .module()?;
+    let second =
+        Input { file: after.clone(), pipeline: None, from: None, shader: None, dump: None };
+    let module = Job::open_one(&second, Comments::Ignore)?.module()?;
+    let trials = asked.trials(&job.source, &before);
     let violations = verify(&module);
     if !violations.is_empty() {
         return report(&after, &verdict::invalid(&module, &violations));
     }
-    let verdict = verdict::of_pair(&before, &module, given.as_ref(), Relation::Foreign);
+    let verdict = verdict::of_pair(&before, &module, &trials, Relation::Foreign);
     status = status.max(report(&after, &verdict)?);
     if job.state.wave {
         status = status.max(report(
             "wave machine",
-            &verdict::of_pair(&module, &module, given.as_ref(), Relation::Machines),
+            &verdict::of_pair(&module, &module, &trials, Relation::Machines),
         )?);
     }
     Ok(status)

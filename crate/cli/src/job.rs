@@ -8,9 +8,10 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use phiscope::Error;
 use phiscope::studio::core::ir::Module;
 use phiscope::studio::core::limits;
-use phiscope::studio::core::machine::Inputs;
 use phiscope::studio::core::pipeline::Pipeline;
-use phiscope::studio::{Language, Source, State, Steps, inputs, link};
+use phiscope::studio::inputs::{self, Asked};
+use phiscope::studio::opening::{self, Kind, Opened};
+use phiscope::studio::{Language, Source, State, Steps, left_out, link};
 
 use crate::arguments::{Input, Position, Running};
 use crate::{Failure, say};
@@ -21,24 +22,44 @@ pub struct Job {
     pub source: Rc<Source>,
 }
 
+/// What to do with the settings in a listing's first comments.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Comments {
+    Follow,
+    /// For the commands that show the file itself unless they are given a pipeline.
+    Ignore,
+}
+
 /// Notes about guesses that are printed in full.
 const NOTES_SHOWN: usize = 20;
 
 impl Job {
-    pub fn open(input: &Input) -> Result<Self, Failure> {
+    pub fn open(input: &Input, comments: Comments) -> Result<Self, Failure> {
         let is_link = link::is_link(&input.file) && !std::path::Path::new(&input.file).exists();
         let bytes = if is_link { input.file.clone().into_bytes() } else { read(&input.file)? };
-        let mut state = match str::from_utf8(&bytes) {
-            Ok(text) if link::is_link(text) => link::decode(text)?,
-            _ => State { source: bytes.into(), ..State::default() },
+        let name = if is_link { "the link".into() } else { input.file.clone() };
+        let Opened { mut state, kind } = match input.from.as_deref().and_then(Language::named) {
+            Some(Language::Spirv) if !is_link => Opened {
+                state: State { source: bytes.into(), ..State::default() },
+                kind: Kind::Program,
+            },
+            _ => opening::open(bytes.into())
+                .map_err(|error| Failure(format!("error: {name}: {error}")))?,
         };
+        if kind == Kind::Listing && comments == Comments::Ignore {
+            state = State { source: state.source, ..State::default() };
+        }
         if let Some(pipeline) = &input.pipeline {
-            (state.pipeline, state.step, state.event, state.compared) =
-                (pipeline.clone(), None, None, None);
+            state.pipeline = pipeline.clone();
+            state.step = None;
+            state.event = None;
+            state.compared = None;
+        } else if kind == Kind::Listing && !state.pipeline.is_empty() {
+            let pipeline = &state.pipeline;
+            say(format_args!("note: {name} names its pipeline: {pipeline}; -p overrules it"));
         }
         Pipeline::parse(&state.pipeline).map_err(Error::from)?;
         state.language = input.from.as_deref().and_then(Language::named).or(state.language);
-        let name = if is_link { "the link".into() } else { input.file.clone() };
         let source = Source::open(&state.source, state.language)
             .map_err(|error| located(&name, &state, &error))?;
 
@@ -67,8 +88,8 @@ impl Job {
     }
 
     /// For the commands that look at one shader.
-    pub fn open_one(input: &Input) -> Result<Self, Failure> {
-        let job = Self::open(input)?;
+    pub fn open_one(input: &Input, comments: Comments) -> Result<Self, Failure> {
+        let job = Self::open(input, comments)?;
         let titles = job.source.shader_titles();
         if titles.len() > 1 && input.shader.is_none() {
             say(format_args!(
@@ -81,23 +102,28 @@ impl Job {
         Ok(job)
     }
 
-    /// Returns the inputs that were given, if any.
-    pub fn running(&mut self, running: &Running) -> Result<Option<Inputs>, Failure> {
+    /// Inputs on the command line replace the usual ones. Those of a link or a listing add to them.
+    pub fn running(&mut self, running: &Running) -> Result<Asked, Failure> {
         if let Some(path) = &running.inputs {
             self.state.inputs = String::from_utf8_lossy(&read(path)?).into();
             if self.state.inputs.trim().is_empty() {
                 return Err(Failure(format!("error: {path} is empty")));
             }
         }
-        self.state.wave =
-            running.machine.as_ref().map_or(self.state.wave, |machine| machine == "wave");
-        let mut given = inputs::given(&self.state.inputs, &self.source)?;
-        if !running.arguments.is_empty() {
-            let given = given.get_or_insert_with(|| inputs::defaults(&self.source));
-            given.arguments = running.arguments.clone();
-            self.state.inputs = inputs::to_json(given);
+        if let Some(machine) = &running.machine {
+            self.state.wave = machine == "wave";
+            self.state.run_on = None;
         }
-        Ok(given)
+        let asked = Asked::also(&self.state.inputs, &self.source)?;
+        if running.inputs.is_none() && running.arguments.is_empty() {
+            return Ok(asked);
+        }
+        let mut only = asked.for_run(&self.source);
+        if !running.arguments.is_empty() {
+            only.arguments = running.arguments.clone();
+            self.state.inputs = inputs::to_json(&only);
+        }
+        Ok(Asked::Only(only))
     }
 
     pub fn position(&mut self, position: &Position, steps: &Steps) -> Result<(), Failure> {
@@ -125,10 +151,16 @@ impl Job {
     /// The module that the pipeline starts from, with no timeline around it.
     pub fn module(&self) -> Result<Module, Failure> {
         let dump = self.state.dump.unwrap_or(self.source.passes(self.state.shader).len() - 1);
-        let parsed = self
-            .source
-            .parse(self.state.shader, dump)
-            .map_err(|error| located(&self.name, &self.state, &error))?;
+        let mut read = self.source.parse(self.state.shader, dump);
+        if let Err(error) = &read
+            && self.state.dump.is_none()
+            && dump > 0
+            && self.source.is_cut_off_at(error)
+        {
+            self.report([left_out(&self.source, error)].into_iter(), std::iter::empty());
+            read = self.source.parse(self.state.shader, dump - 1);
+        }
+        let parsed = read.map_err(|error| located(&self.name, &self.state, &error))?;
         self.report(
             parsed.notes.into_iter().map(Error::from),
             parsed.mesa_errors.into_iter().map(Error::from),
@@ -139,6 +171,10 @@ impl Job {
     pub fn steps(&self) -> Result<Steps, Failure> {
         let steps = Steps::new(self.source.clone(), &self.state, &mut |_| ())
             .map_err(|error| located(&self.name, &self.state, &error))?;
+        let needs_its_end = self.state.dump.is_some() || !self.state.pipeline.trim().is_empty();
+        if let Some(error) = steps.unread_end.as_ref().filter(|_| needs_its_end) {
+            return Err(located(&self.name, &self.state, error));
+        }
         self.report(steps.notes.iter().cloned(), steps.mesa_errors.iter().cloned());
         Ok(steps)
     }

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod job;
 mod optimize;
+mod output;
 mod reduce;
 mod show;
 
@@ -13,6 +14,7 @@ use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
+use job::Comments::{Follow, Ignore};
 use job::Job;
 
 /// The exit status, the worst last.
@@ -43,25 +45,32 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Outcome {
     match command {
         Command::Opt { input, short, quiet, no_verify, time } => {
-            optimize::opt(&Job::open_one(&input)?, short, quiet, !no_verify, time)
+            optimize::opt(&Job::open_one(&input, Ignore)?, short, quiet, !no_verify, time)
         }
-        Command::Stats { input } => optimize::stats(&Job::open_one(&input)?),
-        Command::Run { input, running } => optimize::run(Job::open_one(&input)?, &running),
-        Command::Check { input, after: None, running } => {
-            check::steps(Job::open(&input)?, input.shader.or(input.dump).is_some(), &running)
-        }
+        Command::Stats { input } => optimize::stats(&Job::open_one(&input, Ignore)?),
+        Command::Run { input, running } => optimize::run(Job::open_one(&input, Ignore)?, &running),
+        Command::Check { input, after: None, running } => check::steps(
+            Job::open(&input, Follow)?,
+            input.shader.or(input.dump).is_some(),
+            &running,
+        ),
         Command::Check { input, after: Some(after), running } => {
             check::pair(input, after, &running)
         }
-        Command::Explain { input, position } => show::explain(Job::open_one(&input)?, &position),
+        Command::Explain { input, position } => {
+            show::explain(Job::open_one(&input, Follow)?, &position)
+        }
         Command::Graph { input, position, show } => {
-            show::graph(Job::open_one(&input)?, &position, &show)
+            show::graph(Job::open_one(&input, Ignore)?, &position, &show)
         }
-        Command::Reduce { input, running, test, output } => {
-            reduce::reduce(Job::open_one(&input)?, &running, test.as_deref(), output.as_deref())
-        }
+        Command::Reduce { input, running, test, output } => reduce::reduce(
+            Job::open_one(&input, Follow)?,
+            &running,
+            test.as_deref(),
+            output.as_deref(),
+        ),
         Command::Link { input, running, position, base } => {
-            show::link(Job::open(&input)?, &running, &position, &base)
+            show::link(Job::open(&input, Follow)?, &running, &position, &base)
         }
         Command::Passes => show::passes(),
     }

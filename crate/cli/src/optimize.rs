@@ -8,7 +8,7 @@ use phiscope::studio::core::ir::{Module, Op};
 use phiscope::studio::core::machine::Stop;
 use phiscope::studio::core::pipeline::Pipeline;
 use phiscope::studio::core::text::{print_mesa, print_short};
-use phiscope::studio::{self, counted, inputs, verdict};
+use phiscope::studio::{self, counted, verdict};
 
 use crate::arguments::Running;
 use crate::job::Job;
@@ -31,7 +31,7 @@ pub fn stats(job: &Job) -> Outcome {
 }
 
 pub fn run(mut job: Job, running: &Running) -> Outcome {
-    let given = job.running(running)?.unwrap_or_else(|| inputs::defaults(&job.source));
+    let given = job.running(running)?.for_run(&job.source);
     let (module, status) = optimized(&job, true, false)?;
     let entry = &module.functions[module.entry()];
     if let Some(count) = entry

@@ -6,10 +6,12 @@ use std::process::{Command, Stdio};
 
 use phiscope::studio::core::reduce::{self, Answer, Case};
 use phiscope::studio::core::text::print_mesa;
-use phiscope::studio::{State, reproducer};
+use phiscope::studio::reproducer::{self, Target};
+use phiscope::studio::{State, listing};
 
 use crate::arguments::Running;
 use crate::job::Job;
+use crate::output::Output;
 use crate::{Failure, Outcome, Status, print, say};
 
 pub fn reduce(
@@ -18,26 +20,41 @@ pub fn reduce(
     script: Option<&Path>,
     output: Option<&Path>,
 ) -> Outcome {
-    let (given, steps) = (job.running(running)?, job.steps()?);
+    let mut inputs = vec![Path::new(&job.name)];
+    inputs.extend(running.inputs.as_deref().map(Path::new));
+    inputs.extend(script);
+    let output = output.map(|path| Output::new(path, &inputs)).transpose()?;
+    let asked = job.running(running)?;
+    let steps = job.steps()?;
+    let mut has_warned = false;
     let mut progress = |state: &State| {
         if std::io::stderr().is_terminal() {
-            say(format_args!(
-                "down to {} lines",
-                state.source.split(|&byte| byte == b'\n').count() - 1
-            ));
+            let lines = state.source.iter().filter(|&&byte| byte == b'\n').count();
+            say(format_args!("down to {lines} lines"));
         }
-        output.into_iter().for_each(|path| _ = std::fs::write(path, reproducer::listing(state)));
+        if let Some(output) = &output
+            && let Err(Failure(message)) = output.replace(&listing::write(state))
+            && !has_warned
+        {
+            say(message);
+            has_warned = true;
+        }
     };
     let smallest = match script {
-        None => reproducer::shrink(&steps, &job.state, given.as_ref(), &mut progress)?,
+        None => reproducer::shrink(&steps, &job.state, &asked, Target::First, &mut progress)?,
         Some(script) => {
             by_script(reproducer::case(&steps, &job.state)?, &job.state, script, &mut progress)?
         }
     };
-    match output {
-        Some(path) => std::fs::write(path, reproducer::listing(&smallest))
-            .map_err(|error| Failure(format!("error: cannot write {}: {error}", path.display())))?,
-        None => print(reproducer::listing(&smallest))?,
+    let listing = listing::write(&smallest);
+    let Some(output) = output else {
+        print(listing)?;
+        return Ok(Status::Fine);
+    };
+    if let Err(failure) = output.replace(&listing) {
+        // The work may have taken hours.
+        print(listing)?;
+        return Err(failure);
     }
     Ok(Status::Fine)
 }

@@ -49,12 +49,12 @@ pub fn graph(mut job: Job, position: &Position, overlays: &[String]) -> Outcome 
             .filter(|row| overlays.iter().any(|name| name == row.1))
             .map(|row| row.0),
     );
-    print(scene::to_svg(&scene::build(
-        &steps,
-        steps.nearest(job.state.step),
-        &job.state,
-        &scene::Extras::default(),
-    )))?;
+    let step = steps.nearest(job.state.step);
+    let scene = scene::build(&steps, step, &job.state, &scene::Extras::default());
+    for remark in &scene.remarks {
+        say(format_args!("note: {remark}"));
+    }
+    print(scene::to_svg(&scene))?;
     Ok(Status::Fine)
 }
 

@@ -1,45 +1,10 @@
 //! The command, as a script sees it.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod support;
 
 use phiscope_testkit::{files, test_path};
 use serde_json::{Value, json};
-
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-fn command(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_phiscope"));
-    command.args(arguments).current_dir(test_path("corpus"));
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-fn fed(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
-    let mut child = command(arguments).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-    Ran { status: output.status.code().unwrap(), out, err }
-}
-
-fn run(arguments: &[&str]) -> Ran {
-    fed(arguments, "")
-}
-
-fn printed(arguments: &[&str]) -> String {
-    let ran = run(arguments);
-    assert_eq!(ran.status, 0, "{arguments:?}: {}", ran.err);
-    ran.out
-}
-
-fn corpus(path: &str) -> String {
-    std::fs::read_to_string(test_path("corpus").join(path)).unwrap()
-}
+use support::{command, corpus, fed, printed, run};
 
 #[test]
 fn stats_has_the_promised_shape() {
@@ -176,39 +141,34 @@ fn a_typical_shader_fits_in_a_postable_link() {
 }
 
 #[test]
-fn reduce_keeps_the_failure() {
-    let reduced = printed(&["reduce", "shaders/swap/vars.nir", "-p", "full, from_ssa(naive)"]);
-    let pipeline = reduced.lines().find_map(|line| line.strip_prefix("// pipeline: ")).unwrap();
-    assert!(reduced.lines().count() <= 26, "{reduced}");
-    assert_eq!(fed(&["check", "-", "-p", pipeline], &reduced).status, 1);
-    assert_eq!(run(&["reduce", "shaders/swap/vars.nir", "-p", "full"]).status, 2);
+fn opt_and_check_agree_on_a_log_that_is_cut_off() {
+    let log = corpus("../inputs/logs/twobugs.log");
+    let last_dump = log.rfind("shader: MESA").unwrap();
+    let mut left_out = 0;
+    for end in (last_dump..log.len()).step_by(23) {
+        let opt = fed(&["opt", "-"], &log[..end]);
+        let check = fed(&["check", "-"], &log[..end]);
+        assert!(opt.status != 2 && check.status != 2, "{}{}", opt.err, check.err);
+        assert_eq!(opt.err.contains("cut off"), check.err.contains("cut off"));
+        left_out += usize::from(opt.err.contains("cut off"));
+    }
+    assert!(left_out > 0);
 }
 
 #[test]
-fn reduced_bril_keeps_its_inputs() {
-    let pipeline = "vars_to_ssa, from_ssa(naive)";
-    let reduced = printed(&["reduce", "../inputs/bril/ssa.bril", "-p", pipeline]);
-    assert!(reduced.contains("// inputs: {\"lanes\": 1}"), "{reduced}");
-    assert_eq!(fed(&["check", "-", "-p", pipeline], &reduced).status, 1);
+fn a_typo_in_the_last_dump_is_never_passed_over() {
+    let dump = |line| {
+        format!("impl main {{\n%a = @load_ssbo (0, 0)\n{line}\n@store_ssbo (%b, 1, 0)\n}}\n")
+    };
+    let log = dump("%b = iadd %a, 1") + &dump("%b = iadd %a,");
+    assert_eq!(fed(&["opt", "-"], &log).status, 2);
+    assert_eq!(fed(&["check", "-", "-p", "dce"], &log).status, 2);
+    assert_eq!(fed(&["check", "-", "--dump", "2"], &log).status, 2);
+    assert_eq!(fed(&["check", "-"], &log).status, 3);
 }
 
 #[test]
-fn a_log_reduces_to_the_pair_of_dumps_at_fault() {
-    let pair = printed(&["reduce", "logs/passes-planted-miscompile.log"]);
-    assert_eq!(pair.matches("impl main").count(), 2);
-    assert!(pair.starts_with("// inputs: "));
-    assert!(fed(&["check", "-"], pair).out.contains("planted_opt_shifts: differs"));
-}
-
-#[cfg(unix)]
-#[test]
-fn reduce_obeys_a_script() {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = tempfile::tempdir().unwrap();
-    let script = folder.path().join("keeps-imul");
-    std::fs::write(&script, "#!/bin/sh\ngrep -q imul \"$1\"\n").unwrap();
-    std::fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
-    let reduced =
-        printed(&["reduce", "shaders/collatz/vars.nir", "--test", script.to_str().unwrap()]);
-    assert!(reduced.contains("imul") && reduced.lines().count() <= 8, "{reduced}");
+fn graph_says_why_an_overlay_shows_nothing() {
+    let ran = run(&["graph", "../../public/examples/figure.nir", "--show", "divergence"]);
+    assert!(ran.status == 0 && ran.err.contains("needs structured"), "{}", ran.err);
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use phiscope_core::text::{print_mesa, print_short};
 
+use crate::inputs::Asked;
 use crate::source::Source;
 use crate::state::State;
 use crate::steps::Steps;
@@ -71,9 +72,9 @@ impl Timeline {
         story.sentences.into_iter().map(|sentence| sentence.text).collect()
     }
 
-    /// Verifies the step, and runs it against the one before on seeded inputs.
+    /// Verifies the step, and runs it against the one before, as `phiscope check` does.
     pub fn verdict(&self, step: usize) -> Verdict {
-        verdict::of_step(&self.steps, self.clamped(step), None)
+        verdict::of_step(&self.steps, self.clamped(step), &Asked::Usual)
     }
 
     /// The JSON that `phiscope stats` prints.

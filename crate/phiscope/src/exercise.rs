@@ -30,6 +30,16 @@ pub struct Mark {
     pub reason: String,
 }
 
+/// The exercises that can be set at one step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offers {
+    pub blocks: Vec<String>,
+    /// Those that would get phis or values, or why there are none.
+    pub variables: Result<Vec<String>, Error>,
+    /// Why loop-closing phis cannot be asked for.
+    pub closing: Result<(), Error>,
+}
+
 /// A choice, whether it is part of the answer, and why.
 type Truth = (String, bool, String);
 
@@ -70,6 +80,32 @@ pub fn sheet(
         truths.iter().filter_map(mark).collect()
     });
     Ok(Sheet { question, choices: truths.into_iter().map(|(choice, ..)| choice).collect(), marks })
+}
+
+pub fn offers(frame: &Frame) -> Offers {
+    let func = frame.func();
+    Offers {
+        blocks: func.layout.iter().map(|&block| func[block].label.to_string()).collect(),
+        variables: promoted_variables(frame),
+        closing: closing(frame, "lcssa").map(drop),
+    }
+}
+
+fn promoted_variables(frame: &Frame) -> Result<Vec<String>, Error> {
+    let mut names = Vec::new();
+    // Minimal SSA has the most decisions, so what fits here fits in every flavour.
+    for (event, _) in told(frame, "vars_to_ssa(minimal)")? {
+        if let Event::Phi(PhiEvent::Defined { subject: Subject::Variable(name), .. }) = event {
+            names.push(name.to_string());
+        }
+    }
+    names.dedup();
+    if names.is_empty() {
+        return Err(Error::whole(
+            "at this step there is no variable that vars_to_ssa would promote",
+        ));
+    }
+    Ok(names)
 }
 
 fn frontier(frame: &Frame, name: &str) -> Result<Vec<Truth>, Error> {
@@ -215,9 +251,11 @@ fn closing(frame: &Frame, pass: &str) -> Result<Vec<Truth>, Error> {
         loops.innermost(block).is_some() && func[value].has_result() && !form.is_hidden(value)
     };
     let truths: Vec<_> = func.placed().filter(is_choice).map(truth).collect();
-    if truths.is_empty() {
-        Err(Error::whole("at this step no loop defines a value; run vars_to_ssa first"))
-    } else {
-        Ok(truths)
+    if loops.all.iter().next().is_none() {
+        return Err(Error::whole("at this step there is no loop"));
     }
+    if truths.is_empty() {
+        return Err(Error::whole("at this step no loop defines a value; run vars_to_ssa first"));
+    }
+    Ok(truths)
 }

@@ -1,5 +1,6 @@
 //! A run's inputs as JSON: `{"lanes": 8, "buffers": {"0": [1, -2, 0.5]}, "arguments": [], "seed": 0}`.
 
+use phiscope_core::check::Trials;
 use phiscope_core::ir::Module;
 use phiscope_core::limits;
 use phiscope_core::machine::Inputs;
@@ -8,21 +9,60 @@ use serde_json::Value;
 use crate::Error;
 use crate::source::Source;
 
-/// The inputs that the user gave, or that the source itself does. `None` asks for seeded ones.
-pub fn given(json: &str, source: &Source) -> Result<Option<Inputs>, Error> {
-    let defaults = defaults(source);
-    if json.trim().is_empty() {
-        return Ok((!source.arguments.is_empty()).then_some(defaults));
-    }
-    parse(json, defaults)
-        .map(Some)
-        .map_err(|message| Error::whole(format!("in the inputs: {message}")))
+/// What the user asks the checker to try.
+#[derive(Clone, Debug)]
+pub enum Asked {
+    Usual,
+    /// As well as the usual inputs.
+    Also(Inputs),
+    /// In place of the usual inputs.
+    Only(Inputs),
 }
 
-/// What the checker gets. A Bril program without parameters has exactly one run, so none is seeded.
-pub fn checked(given: Option<&Inputs>, source: &Source, module: &Module) -> Option<Inputs> {
+impl Asked {
+    /// The inputs of a link, of the Run tab or of a listing's comment add to the usual ones.
+    pub fn also(json: &str, source: &Source) -> Result<Self, Error> {
+        Ok(given(json, source)?.map_or(Self::Usual, Self::Also))
+    }
+
+    /// The one input for a single run.
+    pub fn for_run(&self, source: &Source) -> Inputs {
+        match self {
+            Self::Usual => defaults(source),
+            Self::Also(inputs) | Self::Only(inputs) => inputs.clone(),
+        }
+    }
+
+    pub fn trials(&self, source: &Source, module: &Module) -> Trials {
+        let mut trials = usual_trials(source, module);
+        match self {
+            Self::Usual => {}
+            Self::Also(inputs) => trials.given.insert(0, inputs.clone()),
+            Self::Only(inputs) => trials = Trials::only(inputs),
+        }
+        trials
+    }
+}
+
+/// Seeded ones, except for a Bril program that names its arguments or takes none.
+fn usual_trials(source: &Source, module: &Module) -> Trials {
     let parameters = module.functions[module.entry()].parameter_count();
-    given.cloned().or_else(|| (source.is_bril() && parameters == Some(0)).then(|| defaults(source)))
+    let has_one_run = source.is_bril() && parameters == Some(0);
+    if has_one_run || !source.arguments.is_empty() {
+        return Trials::only(&defaults(source));
+    }
+    Trials::seeded()
+}
+
+/// `None` for a blank text.
+fn given(json: &str, source: &Source) -> Result<Option<Inputs>, Error> {
+    if json.trim().is_empty() {
+        return Ok(None);
+    }
+    match parse(json, defaults(source)) {
+        Ok(inputs) => Ok(Some(inputs)),
+        Err(message) => Err(Error::whole(format!("in the inputs: {message}"))),
+    }
 }
 
 pub fn defaults(source: &Source) -> Inputs {

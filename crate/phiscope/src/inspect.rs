@@ -1,24 +1,23 @@
-//! What there is to say about a selected block or value.
+//! What there is to say about a selected block, value or word.
 
 use phiscope_core::analysis::{Cfg, Dominators, Frontiers};
 use phiscope_core::ir::{Block, Id, Value};
 use serde::{Deserialize, Serialize};
 
+use crate::find::{self, Selected};
 use crate::frame::Frame;
 use crate::narrate::{self, counted, listed};
-use crate::scene::{Light, Lights};
+use crate::scene::{self, Light, Lights};
+use crate::state::{Overlay, State};
 use crate::steps::Steps;
-
-/// By key, so that it holds across steps even when the name changes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Selected {
-    Block(u32),
-    Value(u32),
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
     pub name: String,
+    /// The step that this is about, if the selection is not in the one that was asked for.
+    pub other_step: Option<usize>,
+    /// The headers of the folded loops that hide it.
+    pub hidden_by: Vec<String>,
     pub facts: Vec<String>,
     pub lights: Lights,
     /// The block to keep under the eye.
@@ -29,31 +28,94 @@ pub struct Inspection {
     pub decision: Option<(usize, Option<usize>)>,
 }
 
-pub fn find(frame: &Frame, name: &str) -> Option<Selected> {
-    let block = frame.block_named(name).map(|block| Selected::Block(frame.keys.block(block)));
-    let value = || frame.value_named(&format!("%{}", name.trim_start_matches('%')));
-    block.or_else(|| Some(Selected::Value(frame.keys.value(value()?))))
-}
-
+/// `held` is what the name stood for a moment ago. Returns what it stands for now.
 pub fn inspect(
     steps: &Steps,
     step: usize,
+    state: &State,
+    name: &str,
+    held: Option<Selected>,
+) -> (Option<Selected>, Inspection) {
+    // Besides its own, the screen shows rows of the compared step and of the one before.
+    let others = [state.selection_step, state.compared, step.checked_sub(1)];
+    let others: Vec<_> = others.into_iter().flatten().map(|at| steps.nearest(Some(at))).collect();
+    let function = Frame::new(steps, step, state.function.as_deref()).func().name.clone();
+    let frame_at = |at| Frame::new(steps, at, Some(&function));
+    let describe = |selected| {
+        let mut places = [step].into_iter().chain(others.iter().copied());
+        places.find_map(|at| Some((at, inspect_at(steps, at, &frame_at(at), state, selected)?)))
+    };
+    let resolve = || {
+        let named_in = steps.nearest(state.selection_step.or(Some(step)));
+        let mut places = [named_in, step].into_iter().chain(others.iter().copied());
+        places.find_map(|at| find::find(&frame_at(at), name))
+    };
+    let look = |selected| Some((selected, describe(selected)?));
+    let Some((selected, (at, mut inspection))) = held.and_then(look).or_else(|| look(resolve()?))
+    else {
+        let facts = vec!["It is not in the function at this step.".into()];
+        return (None, Inspection { name: name.into(), facts, ..Inspection::default() });
+    };
+    if at != step {
+        let title = &steps.list[at].title;
+        inspection.facts.insert(0, format!("Not in this step. In step {at}, `{title}`:"));
+        inspection.other_step = Some(at);
+    }
+    if !state.folded.is_empty() {
+        inspection.hidden_by = scene::headers_around(&frame_at(at), &inspection.lights);
+    }
+    (Some(selected), inspection)
+}
+
+fn inspect_at(
+    steps: &Steps,
+    step: usize,
     frame: &Frame,
+    state: &State,
     selected: Selected,
-    shows_frontier: bool,
 ) -> Option<Inspection> {
     let func = frame.func();
-    Some(match selected {
-        Selected::Block(key) => block(
-            frame,
-            *func.layout.iter().find(|&&block| frame.keys.block(block) == key)?,
-            shows_frontier,
-        ),
+    match selected {
+        Selected::Block(key) => {
+            let &found = func.layout.iter().find(|&&block| frame.keys.block(block) == key)?;
+            Some(block(frame, found, state.overlays.contains(&Overlay::Frontier)))
+        }
         Selected::Value(key) => {
             let (home, found) = func.placed().find(|&(_, value)| frame.keys.value(value) == key)?;
-            value(steps, step, frame, home, found)
+            Some(value(steps, step, frame, home, found))
         }
-    })
+        Selected::Word => word(frame, state.selection.as_deref()?),
+    }
+}
+
+fn word(frame: &Frame, word: &str) -> Option<Inspection> {
+    let func = frame.func();
+    let found = find::occurrences(frame, word);
+    let first = found.iter().find(|row| row.defines_version).or(found.first())?;
+    let mut inspection = Inspection {
+        name: word.into(),
+        block: Some(frame.keys.block(first.block)),
+        ..Inspection::default()
+    };
+    let mut labels = Vec::new();
+    let mut versions = Vec::new();
+    for row in &found {
+        labels.push(func[row.block].label.to_string());
+        inspection.lights.rows.push((frame.keys.value(row.value), Light::Context));
+        if func[row.value].line != 0 {
+            inspection.source_lines.push(func[row.value].line);
+        }
+        if row.defines_version {
+            versions.push(func.value_name(row.value).to_string());
+        }
+    }
+    labels.dedup();
+    let lines = counted(found.len(), "line");
+    inspection.facts.push(format!("It is on {lines}, in {}.", listed(labels.into_iter())));
+    if !versions.is_empty() {
+        inspection.facts.push(format!("In SSA it is {}.", listed(versions.into_iter())));
+    }
+    Some(inspection)
 }
 
 fn block(frame: &Frame, block: Block, shows_frontier: bool) -> Inspection {
@@ -87,7 +149,7 @@ fn block(frame: &Frame, block: Block, shows_frontier: bool) -> Inspection {
         lights,
         block: Some(key),
         source_lines,
-        decision: None,
+        ..Inspection::default()
     }
 }
 
@@ -122,6 +184,7 @@ fn value(steps: &Steps, step: usize, frame: &Frame, home: Block, value: Value) -
         block: Some(frame.keys.block(home)),
         source_lines,
         decision,
+        ..Inspection::default()
     }
 }
 

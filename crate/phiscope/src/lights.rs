@@ -7,8 +7,20 @@ use serde::{Deserialize, Serialize};
 pub struct Lights {
     /// Where a block is listed twice, the first counts.
     pub blocks: Vec<(u32, Light)>,
+    /// Each stands out wherever it is defined or used.
     pub values: Vec<u32>,
+    /// Only the row that holds each of these values stands out.
+    pub rows: Vec<(u32, Light)>,
     pub edges: Vec<(u32, u32)>,
+}
+
+impl Lights {
+    pub fn add(&mut self, more: &Self) {
+        self.blocks.extend(&more.blocks);
+        self.values.extend(&more.values);
+        self.rows.extend(&more.rows);
+        self.edges.extend(&more.edges);
+    }
 }
 
 /// Each has a colour, a kind of line and, where it means something by itself, a word.

@@ -2,7 +2,7 @@
 //! with the fields of the state that are not at their default, and then the source's bytes.
 
 use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD, URL_SAFE_NO_PAD};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use phiscope_core::limits::LINK_BYTES;
@@ -40,7 +40,7 @@ pub fn settings(state: &State) -> String {
 
 pub fn from_settings(json: &[u8], source: &[u8]) -> Result<State, Error> {
     let state: State = serde_json::from_slice(json)
-        .map_err(|error| Error::whole(format!("the link is damaged: {error}")))?;
+        .map_err(|error| Error::whole(format!("the settings cannot be read: {error}")))?;
     Ok(State { source: source.into(), ..state })
 }
 
@@ -76,9 +76,7 @@ pub fn decode(link: &str) -> Result<State, Error> {
         }
         _ => return Err(cut_off()),
     };
-    // Mail programs wrap long lines.
-    let payload: String = payload.split_whitespace().collect();
-    let packed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| cut_off())?;
+    let packed = unpack(payload);
     let bytes =
         decompress_to_vec_zlib_with_limit(&packed, LINK_BYTES).map_err(|error| {
             match error.status {
@@ -91,4 +89,26 @@ pub fn decode(link: &str) -> Result<State, Error> {
         })?;
     let line_end = bytes.iter().position(|&byte| byte == b'\n').ok_or_else(cut_off)?;
     from_settings(&bytes[..line_end], &bytes[line_end + 1..])
+}
+
+/// The stream knows its own end and has a checksum, so whatever clings to a link's end does no harm.
+fn unpack(payload: &str) -> Vec<u8> {
+    const LENIENT: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::URL_SAFE,
+        NO_PAD.with_decode_allow_trailing_bits(true),
+    );
+    let mut digits = Vec::new();
+    let mut bytes = payload.bytes();
+    while let Some(byte) = bytes.next() {
+        // Mail programs wrap and quote long lines, and a browser escapes what they add.
+        if byte == b'%' {
+            bytes.nth(1);
+        } else if byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_' {
+            digits.push(byte);
+        }
+    }
+    if digits.len() % 4 == 1 {
+        digits.pop();
+    }
+    LENIENT.decode(digits).unwrap_or_default()
 }

@@ -1,15 +1,82 @@
-//! Smaller failing cases, and bug reports.
+//! Smaller failing cases.
 
-use std::fmt::Write;
-
-use phiscope_core::machine::Inputs;
-use phiscope_core::pipeline::Pipeline;
+use phiscope_core::machine::Machine;
+use phiscope_core::pipeline::{Item, Pipeline};
 use phiscope_core::reduce::{Answer, Case, Failure, reduce};
 use phiscope_core::text::{print_mesa, print_short};
 
+use crate::inputs::{self, Asked};
 use crate::state::State;
 use crate::steps::{Origin, Steps};
-use crate::{Error, Verdict, VerdictKind, inputs, verdict};
+use crate::{Error, verdict};
+
+/// The failure to keep while the program shrinks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    /// The first of our passes that fails, or else the first dump of a log.
+    First,
+    Step(usize),
+    /// The two machines disagree on the last step.
+    Machines,
+}
+
+const NOTHING: &str = "there is nothing to reduce: no pass changes the result or breaks the IR";
+
+/// Calls `progress` with each smaller state, so that whoever stops the work keeps the best so far.
+pub fn shrink(
+    steps: &Steps,
+    state: &State,
+    asked: &Asked,
+    target: Target,
+    progress: &mut dyn FnMut(&State),
+) -> Result<State, Error> {
+    let mut state = state.clone();
+    let start = match target {
+        Target::First => case(steps, &state)?,
+        Target::Step(step) if is_dump(steps, step) => {
+            return pair_of_dumps(steps, &state, asked, step).ok_or(Error::whole(NOTHING));
+        }
+        Target::Step(step) => {
+            state.wave = false;
+            case_of_steps(steps, step, step)
+        }
+        Target::Machines => case_after_failures(steps, asked),
+    };
+    let trials = asked.trials(&steps.source, &start.module);
+    let machine = if state.wave { Machine::Wave } else { Machine::Lane };
+    let Some(failure) = Failure::find(&start, &trials, machine) else {
+        let mut dumps = (1..steps.list.len()).filter(|&step| is_dump(steps, step));
+        let pair = match target {
+            Target::First => dumps.find_map(|step| pair_of_dumps(steps, &state, asked, step)),
+            Target::Step(_) | Target::Machines => None,
+        };
+        return pair.ok_or(Error::whole(NOTHING));
+    };
+    // The result is NIR, which has no place for what a Bril source says of its inputs.
+    if let Some(inputs) = failure.inputs.as_ref().filter(|_| steps.source.is_bril()) {
+        state.inputs = inputs::to_json(inputs);
+    }
+    let mut still_fails = |smaller: &Case| {
+        if !failure.recurs_in(smaller) {
+            return Answer::Passes;
+        }
+        progress(&state_of(smaller, &state));
+        Answer::StillFails
+    };
+    let smallest = reduce(start, &mut still_fails);
+    Ok(state_of(&smallest, &state))
+}
+
+/// Whether a failure of this step could be made smaller.
+pub fn can_shrink(steps: &Steps, step: usize) -> bool {
+    let current = &steps.list[step];
+    let was_invalid_before = !current.violations.is_empty() && !current.is_at_fault;
+    if step == 0 || was_invalid_before {
+        return false;
+    }
+    let has_more_than_a_pair = is_dump(steps, 2) || steps.source.shader_titles().len() > 1;
+    !is_dump(steps, step) || has_more_than_a_pair
+}
 
 /// The program that the pipeline starts from, and the pipeline.
 pub fn case(steps: &Steps, state: &State) -> Result<Case, Error> {
@@ -17,105 +84,53 @@ pub fn case(steps: &Steps, state: &State) -> Result<Case, Error> {
     Ok(Case { module: (*module).clone(), pipeline: Pipeline::parse(&state.pipeline)? })
 }
 
-/// Calls `progress` with each smaller state, so that whoever stops the work keeps the best so far.
-pub fn shrink(
-    steps: &Steps,
-    state: &State,
-    given: Option<&Inputs>,
-    progress: &mut dyn FnMut(&State),
-) -> Result<State, Error> {
-    let start = case(steps, state)?;
-    let checked = inputs::checked(given, &steps.source, &start.module);
-    let Some(failure) = Failure::find(&start, checked.as_ref(), state.machine()) else {
-        let nothing = "there is nothing to reduce: no pass changes the result or breaks the IR";
-        return pair_of_dumps(steps, state, given).ok_or_else(|| Error::whole(nothing));
-    };
-    // The result is NIR, which has no place for what a Bril source says of its inputs.
-    let from_source = checked.filter(|_| steps.source.is_bril()).as_ref().map(inputs::to_json);
-    let state = &State { inputs: from_source.unwrap_or(state.inputs.clone()), ..state.clone() };
-    let mut still_fails = |smaller: &Case| {
-        if !failure.recurs_in(smaller) {
-            return Answer::Passes;
-        }
-        progress(&state_of(smaller, state));
-        Answer::StillFails
-    };
-    Ok(state_of(&reduce(start, &mut still_fails), state))
-}
-
 pub fn state_of(case: &Case, from: &State) -> State {
-    let (source, pipeline) =
-        (print_short(&case.module).into_bytes().into(), case.pipeline.to_string());
-    State { source, pipeline, inputs: from.inputs.clone(), wave: from.wave, ..State::default() }
-}
-
-/// The program, under comments that say how to run it.
-pub fn listing(state: &State) -> String {
-    let inputs = state.inputs.split_whitespace().collect::<Vec<_>>().join(" ");
-    let machine = if state.wave { "wave" } else { "" };
-    let settings = [("pipeline", &*state.pipeline), ("inputs", &inputs), ("machine", machine)];
-    let given = settings.iter().filter(|(_, value)| !value.is_empty());
-    let comments: String = given.map(|(name, value)| format!("// {name}: {value}\n")).collect();
-    comments + &String::from_utf8_lossy(&state.source)
-}
-
-/// Takes over the settings in the first comments of a [`listing`].
-pub fn follow_comments(state: &mut State) {
-    let text = str::from_utf8(&state.source).unwrap_or_default();
-    for comment in text.lines().map_while(|line| line.strip_prefix("// ")) {
-        match comment.split_once(": ") {
-            Some(("pipeline", pipeline)) => state.pipeline = pipeline.into(),
-            Some(("inputs", inputs)) => state.inputs = inputs.into(),
-            Some(("machine", machine)) => state.wave = machine == "wave",
-            _ => {}
-        }
+    State {
+        source: print_short(&case.module).into_bytes().into(),
+        pipeline: case.pipeline.to_string(),
+        inputs: from.inputs.clone(),
+        wave: from.wave,
+        ..State::default()
     }
 }
 
-/// Mesa's passes cannot be run again, so a log comes down to the two dumps around its first fault.
-fn pair_of_dumps(steps: &Steps, state: &State, given: Option<&Inputs>) -> Option<State> {
-    let dumps =
-        (1..steps.list.len()).filter(|&step| matches!(steps.list[step].origin, Origin::Dump(_)));
-    let (step, verdict) = dumps
-        .map(|step| (step, verdict::of_step(steps, step, given)))
-        .find(|(_, verdict)| verdict.is_failure())?;
-    let [before, after] = [step - 1, step].map(|step| print_mesa(&steps.module(step)));
-    let source = format!("{before}{}\n{after}", steps.list[step].title).into_bytes().into();
+fn is_dump(steps: &Steps, step: usize) -> bool {
+    steps.list.get(step).is_some_and(|step| matches!(step.origin, Origin::Dump(_)))
+}
+
+/// The passes of the steps from `first` to `last`, on the program from before them.
+fn case_of_steps(steps: &Steps, first: usize, last: usize) -> Case {
+    let mut items = Vec::new();
+    for step in &steps.list[first..last + 1] {
+        if let Origin::Pass { invocation, .. } = &step.origin {
+            items.push(Item::Pass(invocation.clone()));
+        }
+    }
+    Case { module: (*steps.module(first - 1)).clone(), pipeline: Pipeline { items } }
+}
+
+/// It starts after the last pass that fails, as that failure would otherwise be the one kept.
+fn case_after_failures(steps: &Steps, asked: &Asked) -> Case {
+    let last = steps.nearest(None);
+    let mut first = last + 1;
+    while !is_dump(steps, first - 1) && !verdict::of_step(steps, first - 1, asked).is_failure() {
+        first -= 1;
+    }
+    case_of_steps(steps, first, last)
+}
+
+/// Mesa's passes cannot be run again, so a log comes down to the two dumps around a fault.
+fn pair_of_dumps(steps: &Steps, state: &State, asked: &Asked, step: usize) -> Option<State> {
+    let verdict = verdict::of_step(steps, step, asked);
+    if step == 0 || !verdict.is_failure() {
+        return None;
+    }
+    let before = print_mesa(&steps.module(step - 1));
+    let after = print_mesa(&steps.module(step));
+    let title = &steps.list[step].title;
     Some(State {
-        source,
+        source: format!("{before}{title}\n{after}").into_bytes().into(),
         inputs: verdict.inputs.unwrap_or_else(|| state.inputs.clone()),
         ..State::default()
     })
-}
-
-/// Markdown. `verdicts` come with the name of each step.
-pub fn bug_report(
-    state: &State,
-    ir: &str,
-    verdicts: &[(String, Verdict)],
-    link: Option<&str>,
-) -> String {
-    let worst = [VerdictKind::Differs, VerdictKind::Invalid, VerdictKind::Inconclusive]
-        .iter()
-        .find_map(|&kind| verdicts.iter().find(|(_, v)| v.kind == kind));
-    let verdict = worst.map_or("no step differs or is invalid".into(), |(step, verdict)| {
-        format!("{step}: {verdict}")
-    });
-    let machine = if state.wave { "wave" } else { "lane" };
-    let mut report =
-        format!("Checked by phiscope {} on the {machine} machine.\n", env!("CARGO_PKG_VERSION"));
-    for (heading, text) in [
-        ("Verdict", &*verdict),
-        ("Pipeline", &state.pipeline),
-        ("Inputs", &state.inputs),
-        ("IR", ir),
-    ] {
-        // A fence longer than any run of backticks inside keeps the text from closing it.
-        let fence =
-            "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-        if !text.trim().is_empty() {
-            _ = write!(report, "\n**{heading}**\n\n{fence}text\n{}\n{fence}\n", text.trim_end());
-        }
-    }
-    report + &link.map(|link| format!("\n[Open in phiscope](<{link}>)\n")).unwrap_or_default()
 }

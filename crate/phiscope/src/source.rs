@@ -20,6 +20,8 @@ pub struct Source {
     content: Content,
     /// From Bril's `# ARGS:` comment.
     pub arguments: Vec<String>,
+    /// The last that is not blank, counting from 1.
+    last_line: usize,
 }
 
 enum Content {
@@ -72,17 +74,12 @@ impl Source {
             return Self::open_text(bytes, language);
         }
         let content = Content::Imported(phiscope_import::read_spirv(bytes)?);
-        Ok(Self { language: Language::Spirv, content, arguments: Vec::new() })
+        Ok(Self { language: Language::Spirv, content, arguments: Vec::new(), last_line: 0 })
     }
 
     /// The page calls only this, which keeps the SPIR-V reader out of its module.
     pub fn open_text(bytes: &[u8], language: Option<Language>) -> Result<Self, Error> {
-        if bytes.len() > limits::SOURCE_BYTES {
-            return Err(Error::whole(format!(
-                "the input is larger than {} MB, which is the limit",
-                limits::SOURCE_BYTES >> 20
-            )));
-        }
+        refuse_all_but_text(bytes)?;
         let text = String::from_utf8_lossy(bytes);
         let language = language.map_or_else(|| Language::of_text(&text), Ok)?;
         let (content, arguments) = match language {
@@ -95,7 +92,7 @@ impl Source {
             }
             _ => (Content::Dumps(Document::scan(&text)?), Vec::new()),
         };
-        Ok(Self { language, content, arguments })
+        Ok(Self { language, content, arguments, last_line: text.trim_end().lines().count() })
     }
 
     pub fn is_bril(&self) -> bool {
@@ -121,12 +118,34 @@ impl Source {
         }
     }
 
+    /// Whether an error lies where the text ends, as in a log that a crash or a copy cut off.
+    pub fn is_cut_off_at(&self, error: &Error) -> bool {
+        error.line as usize >= self.last_line
+    }
+
     pub fn parse(&self, shader: usize, dump: usize) -> Result<Parsed, Error> {
         match &self.content {
             Content::Dumps(document) => Ok(document.parse(&document.shaders[shader][dump])?),
             Content::Imported(parsed) => Ok(parsed.clone()),
         }
     }
+}
+
+pub fn refuse_all_but_text(bytes: &[u8]) -> Result<(), Error> {
+    if bytes.len() > limits::SOURCE_BYTES {
+        let limit = limits::SOURCE_BYTES >> 20;
+        return Err(Error::whole(format!(
+            "the input is larger than {limit} MB, which is the limit"
+        )));
+    }
+    // A log of a crash may have stray zeros among its dumps.
+    if bytes.contains(&0) && !holds_nir(&String::from_utf8_lossy(bytes)) {
+        return Err(Error::whole(
+            "this is neither UTF-8 text nor SPIR-V; unpack it if it is compressed, or save it as \
+             UTF-8",
+        ));
+    }
+    Ok(())
 }
 
 /// What a line starts with, what it holds, and the advice for a text that has such a line.
@@ -164,12 +183,6 @@ const OTHER_LANGUAGES: [(&[&str], &[&str], &str); 5] = [
 ];
 
 fn advice(text: &str) -> Option<&'static str> {
-    if text.contains('\0') {
-        return Some(
-            "this is neither UTF-8 text nor SPIR-V; unpack it if it is compressed, or save it as \
-             UTF-8",
-        );
-    }
     let code = code_in(text);
     let lines = code.lines().map(|line| line.split("//").next().unwrap_or_default().trim_start());
     // A textbook's variable may be called `precision`.

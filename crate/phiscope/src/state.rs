@@ -17,9 +17,12 @@ pub struct State {
     /// `None` lets the source decide.
     pub language: Option<Language>,
     pub pipeline: String,
-    /// As JSON. Empty for seeded inputs.
+    /// As JSON: the input of a run, which the checker tries as well as its own.
     pub inputs: String,
+    /// The two machines are compared.
     pub wave: bool,
+    /// The machine of a run. `None` follows `wave`.
+    pub run_on: Option<RunOn>,
     pub shader: usize,
     /// The dump of a log from which the pipeline goes on. `None` is the last.
     pub dump: Option<usize>,
@@ -27,8 +30,10 @@ pub struct State {
     /// `None` is the last.
     pub step: Option<usize>,
     pub event: Option<usize>,
-    /// A block's label, or a value's name with its `%`.
+    /// A block's label, a value's name with its `%`, or a word to look for.
     pub selection: Option<String>,
+    /// The step in which the selection has that name, if it is not this one.
+    pub selection_step: Option<usize>,
     pub tab: Tab,
     pub overlays: Vec<Overlay>,
     /// The labels of the headers of folded loops.
@@ -40,6 +45,13 @@ pub struct State {
     pub exercise: Option<Exercise>,
     /// A lesson's name, and the page.
     pub lesson: Option<(String, usize)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RunOn {
+    Lane,
+    Wave,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -80,8 +92,14 @@ pub enum Exercise {
 }
 
 impl State {
+    /// The machine of a run.
     pub fn machine(&self) -> Machine {
-        if self.wave { Machine::Wave } else { Machine::Lane }
+        match self.run_on {
+            Some(RunOn::Lane) => Machine::Lane,
+            Some(RunOn::Wave) => Machine::Wave,
+            None if self.wave => Machine::Wave,
+            None => Machine::Lane,
+        }
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Steps {
     pub list: Vec<Step>,
     pub notes: Vec<Error>,
     pub mesa_errors: Vec<Error>,
+    /// The mistake in the dump that the pipeline should go on from. An earlier dump stands in.
+    pub unread_end: Option<Error>,
     snapshots: RefCell<Snapshots>,
     /// By step and function.
     keys: RefCell<BTreeMap<(usize, String), Rc<Keys>>>,
@@ -71,8 +73,16 @@ impl Steps {
     ) -> Result<Self, Error> {
         let pipeline = Pipeline::parse(&state.pipeline)?;
         let shader = state.shader.min(source.shader_titles().len() - 1);
-        let (list, notes, mesa_errors, snapshots, keys) = Default::default();
-        let mut steps = Self { source, shader, list, notes, mesa_errors, snapshots, keys };
+        let mut steps = Self {
+            source,
+            shader,
+            list: Vec::new(),
+            notes: Vec::new(),
+            mesa_errors: Vec::new(),
+            unread_end: None,
+            snapshots: RefCell::default(),
+            keys: RefCell::default(),
+        };
         steps.read_dumps(state.dump, progress)?;
         if !pipeline.items.is_empty() {
             steps.run(&pipeline, progress);
@@ -95,6 +105,7 @@ impl Steps {
             unread.push(pass.clone().unwrap_or(unnamed));
             match self.source.parse(self.shader, dump) {
                 Ok(parsed) => {
+                    self.unread_end = None;
                     self.notes.extend(parsed.notes.into_iter().map(Error::from));
                     self.mesa_errors.extend(parsed.mesa_errors.into_iter().map(Error::from));
                     // The step after a dump that cannot be read shows the work of both passes.
@@ -107,10 +118,11 @@ impl Steps {
                     self.snapshots.get_mut().keep(self.list.len() - 1, Rc::new(parsed.module));
                 }
                 Err(error) => {
-                    self.notes.push(Error {
-                        message: format!("left this dump out: {}", error.message),
-                        ..error.clone()
-                    });
+                    self.notes.push(left_out(&self.source, &error));
+                    let is_excused = last.is_none() && self.source.is_cut_off_at(&error);
+                    if !is_excused {
+                        self.unread_end = Some(error.clone());
+                    }
                     first_error.get_or_insert(error);
                 }
             }
@@ -214,6 +226,12 @@ impl Steps {
             None
         }
     }
+}
+
+/// The note on a dump that cannot be read.
+pub fn left_out(source: &Source, error: &Error) -> Error {
+    let cause = if source.is_cut_off_at(error) { ", as the log is cut off" } else { "" };
+    Error { message: format!("left this dump out{cause}: {}", error.message), ..error.clone() }
 }
 
 /// The function of that name, or else the entry.

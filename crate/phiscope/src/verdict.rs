@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use phiscope_core::check::{self, Relation, compare};
+use phiscope_core::check::{self, Relation, Trials, compare_trials};
 use phiscope_core::ir::{Module, User};
-use phiscope_core::machine::Inputs;
 use phiscope_core::text::ShortForm;
 use phiscope_core::verify::Violation;
 use serde::{Deserialize, Serialize};
 
-use crate::inputs;
+use crate::inputs::{self, Asked};
 use crate::narrate::counted;
 use crate::steps::{Origin, Steps};
 
@@ -41,7 +40,7 @@ pub enum VerdictKind {
 
 const VIOLATIONS_SHOWN: usize = 8;
 
-pub fn of_step(steps: &Steps, step: usize, given: Option<&Inputs>) -> Verdict {
+pub fn of_step(steps: &Steps, step: usize, asked: &Asked) -> Verdict {
     let current = &steps.list[step];
     if !current.violations.is_empty() {
         return invalid(&steps.module(step), &current.violations);
@@ -58,22 +57,17 @@ pub fn of_step(steps: &Steps, step: usize, given: Option<&Inputs>) -> Verdict {
         (Origin::Pass { .. }, _) => Relation::OwnPass,
     };
     let (before, after) = (steps.module(step - 1), steps.module(step));
-    of_pair(&before, &after, inputs::checked(given, &steps.source, &after).as_ref(), relation)
+    of_pair(&before, &after, &asked.trials(&steps.source, &after), relation)
 }
 
 /// The last step on the wave machine, against the same on the lane machine.
-pub fn of_machines(steps: &Steps, given: Option<&Inputs>) -> Verdict {
+pub fn of_machines(steps: &Steps, asked: &Asked) -> Verdict {
     let module = steps.module(steps.nearest(None));
-    of_pair(&module, &module, given, Relation::Machines)
+    of_pair(&module, &module, &asked.trials(&steps.source, &module), Relation::Machines)
 }
 
-pub fn of_pair(
-    before: &Module,
-    after: &Module,
-    given: Option<&Inputs>,
-    relation: Relation,
-) -> Verdict {
-    match compare(before, after, given, relation) {
+pub fn of_pair(before: &Module, after: &Module, trials: &Trials, relation: Relation) -> Verdict {
+    match compare_trials(before, after, trials, relation, None) {
         check::Verdict::Agrees { inputs, reached, blocks } => Verdict::new(
             VerdictKind::Agrees,
             format!(
@@ -114,7 +108,11 @@ pub fn invalid(module: &Module, violations: &[Violation]) -> Verdict {
     };
     let mut described = violations.iter().take(VIOLATIONS_SHOWN).map(describe);
     let summary = format!("invalid: {}", described.next().unwrap_or_default());
-    Verdict { details: described.collect(), ..Verdict::new(VerdictKind::Invalid, summary) }
+    let mut details: Vec<_> = described.collect();
+    if violations.len() > VIOLATIONS_SHOWN {
+        details.push(format!("… and {} more", violations.len() - VIOLATIONS_SHOWN));
+    }
+    Verdict { details, ..Verdict::new(VerdictKind::Invalid, summary) }
 }
 
 /// Broken SSA that was given, or asked for with `no_repair`, and that a later pass mends.

@@ -16,7 +16,7 @@ fn diff(source: &str, pipeline: &str, syntax: Syntax) -> Rc<Vec<DiffLine>> {
     let mesa_syntax = syntax == Syntax::Mesa;
     let state =
         State { pipeline: pipeline.into(), tab: Tab::Diff, mesa_syntax, ..State::default() };
-    let work = Work::Show { answer: None, sought: None };
+    let work = Work::Show(Showing::default());
     let request = Request { state, source: Some(source.into()), work };
     let Reply::Shown(update) = Engine::default().answer(request, &mut |_| {}) else {
         panic!("cannot show {source}")

@@ -1,10 +1,10 @@
 //! The worker's answers to one state after another.
 
 use phiscope::studio::scene::Change;
-use phiscope::studio::{Engine, Reply, Request, State, Tab, Update, Work};
+use phiscope::studio::{Engine, Reply, Request, Showing, State, Tab, Update, Work};
 
 fn show(engine: &mut Engine, source: &str, state: &State) -> Update {
-    let work = Work::Show { answer: None, sought: None };
+    let work = Work::Show(Showing::default());
     let request = Request { state: state.clone(), source: Some(source.into()), work };
     let Reply::Shown(update) = engine.answer(request, &mut |_| {}) else { panic!("{source}") };
     *update

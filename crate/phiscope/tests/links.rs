@@ -37,6 +37,7 @@ fn every_field_of_a_version_1_link_is_read() {
         lane: 5,
         exercise: Some(Exercise::Phis { variable: "x".into(), flavour: "pruned".into() }),
         lesson: Some(("dominance".into(), 6)),
+        ..State::default()
     };
     assert_eq!(stored("v1-every-field.txt"), expected);
     assert_eq!(link::decode(&link::encode(&expected).unwrap()).unwrap(), expected);
@@ -57,9 +58,13 @@ fn a_link_survives_the_ways_in_which_people_pass_it_on() {
     let state = stored("v1-mesa-dump.txt");
     let clean = format!("https://example.org/phiscope/{}", link::encode(&state).unwrap());
     let wrapped = format!("{}\r\n{}", &clean[..76], &clean[76..]);
-    for passed in
-        [format!("<{clean}>"), format!("\u{feff}{clean}\r\n"), format!("({clean})."), wrapped]
-    {
+    let mut ways =
+        vec![format!("<{clean}>"), format!("\u{feff}{clean}\r\n"), format!("({clean}).")];
+    ways.extend([wrapped.replace("\r\n", "%0D%0A"), wrapped.replace('\n', "\n> "), wrapped]);
+    ways.extend(
+        ["%3E", "%3E)", "&gt;", "]", "**", "?utm_source=chat", "=="].map(|end| clean.clone() + end),
+    );
+    for passed in ways {
         assert!(link::is_link(&passed));
         assert_eq!(link::decode(&passed).unwrap(), state);
     }

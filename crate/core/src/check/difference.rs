@@ -218,12 +218,13 @@ fn feeders(module: &Module, site: Site) -> (Vec<String>, bool) {
     }
     let inst = &func[site.value];
     let stored = inst.operands.get(usize::from(matches!(inst.op, Op::Store { .. })));
-    let shown =
-        found.iter().filter(|&&value| value == site.value || !form.is_hidden(value)).take(FEEDERS);
-    (
-        shown.map(|&value| form.instruction(value).string).collect(),
-        stored.is_some_and(|stored| form.is_float(stored.value, 0)),
-    )
+    found.retain(|&value| value == site.value || !form.is_hidden(value));
+    let shown = found.iter().take(FEEDERS);
+    let mut lines: Vec<_> = shown.map(|&value| form.instruction(value).string).collect();
+    if found.len() > FEEDERS {
+        lines.push("… and those that feed these".into());
+    }
+    (lines, stored.is_some_and(|stored| form.is_float(stored.value, 0)))
 }
 
 /// Seeded inputs with the storage buffers written out, so that a person can read and edit them.

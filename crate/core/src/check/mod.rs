@@ -5,13 +5,15 @@
 
 mod difference;
 mod excuses;
+mod tally;
 
 pub use difference::{Difference, describe_stop};
 
 use crate::ir::Module;
 use crate::limits;
-use crate::machine::{Inputs, Machine, Oracle, Outcome, Runner, Stop};
+use crate::machine::{Inputs, Machine, Oracle, Runner, Stop};
 use difference::first_difference;
+use tally::Tally;
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -30,6 +32,24 @@ pub enum Relation {
     Machines,
 }
 
+/// The inputs on which two modules are compared.
+#[derive(Clone, Debug)]
+pub struct Trials {
+    /// Tried first, in order.
+    pub given: Vec<Inputs>,
+    pub adds_seeded: bool,
+}
+
+impl Trials {
+    pub fn seeded() -> Self {
+        Self { given: Vec::new(), adds_seeded: true }
+    }
+
+    pub fn only(inputs: &Inputs) -> Self {
+        Self { given: vec![inputs.clone()], adds_seeded: false }
+    }
+}
+
 /// Seeded inputs that are tried, at most. The steps that they may take in all are bounded too.
 const SEEDS: u64 = 2 * Oracle::TURN;
 const STEPS: u64 = 8 * limits::CHECK_FUEL;
@@ -40,6 +60,7 @@ const LATER_FUEL: u64 = limits::CHECK_FUEL / 32;
 /// How many times slower a step may make a long run before it is taken not to finish.
 const SLOWDOWN: u64 = 32;
 
+/// On the one input that is given, or else on seeded ones.
 pub fn compare(
     before: &Module,
     after: &Module,
@@ -47,11 +68,6 @@ pub fn compare(
     relation: Relation,
 ) -> Verdict {
     compare_within(before, after, given, relation, usual_fuel(given))
-}
-
-/// One given input may take the time that all seeded ones would.
-pub fn usual_fuel(given: Option<&Inputs>) -> u64 {
-    limits::CHECK_FUEL * if given.is_some() { 2 * SEEDS } else { 1 }
 }
 
 /// `fuel` is how many instructions each lane of `before` may run on each input.
@@ -62,11 +78,73 @@ pub fn compare_within(
     relation: Relation,
     fuel: u64,
 ) -> Verdict {
+    let trials = given.map_or_else(Trials::seeded, Trials::only);
+    compare_trials(before, after, &trials, relation, Some(fuel))
+}
+
+/// Each given input is judged apart from the seeded ones, so that one more input never hides a
+/// difference or a doubt. Without `fuel`, each run gets the usual amount.
+pub fn compare_trials(
+    before: &Module,
+    after: &Module,
+    trials: &Trials,
+    relation: Relation,
+    fuel: Option<u64>,
+) -> Verdict {
     let machine = if relation == Relation::Machines { Machine::Wave } else { Machine::Lane };
     if let Some(reason) = machine.refusal(after) {
         return Verdict::Inconclusive(reason.into());
     }
     let runners = [Runner::new(before, Machine::Lane), Runner::new(after, machine)];
+    let mut rounds: Vec<Option<&Inputs>> = trials.given.iter().map(Some).collect();
+    if trials.adds_seeded {
+        rounds.push(None);
+    }
+
+    let mut agreements = Tally::new(after);
+    let mut doubt = None;
+    let mut why_nothing_shows = String::from("there is no input to try");
+    for given in rounds {
+        let fuel = fuel.unwrap_or(usual_fuel(given));
+        let mut tally = run_round([before, after], &runners, given, relation, fuel);
+        if !tally.differences.is_empty() {
+            let differences = &mut tally.differences;
+            match excuses::excuse([before, after], relation, differences, tally.agreed) {
+                Some(reason) => doubt = Some(reason),
+                None => return Verdict::Differs(Box::new(differences.swap_remove(0))),
+            }
+        } else if tally.unfinished.is_some() {
+            doubt = tally.unfinished;
+        } else if let Some(reason) = tally.why_it_shows_nothing(given.is_some()) {
+            why_nothing_shows = reason;
+        } else {
+            agreements.merge(&tally);
+        }
+    }
+
+    if let Some(reason) = doubt {
+        return Verdict::Inconclusive(reason);
+    }
+    if agreements.agreed == 0 {
+        return Verdict::Inconclusive(why_nothing_shows);
+    }
+    let blocks = after.functions.iter().map(|func| func.layout.len()).sum();
+    Verdict::Agrees { inputs: agreements.agreed, reached: agreements.blocks_reached(), blocks }
+}
+
+/// One given input may take the time that all seeded ones would.
+fn usual_fuel(given: Option<&Inputs>) -> u64 {
+    limits::CHECK_FUEL * if given.is_some() { 2 * SEEDS } else { 1 }
+}
+
+/// Runs both modules on the given input, or else on the seeded ones.
+fn run_round(
+    [before, after]: [&Module; 2],
+    runners: &[Runner; 2],
+    given: Option<&Inputs>,
+    relation: Relation,
+    fuel: u64,
+) -> Tally {
     let mut tally = Tally::new(after);
     for seed in 0..if given.is_some() { 1 } else { SEEDS } {
         let inputs = given.cloned().unwrap_or_else(|| Inputs { seed, ..Inputs::default() });
@@ -110,86 +188,5 @@ pub fn compare_within(
             break;
         }
     }
-    tally.verdict([before, after], relation, given.is_some())
-}
-
-#[derive(Default)]
-struct Tally {
-    agreed: usize,
-    steps: u64,
-    /// The steps of the first run that finished.
-    first_finished: Option<u64>,
-    differences: Vec<Difference>,
-    /// Why the first module did not finish on some input, and why the second did not.
-    skipped: Option<String>,
-    unfinished: Option<String>,
-    reached: Vec<Vec<bool>>,
-    /// What one lane was seen to do, and whether any other lane or input did otherwise.
-    sample: Option<Vec<u64>>,
-    observes: bool,
-    varies: bool,
-}
-
-impl Tally {
-    fn new(module: &Module) -> Self {
-        Self {
-            reached: module.functions.iter().map(|func| vec![false; func.blocks.len()]).collect(),
-            ..Self::default()
-        }
-    }
-
-    fn add_agreement(&mut self, outcome: &Outcome) {
-        self.agreed += 1;
-        for (all, now) in self.reached.iter_mut().zip(&outcome.reached) {
-            all.iter_mut().zip(now.values()).for_each(|(all, now)| *all |= now);
-        }
-        let mut by_lane: Vec<Vec<u64>> = outcome
-            .traces
-            .iter()
-            .map(|trace| {
-                trace
-                    .iter()
-                    .flat_map(|entry| entry.operands.iter().flatten().chain([&entry.key]))
-                    .copied()
-                    .collect()
-            })
-            .collect();
-        outcome
-            .written
-            .values()
-            .filter(|seen| seen.defined != 0)
-            .for_each(|seen| by_lane[seen.writer.lane].push(seen.bits));
-        self.observes |= by_lane.iter().any(|seen| !seen.is_empty());
-        // A lane whose every write a later lane overwrote looks idle, which is no variation.
-        for seen in by_lane.into_iter().filter(|seen| !seen.is_empty() || !outcome.lanes_talked) {
-            self.varies |= *self.sample.get_or_insert_with(|| seen.clone()) != seen;
-        }
-    }
-
-    fn verdict(mut self, modules: [&Module; 2], relation: Relation, is_given: bool) -> Verdict {
-        if !self.differences.is_empty() {
-            return match excuses::excuse(modules, relation, &mut self.differences, self.agreed) {
-                Some(reason) => Verdict::Inconclusive(reason),
-                None => Verdict::Differs(Box::new(self.differences.swap_remove(0))),
-            };
-        }
-        let reason = match () {
-            _ if let Some(reason) = self.unfinished => reason,
-            _ if self.agreed == 0 => {
-                format!("on every input tried, the program {}", self.skipped.unwrap_or_default())
-            }
-            _ if !self.observes => {
-                "nothing observable: the program writes no buffer and no output".into()
-            }
-            _ if !self.varies && !is_given => {
-                "the outputs never vary with the inputs, so agreeing shows little".into()
-            }
-            _ => {
-                let reached = self.reached.iter().flatten().filter(|&&reached| reached).count();
-                let blocks = modules[1].functions.iter().map(|func| func.layout.len()).sum();
-                return Verdict::Agrees { inputs: self.agreed, reached, blocks };
-            }
-        };
-        Verdict::Inconclusive(reason)
-    }
+    tally
 }

@@ -1,14 +1,16 @@
 //! What has to stay the same while a case shrinks.
 
 use super::Case;
-use crate::check::{Relation, Verdict, compare_within, usual_fuel};
+use crate::check::{Difference, Relation, Trials, Verdict, compare_trials};
 use crate::driver::Driver;
 use crate::machine::{Inputs, Machine};
 
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub symptom: Symptom,
-    given: Option<Inputs>,
+    /// For a difference, an input that shows it.
+    pub inputs: Option<Inputs>,
+    trials: Trials,
     /// A cut often makes a loop endless, so smaller cases get little more fuel than the first took.
     fuel: u64,
 }
@@ -28,9 +30,11 @@ const SPARE_FUEL: u64 = 1_000;
 
 impl Failure {
     /// The first thing that goes wrong with the case.
-    pub fn find(case: &Case, given: Option<&Inputs>, machine: Machine) -> Option<Self> {
-        let (symptom, steps) = first_symptom(case, given, machine, usual_fuel(given))?;
-        Some(Self { symptom, given: given.cloned(), fuel: steps + SPARE_FUEL })
+    pub fn find(case: &Case, trials: &Trials, machine: Machine) -> Option<Self> {
+        let (symptom, difference) = first_symptom(case, trials, machine, None)?;
+        let steps = difference.as_ref().map_or(0, |difference| difference.steps);
+        let inputs = difference.map(|difference| difference.inputs);
+        Some(Self { symptom, inputs, trials: trials.clone(), fuel: steps + SPARE_FUEL })
     }
 
     pub fn recurs_in(&self, case: &Case) -> bool {
@@ -38,22 +42,22 @@ impl Failure {
             Symptom::MachinesDisagree { .. } => Machine::Wave,
             _ => Machine::Lane,
         };
-        let found = first_symptom(case, self.given.as_ref(), machine, self.fuel);
+        let found = first_symptom(case, &self.trials, machine, Some(self.fuel));
         found.is_some_and(|(symptom, _)| symptom == self.symptom)
     }
 }
 
-/// With the steps that it took to show it.
+/// With the difference, if the symptom is one.
 fn first_symptom(
     case: &Case,
-    given: Option<&Inputs>,
+    trials: &Trials,
     machine: Machine,
-    fuel: u64,
-) -> Option<(Symptom, u64)> {
-    let steps_to_differ = |before: &_, after: &_, relation| match compare_within(
-        before, after, given, relation, fuel,
+    fuel: Option<u64>,
+) -> Option<(Symptom, Option<Difference>)> {
+    let difference = |before: &_, after: &_, relation| match compare_trials(
+        before, after, trials, relation, fuel,
     ) {
-        Verdict::Differs(difference) => Some(difference.steps),
+        Verdict::Differs(difference) => Some(*difference),
         _ => None,
     };
     let mut module = case.module.clone();
@@ -63,16 +67,18 @@ fn first_symptom(
         let pass = step.invocation.pass.name;
         after_lcssa |= pass == "lcssa";
         if step.is_at_fault {
-            return Some((Symptom::Invalid(pass), 0));
+            return Some((Symptom::Invalid(pass), None));
         }
         if step.changed && driver.violations.is_empty() {
-            if let Some(steps) = steps_to_differ(&before, &module, Relation::OwnPass) {
-                return Some((Symptom::Differs(pass), steps));
+            if let Some(found) = difference(&before, &module, Relation::OwnPass) {
+                return Some((Symptom::Differs(pass), Some(found)));
             }
             before = module.clone();
         }
     }
-    let steps =
-        (machine == Machine::Wave).then(|| steps_to_differ(&module, &module, Relation::Machines));
-    Some((Symptom::MachinesDisagree { after_lcssa }, steps??))
+    if machine != Machine::Wave {
+        return None;
+    }
+    let found = difference(&module, &module, Relation::Machines)?;
+    Some((Symptom::MachinesDisagree { after_lcssa }, Some(found)))
 }

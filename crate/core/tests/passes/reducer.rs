@@ -1,5 +1,6 @@
 //! Each fault that the checker catches, found in a large generated program, comes down to a few lines.
 
+use phiscope_core::check::Trials;
 use phiscope_core::machine::Machine;
 use phiscope_core::reduce::{Answer, Case, Failure, reduce};
 use phiscope_core::text::print_short;
@@ -18,20 +19,21 @@ fn check(shape: Shape, machine: Machine, [faulty, right]: [&str; 2]) {
             let module = Some(program(seed, shape, 30))
                 .filter(|module| module.functions[module.entry()].instruction_count() >= LARGE)?;
             let case = Case { module, pipeline: pipeline(faulty) };
-            Failure::find(&case, Some(&inputs(seed)), machine)?;
-            Some((Failure::find(&case, None, machine)?, case, seed))
+            Failure::find(&case, &Trials::only(&inputs(seed)), machine)?;
+            Some((Failure::find(&case, &Trials::seeded(), machine)?, case, seed))
         });
     let (mut reduced, mut too_long) = (0, Vec::new());
     for (failure, case, seed) in failing.take(wanted.clone().count()) {
         let innocent = Case { pipeline: pipeline(right), ..case.clone() };
-        assert!(Failure::find(&innocent, None, machine).is_none(), "seed {seed}");
+        assert!(Failure::find(&innocent, &Trials::seeded(), machine).is_none(), "seed {seed}");
         let small = reduce(case, &mut |smaller| Answer::from(failure.recurs_in(smaller)));
         let text = print_short(&small.module);
         if text.lines().count() > FEW_LINES {
             too_long.push(format!("// seed {seed}: {}\n{text}", small.pipeline));
         }
 
-        let again = Failure::find(&Case { module: parse(&text), ..small }, None, machine);
+        let again =
+            Failure::find(&Case { module: parse(&text), ..small }, &Trials::seeded(), machine);
         assert_eq!(again.map(|again| again.symptom), Some(failure.symptom), "seed {seed}:\n{text}");
         reduced += 1;
     }

@@ -12,9 +12,6 @@ use crate::frame::Frame;
 use crate::narrate::{Ghost, counted};
 use crate::steps::Steps;
 
-/// Of Mesa's validation errors.
-const ERRORS_SHOWN: usize = 100;
-
 pub struct Blocks<'a> {
     pub frame: &'a Frame,
     pub form: &'a ShortForm<'a>,
@@ -148,10 +145,13 @@ pub fn errors(steps: &Steps, step: usize, frame: &Frame) -> FxHashMap<User, Vec<
     for violation in steps.list[step].violations.iter().filter(|it| it.function == frame.index) {
         errors.entry(violation.at).or_default().push(violation.message.clone());
     }
-    let is_dump = steps.last_dump(step) == step;
-    for error in steps.mesa_errors.iter().filter(|it| is_dump && it.line != 0).take(ERRORS_SHOWN) {
-        if let Some((_, value)) = func.placed().rfind(|&(_, value)| func[value].line == error.line)
-        {
+    if steps.last_dump(step) != step || steps.mesa_errors.is_empty() {
+        return errors;
+    }
+    let on_line: FxHashMap<u32, Value> =
+        func.placed().map(|(_, value)| (func[value].line, value)).collect();
+    for error in steps.mesa_errors.iter().filter(|error| error.line != 0) {
+        if let Some(&value) = on_line.get(&error.line) {
             errors.entry(User::Inst(value)).or_default().push(format!("Mesa: {}", error.message));
         }
     }

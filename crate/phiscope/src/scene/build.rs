@@ -12,7 +12,7 @@ use super::blocks::{Blocks, errors};
 use super::changes::Base;
 use super::draw::{caption_size, node_size};
 use super::folds::Folds;
-use super::overlays::Tags;
+use super::overlays::{Tags, why_empty};
 use super::tree::tree_edges;
 use super::{Bounds, Edge, EdgeKind, Node, Region, Scene};
 use crate::frame::Frame;
@@ -37,6 +37,9 @@ pub struct Draft {
     /// Its nodes, regions and edges are the scene's, in the same order.
     pub graph: Graph,
     title: String,
+    step: usize,
+    base: Option<usize>,
+    remarks: Vec<String>,
     nodes: Vec<Node>,
     regions: Vec<Region>,
     /// From parent to child, if the dominator tree is shown.
@@ -47,8 +50,8 @@ impl Draft {
     pub fn new(steps: &Steps, step: usize, state: &State, extras: &Extras) -> Self {
         let frame = Frame::new(steps, step, state.function.as_deref());
         let (func, form) = (frame.func(), frame.short_form());
-        let base = base_step(steps, step, state);
-        let base = base.map(|base| Frame::new(steps, base, Some(&func.name)));
+        let base_step = base_step(steps, step, state);
+        let base = base_step.map(|base| Frame::new(steps, base, Some(&func.name)));
         let (cfg, overlays) = (Cfg::new(func), overlays(steps, step, state));
         let loops = Loops::new(func, &cfg);
         let mut blocks = Blocks {
@@ -70,13 +73,16 @@ impl Draft {
         }
 
         let title = format!("{}, at {}", func.name, steps.list[step].title);
-        let (mut draft, folds) =
-            (Self { title, ..Self::default() }, Folds::new(func, &loops, &state.folded));
+        let mut draft = Self { title, step, base: base_step, ..Self::default() };
+        let folds = Folds::new(func, &loops, &state.folded);
         let index_of = draft.add_nodes(&blocks, &folds);
         draft.add_edges(&blocks, &cfg, &index_of);
         folds.open.iter().for_each(|&id| draft.add_region(id, &blocks, &folds, &index_of));
         if blocks.shows_dominators {
             draft.add_tree(blocks.dominators, &folds, &index_of);
+        }
+        for &overlay in &state.overlays {
+            draft.remarks.extend(why_empty(overlay, func, &loops, &draft.nodes));
         }
         draft
     }
@@ -106,6 +112,9 @@ impl Draft {
         edges.extend(tree_edges(&self.tree, nodes, &edges));
         Scene {
             title: self.title,
+            step: self.step,
+            base: self.base,
+            remarks: self.remarks,
             width: placed.width,
             height: placed.height,
             edges: edges.into_iter().map(Rc::new).collect(),

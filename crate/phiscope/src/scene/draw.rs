@@ -11,6 +11,7 @@ use super::{Change, Edge, EdgeKind, Light, Lights, Node, Region, Row, Token};
 pub struct Look {
     pub light: Option<Light>,
     pub lit_values: Vec<u32>,
+    pub lit_rows: Vec<(u32, Light)>,
     /// Ghosts up to this sentence are shown.
     pub sentence: Option<usize>,
     /// Too small to read, so only the label is drawn.
@@ -21,7 +22,10 @@ impl Look {
     /// Only what concerns this node, so that the page need not draw the others again.
     pub fn of(node: &Node, lights: &Lights, sentence: Option<usize>) -> Self {
         let is_mentioned = |value: &u32| node.rows.iter().any(|row| row.mentions(*value));
+        let is_here =
+            |(value, _): &(u32, Light)| node.rows.iter().any(|row| row.values.contains(value));
         Self {
+            lit_rows: lights.rows.iter().copied().filter(is_here).collect(),
             light: lights.blocks.iter().find(|(key, _)| *key == node.key).map(|&(_, light)| light),
             lit_values: lights.values.iter().copied().filter(is_mentioned).collect(),
             sentence: sentence.filter(|_| node.rows.iter().any(|row| row.ghost.is_some())),
@@ -40,12 +44,15 @@ const INSET: i32 = 3;
 /// Each nested region is a shade darker, up to this many.
 const SHADES: usize = 4;
 const ARROW: i32 = 8;
+/// Edges come in further from a block's corner than this.
+const BADGE_INSET: i32 = 5;
+pub(super) const BADGE_HEIGHT: i32 = 16;
 /// Characters of one row. The rest is in its tooltip.
 const COLUMNS: usize = 84;
 
 type Point = (i32, i32);
 
-fn text_width(text: &str, font_size: i32) -> i32 {
+pub(super) fn text_width(text: &str, font_size: i32) -> i32 {
     let columns: i32 =
         text.chars().take(COLUMNS).map(|c| if c >= '\u{2e80}' { 2 } else { 1 }).sum();
     (columns * font_size * 603 + 999) / 1000
@@ -68,6 +75,13 @@ pub(super) fn node_size(node: &Node) -> (i32, i32) {
 
 pub(super) fn caption_size(caption: &str) -> (i32, i32) {
     (text_width(caption, 12) + 16, ROW)
+}
+
+/// Where the word for a node's light ends. It starts above the node's right corner.
+pub(super) fn badge_right(node: &Node, look: &Look) -> Option<i32> {
+    let (_, word) = look.light?.class_and_word();
+    let start = node.bounds.x + node.bounds.width - BADGE_INSET;
+    (!word.is_empty()).then(|| start + text_width(word, 12))
 }
 
 pub fn node(node: &Node, look: &Look) -> Element {
@@ -103,8 +117,7 @@ pub fn node(node: &Node, look: &Look) -> Element {
         .zip(&node.rows)
         .filter(is_shown)
         .map(|(index, shown)| row(shown, ROW * index + 3, width, look));
-    // Edges come in further from the corner than this.
-    let badge = (!word.is_empty()).then(|| text("badge", width - 5, -3).text(word));
+    let badge = (!word.is_empty()).then(|| text("badge", width - BADGE_INSET, -3).text(word));
     group.children(rows).children(badge)
 }
 
@@ -117,7 +130,14 @@ fn row(row: &Row, top: i32, width: i32, look: &Look) -> Element {
         Change::Changed => (" changed", "•"),
         Change::Removed => (" removed", "−"),
     };
-    let is_lit = look.lit_values.iter().any(|&value| row.mentions(value));
+    let light = look.lit_rows.iter().find(|(value, _)| row.values.contains(value));
+    let (change, sign) = match light {
+        Some((_, Light::Right)) => (" marked-right", "✓"),
+        Some((_, Light::Wrong)) => (" marked-wrong", "✗"),
+        Some((_, Light::Missed)) => (" marked-missed", "○"),
+        _ => (change, sign),
+    };
+    let is_lit = light.is_some() || look.lit_values.iter().any(|&value| row.mentions(value));
     let mut group = element("g")
         .with("class", classes("row", &[(row.is_phi, "phi"), (is_lit, "lit")]) + change);
     group = group
@@ -230,7 +250,10 @@ impl Light {
 }
 
 fn clipped(text: &str) -> String {
-    text.chars().take(COLUMNS).collect()
+    if text.chars().count() <= COLUMNS {
+        return text.into();
+    }
+    text.chars().take(COLUMNS - 1).chain(['…']).collect()
 }
 
 fn classes(first: &str, flags: &[(bool, &str)]) -> String {

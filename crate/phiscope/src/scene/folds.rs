@@ -1,7 +1,10 @@
 //! Which loops are drawn as regions, and which are folded into one node.
 
-use phiscope_core::analysis::Loops;
+use phiscope_core::analysis::{Cfg, Loops};
 use phiscope_core::ir::{Block, Function, Loop, Table};
+
+use super::Lights;
+use crate::frame::Frame;
 
 pub struct Folds {
     /// The loops that are drawn, in the order of their regions.
@@ -48,4 +51,27 @@ impl Folds {
     pub fn is_shown(&self, block: Block) -> bool {
         self.stand_in[block].is_none_or(|header| header == block)
     }
+}
+
+/// The labels of the headers of the loops that, when folded, would hide something that is lit.
+pub fn headers_around(frame: &Frame, lights: &Lights) -> Vec<String> {
+    let func = frame.func();
+    let loops = Loops::new(func, &Cfg::new(func));
+    let is_lit_value =
+        |key: u32| lights.values.contains(&key) || lights.rows.iter().any(|&(row, _)| row == key);
+    let mut headers = Vec::new();
+    for &block in &func.layout {
+        let is_lit = lights.blocks.iter().any(|&(key, _)| key == frame.keys.block(block))
+            || func[block].insts.iter().any(|&value| is_lit_value(frame.keys.value(value)));
+        if !is_lit {
+            continue;
+        }
+        for id in loops.outwards(loops.innermost(block)) {
+            let header = func[loops.header(id)].label.to_string();
+            if !headers.contains(&header) {
+                headers.push(header);
+            }
+        }
+    }
+    headers
 }

@@ -14,6 +14,7 @@ mod tree;
 use std::rc::Rc;
 
 pub use build::{Draft, Extras, build};
+pub(crate) use folds::headers_around;
 use phiscope_core::text::{Role, Text};
 use serde::{Deserialize, Serialize};
 pub use svg::{STYLE, to_lit_svg, to_svg};
@@ -24,6 +25,11 @@ pub use crate::lights::{Light, Lights};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     pub title: String,
+    pub step: usize,
+    /// The step that changes are marked from, to which the removed rows belong.
+    pub base: Option<usize>,
+    /// Why an overlay that was asked for shows nothing.
+    pub remarks: Vec<String>,
     pub width: i32,
     pub height: i32,
     pub nodes: Vec<Rc<Node>>,

@@ -9,8 +9,13 @@ use phiscope_core::machine::Watched;
 use phiscope_core::text::{ShortForm, literal};
 use rustc_hash::FxHashMap;
 
+use super::Node;
 use crate::narrate::counted;
 use crate::state::Overlay;
+
+const DIVERGENT: &str = "divergent";
+const INDUCTION: &str = "induction";
+const INVARIANT: &str = "invariant";
 
 #[derive(Default)]
 pub struct Tags {
@@ -33,7 +38,7 @@ impl Tags {
             Divergence::new(func, cfg)
                 .marked
                 .into_iter()
-                .for_each(|value| tags.add(value, "divergent"));
+                .for_each(|value| tags.add(value, DIVERGENT));
         }
         tags
     }
@@ -97,15 +102,53 @@ impl Tags {
             let mut phis: Vec<_> =
                 Induction::of_loop(func, span).iter().map(|counter| counter.phi.0).collect();
             phis.dedup();
-            phis.into_iter().for_each(|phi| self.add(phi, "induction"));
+            phis.into_iter().for_each(|phi| self.add(phi, INDUCTION));
         }
         let invariance = Invariance::new(func, cfg, loops, |_, _| None);
         for (block, value) in func.placed() {
             if func[value].has_result()
                 && loops.innermost(block).is_some_and(|id| invariance.is_invariant(value, id))
             {
-                self.add(value, "invariant");
+                self.add(value, INVARIANT);
             }
         }
+    }
+}
+
+/// Why an overlay adds nothing to these nodes, if it does not.
+pub fn why_empty(
+    overlay: Overlay,
+    func: &Function,
+    loops: &Loops,
+    nodes: &[Node],
+) -> Option<String> {
+    let is_shown = |tag| nodes.iter().flat_map(|node| &node.rows).any(|row| row.tag.contains(tag));
+    let has_no_loop = loops.all.iter().next().is_none();
+    let variables = match func.declared.is_empty() {
+        true => "",
+        false => " Variables get no marks; `vars_to_ssa` turns them into values.",
+    };
+    let needs_structure = "structured control flow, which `lower_goto_ifs` makes";
+    match overlay {
+        Overlay::Loops if has_no_loop => Some("There are no loop facts: there is no loop.".into()),
+        Overlay::Loops if !func.is_structured() => {
+            Some(format!("Loop facts need {needs_structure}."))
+        }
+        Overlay::Values if has_no_loop => {
+            Some("There are no induction or invariant values: there is no loop.".into())
+        }
+        Overlay::Values if !func.is_structured() => {
+            Some(format!("Induction values need {needs_structure}."))
+        }
+        Overlay::Values if !is_shown(INDUCTION) && !is_shown(INVARIANT) => {
+            Some(format!("No value shown is an induction or an invariant value.{variables}"))
+        }
+        Overlay::Divergence if !func.is_structured() => {
+            Some(format!("Divergence needs {needs_structure}."))
+        }
+        Overlay::Divergence if !is_shown(DIVERGENT) => {
+            Some(format!("No value shown is divergent.{variables}"))
+        }
+        _ => None,
     }
 }

@@ -1,30 +1,43 @@
 //! A scene as a self-contained SVG file.
 
 use super::draw::{self, Look};
-use super::element::{Child, Element, element, rect};
-use super::{Edge, Lights, Scene};
+use super::element::{Child, Element, element, rect, text};
+use super::{Bounds, Edge, Lights, Scene};
 
 /// The page uses the same rules, and sets the colours for its dark theme itself.
 pub const STYLE: &str = include_str!("graph.css");
 
 const MARGIN: i32 = 8;
+/// Between two scenes side by side.
+const GAP: i32 = 32;
+const TITLE_HEIGHT: i32 = 24;
 
 pub fn to_svg(scene: &Scene) -> String {
-    to_lit_svg(scene, &Lights::default(), None)
+    to_lit_svg(&[scene], &Lights::default(), None)
 }
 
-/// With what a selection, a lane or the decision of this number makes stand out.
-pub fn to_lit_svg(scene: &Scene, lights: &Lights, sentence: Option<usize>) -> String {
-    let is_lit = |edge: &Edge| lights.edges.contains(&(edge.from, edge.to));
-    // The dominator tree's brackets may stand out on the left.
-    let xs = scene.edges.iter().flat_map(|edge| &edge.points).map(|point| point.0);
-    let left = xs.fold(0, i32::min) - MARGIN;
-    let (width, height) = (scene.width + MARGIN - left, scene.height + 2 * MARGIN);
-    let nodes = scene.nodes.iter().map(|node| {
-        element("g")
-            .with("transform", format!("translate({} {})", node.bounds.x, node.bounds.y))
-            .child(draw::node(node, &Look::of(node, lights, sentence)))
-    });
+/// Side by side, with what a selection, a lane or the decision of this number makes stand out.
+pub fn to_lit_svg(scenes: &[&Scene], lights: &Lights, sentence: Option<usize>) -> String {
+    let title_height = if scenes.len() > 1 { TITLE_HEIGHT } else { 0 };
+    let mut pictures = Vec::new();
+    let mut left = MARGIN;
+    let mut bottom = 0;
+    for scene in scenes {
+        let extent = extent(scene, lights);
+        let top = MARGIN + title_height;
+        let mut width = extent.width;
+        if title_height > 0 {
+            pictures.push(text("title", left, MARGIN + 12).text(&scene.title));
+            width = width.max(draw::text_width(&scene.title, 12));
+        }
+        let place = format!("translate({} {})", left - extent.x, top - extent.y);
+        pictures.push(picture(scene, lights, sentence).with("transform", place));
+        left += width + GAP;
+        bottom = bottom.max(top + extent.height);
+    }
+    let width = left - GAP + MARGIN;
+    let height = bottom + MARGIN;
+    let titles: Vec<_> = scenes.iter().map(|scene| &*scene.title).collect();
     let root = element("svg")
         .with("xmlns", "http://www.w3.org/2000/svg")
         .with("class", "cfg")
@@ -32,16 +45,45 @@ pub fn to_lit_svg(scene: &Scene, lights: &Lights, sentence: Option<usize>) -> St
         .with("width", width)
         .with("height", height)
         // Half a pixel puts thin lines on whole pixels.
-        .with("viewBox", format!("{left}.5 -{MARGIN}.5 {width} {height}"))
-        .child(element("title").text(&scene.title))
+        .with("viewBox", format!("-0.5 -0.5 {width} {height}"))
+        .child(element("title").text(titles.join("; ")))
         .child(element("style").text(fixed_style()))
-        .child(rect("paper", left - 1, -MARGIN - 1, width + 1, height + 1))
-        .children(scene.regions.iter().map(|region| draw::region(region)))
-        .children(scene.edges.iter().map(|edge| draw::edge(edge, is_lit(edge))))
-        .children(nodes);
+        .child(rect("paper", -1, -1, width + 1, height + 1))
+        .children(pictures);
     let mut out = String::new();
     write(&mut out, &root);
     out
+}
+
+fn picture(scene: &Scene, lights: &Lights, sentence: Option<usize>) -> Element {
+    let is_lit = |edge: &Edge| lights.edges.contains(&(edge.from, edge.to));
+    let nodes = scene.nodes.iter().map(|node| {
+        element("g")
+            .with("transform", format!("translate({} {})", node.bounds.x, node.bounds.y))
+            .child(draw::node(node, &Look::of(node, lights, sentence)))
+    });
+    element("g")
+        .children(scene.regions.iter().map(|region| draw::region(region)))
+        .children(scene.edges.iter().map(|edge| draw::edge(edge, is_lit(edge))))
+        .children(nodes)
+}
+
+/// The layout's area, with the dominator tree's brackets and the badges, which stand out of it.
+fn extent(scene: &Scene, lights: &Lights) -> Bounds {
+    let mut left = 0;
+    let mut right = scene.width;
+    let mut top = 0;
+    for &(x, _) in scene.edges.iter().flat_map(|edge| &edge.points) {
+        left = left.min(x);
+        right = right.max(x);
+    }
+    for node in &scene.nodes {
+        if let Some(end) = draw::badge_right(node, &Look::of(node, lights, None)) {
+            right = right.max(end);
+            top = top.min(node.bounds.y - draw::BADGE_HEIGHT);
+        }
+    }
+    Bounds { x: left, y: top, width: right - left, height: scene.height - top }
 }
 
 /// [`STYLE`] with each `var(--name, colour)` as its colour, since slide and drawing programs know

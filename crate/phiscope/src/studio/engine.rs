@@ -2,19 +2,24 @@
 
 use std::rc::Rc;
 
-use phiscope_core::machine::{Inputs, Location, Space, Watched};
+use phiscope_core::machine::{Machine, Watched};
 use phiscope_core::text::{print_mesa, print_short};
 
-use super::messages::{Parcel, Reply, Request, RunView, Update, Work};
+use super::memo::{Memo, of_function, of_source, of_steps, of_verdicts};
+use super::messages::{Parcel, Reply, Request, RunView, Showing, Update, Work};
+use super::run_view::run_view;
 use super::summary::{caption, overview};
+use crate::find::Selected;
 use crate::frame::Frame;
-use crate::inspect::{self, Selected};
+use crate::inputs::Asked;
+use crate::inspect::{self, Inspection};
 use crate::narrate::{self, Story};
-use crate::scene::{self, Extras, Light, Lights};
+use crate::reproducer::{self, Target};
+use crate::scene::{self, Extras};
 use crate::source::Source;
 use crate::state::{Overlay, State, Tab};
 use crate::steps::Steps;
-use crate::{Error, Verdict, diff, exercise, inputs, reproducer, run, verdict};
+use crate::{Error, Verdict, diff, exercise, lesson, verdict};
 
 #[derive(Default)]
 pub struct Engine {
@@ -24,8 +29,7 @@ pub struct Engine {
     story: Memo<Rc<Story>>,
     watched: Option<Watched>,
     sent: Sent,
-    /// The name that was last resolved, and what to.
-    selected: Option<(String, Selected)>,
+    held: Option<Held>,
 }
 
 /// What the page already has.
@@ -37,8 +41,12 @@ struct Sent {
     scenes: Memo<()>,
 }
 
-/// A result, and the part of the state that it depends on.
-struct Memo<T>(Option<(State, T)>);
+/// The selection as the page was last told it, and what it stands for.
+struct Held {
+    name: String,
+    step: Option<usize>,
+    selected: Selected,
+}
 
 /// A step with more instructions than this is replayed for its decisions only on request.
 const EAGER_STORY: usize = 4_000;
@@ -50,21 +58,32 @@ impl Engine {
         let old = std::mem::replace(&mut self.state, State { source, ..request.state });
         // An id means nothing in another program, so the selection goes by its name there.
         if of_steps(&old) != of_steps(&self.state) || old.function != self.state.function {
-            self.selected = None;
+            self.held = None;
         }
-        let reply = self.steps(send).and_then(|steps| match request.work {
-            Work::Show { answer, sought } => {
-                let update = self.show(&steps, answer.as_deref(), sought.as_deref());
-                Ok(Reply::Shown(Box::new(update)))
+        self.work(request.work, send).unwrap_or_else(Reply::Failed)
+    }
+
+    fn work(&mut self, work: Work, send: &mut dyn FnMut(Reply)) -> Result<Reply, Error> {
+        match work {
+            Work::Show(showing) => {
+                let steps = self.steps(send)?;
+                Ok(Reply::Shown(Box::new(self.show(&steps, &showing))))
             }
-            Work::Check(step) => Ok(Reply::Checked(step, self.check(&steps, step))),
-            Work::Reduce => self.reduce(&steps, send),
+            Work::Check(step) => {
+                let steps = self.steps(send)?;
+                Ok(Reply::Checked(step, self.check(&steps, step)))
+            }
+            Work::Reduce(step) => {
+                let steps = self.steps(send)?;
+                self.reduce(&steps, step, send)
+            }
             Work::Print => {
+                let steps = self.steps(send)?;
                 let print = if self.state.mesa_syntax { print_mesa } else { print_short };
                 Ok(Reply::Printed(print(&steps.module(steps.nearest(self.state.step)))))
             }
-        });
-        reply.unwrap_or_else(Reply::Failed)
+            Work::CheckLesson(pages) => Ok(Reply::LessonChecked(lesson::check(&pages))),
+        }
     }
 
     fn steps(&mut self, send: &mut dyn FnMut(Reply)) -> Result<Rc<Steps>, Error> {
@@ -77,27 +96,33 @@ impl Engine {
         })
     }
 
-    /// Inputs that cannot be read are reported on the Run tab, and seeded ones stand in.
-    fn given(&self, steps: &Steps) -> Option<Inputs> {
-        inputs::given(&self.state.inputs, &steps.source).ok().flatten()
+    /// Inputs that cannot be read are reported on the Run tab, and add nothing to the usual ones.
+    fn asked(&self, steps: &Steps) -> Asked {
+        Asked::also(&self.state.inputs, &steps.source).unwrap_or(Asked::Usual)
     }
 
     fn check(&self, steps: &Steps, step: usize) -> Verdict {
-        let given = self.given(steps);
+        let asked = self.asked(steps);
         match step < steps.list.len() {
-            true => verdict::of_step(steps, step, given.as_ref()),
-            false => verdict::of_machines(steps, given.as_ref()),
+            true => verdict::of_step(steps, step, &asked),
+            false => verdict::of_machines(steps, &asked),
         }
     }
 
-    fn reduce(&self, steps: &Steps, send: &mut dyn FnMut(Reply)) -> Result<Reply, Error> {
+    fn reduce(
+        &self,
+        steps: &Steps,
+        step: usize,
+        send: &mut dyn FnMut(Reply),
+    ) -> Result<Reply, Error> {
+        let target = if step < steps.list.len() { Target::Step(step) } else { Target::Machines };
         let mut progress = |state: &State| send(Reply::Smaller(Parcel::from(state.clone())));
-        let state =
-            reproducer::shrink(steps, &self.state, self.given(steps).as_ref(), &mut progress)?;
-        Ok(Reply::Reduced(state.into()))
+        let asked = self.asked(steps);
+        let smallest = reproducer::shrink(steps, &self.state, &asked, target, &mut progress)?;
+        Ok(Reply::Reduced(smallest.into()))
     }
 
-    fn show(&mut self, steps: &Steps, answer: Option<&[String]>, sought: Option<&str>) -> Update {
+    fn show(&mut self, steps: &Steps, showing: &Showing) -> Update {
         let step = steps.nearest(self.state.step);
         let mut state = State { step: Some(step), ..self.state.clone() };
         if state.exercise.is_some() {
@@ -109,15 +134,18 @@ impl Engine {
         }
         let frame = Frame::new(steps, step, state.function.as_deref());
         let story = self.story(steps, step, &state);
-        if let Some((story, words)) = story.as_ref().zip(sought) {
+        if let Some((story, words)) = story.as_ref().zip(showing.sought.as_deref()) {
             state.event = story.sentences.iter().position(|sentence| sentence.text.contains(words));
         }
         let last_sentence = story.as_ref().and_then(|story| story.sentences.len().checked_sub(1));
         state.event = state.event.zip(last_sentence).map(|(event, last)| event.min(last));
+        if let Some(story) = &story {
+            unfold_for_decision(steps, step, story, &mut state);
+        }
 
         let mut update = Update {
             step,
-            caption: caption(steps, step, story.as_deref(), state.event),
+            caption: caption(steps, step, &frame, story.as_deref(), state.event),
             ..Update::default()
         };
         if self.sent.overview.is_stale(of_steps(&state)) {
@@ -127,6 +155,7 @@ impl Engine {
             step: state.step,
             function: state.function.clone(),
             lane: state.lane,
+            wave: state.machine() == Machine::Wave,
             ..of_verdicts(&state)
         };
         if state.tab == Tab::Run && self.sent.run.is_stale(ran.clone()) {
@@ -149,18 +178,13 @@ impl Engine {
         }) {
             update.scenes = Some(self.scenes(steps, step, &state, story.as_deref()));
         }
-        update.inspection = self.inspect(steps, step, &frame, &state);
+        update.inspection = self.inspect(steps, step, &state);
+        let answer = showing.answer.as_deref();
         update.sheet =
             state.exercise.as_ref().map(|exercise| exercise::sheet(&frame, exercise, answer));
         update.functions = frame.module.functions.iter().map(|func| func.name.clone()).collect();
         update.function = frame.func().name.clone();
-        update.variables = frame
-            .func()
-            .declared
-            .iter()
-            .take(64)
-            .map(|&local| frame.func().locals[local].name.clone())
-            .collect();
+        update.offers = showing.wants_offers.then(|| exercise::offers(&frame));
         update
     }
 
@@ -198,132 +222,31 @@ impl Engine {
         }
     }
 
-    fn inspect(
-        &mut self,
-        steps: &Steps,
-        step: usize,
-        frame: &Frame,
-        state: &State,
-    ) -> Option<inspect::Inspection> {
+    fn inspect(&mut self, steps: &Steps, step: usize, state: &State) -> Option<Inspection> {
         let name = state.selection.as_ref()?;
-        let held = self
-            .selected
-            .as_ref()
-            .filter(|(resolved, _)| resolved == name)
-            .map(|&(_, selected)| selected);
-        let shows_frontier = state.overlays.contains(&Overlay::Frontier);
-        let look = |selected| {
-            Some((selected, inspect::inspect(steps, step, frame, selected, shows_frontier)?))
-        };
-        let Some((selected, inspection)) =
-            held.and_then(look).or_else(|| look(inspect::find(frame, name)?))
-        else {
-            return Some(inspect::Inspection {
-                name: name.clone(),
-                facts: vec!["It is not in the function at this step.".into()],
-                ..Default::default()
-            });
-        };
-        self.selected = Some((inspection.name.clone(), selected));
+        let is_same = |held: &Held| held.name == *name && held.step == state.selection_step;
+        let held = self.held.take().filter(is_same).map(|held| held.selected);
+        let (selected, inspection) = inspect::inspect(steps, step, state, name, held);
+        self.held = selected.or(held).map(|selected| Held {
+            name: inspection.name.clone(),
+            step: inspection.other_step,
+            selected,
+        });
         Some(inspection)
     }
 
     fn run(&mut self, steps: &Steps, frame: &Frame, state: &State) -> Result<RunView, Error> {
-        const LISTED: usize = 256;
         self.watched = None;
-        let given = inputs::given(&state.inputs, &steps.source)?
-            .unwrap_or_else(|| inputs::defaults(&steps.source));
-        let mut run = run::run(&frame.module, &given, state.machine(), Some(frame.index))?;
-        let (func, watched) = (frame.func(), std::mem::take(&mut run.outcome.watched));
-        let path_text = |lane: &Watched| {
-            let labels = lane.path.iter().take(LISTED).map(|&block| func[block].label.to_string());
-            labels
-                .chain((lane.path.len() > LISTED).then(|| "…".into()))
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        let paths = watched.iter().map(path_text).collect();
-        let chosen =
-            watched.into_iter().take(state.lane.saturating_add(1)).next_back().unwrap_or_default();
-        let keys: Vec<_> =
-            chosen.path.iter().map(|&block| frame.keys.block(block)).chain([0]).collect();
-        let edges = keys.windows(2).map(|pair| (pair[0], pair[1])).collect();
-        let lights = Lights {
-            blocks: keys.iter().map(|&key| (key, Light::Context)).collect(),
-            edges,
-            values: Vec::new(),
-        };
-        self.watched = Some(chosen);
-        let buffer = |(&index, words): (&u64, &Vec<u32>)| {
-            let is_written =
-                |at| run.outcome.written.contains_key(&Location::Word(Space::Storage(index), at));
-            (
-                index,
-                words
-                    .iter()
-                    .zip(0..)
-                    .take(LISTED)
-                    .map(|(&word, at)| (word as i32, is_written(at)))
-                    .collect(),
-            )
-        };
-        let (buffers, effects) =
-            (run.after.buffers.iter().map(buffer).collect(), run.other_effects(&frame.module));
-        let printed = run.outcome.printed.chars().take(64 * LISTED).collect();
-        Ok(RunView {
-            inputs: inputs::to_json(&run.before),
-            buffers,
-            printed,
-            effects,
-            stop: run.stop,
-            paths,
-            lights,
-        })
+        let (view, lane) = run_view(&steps.source, frame, state)?;
+        self.watched = Some(lane);
+        Ok(view)
     }
 }
 
-fn of_source(state: &State) -> State {
-    State { source: state.source.clone(), language: state.language, ..State::default() }
-}
-
-/// The part of a state that the list of steps depends on.
-pub fn of_steps(state: &State) -> State {
-    State {
-        pipeline: state.pipeline.clone(),
-        shader: state.shader,
-        dump: state.dump,
-        ..of_source(state)
-    }
-}
-
-/// The part of a state that the verdicts depend on.
-pub fn of_verdicts(state: &State) -> State {
-    State { inputs: state.inputs.clone(), wave: state.wave, ..of_steps(state) }
-}
-
-fn of_function(state: &State) -> State {
-    State { step: state.step, function: state.function.clone(), ..of_steps(state) }
-}
-
-impl<T> Default for Memo<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<T: Clone> Memo<T> {
-    fn get(&mut self, key: State, compute: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        // The old result goes first, as two of them may not fit in memory.
-        self.0.take_if(|(known, _)| *known != key);
-        match &self.0 {
-            Some((_, value)) => Ok(value.clone()),
-            None => Ok(self.0.insert((key, compute()?)).1.clone()),
-        }
-    }
-}
-
-impl Memo<()> {
-    fn is_stale(&mut self, key: State) -> bool {
-        self.0.replace((key.clone(), ())).is_none_or(|(known, ())| known != key)
-    }
+/// Opens the folded loops in which the current decision is made.
+fn unfold_for_decision(steps: &Steps, step: usize, story: &Story, state: &mut State) {
+    let Some(event) = state.event.filter(|_| !state.folded.is_empty()) else { return };
+    let before = Frame::new(steps, step - 1, state.function.as_deref());
+    let hiding = scene::headers_around(&before, &story.sentences[event].lights);
+    state.folded.retain(|header| !hiding.contains(header));
 }

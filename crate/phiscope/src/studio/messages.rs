@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DiffLine, Inspection, Language, Sentence, Sheet, State};
+use super::{DiffLine, Inspection, Language, Offers, Sentence, Sheet, State};
+use crate::lesson::Blocks;
 use crate::scene::{Lights, Scene};
 use crate::{Error, Verdict};
 
@@ -18,16 +19,24 @@ pub struct Request {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Work {
-    Show {
-        /// To the exercise.
-        answer: Option<Vec<String>>,
-        /// Words of the decision to show, for a lesson that does not know its number.
-        sought: Option<String>,
-    },
+    Show(Showing),
     /// One past the last step stands for the comparison of the two machines.
     Check(usize),
-    Reduce,
+    /// The failure of this step, numbered as for `Check`.
+    Reduce(usize),
     Print,
+    /// Needs no state.
+    CheckLesson(Rc<Vec<Blocks>>),
+}
+
+/// What the page wants shown besides the state.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Showing {
+    /// To the exercise.
+    pub answer: Option<Vec<String>>,
+    /// Words of the decision to show, for a lesson that does not know its number.
+    pub sought: Option<String>,
+    pub wants_offers: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,6 +49,7 @@ pub enum Reply {
     Checked(usize, Verdict),
     Reduced(Parcel),
     Printed(String),
+    LessonChecked(Vec<Error>),
     Failed(Error),
 }
 
@@ -76,7 +86,7 @@ pub struct Update {
     pub sheet: Option<Result<Sheet, Error>>,
     pub functions: Vec<String>,
     pub function: String,
-    pub variables: Vec<String>,
+    pub offers: Option<Offers>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -87,6 +97,9 @@ pub struct Overview {
     pub notes: Vec<Error>,
     /// Mesa's and ours, in the source.
     pub errors: Vec<Error>,
+    /// How many of each there are beyond those listed.
+    pub more_notes: usize,
+    pub more_errors: usize,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -97,6 +110,8 @@ pub struct StepSummary {
     pub item: Option<usize>,
     pub round: Option<usize>,
     pub phis: usize,
+    /// A failure of this step could be made smaller.
+    pub can_reduce: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -113,7 +128,7 @@ pub struct Caption {
 pub struct RunView {
     /// The inputs as JSON, with what was seeded written out.
     pub inputs: String,
-    pub buffers: Vec<(u64, Vec<(i32, bool)>)>,
+    pub buffers: Vec<Buffer>,
     pub printed: String,
     pub effects: Vec<String>,
     pub stop: Option<String>,
@@ -121,4 +136,12 @@ pub struct RunView {
     pub paths: Vec<String>,
     /// For the chosen lane.
     pub lights: Lights,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Buffer {
+    pub index: u64,
+    /// The first words, each with whether the run wrote it.
+    pub words: Vec<(i32, bool)>,
+    pub more_words: usize,
 }

@@ -1,0 +1,139 @@
+//! Verdicts, reducing, and the report of a failure.
+
+mod support;
+
+use phiscope::studio::opening::{self, Kind};
+use phiscope::studio::report::{self, Findings};
+use phiscope::studio::{Language, Reply, State, Work};
+use phiscope::{Verdict, VerdictKind};
+use phiscope_testkit::test_path;
+use support::{ask, show, state};
+
+fn file(path: &str) -> String {
+    std::fs::read_to_string(test_path(path)).unwrap()
+}
+
+fn verdict(state: &State, step: usize) -> Verdict {
+    let Reply::Checked(_, verdict) = ask(state, Work::Check(step)) else { panic!("no verdict") };
+    verdict
+}
+
+fn reduced(state: &State, step: usize) -> State {
+    let Reply::Reduced(smallest) = ask(state, Work::Reduce(step)) else { panic!("not reduced") };
+    smallest.into()
+}
+
+#[test]
+fn the_input_of_one_shader_does_not_hide_the_fault_of_another() {
+    let first = state(&file("inputs/logs/carry.log"), "");
+    let inputs = verdict(&first, 4).inputs.unwrap();
+    let second = State { shader: 1, inputs, ..first };
+    assert_eq!(verdict(&second, 1).kind, VerdictKind::Differs);
+}
+
+#[test]
+fn an_input_adds_to_the_seeded_ones() {
+    let dump = |test: &str| {
+        format!(
+            "impl main {{\n%x = @load_ssbo (0, 0)\n%rare = {test}\n%y = bcsel %rare, 7, %x\n\
+             @store_ssbo (%y, 1, 0)\n}}\n"
+        )
+    };
+    let seeded = state(&(dump("ieq %x, 123456") + &dump("ieq %x, 123457")), "");
+    assert!(verdict(&seeded, 1).summary.starts_with("agrees on 16 inputs"));
+    let with =
+        |word| State { inputs: format!(r#"{{"buffers": {{"0": [{word}]}}}}"#), ..seeded.clone() };
+    assert!(verdict(&with(5), 1).summary.starts_with("agrees on 17 inputs"));
+    assert_eq!(verdict(&with(123_456), 1).kind, VerdictKind::Differs);
+}
+
+#[test]
+fn the_dump_that_was_asked_for_is_reduced() {
+    let log = state(&file("inputs/logs/twobugs.log"), "");
+    for (step, pass) in [(1, "nir_opt_first_bug"), (2, "nir_opt_second_bug")] {
+        let pair = reduced(&log, step);
+        let steps = &show(&pair).overview.unwrap().steps;
+        assert_eq!((steps.len(), &*steps[1].title), (2, pass));
+        assert!(verdict(&pair, 1).is_failure());
+        assert!(!steps[1].can_reduce, "a pair is as small as a log gets");
+    }
+}
+
+#[test]
+fn the_pass_that_was_asked_for_is_reduced() {
+    let program = file("corpus/shaders/swap/ssa.nir");
+    let two_faults = state(&program, "from_ssa(naive), vars_to_ssa, lcssa");
+    assert_eq!(reduced(&two_faults, 1).pipeline, "from_ssa(naive)");
+    assert!(matches!(ask(&two_faults, Work::Reduce(2)), Reply::Failed(_)), "that step agrees");
+}
+
+#[test]
+fn the_two_machines_are_reduced_when_they_are_asked_for() {
+    let program = file("../public/examples/invariant-bool.nir");
+    let both = State {
+        wave: true,
+        ..state(&program, "vars_to_ssa, cleanup, lcssa(skip_bool_invariants)")
+    };
+    let past_last = |state: &State| show(state).overview.unwrap().steps.len();
+    let smallest = reduced(&both, past_last(&both));
+    assert!(smallest.wave && smallest.source.len() < both.source.len() / 2);
+    assert!(verdict(&smallest, past_last(&smallest)).is_failure());
+}
+
+#[test]
+fn reducing_is_not_offered_for_what_was_invalid_from_the_start() {
+    let broken = state(
+        &file("corpus/broken-ssa/continue-condition/broken.nir"),
+        "dce, repair_ssa(ignore_if_uses)",
+    );
+    let steps = &show(&broken).overview.unwrap().steps;
+    assert!((0..3).all(|step| verdict(&broken, step).is_failure()));
+    assert_eq!(steps.iter().map(|step| step.can_reduce).collect::<Vec<_>>(), [false, false, true]);
+    assert!(verdict(&reduced(&broken, 2), 1).is_failure());
+}
+
+#[test]
+fn a_report_says_what_has_not_been_checked() {
+    let program = state("x = ?\nuse x", "vars_to_ssa, dce");
+    let valid = verdict(&program, 0);
+    let partly = Findings::Steps(vec![("input", Some(&valid)), ("vars_to_ssa", None)]);
+    for findings in [Findings::Pending, partly] {
+        let text = report::write(&program, &[], &findings, None);
+        assert!(text.contains("not checked yet") && !text.contains("no step differs"), "{text}");
+        assert!(text.contains("link is left out"), "{text}");
+    }
+}
+
+#[test]
+fn a_report_opens_as_it_was_made_however_it_was_passed_on() {
+    let made = State {
+        inputs: r#"{"lanes": 2}"#.into(),
+        wave: true,
+        shader: 1,
+        dump: Some(0),
+        language: Some(Language::Nir),
+        ..state("// ``` **IR**\nx = ?\n\nuse x\n", "vars_to_ssa,\ndce")
+    };
+    let shaders = ["compute at line 2".into(), "compute halve at line 845".into()];
+    let text =
+        report::write(&made, &shaders, &Findings::Pending, Some("https://example.org/#v1.a"));
+    assert!(text.contains("shader 2 of 2") && text.contains("compute halve"), "{text}");
+    let quoted: String =
+        text.lines().map(|line| format!("> {line}").trim_end().to_owned() + "\n").collect();
+    for passed in
+        [text.clone(), text.replace('\n', "\r\n"), format!("See this:\n\n{quoted}\nThanks")]
+    {
+        let opened = opening::open(passed.into_bytes().into()).unwrap();
+        assert_eq!((opened.kind, opened.state), (Kind::Report, made.clone()));
+    }
+}
+
+#[test]
+fn a_listing_a_log_and_a_program_are_told_apart() {
+    let open = |text: &str| opening::open(text.as_bytes().into()).unwrap();
+    assert_eq!(open(&file("inputs/logs/twobugs.log")).kind, Kind::Log);
+    assert_eq!(open(&file("corpus/shaders/swap/ssa.nir")).kind, Kind::Program);
+    assert_eq!(open("// inputs: a, b\nx = iadd a, b").kind, Kind::Program);
+    let listing = open("\u{feff}\r\n  //pipeline: dce\r\n// machine: wave\r\nx = 1");
+    assert_eq!((&*listing.state.pipeline, listing.state.wave), ("dce", true));
+}

@@ -1,0 +1,135 @@
+//! What the page is told to say is true of what it is told to draw.
+
+mod support;
+
+use phiscope::studio::scene::{self, Light};
+use phiscope::studio::{Inspection, Overlay, State, Tab};
+use support::{show, state};
+
+const COLLATZ: &str = include_str!("../../../public/examples/collatz.nir");
+const FIGURE: &str = include_str!("../../../public/examples/figure.nir");
+
+fn found(state: &State, name: &str) -> Inspection {
+    show(&State { selection: Some(name.into()), ..state.clone() }).inspection.unwrap()
+}
+
+#[test]
+fn the_headline_counts_the_function_on_the_screen() {
+    let source = "@main {\n  call @f;\n}\n@f {\n  i: int = const 0;\n.top:\n  c: bool = lt i i;\n  \
+                  i: int = add i i;\n  br c .top .out;\n.out:\n  print i;\n}";
+    let headline = |function: &str, step| {
+        let at = State {
+            function: Some(function.into()),
+            step: Some(step),
+            ..state(source, "vars_to_ssa")
+        };
+        show(&at).caption.sentence.text
+    };
+    assert_eq!(headline("main", 0), "The input has 1 block and 0 phis in `main`.");
+    assert_eq!(headline("main", 1), "`vars_to_ssa` finds nothing to change in `main`.");
+    assert!(headline("f", 1).starts_with("`vars_to_ssa` adds 1 phi in `f`."));
+}
+
+#[test]
+fn find_finds_what_is_on_the_screen() {
+    let variables = state(COLLATZ, "");
+    assert!(found(&variables, "steps").facts[0].starts_with("It is on 3 lines"));
+    assert_eq!(found(&variables, "B7").name, "b7");
+    assert_eq!(found(&variables, "@load_ssbo").lights.rows.len(), 1);
+    assert!(found(&variables, "step").facts[0].contains("not in the function"));
+
+    let ssa = state(COLLATZ, "vars_to_ssa");
+    assert!(found(&ssa, "n").facts[1].starts_with("In SSA it is %n.1, %n.2"));
+    assert_eq!(found(&ssa, "n.1").name, "%n.1");
+    assert_eq!(
+        found(&state("vec1 32 ssa_5 = undefined\nuse ssa_5\n%7 = iadd %5, 1", ""), "ssa_7").name,
+        "%7"
+    );
+}
+
+#[test]
+fn a_value_of_the_other_graph_is_described_there() {
+    let beside =
+        State { compared: Some(0), ..state("%a = ?\n%dead = iadd %a, 1\nuse %a", "dce, dce") };
+    let inspection = found(&beside, "%dead");
+    assert_eq!(inspection.other_step, Some(0));
+    assert!(inspection.facts.join(" ").contains("In step 0, `input`: Defined in"));
+}
+
+#[test]
+fn a_name_that_two_dumps_share_is_taken_from_the_one_that_was_clicked() {
+    let dump = |body: &str| format!("impl main {{\n{body}\n}}\n");
+    let log = dump("%0 = @load_subgroup_id\n%1 = @load_local_invocation_index\nuse %1")
+        + &dump("%0 = @load_local_invocation_index\nuse %0");
+    let clicked = State { compared: Some(0), selection_step: Some(0), ..state(&log, "") };
+    assert_eq!(found(&clicked, "%1").name, "%0");
+    assert_eq!(found(&clicked, "%0").other_step, Some(0));
+}
+
+#[test]
+fn a_decision_opens_the_folded_loop_that_it_is_made_in() {
+    let folded = State { folded: vec!["b1".into()], ..state(COLLATZ, "vars_to_ssa") };
+    let is_folded =
+        |state: &State| show(state).scenes.unwrap().0.nodes.iter().any(|node| node.is_folded);
+    let phi = found(&folded, "%n.2");
+    assert_eq!(phi.hidden_by, ["b1"]);
+    assert!(is_folded(&folded));
+    assert!(!is_folded(&State { event: phi.decision.unwrap().1, ..folded }));
+}
+
+#[test]
+fn an_overlay_that_shows_nothing_says_why() {
+    let remarks = |source, pipeline, overlay| {
+        let shown = show(&State { overlays: vec![overlay], ..state(source, pipeline) });
+        shown.scenes.unwrap().0.remarks.concat()
+    };
+    for overlay in [Overlay::Loops, Overlay::Values, Overlay::Divergence] {
+        assert!(remarks(FIGURE, "", overlay).contains("lower_goto_ifs"));
+        assert!(!remarks("impl main {\n%a = iadd 1, 2\n}", "", overlay).is_empty());
+    }
+    assert!(remarks(COLLATZ, "", Overlay::Values).contains("vars_to_ssa"));
+    assert_eq!(remarks(COLLATZ, "vars_to_ssa", Overlay::Divergence), "");
+    assert_eq!(remarks(COLLATZ, "vars_to_ssa", Overlay::Loops), "");
+}
+
+#[test]
+fn a_list_that_is_cut_short_says_how_much_is_missing() {
+    let guesses: String =
+        (0..250).map(|index| format!("32 %{} = ineg %{index}\n", index + 1000)).collect();
+    let overview = show(&state(&guesses, "")).overview.unwrap();
+    assert!(overview.notes.len() + overview.more_notes >= 250 && overview.more_notes > 0);
+
+    let run = show(&State { tab: Tab::Run, ..state("@store_ssbo (7, 0, 1196)", "") }).run.unwrap();
+    let buffer = &run.as_ref().as_ref().unwrap().buffers[0];
+    assert_eq!((buffer.words.len(), buffer.more_words), (256, 44));
+}
+
+#[test]
+fn only_exercises_that_work_are_offered() {
+    let offers = |source, pipeline| show(&state(source, pipeline)).offers.unwrap();
+    assert_eq!(offers(FIGURE, "").variables.unwrap(), ["x", "y", "t"]);
+    assert!(offers(FIGURE, "vars_to_ssa").variables.is_err());
+    assert!(offers("x = 1\nuse x", "vars_to_ssa").closing.is_err());
+    assert!(offers(COLLATZ, "vars_to_ssa").closing.is_ok());
+}
+
+#[test]
+fn an_export_has_room_for_its_badges_and_for_both_graphs() {
+    let beside = show(&State { compared: Some(0), ..state(FIGURE, "vars_to_ssa") });
+    let (right, left) = beside.scenes.unwrap();
+    let width = |svg: &str| -> i32 {
+        let picture = roxmltree::Document::parse(svg).unwrap();
+        picture.root_element().attribute("width").unwrap().parse().unwrap()
+    };
+    let both = scene::to_lit_svg(&[&left.unwrap(), &right], &scene::Lights::default(), None);
+    assert_eq!(both.matches(r#"data-block="F""#).count(), 2);
+    assert!(both.contains("main, at input</text>") && width(&both) > right.width + 100);
+
+    let (line, _) = show(&state("A: use 1", "")).scenes.unwrap();
+    let badged =
+        scene::Lights { blocks: vec![(line.nodes[0].key, Light::Frontier)], ..Default::default() };
+    let corner = line.nodes[0].bounds.x + line.nodes[0].bounds.width;
+    assert!(
+        width(&scene::to_lit_svg(&[&line], &badged, None)) >= corner + 7 * "frontier".len() as i32
+    );
+}
