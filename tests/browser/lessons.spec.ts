@@ -23,19 +23,23 @@ for (const file of readdirSync('public/lessons')) {
     expect(catalog.lessons).toContainEqual({ title, name });
     await app.page.setViewportSize(TALL);
     await app.open(`?lesson=${name}`);
-    for (const [index, { facts, decision, settings }] of pages.entries()) {
+    for (const [index, { blocks }] of pages.entries()) {
+      const setting = (name: string) =>
+        [...blocks.show.text.matchAll(new RegExp(`^${name}: *(.*)`, 'gm'))].map(
+          ([, value]) => value,
+        );
       await test.step(`page ${index + 1}`, async () => {
         await expect(app.find('.pages .position')).toHaveText(`${index + 1} of ${pages.length}`);
         await app.idle();
         await expect(app.find('.verdict-sign.checking, .banner, .notice, .problem')).toHaveCount(0);
-        if (decision)
-          await expect(app.find('.sentence')).toContainText(decision.replaceAll('`', ''));
-        if (settings.selection)
-          await expect(app.find('.inspection')).not.toContainText('is not in');
-        for (const { text, isShown } of facts) {
-          const words = expect.poll(() => onScreen(app));
-          await (isShown ? words : words.not).toContain(text);
-        }
+        for (const words of setting('decision'))
+          await expect(app.find('.sentence')).toContainText(words.replaceAll('`', ''));
+        if (setting('selection').length > 0)
+          await expect(app.find('.inspection')).not.toContainText(/is not in|Not in this step/);
+        for (const words of setting('shows'))
+          await expect.poll(() => onScreen(app)).toContain(words);
+        for (const words of setting('lacks'))
+          await expect.poll(() => onScreen(app)).not.toContain(words);
       });
       if (index + 1 < pages.length) await app.button('Continue').click();
     }
@@ -62,65 +66,50 @@ test('a link opens a lesson at its page', async ({ app }) => {
   await expect(app.find('.lesson article')).toContainText('F is selected');
 });
 
-test('a lesson with a mistake says where', async ({ app }) => {
-  const body = '# Mine\n\n```show\nstep 1\n```\n';
+const fence = (word: string, text: string) => `\`\`\`${word}\n${text}\n\`\`\`\n`;
+const program = fence('program', 'A: x = 0\n goto B or C\nB: x = 1\nC: use x');
+
+test('every mistake of a lesson is named when it loads, with its line', async ({ app }) => {
+  const body = [
+    program,
+    fence('show', 'pipeline: vars_to_ssa'),
+    fence('show', 'stpe: 1\nstep 1'),
+    fence('shwo', 'step: 0'),
+    fence('show', 'decision: needs a fi'),
+  ].join('');
   await app.page.route('**/lessons/mine.md', (route) => route.fulfill({ body }));
   await app.open('?lesson=mine');
-  await expect(app.find('.notice')).toContainText('line 4: expected `name: value`');
-});
-
-const figure = readFileSync('public/examples/figure.nir', 'utf8');
-
-async function set(app: Playground, pick: () => Promise<void>) {
-  await app.choose('Lessons', 'Set an exercise');
-  await pick();
-  const link = await app.link();
-  await app.page.goto('about:blank');
-  await app.open(link);
-}
-
-test('a frontier exercise hides its answer, and explains each mistake', async ({ app }) => {
-  await app.start(figure, 'frontiers, vars_to_ssa');
-  await app.choose('Show', "Selected block's");
-  await set(app, () => app.find('dialog').getByRole('button', { name: 'C', exact: true }).click());
-  await expect(app.find('.pipeline, .tools, .inspection, .frontier, .phi')).toHaveCount(0);
-  await app.press('ArrowRight');
-  await app.block('B').locator('.title').click();
-  await expect(app.find('.inspection, .phi')).toHaveCount(0);
-  await app.button('Check my answer').click();
-  await expect(app.find('.grade')).toHaveText('2 mistakes.');
-  await expect(app.find('.marks li')).toHaveText([
-    /Wrong: B\. C dominates no/,
-    /Missed: E\. C dominates C/,
+  await expect(app.find('.mistakes li')).toHaveText([
+    /^lessons\/mine.md, line 11: there is no setting stpe; did you mean step/,
+    /line 12: expected name: value/,
+    /line 14: there is no block shwo/,
+    /line 18: no decision .* “needs a fi”/,
   ]);
-
-  await app.button('Try again').click();
-  await app.button('B').click();
-  await app.button('E').click();
-  await app.button('Check my answer').click();
-  await expect(app.find('.grade')).toHaveText('All right.');
 });
 
-for (const [flavour, grade] of [
-  ['pruned', 'Right: there are none.'],
-  ['minimal', '2 mistakes.'],
-]) {
-  test(`a phi exercise is graded in ${flavour} SSA`, async ({ app }) => {
-    await app.start(figure, '');
-    const offers = app.page.getByRole('group', { name: flavour, exact: true });
-    await set(app, () => offers.getByRole('button', { name: 't' }).click());
-    await app.button('Check my answer').click();
-    await expect(app.find('.grade')).toHaveText(grade);
+test('a reload shows the lesson as it has been mended', async ({ app }) => {
+  let body = program + fence('show', 'pipeline: vars_to_sa');
+  await app.page.route('**/lessons/mine.md', (route) => route.fulfill({ body }));
+  await app.open('?lesson=mine');
+  await expect(app.find('.mistakes')).toContainText('line 8');
+  body = program + fence('show', 'pipeline: vars_to_ssa');
+  await app.page.reload();
+  await expect(app.find('.phi')).toHaveCount(1);
+  await expect(app.find('.problem, .banner')).toHaveCount(0);
+});
+
+for (const [from, to, words] of [
+  ['"examples"', '"exmples"', /line 2: unknown field exmples/],
+  ['"title"', '"titel"', /line 4: unknown field titel/],
+  ['"pipeline"', '"pipline"', /Collatz.*did you mean pipeline/],
+  ['"examples":', '"examples"', /line 2: expected :/],
+] as const) {
+  test(`a catalog with ${to} says what is wrong`, async ({ app }) => {
+    const body = readFileSync('public/catalog.json', 'utf8').replace(from, to);
+    await app.page.route('**/catalog.json', (route) => route.fulfill({ body }));
+    await app.open();
+    await expect(app.find('.notice')).toContainText(words);
+    await app.find('.menu > summary:text-is("Lessons")').click();
+    await expect(app.find('.menu[open] .problem')).toContainText(words);
   });
 }
-
-test('loop-closing phis are predicted', async ({ app }) => {
-  await app.open();
-  await app.press('ArrowRight');
-  await set(app, () =>
-    app.find('dialog').getByRole('button', { name: 'lcssa', exact: true }).click(),
-  );
-  await app.value('%steps.1').click();
-  await app.button('Check my answer').click();
-  await expect(app.find('.grade')).toHaveText('All right.');
-});

@@ -1,11 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { deflateSync } from 'node:zlib';
-import { corpus, expect, phiscope, test } from './playground.ts';
+import { corpus, expect, fragmentOf, phiscope, test } from './playground.ts';
 
 const mine = 'Mine: x = 1\n use x';
 const theirs = 'Theirs: y = 2\n use y';
-const fragmentOf = (source: string, settings = {}) =>
-  `#v1.${deflateSync(`${JSON.stringify(settings)}\n${source}`).toString('base64url')}`;
 
 test('the address follows the state, and Back and Forward work', async ({ app }) => {
   await app.open();
@@ -215,4 +212,63 @@ test('the security policy stops a script that gets into the page', async ({ page
   await expect(page.addScriptTag({ content: 'window.ran = true' })).rejects.toThrow(
     'Content Security',
   );
+});
+
+test('a link with the bracket of a mail after it opens', async ({ app }) => {
+  await app.open(`${fragmentOf(theirs)}>`);
+  await expect(app.block('Theirs')).toBeVisible();
+});
+
+test('without a clipboard, the text is offered for copying by hand', async ({ app }) => {
+  await app.page.addInitScript(() => Object.defineProperty(navigator, 'clipboard', {}));
+  await app.open(fragmentOf(theirs));
+  await app.choose('Export', 'bug report');
+  const field = app.page.getByLabel('Text to copy');
+  await expect(field).toHaveValue(/Theirs: y = 2/);
+  await app.button('Close').click();
+  await app.button('Share').click();
+  await app.button('Copy link').click();
+  await expect(field).toHaveValue(/#v1\./);
+  await expect(field).toBeFocused();
+  expect(
+    await field.evaluate((area: HTMLTextAreaElement) => area.selectionEnd - area.selectionStart),
+  ).toBeGreaterThan(40);
+});
+
+test('holding a key in a number field stays within the ration of the history', async ({ app }) => {
+  await app.page.addInitScript(() => {
+    const calls: number[] = [];
+    Object.assign(window, { calls });
+    for (const name of ['pushState', 'replaceState'] as const) {
+      const original = history[name].bind(history);
+      history[name] = (...given) => {
+        calls.push(performance.now());
+        original(...given);
+      };
+    }
+  });
+  await app.open(fragmentOf(theirs, { pipeline: 'loop_unroll' }));
+  await app.page.getByLabel('Edit loop_unroll').click();
+  await app.page.getByRole('spinbutton').first().focus();
+  for (let press = 0; press < 120; press++) await app.page.keyboard.press('ArrowUp');
+  await expect(app.page.getByLabel('Pipeline as text')).toHaveValue(/max_trips=152/);
+  const calls: number[] = await app.page.evaluate('calls');
+  const inHalfAMinute = (start: number) => calls.filter((at) => at >= start && at < start + 30_000);
+  expect(Math.max(...calls.map((start) => inHalfAMinute(start).length))).toBeLessThan(100);
+  await app.page.goBack();
+  await expect(app.page.getByLabel('Pipeline as text')).toHaveValue('loop_unroll');
+});
+
+test('a history that throws does not stop the page, and catches up', async ({ app }) => {
+  await app.open();
+  await app.page.evaluate(() => {
+    history.pushState = history.replaceState = () => {
+      throw new DOMException('too many calls', 'SecurityError');
+    };
+  });
+  await app.choose('Examples', 'textbook');
+  await app.press('ArrowRight');
+  await expect(app.find('.step[aria-current]')).toContainText('dominators');
+  await app.page.evaluate('delete history.pushState; delete history.replaceState');
+  await expect.poll(() => app.page.url()).toBe(await app.link());
 });

@@ -1,6 +1,7 @@
 // The page as its tests use it.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { deflateSync } from 'node:zlib';
 import { type Page, test as base, expect } from '@playwright/test';
 
 export { expect };
@@ -9,6 +10,13 @@ export { expect };
 export const TALL = { width: 2200, height: 2600 };
 
 export const corpus = (path: string) => readFileSync(`tests/corpus/${path}`, 'utf8');
+
+export const input = (path: string) => readFileSync(`tests/inputs/${path}`, 'utf8');
+
+export const example = (file: string) => readFileSync(`public/examples/${file}`, 'utf8');
+
+export const fragmentOf = (source: string, settings = {}) =>
+  `#v1.${deflateSync(`${JSON.stringify(settings)}\n${source}`).toString('base64url')}`;
 
 export const phiscope = (args: string[], input?: string) =>
   execFileSync(`${process.env.CARGO_TARGET_DIR ?? 'target'}/debug/phiscope`, args, {
@@ -56,6 +64,23 @@ export class Playground {
     await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
     await this.page.keyboard.press('ControlOrMeta+v');
     await this.leaveField();
+  }
+
+  /** Puts the caret at the end of a line, counting from 1, as a person would. */
+  async endOfLine(line: number) {
+    await this.find('.cm-line')
+      .nth(line - 1)
+      .click({ position: { x: 4, y: 8 } });
+    await this.page.keyboard.press('End');
+  }
+
+  /** The editor's text, if it is short enough to be all in the DOM. */
+  text = async () =>
+    (await this.find('.cm-line:not(:has(.cm-placeholder))').allTextContents()).join('\n');
+
+  /** A second tab of the same browser. */
+  async newTab() {
+    return new Playground(await this.page.context().newPage());
   }
 
   async upload(name: string, buffer: Buffer) {

@@ -58,7 +58,7 @@ test('an error shows in place, and the last good graph stays', async ({ app }) =
   await app.find('.cm-content').focus();
   await app.page.keyboard.press('ControlOrMeta+End');
   await app.page.keyboard.type('\ny = iadd x,');
-  await expect(app.find('.remark.error')).toContainText('expected a value');
+  await expect(app.find('.remark.error')).toHaveAttribute('data-remark', /expected a value/);
   await expect(app.find('.banner')).toContainText('Line 3:');
   await expect(app.find('.stale [data-block=A]')).toBeVisible();
   await app.page.keyboard.type(' 2');

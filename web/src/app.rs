@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use phiscope::studio::{Reply, State, Work, of_steps, of_verdicts};
+use phiscope::studio::{Reply, Work, of_steps};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::commands::{Command, Errands};
+use crate::commands::Errands;
 use crate::message::Message;
-use crate::model::{Action, Model};
+use crate::model::{Action, Catalog, Model};
 use crate::services::{Address, Host, News, Signal, Worker};
 use crate::{keys, views};
 
@@ -40,7 +40,7 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let (host, link) = (&context.props().host, context.link());
-        let catalog = serde_json::from_str(&host.catalog()).unwrap_or_default();
+        let catalog = Catalog::read(host.catalog().as_deref());
         let mut model = Model { catalog, ..Model::default() };
         model.screen.is_embedded = host.is_embedded();
         let on_news = link.callback(Message::News);
@@ -63,14 +63,10 @@ impl Component for App {
         let action = self.action_for(message);
         let has_changed = action.is_some();
         if let Some(action) = action {
-            let is_restored = matches!(action, Action::Restore { .. });
             self.model.apply(action);
-            if is_restored {
-                self.address.adopt(&self.model.state, &self.model.document);
-            }
         }
         self.employ_workers();
-        self.address.follow(&self.model.state, &self.model.document);
+        self.address.follow(&self.model);
         self.errands.fetch_lesson_of(&self.model);
         self.errands.convert_binary_of(&self.model);
         if !self.model.screen.is_playing {
@@ -94,18 +90,14 @@ impl App {
     fn action_for(&mut self, message: Message) -> Option<Action> {
         match message {
             Message::Act(action) => return Some(action),
-            Message::Run(command) => {
-                let is_disowned = matches!(&command, Command::RemoveDraft(draft) if self.address.let_go_of(draft));
-                self.errands.run(command, &self.model);
-                return is_disowned.then_some(Action::Disown);
-            }
+            Message::Run(command) => self.errands.run(command, &self.model),
             Message::News(news) => return self.errands.read_news(&news, &self.model),
-            Message::Drawing(signal) => return self.drawing.receive(signal),
-            Message::Checking(signal) => {
+            Message::Checking(signal) => return self.checking.receive(signal),
+            Message::Drawing(signal) => {
                 if let Signal::Reply(Reply::Printed(text)) = &signal {
                     self.errands.save_text(text, &self.model);
                 }
-                return self.checking.receive(signal);
+                return self.drawing.receive(signal);
             }
             Message::SaveText => self.wants_text = true,
             Message::Retry => self.drawing.forget(),
@@ -115,34 +107,47 @@ impl App {
     }
 
     fn employ_workers(&mut self) {
-        let (state, showing) = (&self.model.state, self.model.showing());
-        if self.model.is_binary() || (*state == State::default() && self.model.document.opened == 0)
-        {
+        if self.model.is_binary() || self.model.has_no_program() {
             return;
         }
-        let (drawing, checking) = (&mut self.drawing, &mut self.checking);
-        if drawing.busy_with().is_some_and(|(asked, _)| of_steps(asked) != of_steps(state))
-            && drawing.is_slow
-        {
+        self.employ_drawing();
+        self.employ_checking();
+    }
+
+    fn employ_drawing(&mut self) {
+        let state = &self.model.state;
+        let drawing = &mut self.drawing;
+        let is_outdated =
+            drawing.busy_with().is_some_and(|(asked, _)| of_steps(asked) != of_steps(state));
+        if is_outdated && drawing.is_slow {
             drawing.abandon();
         }
-        if drawing.busy_with().is_none() && !drawing.was_asked(state, &showing) {
-            drawing.ask(state, showing);
+        if drawing.busy_with().is_some() {
+            return;
         }
+        let showing = self.model.showing();
+        if !drawing.was_asked(state, &showing) {
+            drawing.ask(state, showing);
+        } else if std::mem::take(&mut self.wants_text) {
+            drawing.ask(state, Work::Print);
+        }
+    }
 
-        let wanted = if self.wants_text { Some(Work::Print) } else { self.model.checking() };
-        let is_unwanted = |(asked, work): &(_, Work)| match (work, &wanted) {
-            (Work::Reduce, wanted) => *wanted != Some(Work::Reduce),
-            (Work::Check(_), Some(Work::Reduce | Work::Print)) => checking.is_slow,
-            _ => checking.is_slow && of_verdicts(asked) != of_verdicts(state),
-        };
-        if checking.busy_with().is_some_and(is_unwanted) {
-            checking.abandon();
+    fn employ_checking(&mut self) {
+        let checking = &mut self.checking;
+        let wanted = self.model.checking();
+        if let Some((asked, work)) = checking.busy_with() {
+            let is_reducing = matches!(work, Work::Reduce(_));
+            let delays_reducing = !is_reducing && matches!(wanted, Some((_, Work::Reduce(_))));
+            let is_unwanted = !self.model.awaits(asked, work) || delays_reducing;
+            // Starting a worker anew costs more than waiting for a quick answer.
+            if is_unwanted && (is_reducing || checking.is_slow) {
+                checking.abandon();
+            }
         }
         // The picture goes first.
-        let is_free = checking.busy_with().is_none() && drawing.busy_with().is_none();
-        if let Some(work) = wanted.filter(|_| is_free) {
-            self.wants_text = false;
+        let is_free = checking.busy_with().is_none() && self.drawing.busy_with().is_none();
+        if let Some((state, work)) = wanted.filter(|_| is_free) {
             checking.ask(state, work);
         }
     }

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use gloo_timers::callback::Timeout;
 use js_sys::Promise;
-use phiscope::Error;
-use phiscope::studio::{link, reproducer, scene, verdict};
+use phiscope::studio::report::{self, Findings};
+use phiscope::studio::{link, scene};
 use yew::Callback;
 
-use crate::model::{Action, Model, Screen};
+use crate::model::{Action, Dialog, Lesson, Model, Screen};
 use crate::services::{Host, News, when_done};
 
 #[derive(Clone)]
@@ -17,6 +17,7 @@ pub enum Command {
     OpenLesson(String),
     OpenDraft(String),
     RemoveDraft(String),
+    UndeleteDraft(String),
     Copy(Rc<str>),
     CopyBugReport,
     SaveLink,
@@ -37,6 +38,9 @@ pub struct Errands {
 const REPORTED_LINK: usize = 8_000;
 const POSTABLE_REPORT: usize = 65_000;
 const TOO_LONG: &str = "Copied, but most trackers will find it too long. Reduce the failure first.";
+const COPIED: &str = "Copied.";
+const WITHOUT_LINK: &str =
+    "Copied, without the link, which is too long. The report itself opens here.";
 const CONFIRMATION_MS: u32 = 4_000;
 
 impl Errands {
@@ -45,48 +49,45 @@ impl Errands {
     }
 
     pub fn run(&mut self, command: Command, model: &Model) {
-        let svg = || {
-            let (shown, _) = model.shown.scenes.as_ref()?;
-            Some(scene::to_lit_svg(shown, &model.lights(), model.shown.update.caption.event))
-        };
         match command {
             Command::OpenExample(index) => {
-                let Some(example) = model.catalog.examples.get(index) else { return };
-                let settings = example.settings.to_string();
-                self.after(self.host.example(&example.file), move |text| {
-                    link::from_settings(settings.as_bytes(), text.as_bytes()).map(Action::Open)
-                });
+                let Some(example) = model.catalog.examples.get(index).cloned() else {
+                    let mistake = model.catalog.mistake.clone();
+                    let text = mistake.unwrap_or("catalog.json lists no example.".into());
+                    return self.act.emit(Action::Notice(text));
+                };
+                let text = self.host.example(&example.file);
+                self.after(text, move |text| example.state(&text).map(Action::Open));
             }
             Command::OpenLesson(name) => self.fetch_lesson(name, true),
             Command::OpenDraft(draft) => self.host.open_draft(&draft),
             Command::RemoveDraft(draft) => self.host.remove_draft(&draft),
-            Command::Copy(text) => self.copy(&text),
-            Command::CopyBugReport => match self.bug_report(model) {
-                report if report.len() <= POSTABLE_REPORT => self.copy(&report),
-                report => {
-                    self.after(self.host.copy(&report), |_| Ok(Action::Notice(TOO_LONG.into())))
-                }
-            },
+            Command::UndeleteDraft(draft) => self.host.undelete_draft(&draft),
+            Command::Copy(text) => self.copy(text, COPIED),
+            Command::CopyBugReport => self.copy_bug_report(model),
             Command::SaveLink => match link::encode(&model.state) {
                 Ok(fragment) => {
                     self.host.download("link.phiscope", &(self.host.site() + &fragment))
                 }
                 Err(error) => self.act.emit(Action::Notice(error.message)),
             },
-            Command::SaveSvg => {
-                svg().inspect(|svg| self.host.download(&file_name(model, "svg"), svg));
-            }
-            Command::SavePng => {
-                let Some(svg) = svg() else { return };
-                let saved = self.host.download_png(&file_name(model, "png"), &svg);
-                self.after(saved, |_| Ok(Action::Arrange(Box::new(|_| ()))));
-            }
+            Command::SaveSvg => match picture(model) {
+                Ok(svg) => self.host.download(&picture_name(model, "svg"), &svg),
+                Err(reason) => self.act.emit(Action::Notice(reason)),
+            },
+            Command::SavePng => match picture(model) {
+                Ok(svg) => {
+                    let saved = self.host.download_png(&picture_name(model, "png"), &svg);
+                    self.after(saved, |_| Ok(Action::Arrange(Box::new(|_| ()))));
+                }
+                Err(reason) => self.act.emit(Action::Notice(reason)),
+            },
             Command::ToggleTheme => self.host.toggle_theme(),
         }
     }
 
     pub fn save_text(&self, text: &str, model: &Model) {
-        self.host.download(&file_name(model, "nir"), text);
+        self.host.download(&format!("{}.nir", step_name(model)), text);
     }
 
     pub fn read_news(&mut self, news: &News, model: &Model) -> Option<Action> {
@@ -94,7 +95,7 @@ impl Errands {
             (Some(fragment), ..) => link::decode(&fragment),
             (_, Some(source), Some(settings)) => link::from_settings(settings.as_bytes(), &source),
             (_, Some(source), None) => {
-                return Some(Action::Bring { source: source.into(), is_in_editor: false });
+                return Some(Action::Bring { source: source.into(), file: news.file() });
             }
             _ => {
                 match news.start() {
@@ -102,12 +103,14 @@ impl Errands {
                     Some(lesson) => self.run(Command::OpenLesson(lesson), model),
                     None => {}
                 }
-                let drafts = news.drafts().and_then(|json| serde_json::from_str(&json).ok());
+                let drafts =
+                    news.drafts().and_then(|json| serde_json::from_slice(json.as_bytes()).ok());
                 return drafts.map(Action::Drafts).or(news.notice().map(Action::Notice));
             }
         };
+        let visit = news.visit().and_then(|json| serde_json::from_slice(json.as_bytes()).ok());
         Some(match restored {
-            Ok(state) => Action::Restore { state, draft: news.draft() },
+            Ok(state) => Action::Restore { state, visit: visit.unwrap_or_default() },
             Err(error) => Action::Notice(error.message),
         })
     }
@@ -135,57 +138,91 @@ impl Errands {
 
     fn fetch_lesson(&mut self, name: String, starts: bool) {
         self.after(self.host.lesson(&name), move |json| {
-            let lesson =
-                serde_json::from_str(&json).map_err(|error| Error::whole(error.to_string()))?;
-            Ok(Action::LessonLoaded { lesson, starts })
+            Ok(Action::LessonLoaded { lesson: Lesson::read(&json)?, starts })
         });
         self.lesson = Some(name);
     }
 
-    fn copy(&self, text: &str) {
-        const COPIED: &str = "Copied.";
+    fn copy(&self, text: Rc<str>, confirmation: &'static str) {
         let act = self.act.clone();
-        self.after(self.host.copy(text), move |_| {
-            let withdraw = |screen: &mut Screen| _ = screen.notice.take_if(|text| text == COPIED);
+        when_done(self.host.copy(&text), move |result| {
+            if result.is_err() {
+                let show = |screen: &mut Screen| screen.dialog = Some(Dialog::Copy(text));
+                return act.emit(Action::Arrange(Box::new(show)));
+            }
+            act.emit(Action::Notice(confirmation.into()));
+            let withdraw = |screen: &mut Screen| screen.withdraw(COPIED);
             let later = move || act.emit(Action::Arrange(Box::new(withdraw)));
             Timeout::new(CONFIRMATION_MS, later).forget();
-            Ok(Action::Notice(COPIED.into()))
         });
     }
 
     fn after(
         &self,
         promise: Promise,
-        then: impl FnOnce(String) -> Result<Action, Error> + 'static,
+        then: impl FnOnce(String) -> Result<Action, String> + 'static,
     ) {
         let act = self.act.clone();
         when_done(promise, move |result| {
-            let action = result.and_then(|text| then(text).map_err(|error| error.message));
-            act.emit(action.unwrap_or_else(Action::Notice));
+            act.emit(result.and_then(then).unwrap_or_else(Action::Notice));
         });
     }
 
-    fn bug_report(&self, model: &Model) -> String {
-        let ir = String::from_utf8_lossy(&model.state.source);
-        let titles = model.steps().iter().map(|step| &*step.title);
-        let checks = titles.chain(model.state.wave.then_some("wave machine")).enumerate();
-        let verdict_of = |step| {
-            model.verdict(step).cloned().unwrap_or_else(|| verdict::inconclusive("not checked yet"))
-        };
-        let verdicts = match &model.error {
-            Some(error) => vec![("input".into(), verdict::inconclusive(&error.to_string()))],
-            None => checks.map(|(step, title)| (title.into(), verdict_of(step))).collect(),
-        };
+    fn copy_bug_report(&self, model: &Model) {
         let fragment = link::encode(&model.state).ok().filter(|link| link.len() <= REPORTED_LINK);
         let address = fragment.map(|fragment| self.host.site() + &fragment);
-        reproducer::bug_report(&model.state, &ir, &verdicts, address.as_deref())
+        let overview = model
+            .shown
+            .overview
+            .as_ref()
+            .filter(|_| model.shown.state.source == model.state.source);
+        let shaders = overview.map_or(&[][..], |overview| &overview.shaders);
+        let report = report::write(&model.state, shaders, &findings(model), address.as_deref());
+        let confirmation = match address {
+            _ if report.len() > POSTABLE_REPORT => TOO_LONG,
+            Some(_) => COPIED,
+            None => WITHOUT_LINK,
+        };
+        self.copy(report.into(), confirmation);
     }
 }
 
-fn file_name(model: &Model, ending: &str) -> String {
-    let step = model.shown_steps().get(model.step()).map_or("input", |step| &step.title);
-    let words = format!("{} {} {step}", model.shown.update.function, model.step());
+fn findings(model: &Model) -> Findings<'_> {
+    if let Some(error) = &model.error {
+        return Findings::Unread(error);
+    }
+    if model.steps().is_empty() {
+        return Findings::Pending;
+    }
+    let titles = model.steps().iter().map(|step| &*step.title);
+    let checks = titles.chain(model.state.wave.then_some("wave machine")).enumerate();
+    Findings::Steps(checks.map(|(step, title)| (title, model.verdict(step))).collect())
+}
+
+/// The graphs on the screen, as SVG.
+fn picture(model: &Model) -> Result<String, String> {
+    let scenes = model.shown.scenes.as_ref().filter(|_| model.has_picture());
+    let (scene, beside) = scenes.ok_or("There is no graph to export yet.")?;
+    let scenes: Vec<_> = beside.iter().chain([scene]).map(|scene| &**scene).collect();
+    Ok(scene::to_lit_svg(&scenes, &model.lights(), model.shown.update.caption.event))
+}
+
+fn picture_name(model: &Model, ending: &str) -> String {
+    let mut name = step_name(model);
+    if let Some(event) = model.shown.update.caption.event {
+        name += &format!("-decision-{}", event + 1);
+    }
+    if let Some((_, Some(beside))) = &model.shown.scenes {
+        name += &format!("-beside-{}", beside.step);
+    }
+    format!("{name}.{ending}")
+}
+
+fn step_name(model: &Model) -> String {
+    let update = &model.shown.update;
+    let title = model.shown_steps().get(update.step).map_or("input", |step| &step.title);
+    let words = format!("{} {} {title}", update.function, update.step);
     let words =
         words.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-    format!("{}.{ending}", words.collect::<Vec<_>>().join("-"))
+    words.collect::<Vec<_>>().join("-")
 }

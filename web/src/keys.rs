@@ -2,19 +2,20 @@
 
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, KeyboardEvent};
+use web_sys::{Element, HtmlElement, HtmlInputElement, KeyboardEvent};
 use yew::Callback;
 
 use crate::model::{Action, Dialog, Screen};
 
 /// For the help.
-pub const KEYS: [(&str, &str); 11] = [
+pub const KEYS: [(&str, &str); 12] = [
     ("← →", "Previous and next step"),
     ("↑ ↓", "Previous and next decision inside a step"),
     ("Space", "Play the decisions"),
     ("Home End", "The input, and the last step"),
-    ("/", "Find a block or a value"),
-    ("Esc", "Clear the selection, or stop presenting"),
+    ("Page Up, Down", "A clicker's keys: steps, or a lesson's pages"),
+    ("/", "Find a block, a value, a variable or an opcode"),
+    ("Esc", "Leave a field, clear the selection, or stop presenting"),
     ("F", "Fit the graph"),
     ("P", "Present"),
     ("Shift + arrows", "Pan, while the graph has the focus"),
@@ -33,28 +34,68 @@ pub fn listen(act: Callback<Action>) -> EventListener {
     })
 }
 
+/// `None` leaves the key to the browser.
 fn actions(event: &KeyboardEvent) -> Option<Vec<Action>> {
-    let target: Element = event.target()?.dyn_into().ok()?;
-    let is_in = |selector| target.closest(selector).ok().flatten().is_some();
-    let is_typing = is_in("input:not([type=checkbox]), textarea, select, .cm-editor, dialog");
-    if is_typing || event.ctrl_key() || event.meta_key() || event.alt_key() {
+    let target: HtmlElement = event.target()?.dyn_into().ok()?;
+    let key = event.key();
+    if is_in(&target, "dialog") || event.alt_key() || event.is_composing() {
         return None;
     }
+    if is_in(&target, "input:not([type=checkbox], [type=file]), textarea, .cm-editor") {
+        return in_field(&target, &key);
+    }
+    if event.ctrl_key() || event.meta_key() {
+        return (key == "z" && !event.shift_key()).then(|| vec![Action::UndoBring]);
+    }
+    let is_list = is_in(&target, "select");
+    // Each key that moves this list would add a pass, so until it is open it is a mere button.
+    let is_adder = is_in(&target, ".adder");
+    let is_letter = key.chars().count() == 1 && key != " ";
+    if is_list && !is_adder && (is_letter || matches!(&*key, "ArrowUp" | "ArrowDown")) {
+        return None;
+    }
+    let actions = on_page(&target, &key, event.shift_key());
+    if is_adder && is_letter { Some(actions.unwrap_or_default()) } else { actions }
+}
+
+fn in_field(field: &HtmlElement, key: &str) -> Option<Vec<Action>> {
+    let find = field.dyn_ref::<HtmlInputElement>().filter(|input| input.id() == "find");
+    let actions = match (key, find) {
+        ("Enter", Some(find)) => vec![Action::Find(find.value())],
+        ("Escape", Some(find)) => {
+            find.set_value("");
+            Vec::new()
+        }
+        ("Escape", None) => Vec::new(),
+        _ => return None,
+    };
+    field.blur().ok()?;
+    Some(actions)
+}
+
+fn on_page(target: &HtmlElement, key: &str, is_shifted: bool) -> Option<Vec<Action>> {
     let arrange = |arrange: fn(&mut Screen)| Action::Arrange(Box::new(arrange));
-    let scrolls = is_in(".scrolls") && !is_in("button, summary, input");
-    Some(vec![match &*event.key() {
+    let scrolls =
+        target.matches(".scrolls").ok()? && target.scroll_height() > target.client_height();
+    Some(vec![match key {
         "?" => arrange(|screen| screen.dialog = Some(Dialog::Help)),
         "/" => {
             let find = target.owner_document()?.get_element_by_id("find")?;
-            return find.unchecked_into::<HtmlElement>().focus().ok().map(|()| Vec::new());
+            let find = find.unchecked_into::<HtmlInputElement>();
+            find.focus().ok()?;
+            find.select();
+            return Some(Vec::new());
         }
         "f" | "F" => arrange(|screen| screen.fits += 1),
         "p" | "P" => arrange(|screen| screen.is_presenting ^= true),
         "Escape" => {
-            let calm = arrange(|screen| (screen.is_presenting, screen.notice) = (false, None));
-            return Some(vec![Action::Pick(None), calm]);
+            let calm = arrange(|screen| {
+                screen.is_presenting = false;
+                screen.notice = None;
+            });
+            return Some(vec![Action::ClearSelection, calm]);
         }
-        _ if event.shift_key() => return None,
+        _ if is_shifted => return None,
         "ArrowLeft" => Action::StepBy(-1),
         "ArrowRight" => Action::StepBy(1),
         _ if scrolls => return None,
@@ -65,7 +106,11 @@ fn actions(event: &KeyboardEvent) -> Option<Vec<Action>> {
         "End" => Action::StepBy(isize::MAX),
         "ArrowUp" => Action::DecisionBy(-1),
         "ArrowDown" => Action::DecisionBy(1),
-        " " if !is_in("button, summary, input, a") => Action::Play,
+        " " if !is_in(target, "button, summary, input, select, a") => Action::Play,
         _ => return None,
     }])
+}
+
+fn is_in(target: &Element, selector: &str) -> bool {
+    target.closest(selector).ok().flatten().is_some()
 }

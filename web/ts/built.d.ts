@@ -11,6 +11,7 @@ declare module 'phiscope-web' {
   }): Promise<unknown>;
   export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
   export function start_page(host: object): void;
+  export function link_fragment(settings: string, source: string): string;
   export class Answerer {
     constructor(onPanic: (message: string) => void);
     answer(request: Uint8Array, send: (reply: Uint8Array) => void): void;

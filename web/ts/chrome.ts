@@ -17,6 +17,15 @@ export function closeMenusOnLeaving() {
   });
 }
 
+/** Words can take the focus so that the keyboard can scroll them, but a click asks for no such thing. */
+export function keepKeysAfterClicks() {
+  addEventListener('click', () => {
+    const focused = document.activeElement;
+    if (focused instanceof HTMLElement && focused.matches('.words, .lesson article'))
+      focused.blur();
+  });
+}
+
 export function toggleTheme() {
   const { style } = document.documentElement;
   const prefersDark = matchMedia('(prefers-color-scheme: dark)').matches;

@@ -1,16 +1,16 @@
 // Files and the clipboard.
-import type { News } from './storage.ts';
+import type { Tell } from './news.ts';
 
 /** One byte past the engine's limit, so that it gives its own refusal. */
 const MOST_BYTES = (64 << 20) + 1;
 /** Browsers refuse larger canvases. */
 const CANVAS = { side: 16_384, area: 64 << 20 };
 
-export function watchFiles(send: (news: News) => void) {
+export function watchFiles(send: Tell) {
   const open = (file: File | undefined) => {
     if (!file) return;
     read(file).then(
-      (source) => send({ source }),
+      (source) => send({ source, file: file.name }),
       () => send({ notice: `${file.name} cannot be read.` }),
     );
   };
@@ -28,7 +28,9 @@ export function watchFiles(send: (news: News) => void) {
     target.value = '';
   });
   addEventListener('paste', ({ target, clipboardData }) => {
-    const isTyping = target instanceof Element && target.closest('input, textarea, .cm-editor');
+    const isTyping =
+      target instanceof Element &&
+      target.closest('input:not([type=checkbox], [type=file]), textarea, .cm-editor, dialog');
     const text = clipboardData?.getData('text');
     if (text && !isTyping) send({ source: new TextEncoder().encode(text) });
   });
@@ -68,6 +70,7 @@ export async function downloadPng(name: string, svg: string) {
   download(name, await canvas.convertToBlob());
 }
 
+/** It fails where there is no clipboard, as over plain http. */
 export async function copy(text: string) {
   await navigator.clipboard.writeText(text);
 }

@@ -1,31 +1,35 @@
 // All that the Rust side asks of the browser. web/src/services/host.rs declares the same methods.
-import { Editor } from './editor.ts';
+import { Editor, type OnChange, handOnBeforeLeaving } from './editor/editor.ts';
 import { copy, download, downloadPng, watchFiles } from './files.ts';
-import { closeMenusOnLeaving, toggleTheme } from './chrome.ts';
+import { closeMenusOnLeaving, keepKeysAfterClicks, toggleTheme } from './chrome.ts';
 import * as library from './library.ts';
-import * as storage from './storage.ts';
+import type { Tell } from './news.ts';
+import * as keeper from './storage/keeper.ts';
+import * as shelf from './storage/shelf.ts';
 import { Line, spirvToText } from './workers.ts';
 
 export async function createHost(compiled: Promise<WebAssembly.Module>) {
   const [module, catalog] = await Promise.all([compiled, library.catalog()]);
   closeMenusOnLeaving();
+  keepKeysAfterClicks();
   return {
-    catalog: JSON.stringify(catalog),
-    isEmbedded: storage.isEmbedded,
+    catalog,
+    isEmbedded: keeper.isEmbedded,
     site: new URL('.', location.href).href,
     worker: (onReply: (reply: Uint8Array | string) => void) => new Line(module, onReply),
-    editor: (parent: HTMLElement, onChange: (text: string, isWhole: boolean) => void) =>
-      new Editor(parent, onChange),
-    watch(send: (news: storage.News) => void) {
+    editor: (parent: HTMLElement, onChange: OnChange) => new Editor(parent, onChange),
+    watch(send: Tell) {
+      // First, so that the listeners below find the last key typed.
+      handOnBeforeLeaving();
       watchFiles(send);
-      storage.watchAddress(send);
+      keeper.watch(send);
     },
     example: library.example,
     lesson: library.lesson,
-    remember: storage.remember,
-    keepForReload: storage.keepForReload,
-    openDraft: storage.openDraft,
-    removeDraft: storage.removeDraft,
+    remember: keeper.remember,
+    openDraft: shelf.open,
+    removeDraft: shelf.remove,
+    undeleteDraft: shelf.undelete,
     spirvToText,
     copy,
     download,

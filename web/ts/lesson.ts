@@ -1,71 +1,51 @@
-// A lesson's Markdown, cut into pages. docs/teaching.md describes the format.
+// A lesson's Markdown, cut into pages. docs/teaching.md describes the format, and
+// crate/phiscope/src/lesson reads what is inside the fences.
 import MarkdownIt from 'markdown-it';
 
-export interface Page {
-  html: string;
-  source: string;
-  /** The fields of a link. */
-  settings: Record<string, unknown>;
-  /** Words of the decision to show. */
-  decision?: string;
-  /** What the page's text relies on being, or not being, on the screen. The tests check it. */
-  facts: { text: string; isShown: boolean }[];
+interface Fenced {
+  /** That of the opening fence, counting from 1. */
+  line: number;
+  text: string;
 }
 
-/** These hold until the next program; the rest are for one page. */
-const LASTING = ['pipeline', 'inputs', 'wave'];
-const TEXTS = ['pipeline', 'inputs', 'selection', 'function'];
+interface Page {
+  html: string;
+  blocks: { program?: Fenced; show: Fenced };
+}
 
-export function parseLesson(text: string): { title: string; pages: Page[] } {
+interface Lesson {
+  title: string;
+  pages: Page[];
+  /** The other code blocks, among which a misspelt fence would be. */
+  others: (Fenced & { word: string })[];
+}
+
+export function parseLesson(text: string): Lesson {
   // Raw HTML is off, so that whatever a lesson holds stays text.
   const markdown = new MarkdownIt({ html: false, typographer: true });
   const tokens = markdown.parse(text.replace(/^\ufeff/, ''), {});
   const title = tokens[0]?.tag === 'h1' ? (tokens.splice(0, 3)[1]?.content ?? '') : 'Lesson';
-  const pages: { page: Page; prose: typeof tokens }[] = [];
+  const cut: { blocks: Page['blocks']; prose: typeof tokens }[] = [];
+  const others: Lesson['others'] = [];
   let prose: typeof tokens = [];
-  let source = '';
-  let lasting = {};
+  let program: Fenced | undefined;
   for (const token of tokens) {
-    const fence = token.type === 'fence' ? token.info.trim() : '';
-    if (fence === 'program') {
-      [source, lasting] = [token.content, {}];
-    } else if (fence === 'show') {
-      const page = readPage(token.content, (token.map?.[0] ?? 0) + 2, source, lasting);
-      lasting = Object.fromEntries(
-        Object.entries(page.settings).filter(([key]) => LASTING.includes(key)),
-      );
-      prose = pages.length > 0 ? [] : prose;
-      pages.push({ page, prose });
+    const word = token.type === 'fence' ? token.info.trim() : undefined;
+    const fenced = { line: (token.map?.[0] ?? 0) + 1, text: token.content };
+    if (word === 'program') {
+      program = fenced;
+    } else if (word === 'show') {
+      prose = cut.length > 0 ? [] : prose;
+      cut.push({ blocks: { program, show: fenced }, prose });
     } else {
       prose.push(token);
+      if (word !== undefined) others.push({ ...fenced, word });
     }
   }
-  if (pages.length === 0) throw new Error('the lesson has no `show` block');
   const render = (prose: typeof tokens) => markdown.renderer.render(prose, markdown.options, {});
-  return { title, pages: pages.map(({ page, prose }) => ({ ...page, html: render(prose) })) };
-}
-
-function readPage(block: string, firstLine: number, source: string, lasting: object): Page {
-  const page: Page = { html: '', source, settings: { ...lasting }, facts: [] };
-  block.split('\n').forEach((line, index) => {
-    if (line.trim() === '') return;
-    const [, key, value] = /^\s*(\w+):\s*(.*?)\s*$/.exec(line) ?? [];
-    if (key === undefined || value === undefined) {
-      throw new Error(`line ${firstLine + index}: expected \`name: value\``);
-    }
-    if (key === 'shows' || key === 'lacks')
-      page.facts.push({ text: value, isShown: key === 'shows' });
-    else if (key === 'decision') page.decision = value;
-    else if (key === 'overlays' || key === 'folded') page.settings[key] = value.split(/\s*,\s*/);
-    else page.settings[key] = TEXTS.includes(key) ? value : jsonOrWord(value);
-  });
-  return page;
-}
-
-function jsonOrWord(value: string): unknown {
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  return {
+    title,
+    pages: cut.map(({ blocks, prose }) => ({ blocks, html: render(prose) })),
+    others,
+  };
 }

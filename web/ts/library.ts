@@ -1,18 +1,15 @@
 // The examples and lessons under public/.
 
-interface Catalog {
-  examples: { title: string; file: string; settings: object }[];
-  lessons: { title: string; name: string }[];
-}
-
+/** The server is asked each time, as a teacher edits these files and reloads. */
 async function fetchText(path: string): Promise<string> {
-  const response = await fetch(path);
+  const response = await fetch(path, { cache: 'no-cache' });
   if (!response.ok) throw new Error(`${path} cannot be loaded (${response.status})`);
   return response.text();
 }
 
-export async function catalog(): Promise<Catalog> {
-  return JSON.parse(await fetchText('catalog.json')) as Catalog;
+/** The page works without one. */
+export function catalog(): Promise<string | undefined> {
+  return fetchText('catalog.json').catch(() => undefined);
 }
 
 export function example(file: string): Promise<string> {

@@ -40,7 +40,11 @@ pub struct Props {
 }
 
 pub enum Clicked {
-    Name(String),
+    /// A value, its row's value and its block, as far as there are such.
+    Names {
+        names: Vec<String>,
+        is_removed: bool,
+    },
     Fold(String),
     Nothing,
 }
@@ -331,9 +335,12 @@ fn clicked(event: &MouseEvent) -> Clicked {
     if let Some(header) = attribute(event, "data-fold").or_else(unfolded) {
         return Clicked::Fold(header);
     }
-    let name =
-        attribute(event, "data-value").or_else(defined).or_else(|| attribute(event, "data-block"));
-    name.map_or(Clicked::Nothing, Clicked::Name)
+    let names = [attribute(event, "data-value"), defined(), attribute(event, "data-block")];
+    let names: Vec<_> = names.into_iter().flatten().collect();
+    if names.is_empty() {
+        return Clicked::Nothing;
+    }
+    Clicked::Names { names, is_removed: within(".row.removed").is_some() }
 }
 
 /// The edge that the phi source under the pointer comes along.

@@ -1,17 +1,30 @@
 //! All that the page knows. Only [`Model::apply`] changes it, and it never touches the browser.
 
+mod action;
+mod catalog;
+mod document;
 mod library;
 mod reducer;
+mod screen;
+mod stepping;
+mod teaching;
+mod work;
 
 use std::rc::Rc;
 
-pub use library::{Catalog, Draft, Lesson};
-use phiscope::studio::scene::{Light, Lights, Scene};
+pub use action::{Action, Pick, Typed};
+pub use catalog::Catalog;
+pub use document::{Document, Visit};
+pub use library::{Draft, Lesson, Standing};
+use phiscope::studio::scene::{Lights, Scene};
 use phiscope::studio::{
-    DiffLine, Language, Overview, RunView, State, StepSummary, Tab, Update, Work, of_steps,
+    DiffLine, Language, Overview, RunView, State, StepSummary, Tab, Update, of_steps,
 };
 use phiscope::{Error, Verdict};
-pub use reducer::{Action, toggle};
+pub use reducer::toggle;
+pub use screen::{Caret, Dialog, Notice, Pane, Remedy, Screen};
+use teaching::Attempt;
+use work::Reduction;
 
 #[derive(Default)]
 pub struct Model {
@@ -24,9 +37,14 @@ pub struct Model {
     pub verdicts: Vec<Option<Verdict>>,
     /// What the drawing worker is doing, once that takes long enough to mention.
     pub progress: Option<String>,
-    /// The smallest case so far, while it is being reduced.
-    pub reducing: Option<State>,
+    /// The steps whose checking the user stopped.
+    pub unchecked: Vec<usize>,
+    pub reduction: Option<Reduction>,
     pub attempt: Attempt,
+    /// The state in which the user left an exercise, to go back to.
+    pub left_exercise: Option<State>,
+    /// The selection was typed, so the loops that hide it are yet to be opened.
+    pub is_finding: bool,
     /// Words of the decision that a lesson wants shown.
     pub sought: Option<String>,
     pub document: Document,
@@ -49,73 +67,28 @@ pub struct Shown {
     pub update: Update,
 }
 
-/// An answer to the exercise.
-#[derive(Default)]
-pub struct Attempt {
-    pub picked: Vec<String>,
-    pub is_submitted: bool,
-}
-
-#[derive(Default)]
-pub struct Document {
-    /// Counts the times that the program was replaced rather than edited.
-    pub opened: u32,
-    /// Counts the times that the editor has to take the source anew.
-    pub loaded: u32,
-    /// Counts the changes that Back undoes.
-    pub entries: u32,
-    /// The user made or brought this source, so it is kept as a draft.
-    pub is_own: bool,
-    /// The draft that it was opened from.
-    pub draft: Option<String>,
-}
-
-#[derive(Default)]
-pub struct Screen {
-    pub is_embedded: bool,
-    pub is_presenting: bool,
-    pub is_playing: bool,
-    pub hides_source: bool,
-    /// The one pane that a phone has room for.
-    pub pane: Pane,
-    pub dialog: Option<Dialog>,
-    pub notice: Option<String>,
-    /// Counts the requests to fit the graph.
-    pub fits: u32,
-    pub caret: Caret,
-}
-
 /// The reason for lost work when the user asked for it.
 pub const STOPPED: &str = "stopped";
 
-/// Where the editor was last sent.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Caret {
-    /// Counts the requests, so that the same place can be asked for again.
-    pub request: u32,
-    pub line: u32,
-    pub column: u32,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Pane {
-    Source,
-    Pipeline,
-    #[default]
-    Stage,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Dialog {
-    Share,
-    Exercise,
-    Help,
-}
-
 impl Model {
+    /// Nothing has been opened or typed yet.
+    pub fn has_no_program(&self) -> bool {
+        self.document.opened == 0 && !self.document.is_edited && self.state == State::default()
+    }
+
     /// The link, the draft or the first example has yet to arrive.
     pub fn is_starting(&self) -> bool {
-        self.document.opened == 0 && self.state == State::default() && self.screen.notice.is_none()
+        self.has_no_program() && self.screen.notice.is_none()
+    }
+
+    /// The last good graph stays during an error, unless it is that of another program.
+    pub fn has_picture(&self) -> bool {
+        self.error.is_none() || self.shown.opened == self.document.opened
+    }
+
+    /// The state that the picture is of, as far as labels go. During an error it is an older one.
+    pub fn pictured(&self) -> &State {
+        if self.error.is_some() { &self.shown.state } else { &self.state }
     }
 
     pub fn is_binary(&self) -> bool {
@@ -129,7 +102,8 @@ impl Model {
     }
 
     pub fn shown_steps(&self) -> &[StepSummary] {
-        self.shown.overview.as_ref().map_or(&[], |overview| &overview.steps)
+        let overview = self.shown.overview.as_ref().filter(|_| self.has_picture());
+        overview.map_or(&[], |overview| &overview.steps)
     }
 
     pub fn last_step(&self) -> usize {
@@ -138,6 +112,10 @@ impl Model {
 
     pub fn step(&self) -> usize {
         self.state.step.unwrap_or(usize::MAX).min(self.last_step())
+    }
+
+    pub fn pictured_step(&self) -> usize {
+        self.pictured().step.unwrap_or(usize::MAX).min(self.last_step())
     }
 
     pub fn verdict(&self, step: usize) -> Option<&Verdict> {
@@ -149,23 +127,7 @@ impl Model {
     }
 
     pub fn wave_verdict(&self) -> Option<&Verdict> {
-        self.verdict(self.last_step() + 1)
-    }
-
-    pub fn showing(&self) -> Work {
-        let answer = self.attempt.is_submitted.then(|| self.attempt.picked.clone());
-        Work::Show { answer, sought: self.sought.clone() }
-    }
-
-    /// The next job for the checking worker. The step on the screen goes first.
-    pub fn checking(&self) -> Option<Work> {
-        if self.reducing.is_some() {
-            return Some(Work::Reduce);
-        }
-        let count = self.steps().len();
-        let wanted = if count == 0 { 0 } else { count + usize::from(self.state.wave) };
-        let mut steps = [self.step()].into_iter().chain(0..wanted);
-        steps.find(|&step| step < wanted && self.verdict(step).is_none()).map(Work::Check)
+        self.verdict(self.last_step() + 1).filter(|_| self.state.wave)
     }
 
     /// What stands out in the graph. The exercise, the decision, the selection and the lane each
@@ -175,32 +137,17 @@ impl Model {
         if self.state.exercise.is_some() {
             return self.exercise_lights();
         }
-        let run = self.shown.run.as_deref().filter(|_| self.state.tab == Tab::Run);
+        let run = self.shown.run.as_deref().filter(|_| self.pictured().tab == Tab::Run);
         let selection = update.inspection.as_ref().map(|inspection| &inspection.lights);
         let lane = run.and_then(|run| run.as_ref().ok()).map(|run| &run.lights);
         let mut all = update.caption.sentence.lights.clone();
         for more in selection.into_iter().chain(lane) {
-            all.blocks.extend(&more.blocks);
-            all.values.extend(&more.values);
-            all.edges.extend(&more.edges);
+            all.add(more);
         }
         all
     }
+}
 
-    fn exercise_lights(&self) -> Lights {
-        let sheet = self.shown.update.sheet.as_ref().and_then(|sheet| sheet.as_ref().ok());
-        let named: Vec<(&String, Light)> = match sheet.and_then(|sheet| sheet.marks.as_ref()) {
-            Some(marks) => marks.iter().map(|mark| (&mark.choice, mark.light)).collect(),
-            None => self.attempt.picked.iter().map(|name| (name, Light::Picked)).collect(),
-        };
-        let (mut lights, scene) = (Lights::default(), self.shown.scenes.as_ref());
-        for node in scene.iter().flat_map(|(scene, _)| &scene.nodes) {
-            let light = named.iter().find(|(name, _)| **name == node.label);
-            lights.blocks.extend(light.map(|&(_, light)| (node.key, light)));
-            let pieces = node.rows.iter().flat_map(|row| row.code.pieces());
-            let picked = pieces.filter(|(text, _)| named.iter().any(|(name, _)| name == text));
-            lights.values.extend(picked.filter_map(|(_, token)| token?.value()));
-        }
-        lights
-    }
+pub fn line_count(state: &State) -> usize {
+    state.source.iter().filter(|&&byte| byte == b'\n').count()
 }

@@ -8,7 +8,7 @@ extern "C" {
     #[derive(PartialEq)]
     pub type Host;
     #[wasm_bindgen(method, getter)]
-    pub fn catalog(this: &Host) -> String;
+    pub fn catalog(this: &Host) -> Option<String>;
     #[wasm_bindgen(method, getter, js_name = isEmbedded)]
     pub fn is_embedded(this: &Host) -> bool;
     /// The address of the site, with no query and no fragment.
@@ -25,21 +25,13 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn lesson(this: &Host, name: &str) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn remember(
-        this: &Host,
-        is_new_entry: bool,
-        fragment: &str,
-        settings: &str,
-        draft: Option<&str>,
-        title: &str,
-        source: Option<&[u8]>,
-    );
-    #[wasm_bindgen(method, js_name = keepForReload)]
-    pub fn keep_for_reload(this: &Host, fragment: &str);
+    pub fn remember(this: &Host, moment: &str, new_text: Option<&str>);
     #[wasm_bindgen(method, js_name = openDraft)]
     pub fn open_draft(this: &Host, draft: &str);
     #[wasm_bindgen(method, js_name = removeDraft)]
     pub fn remove_draft(this: &Host, draft: &str);
+    #[wasm_bindgen(method, js_name = undeleteDraft)]
+    pub fn undelete_draft(this: &Host, draft: &str);
     #[wasm_bindgen(method, js_name = spirvToText)]
     pub fn spirv_to_text(this: &Host, bytes: &[u8]) -> Promise;
     #[wasm_bindgen(method)]
@@ -59,7 +51,7 @@ extern "C" {
 
     pub type Editor;
     #[wasm_bindgen(method, js_name = setText)]
-    pub fn set_text(this: &Editor, text: &str);
+    pub fn set_text(this: &Editor, text: &str, loaded: u32, is_undoable: bool);
     #[wasm_bindgen(method, js_name = setMarks)]
     pub fn set_marks(this: &Editor, json: &str);
     #[wasm_bindgen(method, js_name = goTo)]
@@ -73,7 +65,9 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn settings(this: &News) -> Option<String>;
     #[wasm_bindgen(method, getter)]
-    pub fn draft(this: &News) -> Option<String>;
+    pub fn file(this: &News) -> Option<String>;
+    #[wasm_bindgen(method, getter)]
+    pub fn visit(this: &News) -> Option<String>;
     #[wasm_bindgen(method, getter)]
     pub fn drafts(this: &News) -> Option<String>;
     #[wasm_bindgen(method, getter)]

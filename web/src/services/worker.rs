@@ -104,7 +104,7 @@ impl Worker {
                     _ => self.is_slow = true,
                 }
                 let text = self.progress.clone().unwrap_or("Working".into());
-                let is_news = self.is_slow && matches!(work, Work::Show { .. });
+                let is_news = self.is_slow && matches!(work, Work::Show(_));
                 return is_news.then_some(Action::Progress(text));
             }
             Signal::Reply(reply) => {

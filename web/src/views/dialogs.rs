@@ -1,7 +1,9 @@
 //! Share, help, and the frame that they and the exercise setter stand in.
 
+use std::rc::Rc;
+
 use phiscope::studio::link;
-use web_sys::HtmlDialogElement;
+use web_sys::{HtmlDialogElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::widgets::{button, icon_button};
@@ -16,13 +18,14 @@ const POSTABLE: usize = 2_000;
 const OPENABLE: usize = 500_000;
 
 pub fn dialog(ui: &Ui) -> Option<Html> {
-    let (title, content) = match ui.model.screen.dialog? {
+    let (title, content) = match ui.model.screen.dialog.as_ref()? {
+        Dialog::Copy(text) => ("Copy this text", html!(<Selected text={text.clone()} />)),
         Dialog::Share => ("Share", share(ui)),
         Dialog::Exercise => ("Set an exercise", exercise::setter(ui)),
         Dialog::Help => ("How to use phiscope", help()),
     };
     let close = ui.arrange(|screen| (screen.dialog, screen.notice) = (None, None));
-    let notice = ui.model.screen.notice.clone();
+    let notice = ui.model.screen.notice.as_ref().map(|notice| notice.text.clone());
     Some(html!(<Modal {title} {close}>{content}<p class="said" role="status">{notice}</p></Modal>))
 }
 
@@ -92,6 +95,32 @@ fn help() -> Html {
             </p>
             <dl class="keys">{for keys}{for legend}</dl>
             <p class="version">{concat!("phiscope ", env!("CARGO_PKG_VERSION"))}</p>
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct SelectedProps {
+    text: Rc<str>,
+}
+
+/// A text that is ready for Ctrl+C.
+#[component]
+fn Selected(SelectedProps { text }: &SelectedProps) -> Html {
+    let field = use_node_ref();
+    let shown = field.clone();
+    use_effect_with(text.clone(), move |_| {
+        if let Some(field) = shown.cast::<HtmlTextAreaElement>() {
+            _ = field.focus();
+            field.select();
+        }
+    });
+    html! {
+        <>
+            <p>{"This browser does not let the page copy. The text is selected: press Ctrl+C, or ⌘C."}</p>
+            <textarea ref={field} aria-label="Text to copy" rows="10" readonly=true autofocus=true
+                value={text.to_string()}
+            />
         </>
     }
 }

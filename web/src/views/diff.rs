@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope::studio::DiffLine;
-use phiscope::studio::scene::{Change, Lights};
+use phiscope::studio::scene::{Change, Lights, Token};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -21,7 +21,8 @@ impl PartialEq for Lines {
 pub struct Props {
     pub lines: Lines,
     pub lights: Rc<Lights>,
-    pub on_pick: Callback<String>,
+    /// A value's name, and whether its line is a removed one.
+    pub on_pick: Callback<(String, bool)>,
 }
 
 /// In pixels, as in `stage.css`.
@@ -60,7 +61,9 @@ pub fn Diff(Props { lines, lights, on_pick }: &Props) -> Html {
             .set(event.target_unchecked_into::<Element>().scroll_top() as usize / (LINE * STRIDE));
     });
     let onclick = on_pick.filter_reform(|event: MouseEvent| {
-        event.target_unchecked_into::<Element>().get_attribute("data-value")
+        let target = event.target_unchecked_into::<Element>();
+        let is_removed = target.closest(".removed").ok()?.is_some();
+        Some((target.get_attribute("data-value")?, is_removed))
     });
     let onclick = move |event| _ = onclick.emit(event);
     let (height, above) = (all.len() * LINE, first.min(all.len()) * LINE);
@@ -83,7 +86,9 @@ fn line(index: usize, line: &DiffLine, lights: &Lights) -> Html {
     };
     let pieces = line.code.pieces().into_iter().map(|(text, token)| {
         let Some(token) = token else { return text.into() };
-        let is_lit = token.value().is_some_and(|value| lights.values.contains(&value));
+        let is_found = |value| lights.rows.iter().any(|&(row, _)| row == value);
+        let is_lit = token.value().is_some_and(|value| lights.values.contains(&value))
+            || matches!(token, Token::Definition(value) if is_found(value));
         let name = token.value().map(|_| text.to_owned());
         html!(<span class={classes!(token.class(), is_lit.then_some("selected"))} data-value={name}>{text}</span>)
     });

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::model::Caret;
+use crate::model::{Caret, Typed};
 use crate::services::{self, Host};
 
 #[derive(PartialEq, Properties)]
@@ -14,11 +14,12 @@ pub struct Props {
     pub text: Rc<[u8]>,
     /// The text is taken when this count changes.
     pub loaded: u32,
+    /// Ctrl+Z then goes back to the text from before.
+    pub is_undoable: bool,
     /// As JSON.
     pub marks: String,
     pub caret: Caret,
-    /// The text, and whether a paste replaced all of it.
-    pub on_change: Callback<(String, bool)>,
+    pub on_change: Callback<Typed>,
 }
 
 #[derive(Default)]
@@ -47,8 +48,8 @@ impl Component for Editor {
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
         let (props, on_change) = (context.props(), context.props().on_change.clone());
         let Some(parent) = self.parent.cast().filter(|_| self.editor.is_none()) else { return };
-        let on_change = Closure::<dyn Fn(String, bool)>::new(move |text, is_whole| {
-            on_change.emit((text, is_whole))
+        let on_change = Closure::<dyn Fn(String, bool, u32)>::new(move |text, is_whole, loaded| {
+            on_change.emit(Typed { text, is_whole, loaded })
         });
         self.editor = Some(props.host.editor(&parent, &on_change.into_js_value()));
         self.refresh(props, None);
@@ -60,7 +61,7 @@ impl Editor {
         let Some(editor) = &self.editor else { return };
         let is_loaded = old.is_none_or(|old| old.loaded != props.loaded);
         if is_loaded {
-            editor.set_text(&String::from_utf8_lossy(&props.text));
+            editor.set_text(&String::from_utf8_lossy(&props.text), props.loaded, props.is_undoable);
         }
         if is_loaded || old.is_some_and(|old| old.marks != props.marks) {
             editor.set_marks(&props.marks);

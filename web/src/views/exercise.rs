@@ -1,36 +1,67 @@
 //! Setting an exercise, and answering one.
 
+use phiscope::Error;
 use phiscope::studio::scene::Light;
-use phiscope::studio::{Exercise, Mark, Sheet, Tab, counted};
+use phiscope::studio::{Exercise, Mark, Sheet, counted};
 use yew::prelude::*;
 
+use super::Ui;
 use super::widgets::{button, prose, toggle_button};
-use super::{Click, Ui};
 use crate::message::Message;
-use crate::model::{Action, Model};
+use crate::model::{Action, Model, Pick};
 
-/// Blocks and variables that are offered. A link can name any.
+/// Of blocks, and of variables.
 const OFFERED: usize = 64;
 
 pub fn setter(ui: &Ui) -> Html {
-    let shown = &ui.model.shown;
-    let offer = |label: &str, exercise| button("", label.to_owned(), start(ui, exercise));
-    let nodes =
-        shown.scenes.iter().flat_map(|(scene, _)| &scene.nodes).filter(|node| node.key != 0);
-    let blocks = nodes
-        .take(OFFERED)
-        .map(|node| offer(&node.label, Exercise::Frontier { block: node.label.clone() }));
-    let flavours = ["pruned", "semi_pruned", "minimal"].map(|flavour| {
-        let variables = shown.update.variables.iter().take(OFFERED).map(|variable| {
-            offer(variable, Exercise::Phis { variable: variable.clone(), flavour: flavour.into() })
+    let Model { shown, error, state, .. } = ui.model;
+    if error.is_some() {
+        return html!(<p class="problem">{"An exercise needs a program and a pipeline with no error."}</p>);
+    }
+    let Some(offers) = &shown.update.offers else { return html!(<p>{"One moment…"}</p>) };
+    let offer = |label: &str, exercise: Exercise| {
+        button("", label.to_owned(), ui.act(move || Action::SetExercise(exercise.clone())))
+    };
+    let offer_each = |names: &[String], exercise: &dyn Fn(String) -> Exercise| {
+        let is_offered = |&(index, name): &(usize, &String)| {
+            index < OFFERED || state.selection.as_ref() == Some(name)
+        };
+        let offered = names.iter().enumerate().filter(is_offered);
+        let buttons: Vec<_> =
+            offered.map(|(_, name)| offer(name, exercise(name.clone()))).collect();
+        let more = names.len() - buttons.len();
+        let rest = (more > 0).then(|| {
+            html!(<small>{format!("… and {more} more. Select one with Find to have it here.")}</small>)
         });
+        html!(<>{for buttons}{rest}</>)
+    };
+    let unfit =
+        |error: &Error| html!(<p class="unfit">{"Not here: "}{prose(&error.message)}{"."}</p>);
+    let flavour = |flavour: &'static str, variables: &[String]| {
+        let exercise = |variable| Exercise::Phis { variable, flavour: flavour.into() };
         html! {
             <div class="offers" role="group" aria-label={flavour}>
                 <span>{flavour.replace('_', "-")}</span>
-                {variables.collect::<Html>()}
+                {offer_each(variables, &exercise)}
             </div>
         }
-    });
+    };
+    let phis = match &offers.variables {
+        Ok(variables) => ["pruned", "semi_pruned", "minimal"]
+            .iter()
+            .map(|name| flavour(name, variables))
+            .collect(),
+        Err(error) => unfit(error),
+    };
+    let closing = match &offers.closing {
+        Ok(()) => html! {
+            <div class="offers">
+                {offer("lcssa", Exercise::Closing { skip_invariants: false })}
+                {offer("lcssa(skip_invariants)", Exercise::Closing { skip_invariants: true })}
+            </div>
+        },
+        Err(error) => unfit(error),
+    };
     html! {
         <>
             <p>
@@ -38,31 +69,13 @@ pub fn setter(ui: &Ui) -> Html {
                   Once it is open, Share gives the link for your students."}
             </p>
             <h3>{"Mark the dominance frontier of a block"}</h3>
-            <div class="offers">{blocks.collect::<Html>()}</div>
+            <div class="offers">{offer_each(&offers.blocks, &|block| Exercise::Frontier { block })}</div>
             <h3>{"Place the phis for a variable"}</h3>
-            if shown.update.variables.is_empty() {
-                <p>{"At this step there are no variables. Go back to a step before vars_to_ssa."}</p>
-            } else {
-                {for flavours}
-            }
+            {phis}
             <h3>{"Predict the loop-closing phis"}</h3>
-            <div class="offers">
-                {offer("lcssa", Exercise::Closing { skip_invariants: false })}
-                {offer("lcssa(skip_invariants)", Exercise::Closing { skip_invariants: true })}
-            </div>
+            {closing}
         </>
     }
-}
-
-fn start(ui: &Ui, exercise: Exercise) -> Click {
-    let (close, step) = (ui.arrange(|screen| screen.dialog = None), Some(ui.model.step()));
-    let open = ui.change(move |state| {
-        (state.exercise, state.step, state.tab) = (Some(exercise), step, Tab::Graph);
-        (state.event, state.selection, state.compared) = (None, None, None);
-    });
-    Callback::from(move |event: MouseEvent| {
-        [&close, &open].iter().for_each(|both| both.emit(event.clone()))
-    })
 }
 
 pub fn sheet(ui: &Ui) -> Html {
@@ -78,7 +91,7 @@ pub fn sheet(ui: &Ui) -> Html {
             <div class="controls">
                 <h2>{"Exercise"}</h2>
                 <span class="gap" />
-                {button("", "Leave the exercise", ui.change(|state| state.exercise = None))}
+                {button("", "Leave the exercise", ui.act(|| Action::LeaveExercise))}
             </div>
             <div class="words">{content}</div>
         </div>
@@ -89,7 +102,11 @@ fn question(ui: &Ui, sheet: &Sheet) -> Html {
     let submit = |is_submitted| ui.message(move || Message::Act(Action::Submit(is_submitted)));
     let choices = sheet.choices.iter().map(|choice| {
         let (name, is_picked) = (choice.clone(), ui.model.attempt.picked.contains(choice));
-        toggle_button(choice.clone(), is_picked, ui.act(move || Action::Pick(Some(name.clone()))))
+        toggle_button(
+            choice.clone(),
+            is_picked,
+            ui.act(move || Action::Pick(Pick { names: vec![name.clone()], step: None })),
+        )
     });
     let (label, grade) = match &sheet.marks {
         None => ("Check my answer", None),

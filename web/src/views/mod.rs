@@ -7,6 +7,7 @@ mod exercise;
 mod header;
 mod lesson;
 mod narrator;
+mod options;
 mod pipeline;
 mod run;
 mod source;
@@ -22,9 +23,9 @@ use yew::prelude::*;
 
 use crate::commands::Command;
 use crate::message::Message;
-use crate::model::{Action, Model, Pane, Screen};
+use crate::model::{Action, Model, Notice, Pane, Remedy, Screen};
 use crate::services::Host;
-use widgets::{slot, toggle_button};
+use widgets::{button, icon_button, prose, slot, toggle_button};
 
 pub struct Ui<'a> {
     pub model: &'a Model,
@@ -63,14 +64,20 @@ pub fn page(ui: &Ui, is_busy: bool) -> Html {
                 {pane(Pane::Stage, "Graph")}
             </nav>
             {slot(dialogs::dialog(ui))}
-            <div class="notices" role="status">{screen.notice.as_deref().map(|text| notice(ui, text))}</div>
+            <div class="notices" role="status">{screen.notice.as_ref().map(|shown| notice(ui, shown))}</div>
         </div>
     }
 }
 
-fn notice(ui: &Ui, text: &str) -> Html {
-    let dismiss = ui.arrange(|screen| screen.notice = None);
-    html!(<p class="notice">{text}{widgets::icon_button("×", "Dismiss", Some(dismiss))}</p>)
+fn notice(ui: &Ui, notice: &Notice) -> Html {
+    let remedy = notice.remedy.clone().map(|remedy| match remedy {
+        Remedy::UndoBring => button("", "Undo", ui.act(|| Action::UndoBring)),
+        Remedy::OpenReduced(state) => {
+            button("", "Open that case", ui.act(move || Action::OpenReduced(state.clone())))
+        }
+    });
+    let dismiss = icon_button("×", "Dismiss", Some(ui.arrange(|screen| screen.notice = None)));
+    html!(<p class="notice"><span>{prose(&notice.text)}</span>{remedy}{dismiss}</p>)
 }
 
 type Click = Callback<MouseEvent>;
@@ -97,7 +104,7 @@ impl Ui<'_> {
     }
 
     fn go_to(&self, step: usize) -> Click {
-        self.change(move |state| (state.step, state.event) = (Some(step), None))
+        self.act(move || Action::GoTo { step, event: None })
     }
 
     fn arrange(&self, arrange: impl FnOnce(&mut Screen) + Clone + 'static) -> Click {

@@ -1,8 +1,7 @@
 //! Below the graph: the controls for stepping, and the words about the step, its decisions, its
 //! verdict and the selection.
 
-use phiscope::Verdict;
-use phiscope::studio::{Inspection, Tab, counted};
+use phiscope::studio::{Inspection, RunOn, Tab, counted};
 use yew::prelude::*;
 
 use super::Ui;
@@ -11,11 +10,12 @@ use crate::model::{Action, Model};
 
 pub fn narrator(ui: &Ui) -> Html {
     let (model, update) = (ui.model, &ui.model.shown.update);
-    let (step, sentence) = (model.step(), &update.caption.sentence);
+    let (step, sentence) = (model.pictured_step(), &update.caption.sentence);
     let Some(current) = model.shown_steps().get(step) else {
         return html!(<div class="narrator" />);
     };
-    let next = model.shown_steps().get(step + 1).map(|next| {
+    let can_step = model.can_step();
+    let next = model.shown_steps().get(step + 1).filter(|_| can_step).map(|next| {
         let class = if step == 0 { "next primary" } else { "next" };
         html!(<button {class} onclick={ui.act(|| Action::StepBy(1))}>{"Next"}<code>{&next.title}</code>{"→"}</button>)
     });
@@ -24,29 +24,36 @@ pub fn narrator(ui: &Ui) -> Html {
         .iter()
         .map(|(name, value)| html!(<div><dt>{name}</dt><dd>{value}</dd></div>));
     let is_inside = update.caption.event.is_some();
-    let wave = model.wave_verdict().filter(|_| step == model.last_step());
-    let verdicts = [("", model.verdict(step)), ("Wave machine against lane machine: ", wave)];
-    let verdicts = verdicts.into_iter().filter(|_| !is_inside && model.error.is_none());
-    let verdicts = verdicts.filter_map(|(about, found)| verdict(ui, about, found?));
+    let mut verdicts = Vec::new();
+    if !is_inside && model.error.is_none() {
+        verdicts.extend(verdict(ui, step));
+        if step == model.last_step() && model.state.wave {
+            verdicts.extend(verdict(ui, step + 1));
+        }
+    }
+    let resume = model.left_exercise.as_ref().map(|_| {
+        html!(<p>{button("link", "Back to the exercise", ui.act(|| Action::ResumeExercise))}</p>)
+    });
     html! {
         <div class="narrator">
             <div class="controls">
                 <div class="stepper" role="group" aria-label="Steps">
-                    {icon_button("←", "Previous step", (step > 0).then(|| ui.act(|| Action::StepBy(-1))))}
+                    {icon_button("←", "Previous step", (step > 0 && can_step).then(|| ui.act(|| Action::StepBy(-1))))}
                     <span class="position">{format!("{step}/{}", model.last_step())}<code>{&current.title}</code></span>
                     {icon_button("→", "Next step", next.as_ref().map(|_| ui.act(|| Action::StepBy(1))))}
                 </div>
-                {slot(decisions(ui))}
+                {slot(decisions(ui).filter(|_| can_step))}
                 <span class="gap" />
                 {slot(next)}
             </div>
             <div class="words scrolls" tabindex="0" role="group" aria-label="About this step">
+                {slot(resume)}
                 <div aria-live="polite">
                     {slot(update.inspection.as_ref().map(|selected| inspection(ui, selected)))}
                     <p class="sentence">{prose(&sentence.text)}</p>
                 </div>
                 {slot((!sentence.state.is_empty()).then(|| html!(<dl class="state">{state.collect::<Html>()}</dl>)))}
-                {verdicts.collect::<Html>()}
+                {verdicts.into_iter().collect::<Html>()}
                 {slot(first_fault(ui))}
             </div>
         </div>
@@ -92,21 +99,23 @@ fn decisions(ui: &Ui) -> Option<Html> {
 fn inspection(ui: &Ui, selected: &Inspection) -> Html {
     let jump = selected.decision.map(|(step, event)| {
         let label = if event.is_some() { "Show that decision" } else { "Go to that step" };
-        button(
-            "link",
-            label,
-            ui.change(move |state| (state.step, state.event) = (Some(step), event)),
-        )
+        button("link", label, ui.act(move || Action::GoTo { step, event }))
     });
     html! {
         <p class="inspection">
             <code class="subject">{&selected.name}</code>{" "}{prose(&selected.facts.join(" "))}{" "}{jump}
-            {icon_button("×", "Clear the selection", Some(ui.act(|| Action::Pick(None))))}
+            {icon_button("×", "Clear the selection", Some(ui.act(|| Action::ClearSelection)))}
         </p>
     }
 }
 
-fn verdict(ui: &Ui, about: &'static str, verdict: &Verdict) -> Option<Html> {
+/// One past the last step stands for the comparison of the two machines.
+fn verdict(ui: &Ui, step: usize) -> Option<Html> {
+    let verdict = ui.model.verdict(step)?;
+    let (about, run_on, can_reduce) = match ui.model.shown_steps().get(step) {
+        Some(summary) => ("", RunOn::Lane, summary.can_reduce),
+        None => ("Wave machine against lane machine: ", RunOn::Wave, true),
+    };
     let (class, _) = verdict_look(Some(verdict));
     if class == "valid" {
         return None;
@@ -114,12 +123,17 @@ fn verdict(ui: &Ui, about: &'static str, verdict: &Verdict) -> Option<Html> {
     let run = verdict.inputs.clone().map(|inputs| {
         let shown = html!(<p class="detail">{"Input: "}{&inputs}</p>);
         let lane = verdict.lane.unwrap_or(0);
-        let run = ui
-            .change(move |state| (state.inputs, state.lane, state.tab) = (inputs, lane, Tab::Run));
+        let run = ui.change(move |state| {
+            state.inputs = inputs;
+            state.lane = lane;
+            state.run_on = Some(run_on);
+            state.tab = Tab::Run;
+        });
         (shown, button("link", "Run this input", run))
     });
     let (input, run) = run.unzip();
-    let reduce = verdict.is_failure().then(|| button("link", "Reduce", ui.act(|| Action::Reduce)));
+    let reduce = (verdict.is_failure() && can_reduce)
+        .then(|| button("link", "Reduce", ui.act(move || Action::Reduce(step))));
     let details = verdict.details.iter().map(|detail| html!(<li>{detail}</li>));
     Some(html! {
         <div class={classes!("verdict", class)}>

@@ -1,10 +1,12 @@
 //! The list of steps, which is also where the pipeline is edited.
 
+use phiscope::Verdict;
 use phiscope::studio::StepSummary;
-use phiscope::studio::core::passes::{PASSES, PRESETS, PassOption};
-use phiscope::studio::core::pipeline::{Invocation, Item, Pipeline};
+use phiscope::studio::core::passes::{PASSES, PRESETS};
+use phiscope::studio::core::pipeline::{Item, Pipeline};
 use yew::prelude::*;
 
+use super::options::option_field;
 use super::widgets::{button, checkbox, icon_button, prose, slot, verdict_look, verdict_sign};
 use super::{Click, Ui};
 use crate::model::{Action, Model};
@@ -16,7 +18,7 @@ pub fn pipeline(ui: &Ui) -> Html {
     let dumps = steps.iter().enumerate().filter(|(_, step)| step.dump.is_some());
     let is_log = dumps.clone().count() > 1 || state.dump.is_some();
     let dumps = dumps.map(|(index, step)| {
-        let go_on = (is_log && index == ui.model.step()).then(|| continuation(ui, step));
+        let go_on = (is_log && index == ui.model.pictured_step()).then(|| continuation(ui, step));
         html!(<li>{step_button(ui, &step.title, &[index])}{slot(go_on)}</li>)
     });
     let mut depth = 0;
@@ -32,7 +34,7 @@ pub fn pipeline(ui: &Ui) -> Html {
         row
     });
     let items: Html = items.collect();
-    let wave = html!(<>{"Check the wave machine "}{state.wave.then(|| verdict_sign(ui.model.wave_verdict()))}</>);
+    let wave = html!(<>{"Check the wave machine "}{state.wave.then(|| sign(ui, ui.model.wave_verdict()))}</>);
     let typed =
         ui.set(|state, text| state.pipeline = text).reform(|event: InputEvent| event.into());
     let problem = parsed.as_ref().err().map(|error| {
@@ -40,7 +42,7 @@ pub fn pipeline(ui: &Ui) -> Html {
     });
     html! {
         <section class="pipeline" aria-label="Pipeline">
-            <div class="bar"><h2>{"Pipeline"}</h2></div>
+            <div class="bar"><h2>{"Pipeline"}</h2>{slot(checking(ui))}</div>
             <div class="steps">
                 <ol>{dumps.collect::<Html>()}{items}</ol>
                 {adder(ui)}
@@ -62,6 +64,22 @@ pub fn pipeline(ui: &Ui) -> Html {
     }
 }
 
+fn checking(ui: &Ui) -> Option<Html> {
+    if ui.model.error.is_none() && ui.model.steps_to_check().next().is_some() {
+        return Some(button("link patient", "Stop checking", ui.act(|| Action::StopChecking)));
+    }
+    let was_stopped = !ui.model.unchecked.is_empty();
+    was_stopped.then(|| button("link", "Check again", ui.act(|| Action::CheckAgain)))
+}
+
+/// While the text has an error, nothing is being checked.
+fn sign(ui: &Ui, verdict: Option<&Verdict>) -> Html {
+    match ui.model.error.is_some() && verdict.is_none() {
+        true => html!(<span class="verdict-sign" />),
+        false => verdict_sign(verdict),
+    }
+}
+
 /// Our passes can go on from any dump of a log.
 fn continuation(ui: &Ui, step: &StepSummary) -> Html {
     let (label, dump) = match ui.model.state.dump == step.dump {
@@ -74,7 +92,7 @@ fn continuation(ui: &Ui, step: &StepSummary) -> Html {
 /// `steps` are those that this row stands for: several, or none, inside a `repeat`.
 fn step_button(ui: &Ui, title: &str, steps: &[usize]) -> Html {
     let (model, all) = (ui.model, ui.model.shown_steps());
-    let current = steps.iter().copied().find(|&step| step == model.step());
+    let current = steps.iter().copied().find(|&step| step == model.pictured_step());
     let failed = steps.iter().copied().find(|&step| model.has_failed(step));
     let Some(shown) = failed.or(current).or(steps.first().copied()) else {
         return html!(<span class="step idle"><span class="verdict-sign" /><span class="name">{title}</span></span>);
@@ -96,7 +114,7 @@ fn step_button(ui: &Ui, title: &str, steps: &[usize]) -> Html {
     html! {
         <>
             <button class="step" aria-current={current.map(|_| "step")} onclick={ui.go_to(shown)}>
-                {verdict_sign(model.verdict(shown))}
+                {sign(ui, model.verdict(shown))}
                 <span class="name">{title.replace('(', "\u{200b}(")}</span>
                 <span class="phi-count">{phis}</span>
             </button>
@@ -168,38 +186,6 @@ fn name_of(item: &Item) -> &'static str {
 fn edit(ui: &Ui, pipeline: &Pipeline) -> Click {
     let (pipeline, step) = (pipeline.clone(), ui.model.state.step);
     ui.act(move || Action::EditPipeline { pipeline: pipeline.to_string(), step })
-}
-
-fn option_field(
-    ui: &Ui,
-    pipeline: &Pipeline,
-    at: usize,
-    invocation: &Invocation,
-    option: &'static PassOption,
-) -> Html {
-    let given =
-        invocation.options.iter().find(|(given, _)| *given == option).map(|&(_, number)| number);
-    let (pipeline, step) = (pipeline.clone(), ui.model.state.step);
-    // `None` takes the option away.
-    let with = move |setting: Option<Option<u64>>| {
-        let mut pipeline = pipeline.clone();
-        if let Item::Pass(invocation) = &mut pipeline.items[at] {
-            invocation.options.retain(|(given, _)| *given != option);
-            invocation.options.extend(setting.map(|number| (option, number)));
-        }
-        Action::EditPipeline { pipeline: pipeline.to_string(), step }
-    };
-    let label = html! {
-        <><code>{option.name}</code> if option.is_fault { <em>{"fault"}</em> } <small>{option.summary}</small></>
-    };
-    let Some(default) = option.default else {
-        return checkbox(label, given.is_some(), ui.act(move || with(given.xor(Some(None)))));
-    };
-    let (value, onchange) = (
-        given.flatten().unwrap_or(default).to_string(),
-        ui.entered(move |text| with(text.parse().ok().map(Some))),
-    );
-    html!(<label class="check"><input type="number" min="0" {value} {onchange} /><span>{label}</span></label>)
 }
 
 fn adder(ui: &Ui) -> Html {

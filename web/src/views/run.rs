@@ -1,21 +1,29 @@
 //! Beside the graph on the Run tab: the inputs, the lanes, and what the run left.
 
-use phiscope::studio::RunView;
+use phiscope::studio::core::machine::Machine;
+use phiscope::studio::{Buffer, RunOn, RunView, counted};
 use yew::prelude::*;
 
 use super::Ui;
 use super::widgets::{button, prose, slot, toggle_button};
+use crate::model::{Action, Model};
 
 pub fn run(ui: &Ui) -> Html {
-    let (state, result) = (&ui.model.state, ui.model.shown.run.as_deref());
-    let machine = |name, wave| {
-        toggle_button(name, state.wave == wave, ui.change(move |state| state.wave = wave))
+    let Model { state, shown, screen, .. } = ui.model;
+    let result = shown.run.as_deref().filter(|_| ui.model.has_picture());
+    let machine = |name, machine, run_on| {
+        let choose = ui.change(move |state| state.run_on = Some(run_on));
+        toggle_button(name, state.machine() == machine, choose)
     };
     let view = result.and_then(|result| result.as_ref().ok());
-    let seeded = view.filter(|_| state.inputs.is_empty()).map(|view| view.inputs.clone());
-    let typed = ui.set(|state, text| state.inputs = text).reform(|event: InputEvent| event.into());
-    let reset = (!state.inputs.is_empty())
-        .then(|| button("link", "Use seeded ones", ui.change(|state| state.inputs.clear())));
+    let shows_seeded = state.inputs.is_empty() && !screen.has_typed_inputs;
+    let inputs = match view {
+        Some(view) if shows_seeded => view.inputs.clone(),
+        _ => state.inputs.clone(),
+    };
+    let typed = ui.entered(Action::TypeInputs).reform(|event: InputEvent| event.into());
+    let reset =
+        (!shows_seeded).then(|| button("link", "Use seeded ones", ui.act(|| Action::SeedInputs)));
     let problem = result.and_then(|result| match result {
         Ok(view) => view.stop.as_deref(),
         Err(error) => Some(&error.message),
@@ -23,15 +31,15 @@ pub fn run(ui: &Ui) -> Html {
     html! {
         <div class="run">
             <div class="tabs" role="group" aria-label="Machine">
-                {machine("Lane machine", false)}
-                {machine("Wave machine", true)}
+                {machine("Lane machine", Machine::Lane, RunOn::Lane)}
+                {machine("Wave machine", Machine::Wave, RunOn::Wave)}
             </div>
+            <h3 class="of-inputs"><label for="inputs">{"Inputs"}</label>{reset}</h3>
+            <textarea id="inputs" rows="3" spellcheck="false" autocapitalize="off"
+                placeholder="Empty, so the inputs are seeded" oninput={typed} value={inputs}
+            />
             {slot(problem.map(|problem| html!(<p class="problem">{prose(problem)}</p>)))}
             {slot(view.map(|view| outcome(ui, view)))}
-            <h3><label for="inputs">{"Inputs"}</label>{reset}</h3>
-            <textarea id="inputs" rows="5" spellcheck="false" oninput={typed}
-                value={seeded.unwrap_or_else(|| state.inputs.clone())}
-            />
         </div>
     }
 }
@@ -41,7 +49,7 @@ fn outcome(ui: &Ui, view: &RunView) -> Html {
     let lanes = (0..view.paths.len()).map(|lane| {
         toggle_button(lane.to_string(), lane == chosen, ui.change(move |state| state.lane = lane))
     });
-    let buffers = view.buffers.iter().map(|(index, words)| {
+    let buffers = view.buffers.iter().map(|Buffer { index, words, more_words }| {
         let words = words.iter().enumerate().map(|(at, &(word, is_written))| {
             let fate = if is_written { "written" } else { "not written" };
             let title = format!("word {at}, {fate}; as a float {}", f32::from_bits(word as u32));
@@ -51,6 +59,7 @@ fn outcome(ui: &Ui, view: &RunView) -> Html {
             <>
                 <h3>{format!("Buffer {index}, after the run")}</h3>
                 <ol class="words-of-buffer">{words.collect::<Html>()}</ol>
+                if *more_words > 0 { <p class="more">{"… and "}{counted(more_words, "more word")}</p> }
             </>
         }
     });

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope::Error;
-use phiscope::studio::{Language, counted};
+use phiscope::studio::{Language, Overview, counted};
 use yew::prelude::*;
 
 use super::editor::Editor;
@@ -16,12 +16,7 @@ pub fn source(ui: &Ui) -> Html {
     let Model { state, shown, document, screen, error, .. } = ui.model;
     let overview = shown.overview.as_deref().filter(|_| shown.opened == document.opened);
     let text = if ui.model.is_binary() { Rc::default() } else { state.source.clone() };
-    let on_change = ui.send.reform(|(text, is_whole): (String, bool)| {
-        Message::Act(match is_whole {
-            true => Action::Bring { source: text.into_bytes().into(), is_in_editor: true },
-            false => Action::Type(text),
-        })
-    });
+    let on_change = ui.send.reform(|typed| Message::Act(Action::Type(typed)));
 
     let read = overview.filter(|_| error.is_none());
     let (errors, notes) =
@@ -63,21 +58,32 @@ pub fn source(ui: &Ui) -> Html {
                 host={ui.host.clone()}
                 {text}
                 loaded={document.loaded}
+                is_undoable={document.replaced.is_some()}
                 {marks}
                 caret={screen.caret}
                 {on_change}
             />
-            {slot((!notes.is_empty()).then(|| note_list(ui, notes)))}
+            {slot(read.filter(|read| read.more_errors > 0).map(unmarked_errors))}
+            {slot(read.filter(|read| !read.notes.is_empty()).map(|read| note_list(ui, read)))}
         </section>
     }
 }
 
-fn note_list(ui: &Ui, notes: &[Error]) -> Html {
-    let items = notes.iter().map(|note| html!(<li>{located(ui, note)}</li>));
+fn unmarked_errors(read: &Overview) -> Html {
+    let marked = read.errors.len();
+    let all = marked + read.more_errors;
+    html!(<p class="notes">{format!("Of {all} errors, the first {marked} are marked.")}</p>)
+}
+
+fn note_list(ui: &Ui, read: &Overview) -> Html {
+    let items = read.notes.iter().map(|note| html!(<li>{located(ui, note)}</li>));
     html! {
         <details class="notes">
-            <summary>{counted(notes.len(), "note")}{" on how this was read"}</summary>
-            <ul>{items.collect::<Html>()}</ul>
+            <summary>{counted(read.notes.len() + read.more_notes, "note")}{" on how this was read"}</summary>
+            <ul>
+                {items.collect::<Html>()}
+                if read.more_notes > 0 { <li>{format!("… and {} more", read.more_notes)}</li> }
+            </ul>
         </details>
     }
 }

@@ -7,24 +7,29 @@ use phiscope::studio::{Overlay, Tab, link};
 use yew::prelude::*;
 
 use super::diff::Diff;
-use super::widgets::{button, checkbox, menu, named, numbered, select, slot, toggle_button};
+use super::widgets::{button, checkbox, menu, named, numbered, prose, select, slot, toggle_button};
 use super::{Ui, exercise, narrator, run, source};
 use crate::commands::Command;
 use crate::graph::{Clicked, Graph, SceneRef};
 use crate::message::Message;
-use crate::model::{Action, Model, STOPPED, toggle};
+use crate::model::{Action, Model, Pick, STOPPED, line_count, toggle};
 use crate::services::Signal;
 
 pub fn stage(ui: &Ui) -> Html {
     let Model { state, shown, error, .. } = ui.model;
     let (in_exercise, lights) = (state.exercise.is_some(), Rc::new(ui.model.lights()));
-    let tab = if in_exercise { Tab::Graph } else { state.tab };
+    let tab = if in_exercise { Tab::Graph } else { ui.model.pictured().tab };
     // A scene from before the exercise could show its answer.
     let scenes =
         shown.scenes.as_ref().filter(|_| shown.state.exercise == state.exercise || !in_exercise);
     let picture = match (tab, &shown.diff, scenes) {
+        _ if !ui.model.has_picture() => html!(),
         (Tab::Diff, Some(lines), _) => {
-            let on_pick = ui.send.reform(|name| Message::Act(Action::Pick(Some(name))));
+            let base = state.compared.or(shown.update.step.checked_sub(1));
+            let on_pick = ui.send.reform(move |(name, is_removed)| {
+                let step = base.filter(|_| is_removed);
+                Message::Act(Action::Pick(Pick { names: vec![name], step }))
+            });
             html!(<Diff lines={super::diff::Lines(lines.clone())} lights={lights} {on_pick} />)
         }
         (Tab::Diff, None, _) | (.., None) => html!(),
@@ -38,6 +43,7 @@ pub fn stage(ui: &Ui) -> Html {
     html! {
         <section class="stage" aria-label="Result">
             {slot((!in_exercise).then(|| tools(ui)))}
+            {slot(remarks(ui).filter(|_| tab != Tab::Diff && !in_exercise))}
             <div class={classes!("scene", error.is_some().then_some("stale"), (tab == Tab::Run).then_some("running"))}>
                 <div class="figures">{picture}</div>
                 {slot((tab == Tab::Run).then(|| run::run(ui)))}
@@ -46,6 +52,20 @@ pub fn stage(ui: &Ui) -> Html {
             {if in_exercise { exercise::sheet(ui) } else { narrator::narrator(ui) }}
         </section>
     }
+}
+
+/// Why an overlay that is ticked shows nothing.
+fn remarks(ui: &Ui) -> Option<Html> {
+    let Model { state, shown, error, .. } = ui.model;
+    let (scene, _) = shown.scenes.as_ref().filter(|_| error.is_none())?;
+    let mut remarks: Vec<&str> = scene.remarks.iter().map(String::as_str).collect();
+    let selected = shown.update.inspection.as_ref();
+    let has_block = selected.is_some_and(|selected| !selected.lights.blocks.is_empty());
+    if state.overlays.contains(&Overlay::Frontier) && !has_block {
+        remarks.push("Click a block's label to see its dominators and frontier.");
+    }
+    let items = remarks.iter().map(|remark| html!(<li>{prose(remark)}</li>));
+    (!remarks.is_empty()).then(|| html!(<ul class="remarks">{items.collect::<Html>()}</ul>))
 }
 
 fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>, has_caption: bool) -> Html {
@@ -66,13 +86,16 @@ fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>, has_caption: bool) ->
                 .key,
         )
     };
-    let on_click = ui.send.reform(|clicked| {
+    let Scene { step, base, .. } = **scene;
+    let on_click = ui.send.reform(move |clicked| {
         Message::Act(match clicked {
-            Clicked::Name(name) => Action::Pick(Some(name)),
+            Clicked::Names { names, is_removed } => {
+                Action::Pick(Pick { names, step: if is_removed { base } else { Some(step) } })
+            }
             Clicked::Fold(header) => {
                 Action::Change(Box::new(|state| toggle(&mut state.folded, header)))
             }
-            Clicked::Nothing => Action::Pick(None),
+            Clicked::Nothing => Action::ClearSelection,
         })
     });
     html! {
@@ -96,15 +119,12 @@ fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>, has_caption: bool) ->
 }
 
 fn banner(ui: &Ui) -> Option<Html> {
-    let Model { state, error, progress, reducing, .. } = ui.model;
-    let (class, content) = match (reducing, progress, error) {
-        (Some(smallest), ..) => {
-            let size = match smallest.source == state.source {
-                true => "Reducing…".into(),
-                false => format!(
-                    "Reducing: down to {} lines…",
-                    smallest.source.split(|&byte| byte == b'\n').count() - 1
-                ),
+    let Model { state, error, progress, reduction, .. } = ui.model;
+    let (class, content) = match (reduction, progress, error) {
+        (Some(reduction), ..) => {
+            let size = match &reduction.smallest {
+                None => "Reducing…".into(),
+                Some(smallest) => format!("Reducing: down to {} lines…", line_count(smallest)),
             };
             ("busy", html!(<>{size}{button("", "Stop", ui.act(|| Action::StopReducing))}</>))
         }
@@ -128,14 +148,14 @@ fn banner(ui: &Ui) -> Option<Html> {
 
 fn tools(ui: &Ui) -> Html {
     let Model { state, shown, screen, .. } = ui.model;
-    let tab =
-        |tab, name| toggle_button(name, state.tab == tab, ui.change(move |state| state.tab = tab));
+    let tab = |tab, name| {
+        toggle_button(name, ui.model.pictured().tab == tab, ui.change(move |state| state.tab = tab))
+    };
     let functions = (shown.update.functions.len() > 1).then(|| {
         let choose = ui.set(|state, name| (state.function, state.selection) = (Some(name), None));
         select("Function", named(&shown.update.functions), &shown.update.function, choose)
     });
-    let find = ui
-        .entered(|name| Action::Pick(Some(name.trim().to_owned()).filter(|name| !name.is_empty())));
+    let find = ui.entered(Action::Find);
     let outside = screen.is_embedded.then(|| {
         let href = ui.host.site() + &link::encode(state).unwrap_or_default();
         html!(<a class="button" {href} target="_blank" rel="noopener">{"phiscope ↗"}</a>)
@@ -161,7 +181,12 @@ fn tools(ui: &Ui) -> Html {
 fn show_menu(ui: &Ui) -> Html {
     let state = &ui.model.state;
     let overlays = Overlay::ALL.map(|(overlay, _, title)| {
-        let flip = ui.change(move |state| toggle(&mut state.overlays, overlay));
+        let flip = ui.change(move |state| {
+            toggle(&mut state.overlays, overlay);
+            if state.tab == Tab::Diff && state.overlays.contains(&overlay) {
+                state.tab = Tab::Graph;
+            }
+        });
         checkbox(title, state.overlays.contains(&overlay), flip)
     });
     let steps = ui.model.shown_steps().iter().enumerate();
@@ -169,6 +194,14 @@ fn show_menu(ui: &Ui) -> Html {
         numbered(steps.map(|(index, step)| format!("Beside step {index}: {}", step.title)));
     steps.insert(0, (String::new(), "One step at a time".into()));
     let compared = state.compared.map(|step| step.to_string()).unwrap_or_default();
+    let compare = ui.set(|state, step| {
+        state.compared = step.parse().ok();
+        // A run and a decision each have one graph.
+        state.event = None;
+        if state.tab == Tab::Run {
+            state.tab = Tab::Graph;
+        }
+    });
     let scene = ui.model.shown.scenes.as_ref().map(|(scene, _)| scene.clone());
     let fold = ui.change(move |state| {
         let regions = scene.iter().flat_map(|scene| &scene.regions);
@@ -182,7 +215,7 @@ fn show_menu(ui: &Ui) -> Html {
             {for overlays}
             {checkbox("Mesa's syntax, in text", state.mesa_syntax, ui.change(|state| state.mesa_syntax ^= true))}
             <hr />
-            {select("Compare", steps, &compared, ui.set(|state, step| state.compared = step.parse().ok()))}
+            {select("Compare", steps, &compared, compare)}
             {button("choice", if state.folded.is_empty() { "Fold all loops" } else { "Unfold all loops" }, fold)}
             {button("choice", "Present", ui.arrange(|screen| screen.is_presenting = true))}
             {button("choice", "Switch light and dark", ui.run(Command::ToggleTheme))}

@@ -1,0 +1,75 @@
+//! How the page is arranged. No link holds any of this.
+
+use std::rc::Rc;
+
+use phiscope::studio::State;
+
+#[derive(Default)]
+pub struct Screen {
+    pub is_embedded: bool,
+    pub is_presenting: bool,
+    pub is_playing: bool,
+    pub hides_source: bool,
+    /// The one pane that a phone has room for.
+    pub pane: Pane,
+    pub dialog: Option<Dialog>,
+    pub notice: Option<Notice>,
+    /// Until then, the Inputs field shows the seeded ones.
+    pub has_typed_inputs: bool,
+    /// Counts the requests to fit the graph.
+    pub fits: u32,
+    pub caret: Caret,
+}
+
+pub struct Notice {
+    pub text: String,
+    pub remedy: Option<Remedy>,
+}
+
+/// What a notice's button does.
+#[derive(Clone, PartialEq)]
+pub enum Remedy {
+    UndoBring,
+    OpenReduced(Box<State>),
+}
+
+/// Where the editor was last sent.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Caret {
+    /// Counts the requests, so that the same place can be asked for again.
+    pub request: u32,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Pane {
+    Source,
+    Pipeline,
+    #[default]
+    Stage,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Dialog {
+    /// A text that the clipboard would not take.
+    Copy(Rc<str>),
+    Share,
+    Exercise,
+    Help,
+}
+
+impl Screen {
+    pub fn notify(&mut self, text: impl Into<String>) {
+        self.notice = Some(Notice { text: text.into(), remedy: None });
+    }
+
+    pub fn offer(&mut self, text: impl Into<String>, remedy: Remedy) {
+        self.notice = Some(Notice { text: text.into(), remedy: Some(remedy) });
+    }
+
+    /// Takes a notice away, unless another has replaced it.
+    pub fn withdraw(&mut self, text: &str) {
+        self.notice.take_if(|notice| notice.text == text);
+    }
+}

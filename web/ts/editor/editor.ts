@@ -1,0 +1,118 @@
+// The source editor: CodeMirror, with highlighting, and errors and notes under their lines.
+import {
+  history,
+  historyKeymap,
+  indentLess,
+  indentMore,
+  isolateHistory,
+  standardKeymap,
+} from '@codemirror/commands';
+import { Annotation, EditorState, type StateEffect } from '@codemirror/state';
+import { EditorView, type ViewUpdate, keymap, lineNumbers, placeholder } from '@codemirror/view';
+import { highlighting } from './highlighting.ts';
+import { type Marks, decorate, marksField, position, replaceMarks } from './marks.ts';
+
+/** `isWhole` says that a paste replaced all of the text. `loaded` names the text that was edited. */
+export type OnChange = (text: string, isWhole: boolean, loaded: number) => void;
+
+/** In a longer text, typing is handed on only when it pauses. */
+const PROMPT_LENGTH = 100_000;
+const PAUSE_MS = 300;
+
+/** Marks a change that the page made, and so knows of. */
+const loading = Annotation.define<true>();
+
+/** Hands on the typing that waits for a pause. */
+let waiting: (() => void) | undefined;
+let pause: number | undefined;
+
+function handOn() {
+  clearTimeout(pause);
+  if (waiting) queueMicrotask(waiting);
+  waiting = undefined;
+}
+
+export function handOnBeforeLeaving() {
+  const ways = ['focusout', 'drop', 'popstate', 'beforeunload', 'pagehide', 'visibilitychange'];
+  for (const way of ways) addEventListener(way, handOn, true);
+}
+
+export class Editor {
+  readonly #view: EditorView;
+  readonly #onChange: OnChange;
+  #loaded = 0;
+  #definition: number | undefined;
+
+  constructor(parent: HTMLElement, onChange: OnChange) {
+    this.#onChange = onChange;
+    this.#view = new EditorView({ parent, state: this.#state('') });
+  }
+
+  setText(text: string, loaded: number, isUndoable: boolean) {
+    handOn();
+    this.#loaded = loaded;
+    if (!isUndoable) return this.#view.setState(this.#state(text));
+    this.#view.dispatch({
+      changes: { from: 0, to: this.#view.state.doc.length, insert: text },
+      selection: { anchor: 0 },
+      scrollIntoView: true,
+      annotations: [loading.of(true), isolateHistory.of('full')],
+    });
+  }
+
+  setMarks(json: string) {
+    const marks = JSON.parse(json) as Marks;
+    const { doc } = this.#view.state;
+    const effects: StateEffect<unknown>[] = [replaceMarks.of(decorate(doc, marks))];
+    const wanted = marks.lit[0] ?? marks.errors[0]?.line;
+    if (wanted && wanted !== this.#definition && !this.#view.hasFocus)
+      effects.push(this.#scrollTo(wanted));
+    this.#definition = wanted;
+    this.#view.dispatch({ effects });
+  }
+
+  goTo(line: number, column: number) {
+    this.#view.dispatch({
+      selection: { anchor: position(this.#view.state.doc, line, column) },
+      effects: this.#scrollTo(line),
+    });
+    this.#view.focus();
+  }
+
+  #scrollTo(line: number) {
+    return EditorView.scrollIntoView(position(this.#view.state.doc, line, 1), { y: 'center' });
+  }
+
+  #state(doc: string) {
+    const indent = [
+      { key: 'Mod-]', run: indentMore },
+      { key: 'Mod-[', run: indentLess },
+    ];
+    const extensions = [
+      lineNumbers(),
+      history(),
+      keymap.of([...standardKeymap, ...historyKeymap, ...indent]),
+      placeholder('Paste NIR, a log or Bril, or drop a SPIR-V file.'),
+      highlighting,
+      marksField,
+      EditorView.contentAttributes.of({ 'aria-label': 'Source', tabindex: '0' }),
+      EditorView.updateListener.of((update) => update.docChanged && this.#changed(update)),
+    ];
+    return EditorState.create({ doc, extensions });
+  }
+
+  #changed({ state, startState, transactions }: ViewUpdate) {
+    if (transactions.some((t) => t.annotation(loading))) return;
+    const { from, to } = startState.selection.main;
+    const isWhole =
+      to - from === startState.doc.length && transactions.some((t) => t.isUserEvent('input.paste'));
+    const loaded = this.#loaded;
+    // A text that is largely replaced stays in its draft, so the draft needs all of it first.
+    const isCut = 2 * (to - from) > startState.doc.length;
+    if (isCut) handOn();
+    clearTimeout(pause);
+    waiting = () => this.#onChange(state.doc.toString(), isWhole, loaded);
+    if (isWhole || isCut || state.doc.length < PROMPT_LENGTH) handOn();
+    else pause = window.setTimeout(handOn, PAUSE_MS);
+  }
+}

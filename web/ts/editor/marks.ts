@@ -1,0 +1,62 @@
+// Errors and notes under their lines, and the lines of the selected value.
+import { type Range, StateEffect, StateField, type Text } from '@codemirror/state';
+import { Decoration, type DecorationSet, EditorView } from '@codemirror/view';
+
+interface Remark {
+  line: number;
+  column: number;
+  message: string;
+}
+
+export interface Marks {
+  errors: Remark[];
+  notes: Remark[];
+  /** The lines of the selected value: its definition first. */
+  lit: number[];
+}
+
+export const replaceMarks = StateEffect.define<DecorationSet>();
+
+export const marksField = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (marks, { effects, changes }) =>
+    effects.find((effect) => effect.is(replaceMarks))?.value ?? marks.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+/** Columns count characters, and CodeMirror counts UTF-16 units. */
+export function position(doc: Text, line: number, column: number): number {
+  const { from, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+  return from + [...text.slice(0, 2 * column)].slice(0, Math.max(column - 1, 0)).join('').length;
+}
+
+/**
+ * A remark is an attribute of its line, which the style sheet shows below it. An element of its own
+ * would sit in the editable text, and CodeMirror then loses the line break beside it.
+ */
+export function decorate(doc: Text, { errors, notes, lit }: Marks): DecorationSet {
+  const ranges: Range<Decoration>[] = [];
+  const exists = (line: number) => line >= 1 && line <= doc.lines;
+
+  const messages = new Map<number, string[]>();
+  for (const { line, message } of [...errors, ...notes].filter(({ line }) => exists(line))) {
+    messages.set(line, [...(messages.get(line) ?? []), message]);
+  }
+  for (const [line, all] of messages) {
+    const kind = errors.some((error) => error.line === line) ? 'error' : 'note';
+    const attributes = { class: `remark ${kind}`, 'data-remark': all.join('\n') };
+    ranges.push(Decoration.line({ attributes }).range(doc.line(line).from));
+  }
+
+  for (const { line, column } of errors.filter(({ line }) => exists(line))) {
+    const { from: start, to: end } = doc.line(line);
+    const from = Math.max(Math.min(position(doc, line, column), end - 1), start);
+    const word = /^\s*\S[\w.]*/.exec(doc.sliceString(from, end))?.[0];
+    if (word) ranges.push(Decoration.mark({ class: 'faulty' }).range(from, from + word.length));
+  }
+
+  for (const line of lit.filter(exists)) {
+    ranges.push(Decoration.line({ class: 'lit-line' }).range(doc.line(line).from));
+  }
+  return Decoration.set(ranges, true);
+}

@@ -1,0 +1,83 @@
+// One program on its way into a draft. It overwrites only what this tab has seen there; when
+// another tab has written since, it moves to a draft of its own.
+import * as database from './database.ts';
+import { newId } from './ids.ts';
+
+/** Its `isRefused` is left out while that is not known. */
+export interface Version extends database.Summary {
+  text: string;
+}
+
+/** Plain data, so that the journal can hold it. */
+export interface Draft {
+  id: string;
+  /** What the draft held when this tab last read or wrote it. A new draft has none. */
+  base?: { text: string; settings?: string };
+  /** What is yet to be stored. */
+  wanted?: Version;
+}
+
+/** Each draft's id, with each pipeline and inputs that this tab has seen in it. */
+const seenSettings = new Set<string>();
+
+export function noteSeen(id: string, settings: string) {
+  seenSettings.add(id + typedPart(settings));
+}
+
+/** The settings that are the user's own words. The rest say only what is on the screen. */
+function typedPart(settings: string): string {
+  const { pipeline, inputs } = JSON.parse(settings) as Record<string, unknown>;
+  return JSON.stringify([pipeline, inputs]);
+}
+
+export function isEdit({ base }: Draft, version: Version): boolean {
+  if (base?.settings === undefined) return true;
+  return base.text !== version.text || typedPart(base.settings) !== typedPart(version.settings);
+}
+
+export function sizeOf({ text }: Version): number {
+  return new Blob([text]).size;
+}
+
+/** It may give the draft another id. After a failure, it can be called again. */
+export async function store(draft: Draft, version: Version) {
+  if (!draft.base) draft.id = (await findTwin(version)) ?? draft.id;
+  const old = await database.readSummary(draft.id);
+  const isSeen = !old || seenSettings.has(draft.id + typedPart(old.settings));
+  const { text, title, settings, file, savedAt } = version;
+
+  if (!isEdit(draft, version)) {
+    if (!isSeen || (await database.readText(draft.id)) !== text) return;
+  } else if (!isSeen || !(await database.replaceText(draft.id, draft.base?.text, text))) {
+    draft.id = newId();
+    draft.base = undefined;
+    return store(draft, version);
+  }
+  draft.base = { text, settings: draft.base?.settings };
+
+  const isRefused = version.isRefused ?? old?.isRefused;
+  const size = sizeOf(version);
+  await database.writeSummary(draft.id, {
+    title,
+    settings,
+    file,
+    size,
+    isRefused,
+    savedAt,
+  });
+  draft.base.settings = settings;
+  noteSeen(draft.id, settings);
+}
+
+/** A draft that holds the very same, as after pasting a dump twice or undoing a paste. */
+async function findTwin(version: Version): Promise<string | undefined> {
+  const size = sizeOf(version);
+  for (const [id, summary] of await database.allSummaries()) {
+    if (summary.size !== size || summary.file !== version.file) continue;
+    if (typedPart(summary.settings) !== typedPart(version.settings)) continue;
+    if ((await database.readText(id)) !== version.text) continue;
+    noteSeen(id, summary.settings);
+    return id;
+  }
+  return undefined;
+}

@@ -1,0 +1,154 @@
+// The history's entries. Browsers ration writing them, and an entry cannot be written once Back has
+// left it, so what an entry should have held is kept beside it.
+import { newId } from './ids.ts';
+
+/** What `history.state` holds, with the entry's id. */
+export interface Entry {
+  draft?: string;
+  settings?: string;
+  file?: string;
+  page?: string;
+}
+
+export interface Address {
+  entry: Entry;
+  /** The link, with its `#`. Empty when the source is too large for one. */
+  fragment: string;
+}
+
+/** Safari throws after 100 calls in 30 s. A call every 400 ms and 20 at once stay below that. */
+const PERIOD_MS = 400;
+const BURST = 20;
+const PREFIX = 'phiscope.entry.';
+
+/** By an entry's id. sessionStorage has a copy, for after a reload. */
+const late = new Map<string, Address>();
+/** The entry that the page shows. It is pushed when the history is at another. */
+let shownId: string | undefined;
+/** While that entry is out of date. Making a link is slow, so it is put off until one is needed. */
+let pending: (() => Address) | undefined;
+/** The history has moved, and the page has yet to follow. */
+let isTravelling = false;
+let timer: number | undefined;
+let allowance = { calls: BURST, at: Date.now() };
+
+export function update(address: () => Address) {
+  shownId ??= currentId();
+  pending = address;
+  timer ??= window.setTimeout(write, PERIOD_MS);
+}
+
+export function push(address: () => Address) {
+  settle();
+  shownId = shownId === undefined ? currentId() : newId();
+  pending = address;
+  isTravelling = false;
+  write();
+}
+
+/** The history is at an entry that the page has yet to show. Returns that entry, with its id. */
+export function depart(): Address & { id: string } {
+  settle();
+  isTravelling = true;
+  const id = currentId() ?? label();
+  return {
+    id,
+    ...(readLate(id) ?? { entry: { ...(history.state as Entry | null) }, fragment: location.hash }),
+  };
+}
+
+/** The page shows the entry that `depart` gave. */
+export function arrive(id: string) {
+  settle();
+  shownId = id;
+  isTravelling = false;
+}
+
+/** The entry that `depart` gave holds nothing to show. */
+export function stayBehind() {
+  isTravelling = false;
+}
+
+/** A reload has its address fixed before the page can correct it. */
+export function keepForReload() {
+  const id = isTravelling ? shownId : currentId();
+  if (pending && id !== undefined) writeLate(id, pending());
+}
+
+function currentId(): string | undefined {
+  return (history.state as { id?: string } | null)?.id;
+}
+
+/** Gives an id to an entry that the browser made. */
+function label(): string {
+  const id = newId();
+  call(() => history.replaceState({ ...(history.state as Entry | null), id }, ''));
+  return id;
+}
+
+/** Before the page turns to another entry. */
+function settle() {
+  if (shownId === currentId()) write();
+  if (pending && shownId !== undefined) writeLate(shownId, pending());
+  pending = undefined;
+}
+
+function write() {
+  clearTimeout(timer);
+  timer = undefined;
+  if (!pending) return;
+  const address = pending;
+  const id = (shownId ??= newId());
+  const isWritten =
+    !isTravelling &&
+    call(() => {
+      const { entry, fragment } = address();
+      const method = id === currentId() ? 'replaceState' : 'pushState';
+      history[method]({ ...entry, id }, '', location.pathname + fragment);
+    });
+  if (isWritten) {
+    pending = undefined;
+    eraseLate(id);
+  } else {
+    timer = window.setTimeout(write, PERIOD_MS);
+  }
+}
+
+/** Returns whether the call was allowed, and worked. */
+function call(change: () => void): boolean {
+  const now = Date.now();
+  const calls = Math.min(BURST, allowance.calls + Math.abs(now - allowance.at) / PERIOD_MS);
+  if (calls < 1) return false;
+  allowance = { calls: calls - 1, at: now };
+  try {
+    change();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function readLate(id: string): Address | undefined {
+  const copy = inSession((storage) => storage.getItem(PREFIX + id));
+  return late.get(id) ?? (copy ? (JSON.parse(copy) as Address) : undefined);
+}
+
+function writeLate(id: string, address: Address) {
+  eraseLate(id);
+  late.set(id, address);
+  inSession((storage) => storage.setItem(PREFIX + id, JSON.stringify(address)));
+}
+
+function eraseLate(id: string) {
+  late.delete(id);
+  inSession((storage) => storage.removeItem(PREFIX + id));
+}
+
+/** A browser may refuse this storage. The draft then still has the text. */
+function inSession<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
