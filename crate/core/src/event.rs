@@ -211,6 +211,11 @@ pub enum GotoEvent {
         jump: Option<Jump>,
         settings: Vec<(Local, bool)>,
     },
+    /// No path holds the goto's target. Only `no_outside_set` brings that about.
+    Lost {
+        from: Block,
+        to: Block,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

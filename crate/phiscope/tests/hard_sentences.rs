@@ -232,3 +232,9 @@ fn a_state_that_is_cut_short_says_how_many_rows_are_left_out() {
         assert!(rows.iter().any(|shown| shown == row), "{pass}: {rows:?}");
     }
 }
+
+#[test]
+fn the_load_of_a_split_copy_is_not_called_by_a_name() {
+    let source = "var x: int\n var y: int\n x = ?\n @copy_deref (&y, &x)\n use y";
+    assert_says(source, "vars_to_ssa", "reaches a read is what is loaded from `&x`");
+}

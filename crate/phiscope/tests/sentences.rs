@@ -2,12 +2,7 @@
 
 use expect_test::expect_file;
 use phiscope::Timeline;
-use phiscope_testkit::{files, test_path};
-
-fn told(source: &[u8], pipeline: &str) -> Vec<String> {
-    let timeline = Timeline::new(source, pipeline).unwrap();
-    (1..timeline.step_count()).flat_map(|step| timeline.sentences(step)).collect()
-}
+use phiscope_testkit::test_path;
 
 #[test]
 fn the_last_pass_of_each_pipeline_explains_itself() {
@@ -29,18 +24,5 @@ fn the_last_pass_of_each_pipeline_explains_itself() {
         let sentences = Timeline::new(source, pipeline).unwrap().sentences(usize::MAX);
         expect_file![test_path(&format!("sentences/{name}.txt"))]
             .assert_eq(&(sentences.join("\n") + "\n"));
-    }
-}
-
-#[test]
-fn every_decision_on_the_corpus_is_a_whole_sentence() {
-    let pipeline = "dominators, frontiers, full, divergence, licm, from_ssa";
-    for folder in ["shaders", "gotos", "broken-ssa"] {
-        for path in files(&test_path(&format!("corpus/{folder}")), ".nir") {
-            for sentence in told(&std::fs::read(&path).unwrap(), pipeline) {
-                let has_gap = [" ,", " .", "``"].iter().any(|gap| sentence.contains(gap));
-                assert!(sentence.ends_with('.') && !has_gap, "{}: {sentence}", path.display());
-            }
-        }
     }
 }

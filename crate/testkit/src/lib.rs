@@ -7,6 +7,7 @@ mod reading_back;
 pub mod shapes;
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub use reading_back::assert_reads_back;
@@ -33,6 +34,13 @@ pub fn files(directory: &Path, ending: &str) -> Vec<PathBuf> {
     assert!(!found.is_empty(), "no file under {} ends in {ending}", directory.display());
     found.sort();
     found
+}
+
+/// The seeds of a property test. `PHISCOPE_CASES` sets how many, and `PHISCOPE_SEED` the first.
+pub fn seeds(usual_count: u64) -> Range<u64> {
+    let setting = |name| Some(std::env::var(name).ok()?.parse::<u64>().expect("a number"));
+    let first = setting("PHISCOPE_SEED").unwrap_or(0);
+    first..first + setting("PHISCOPE_CASES").unwrap_or(usual_count)
 }
 
 /// A folder of other people's files, which the repository does not hold.

@@ -1,6 +1,5 @@
 //! Reading, running and checking, in the few words that a test wants to spend on them.
 
-use std::ops::Range;
 use std::path::Path;
 
 use phiscope_core::analysis::Cfg;
@@ -11,6 +10,7 @@ use phiscope_core::limits;
 use phiscope_core::machine::{Inputs, Location, Machine, Oracle, Outcome, Runner, Space};
 use phiscope_core::pipeline::Pipeline;
 use phiscope_core::text::{print_short, read};
+pub use phiscope_testkit::seeds;
 
 pub fn parse(text: &str) -> Module {
     read(text).unwrap_or_else(|error| panic!("{error:?} in\n{text}")).module
@@ -74,11 +74,4 @@ pub fn phis(module: &Module) -> usize {
 
 pub fn loops(module: &Module) -> usize {
     module.functions.iter().map(|func| Cfg::new(func).structure.loops.len()).sum()
-}
-
-/// The seeds of a property test. `PHISCOPE_CASES` sets how many, and `PHISCOPE_SEED` the first.
-pub fn seeds(usual_count: u64) -> Range<u64> {
-    let setting = |name| Some(std::env::var(name).ok()?.parse::<u64>().expect("a number"));
-    let first = setting("PHISCOPE_SEED").unwrap_or(0);
-    first..first + setting("PHISCOPE_CASES").unwrap_or(usual_count)
 }

@@ -109,6 +109,12 @@ impl Progress {
                     ),
                 }
             }
+            GotoEvent::Lost { from, to } => format!(
+                "The goto from {} to {} finds its target on no path, so it falls through, \
+                 wherever that leads.",
+                n.block(*from, Focus),
+                n.target(*to)
+            ),
         };
         let Targets { regular, on_continue, on_break, outside } = &self.targets;
         n.state("regular", n.labels(regular));

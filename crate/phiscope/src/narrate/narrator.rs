@@ -86,6 +86,8 @@ impl<'a> Narrator<'a> {
             expression(&self.form, value)
         } else if self.was_hidden(value) && !self.has_line(value) {
             format!("`{}`", expression(&self.old_form, value))
+        } else if self.is_passing(value) && matches!(inst.op, Op::Load { .. }) {
+            format!("what is loaded from {}", self.instruction(inst.operands[0].value))
         } else {
             self.func.value_name(value).to_string()
         }
@@ -118,7 +120,9 @@ impl<'a> Narrator<'a> {
 
     pub fn user(&mut self, user: User) -> String {
         match user {
-            User::Inst(value) if self.is_passing_store(value) => "the copy for a phi".into(),
+            User::Inst(value) if self.is_passing(value) && !self.func[value].has_result() => {
+                "the copy for a phi".into()
+            }
             User::Inst(value) => self.instruction(value),
             User::Condition(block) => self.branch(block, Light::Related),
         }
@@ -153,9 +157,8 @@ impl<'a> Narrator<'a> {
     }
 
     /// The step made it and removed it again, so there is no text to quote.
-    fn is_passing_store(&self, value: Value) -> bool {
-        let is_store = matches!(self.func[value].op, Op::Store { .. });
-        is_store && !self.is_old(value) && self.homes[value].is_none()
+    fn is_passing(&self, value: Value) -> bool {
+        !self.is_old(value) && self.homes[value].is_none()
     }
 }
 

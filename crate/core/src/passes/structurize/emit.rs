@@ -67,9 +67,13 @@ impl Structurizer<'_> {
     }
 
     fn emit_goto(&mut self, from: Block, to: Block, routes: Routes) -> Option<()> {
-        let (path, jump) = match to {
-            Function::END => (Path::default(), Some(Jump::Return)),
-            _ => self.paths.route(routes, to).unwrap_or_default(),
+        let route = match to {
+            Function::END => Some((Path::default(), Some(Jump::Return))),
+            _ => self.paths.route(routes, to),
+        };
+        let Some((path, jump)) = route else {
+            self.recorder.note(|| GotoEvent::Lost { from, to });
+            return Some(());
         };
         self.finish_trip(from, Trip { to, settings: Vec::new() }, path, jump)
     }

@@ -1,0 +1,95 @@
+//! The claims of the passes that change control flow in small steps.
+
+use phiscope::studio::core::event::{Event, FlowEvent, OneWay};
+use phiscope::studio::core::ir::{Block, Effect, Jump, Seam, Table};
+
+use crate::evidence::{Evidence, Version};
+
+pub fn is_true(e: &Evidence, event: &FlowEvent) -> bool {
+    let old = e.before;
+    let new = e.after;
+    match *event {
+        FlowEvent::Decided { block, taken, reason } => {
+            let succs = old.cfg.succs(block);
+            old.func[block].seam.condition().is_some()
+                && match reason {
+                    OneWay::Constant(condition) => {
+                        let other_way = [block, succs[usize::from(taken)]];
+                        let mut edges = old.lanes().iter().flat_map(|lane| lane.path.windows(2));
+                        new.func.constant((condition, 0)).map(|bits| bits != 0) == Some(taken)
+                            && edges.all(|edge| edge != other_way)
+                    }
+                    OneWay::Undefined(condition) => {
+                        new.func[new.func.chase((condition, 0)).0].is_undef()
+                    }
+                    OneWay::SameTarget => succs.len() == 1,
+                }
+        }
+        FlowEvent::Pointless { block } => {
+            let span = old.if_span(block);
+            let reachable = still_reachable(e);
+            let is_idle = |&inner: &Block| {
+                let mut insts = old.func[inner].insts.iter();
+                let writes = insts.any(|&value| old.func[value].effect() == Effect::Writes);
+                !reachable[inner] || (!writes && old.func[inner].jump.is_none())
+            };
+            old.blocks(span.before + 1..=span.else_last).iter().all(is_idle)
+                && old.func.phis(old.func.layout[span.after()]).is_empty()
+        }
+        FlowEvent::Unreachable { block } => {
+            !still_reachable(e)[block]
+                && old.func[block].insts.iter().all(|&value| new.home(value).is_none())
+        }
+        FlowEvent::UseUndefined { value, block, .. } => {
+            !still_reachable(e)[block] && !new.func[value].is_undef()
+        }
+        FlowEvent::SpelledOut { block } => {
+            old.cfg.succs(block) == new.cfg.succs(block)
+                && matches!(new.func[block].seam, Seam::Goto(_) | Seam::Branch { .. })
+        }
+        FlowEvent::ConstructDropped { header } => ways_into_construct(old, header).is_empty(),
+        FlowEvent::ConstructInlined { header, host } => ways_into_construct(old, header) == [host],
+        FlowEvent::ConstructMovedToTop { header } => ways_into_construct(old, header).len() > 1,
+        FlowEvent::ContinueDropped { header } => {
+            let body = old.blocks(old.loop_span(header).positions());
+            let last = new.loop_at(header).map(|_| new.func.layout[new.loop_span(header).last]);
+            body.iter().any(|&block| old.func[block].jump == Some(Jump::Continue))
+                && last.is_none_or(|last| new.func[last].jump != Some(Jump::Continue))
+        }
+        FlowEvent::ArmMoved { block, stays_when } => {
+            let staying = old.blocks(old.if_span(block).arm(stays_when));
+            let first = &old.func[staying[0]];
+            arm_ends_in(old, block, !stays_when, Jump::Break)
+                && (staying.len() > 1 || !first.insts.is_empty() || first.jump.is_some())
+        }
+        FlowEvent::JumpsSunk { block, jump } => {
+            arm_ends_in(old, block, true, jump) && arm_ends_in(old, block, false, jump)
+        }
+    }
+}
+
+/// What can be reached before the step, but for the ways that earlier decisions have closed.
+fn still_reachable(e: &Evidence) -> Table<Block, bool> {
+    let old = e.before;
+    let mut only_way = old.func.blocks.side_table(None);
+    for event in e.earlier {
+        if let Event::Flow(FlowEvent::Decided { block, taken, .. }) = *event {
+            only_way[block] = Some(old.cfg.succs(block)[usize::from(!taken)]);
+        }
+    }
+    old.search(old.func.entry(), |from, to| only_way[from].is_none_or(|only| only == to))
+}
+
+fn ways_into_construct(version: &Version, header: Block) -> Vec<Block> {
+    let span = version.loop_span(header);
+    assert!(span.body_last < span.last, "the loop has no continue construct");
+    version.reachable_preds(version.func.layout[span.body_last + 1])
+}
+
+/// Earlier decisions may have brought the jump to the arm's end. They open no way past that end.
+fn arm_ends_in(version: &Version, block: Block, taken_when: bool, jump: Jump) -> bool {
+    let arm = version.blocks(version.if_span(block).arm(taken_when));
+    let last = arm[arm.len() - 1];
+    let falls_through = version.is_reachable(last) && version.func[last].jump.is_none();
+    !falls_through && arm.iter().any(|&inner| version.func[inner].jump == Some(jump))
+}

@@ -1,0 +1,186 @@
+//! Checks what each decision claims against the function before and after its step, and against
+//! runs of it. No `match` over events here has a catch-all, so a new kind must be given a check.
+
+mod constants;
+mod dominance;
+mod evidence;
+mod flow;
+mod folding;
+mod gotos;
+mod loops;
+mod phis;
+mod values;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use evidence::{Evidence, Version};
+use phiscope::studio::core::event::{Event, Recorder};
+use phiscope::studio::core::ir::Module;
+use phiscope::studio::core::passes::PASSES;
+use phiscope::studio::core::text::{print_mesa, print_short};
+use phiscope::studio::{Source, State, Steps, story};
+use phiscope_testkit::generate::{Shape, counted_loop, program};
+use phiscope_testkit::{files, seeds, test_path};
+
+/// The passes in several orders, on both forms of control flow, with and without their options.
+const PIPELINES: [&str; 5] = [
+    "dominators, frontiers, full, divergence, licm, from_ssa, const_prop",
+    "repair_ssa, vars_to_ssa(minimal), licm, dead_cf, lower_goto_ifs, vars_to_ssa(semi_pruned), \
+     loop_analyze, lcssa(skip_invariants), divergence, lower_continue_constructs, loop_unroll",
+    "repair_ssa, const_prop, vars_to_ssa(keep_copies), lower_continue_constructs(no_repair), \
+     repair_ssa, simplify_loops, lower_to_gotos, cleanup, licm, from_ssa(naive)",
+    "repair_ssa, const_prop(single_pass), vars_to_ssa, lower_continue_constructs, cleanup, \
+     lcssa(skip_bool_invariants), loop_unroll(ignore_complex, max_trips=4)",
+    "lower_goto_ifs(no_outside_set)",
+];
+
+fn is_true(evidence: &Evidence, event: &Event) -> bool {
+    match event {
+        Event::Dominance(event) => dominance::is_true(evidence, event),
+        Event::Phi(event) => phis::is_true(evidence, event),
+        Event::Goto(event) => gotos::is_true(evidence, event),
+        Event::Loop(event) => loops::is_true(evidence, event),
+        Event::Constant(event) => constants::is_true(evidence, event),
+        Event::Value(event) => values::is_true(evidence, event),
+        Event::Flow(event) => flow::is_true(evidence, event),
+    }
+}
+
+fn check_pipeline(name: &str, source: &[u8], pipeline: &str) {
+    let source = Rc::new(Source::open(source, None).unwrap());
+    let state = State { pipeline: pipeline.into(), ..State::default() };
+    let steps = Steps::new(source, &state, &mut |_| ()).unwrap();
+    for step in 0..steps.list.len() {
+        if steps.pass_name(step).is_some() {
+            for function in 0..steps.module(step).functions.len() {
+                check_step(&format!("{name}, step {step} of `{pipeline}`"), &steps, step, function);
+            }
+        }
+    }
+}
+
+fn check_step(place: &str, steps: &Steps, step: usize, function: usize) {
+    let old = steps.module(step - 1);
+    let mut new = Module::clone(&old);
+    let mut recorder = Recorder::on(None);
+    steps.apply(step, &mut new, Some((function, &mut recorder)));
+    let events = recorder.events;
+    let before = Version::new(&old, function);
+    let after = Version::new(&new, function);
+    if events.is_empty() {
+        let is_unchanged = before.mesa_text() == after.mesa_text();
+        assert!(is_unchanged, "{place} changes this without a decision:\n{}", before.text());
+        return;
+    }
+    let pass = steps.pass_name(step).unwrap();
+    let sentences = story(steps, step, Some(&before.func.name), None).sentences;
+    let names = names_in(&(before.text() + &after.text()));
+    for (at, event) in events.iter().enumerate() {
+        let earlier = &events[..at];
+        let later = &events[at + 1..];
+        let evidence = Evidence { pass, before: &before, after: &after, earlier, later };
+        let sentence = &sentences[at].text;
+        let fault = if !is_true(&evidence, event) {
+            "is false"
+        } else if !is_whole(sentence) {
+            "is no whole sentence"
+        } else if !MAKE_PASSING_VALUES.contains(&pass) && !names_in(sentence).is_subset(&names) {
+            "names a value that no text shows"
+        } else {
+            continue;
+        };
+        let texts = [print_short(&old), print_short(&new)].join("\nbecomes\n\n");
+        panic!("{place} says what {fault}: {sentence}\n{event:?}\n\n{texts}");
+    }
+}
+
+/// These passes have stages, and speak of values that one stage makes and a later one removes.
+const MAKE_PASSING_VALUES: [&str; 2] = ["loop_unroll", "simplify_loops"];
+
+/// Each `%name`, without what follows a dot.
+fn names_in(text: &str) -> BTreeSet<String> {
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '%' && c != '_';
+    text.split(is_gap).filter(|word| word.starts_with('%')).map(str::to_owned).collect()
+}
+
+fn is_whole(sentence: &str) -> bool {
+    sentence.ends_with('.') && ![" ,", " .", "``"].iter().any(|gap| sentence.contains(gap))
+}
+
+fn check_program(name: &str, source: &[u8]) {
+    for pipeline in PIPELINES {
+        check_pipeline(name, source, pipeline);
+    }
+}
+
+fn check_files(folders: &[&str]) {
+    for folder in folders {
+        for path in files(&test_path(folder), ".nir") {
+            check_program(&path.display().to_string(), &std::fs::read(&path).unwrap());
+        }
+    }
+}
+
+#[test]
+fn decisions_on_the_corpus_are_true() {
+    check_files(&["corpus/shaders", "corpus/gotos", "corpus/broken-ssa", "corpus/graphics"]);
+}
+
+#[test]
+fn decisions_on_the_examples_are_true() {
+    check_files(&["passes", "../public/examples"]);
+}
+
+#[test]
+fn decisions_on_generated_programs_are_true() {
+    for seed in seeds(30) {
+        for shape in Shape::ALL {
+            let source = print_mesa(&program(seed, shape, 20));
+            check_program(&format!("{shape:?} program {seed}"), source.as_bytes());
+        }
+    }
+}
+
+/// A new pass is checked here without anyone having to list it.
+#[test]
+fn decisions_of_each_pass_are_true() {
+    for seed in seeds(3) {
+        let source = print_mesa(&program(seed, Shape::Structured, 20));
+        for pass in PASSES {
+            let pipeline = format!("vars_to_ssa, {}", pass.name);
+            check_pipeline(&format!("program {seed}"), source.as_bytes(), &pipeline);
+        }
+    }
+}
+
+#[test]
+fn decisions_on_counted_loops_are_true() {
+    for seed in seeds(200) {
+        let source = print_mesa(&counted_loop(seed));
+        check_pipeline(&format!("loop {seed}"), source.as_bytes(), "vars_to_ssa, loop_unroll");
+    }
+}
+
+/// Programs for the kinds of decision that the others never call for.
+#[test]
+fn rare_decisions_are_true() {
+    let counted = |trips, body: &str| {
+        format!(
+            "i = 0\nloop {{ %done = ige i, {trips}\nif %done {{ break }}\n{body}i = iadd i, 1 }}"
+        )
+    };
+    for source in [
+        "var v: ivec2\n v[5] = 1\n use v".into(),
+        "x = 1\n %v = @load_deref (&x) (access=volatile)\n use %v".into(),
+        "var x: S\n @store_deref (&x, 1) (wrmask=x)\n 64 %v = @load_deref (&x)".into(),
+        "var x: int\n var y: int\n x = ?\n @copy_deref (&y, &x)\n use y".into(),
+        "loop { break } continue { use 1 }".into(),
+        print_mesa(&program(146, Shape::Reducible, 20)), // `no_outside_set` loses a goto.
+        "A: goto B if ? else B\n B: use 1".into(),
+        counted(30, &"use i\n".repeat(300)),
+        counted(30, &"if ? { break }\n".repeat(40)),
+    ] {
+        check_program(&source, source.as_bytes());
+    }
+}

@@ -1,0 +1,257 @@
+//! The claims of the phi builder. It changes no edge, so its graph is the one after the step.
+
+use phiscope::studio::core::analysis::{Address, Obstacle};
+use phiscope::studio::core::event::{Event, PhiEvent, Subject};
+use phiscope::studio::core::ir::{Block, DerefStep, Effect, Id, Inst, Op, User, Value};
+
+use crate::evidence::{Evidence, Version, same_blocks};
+
+pub fn is_true(e: &Evidence, event: &PhiEvent) -> bool {
+    let graph = e.after;
+    match *event {
+        PhiEvent::StaysInMemory { ref name, obstacle } => {
+            let variable = name.split(['[', '.']).next().unwrap();
+            let old = derefs_of(e.before, variable);
+            !derefs_of(e.after, variable).is_empty()
+                && old.iter().any(|&deref| has_obstacle(e.before, deref, obstacle))
+        }
+        PhiEvent::Split { copy } => is_copy(&e.before.func[copy]) && !is_copy(&graph.func[copy]),
+        PhiEvent::Broken { value, home, user, block } => {
+            // The other passes that repair have moved code by then.
+            let is_as_before =
+                e.pass == "repair_ssa" && !matches!(user, User::Inst(v) if e.is_new(v));
+            !graph.dominates(home, block)
+                && graph.home(value).is_none_or(|now| now == home)
+                && (!is_as_before || e.before.reads(user, value))
+        }
+        PhiEvent::Defined { ref subject, ref blocks } => match *subject {
+            Subject::Variable(ref name) => {
+                let mut writers = Vec::new();
+                for access in accesses(e.before, name) {
+                    if access.writes && graph.is_reachable(access.block) {
+                        writers.push(access.block);
+                    }
+                }
+                writers.dedup();
+                same_blocks(blocks, &writers)
+            }
+            Subject::Value(value) => graph.home(value).is_none_or(|home| {
+                *blocks == Vec::from_iter(graph.is_reachable(home).then_some(home))
+            }),
+            Subject::Phi(phi) => {
+                e.before.func[phi].is_phi() && blocks.len() <= e.before.func[phi].operands.len()
+            }
+        },
+        PhiEvent::Visited { from, ref frontier, ref added } => {
+            let listed = worklist_so_far(e);
+            let mut expected = graph.func.layout.clone();
+            expected.retain(|&join| graph.is_in_frontier(join, from));
+            let is_frontier = same_blocks(frontier, &expected);
+            expected.retain(|join| !listed.contains(join));
+            is_frontier && listed.contains(&from) && same_blocks(added, &expected)
+        }
+        PhiEvent::Placed { block, from, from_defines, phi, .. } => {
+            graph.is_in_frontier(block, from)
+                && worklist_so_far(e).contains(&from)
+                && from_defines == writing_blocks(e).contains(&from)
+                && graph.func.phis(block).contains(&phi)
+        }
+        PhiEvent::Pruned { ref subject, block, never_crosses_blocks } => {
+            let writers = writing_blocks(e);
+            let live = graph.search(block, |from, _| !writers.contains(&from));
+            let readers = blocks_that_read_first(e, subject);
+            if never_crosses_blocks {
+                readers.is_empty()
+            } else {
+                readers.iter().all(|&b| !live[b])
+            }
+        }
+        PhiEvent::Renamed { ref subject, user, block, value } => {
+            reaches(e, subject, user, block, value)
+        }
+    }
+}
+
+fn starts_subject(event: &Event) -> bool {
+    matches!(event, Event::Phi(PhiEvent::Defined { .. }))
+}
+
+fn writing_blocks<'a>(e: &'a Evidence) -> &'a [Block] {
+    let Event::Phi(PhiEvent::Defined { blocks, .. }) = &e.since(starts_subject)[0] else {
+        panic!("the subject was never introduced")
+    };
+    blocks
+}
+
+fn worklist_so_far(e: &Evidence) -> Vec<Block> {
+    let mut listed = writing_blocks(e).to_vec();
+    for event in e.since(starts_subject) {
+        if let Event::Phi(PhiEvent::Visited { added, .. }) = event {
+            listed.extend(added);
+        }
+    }
+    listed
+}
+
+fn phi_placed_in(e: &Evidence, wanted: Block) -> Option<Value> {
+    e.since(starts_subject).iter().find_map(|event| match *event {
+        Event::Phi(PhiEvent::Placed { block, phi, .. }) if block == wanted => Some(phi),
+        _ => None,
+    })
+}
+
+fn blocks_that_read_first(e: &Evidence, subject: &Subject) -> Vec<Block> {
+    let mut readers = Vec::new();
+    if let Subject::Variable(name) = subject {
+        for of_block in accesses(e.before, name).chunk_by(|a, b| a.block == b.block) {
+            if of_block[0].reads {
+                readers.push(of_block[0].block);
+            }
+        }
+    } else {
+        for event in e.until(starts_subject) {
+            if let Event::Phi(PhiEvent::Renamed { block, .. }) = *event
+                && !has_fused(e, subject, block)
+            {
+                readers.push(block);
+            }
+        }
+    }
+    readers
+}
+
+/// Whether a phi's block has become one with its only predecessor, so its read follows a write.
+fn has_fused(e: &Evidence, subject: &Subject, block: Block) -> bool {
+    matches!(subject, Subject::Phi(_)) && writing_blocks(e) == [block]
+}
+
+/// The `copy_deref` that a new load was split from, or else the instruction itself.
+fn as_before(e: &Evidence, value: Value) -> Value {
+    let Some(ordinal) = value.index().checked_sub(e.before.func.insts.len()) else { return value };
+    match e.earlier[ordinal] {
+        Event::Phi(PhiEvent::Split { copy }) => copy,
+        _ => panic!("{value:?} is new, but not from a copy"),
+    }
+}
+
+/// Walks up the dominator tree from the read to the nearest write or phi.
+fn reaches(e: &Evidence, subject: &Subject, user: User, start: Block, value: Value) -> bool {
+    let all = match subject {
+        Subject::Variable(name) => accesses(e.before, name),
+        Subject::Value(_) | Subject::Phi(_) => Vec::new(),
+    };
+    let is_reader =
+        |access: &Access| matches!(user, User::Inst(v) if access.inst == as_before(e, v));
+    let reader = all.iter().position(|access| access.reads && is_reader(access));
+    for block in std::iter::successors(Some(start), |&block| e.after.immediate_dominator(block)) {
+        let visible = if block == start { &all[..reader.unwrap_or(0)] } else { &all[..] };
+        if let Some(write) = visible.iter().rfind(|write| write.writes && write.block == block) {
+            return is_written_by(e, write, value);
+        }
+        if (block != start && writing_blocks(e).contains(&block)) || has_fused(e, subject, block) {
+            return match *subject {
+                Subject::Value(broken) => value == broken,
+                _ => e.after.home(value).is_none_or(|home| e.after.dominates(home, block)),
+            };
+        }
+        if let Some(phi) = phi_placed_in(e, block) {
+            return value == phi;
+        }
+    }
+    e.after.func[value].is_undef()
+}
+
+fn is_written_by(e: &Evidence, write: &Access, value: Value) -> bool {
+    if write.is_initializer {
+        return e.is_new(value) && e.after.func[value].as_const().is_some();
+    }
+    let old = &e.before.func[write.inst];
+    let stored = if is_copy(old) { write.inst } else { old.operands[1].value };
+    value == write.inst || as_before(e, value) == stored
+}
+
+#[derive(Default)]
+struct Access {
+    block: Block,
+    inst: Value,
+    reads: bool,
+    writes: bool,
+    is_initializer: bool,
+}
+
+/// Of the place with this name, in text order.
+fn accesses(version: &Version, name: &str) -> Vec<Access> {
+    let func = version.func;
+    let variable = name.split(['[', '.']).next().unwrap();
+    let mut all = Vec::new();
+    if func.locals.values().any(|local| local.name == variable && local.initializer.is_some()) {
+        let block = func.entry();
+        all.push(Access { block, writes: true, is_initializer: true, ..Access::default() });
+    }
+    for (block, inst) in func.placed() {
+        let pointer = |at: usize| func[inst].operands[at].value;
+        let names = |at| version.place_name(pointer(at)).as_deref() == Some(name);
+        let access = Access { block, inst, ..Access::default() };
+        match func[inst].op {
+            Op::Load { .. } if names(0) => all.push(Access { reads: true, ..access }),
+            Op::Store { mask, .. } if names(0) => {
+                let is_whole = matches!(version.places().address(pointer(0)), Address::Whole(_))
+                    && mask == func[pointer(1)].size.full_mask();
+                all.push(Access { reads: !is_whole, writes: true, ..access });
+            }
+            _ if is_copy(&func[inst]) && (names(0) || names(1)) => {
+                all.push(Access { reads: names(1), writes: names(0), ..access });
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+fn is_copy(inst: &Inst) -> bool {
+    matches!(&inst.op, Op::Intrinsic(intrinsic) if intrinsic.name == "copy_deref")
+}
+
+fn derefs_of(version: &Version, variable: &str) -> Vec<Value> {
+    let is_of_variable = |&value: &Value| {
+        let name = version.place_name(value).unwrap_or_default();
+        name.split(['[', '.']).next() == Some(variable)
+    };
+    version.func.placed().map(|(_, value)| value).filter(is_of_variable).collect()
+}
+
+fn has_obstacle(version: &Version, deref: Value, obstacle: Obstacle) -> bool {
+    let func = version.func;
+    let data = func[deref].as_deref().unwrap();
+    let index = func[deref].operands.get(1).map(|index| func.constant((index.value, 0)));
+    let mut users = version.users(deref).into_iter().filter_map(|user| match user {
+        User::Inst(user) => Some(&func[user]),
+        User::Condition(_) => None,
+    });
+    match obstacle {
+        Obstacle::Escapes => users.any(|user| match &user.op {
+            Op::Load { .. } => false,
+            Op::Store { .. } => user.operands[1].value == deref,
+            Op::Deref(step) => matches!(step.step, DerefStep::Cast(_) | DerefStep::PointerAsArray),
+            _ => true,
+        }),
+        Obstacle::Volatile => {
+            users.any(|user| matches!(user.op, Op::Load { .. }) && user.effect() == Effect::Writes)
+        }
+        Obstacle::VariableIndex => index == Some(None),
+        Obstacle::NoSuchPart => {
+            let parent = func[deref].operands.first().and_then(|o| func[o.value].as_deref());
+            let width = parent.and_then(|parent| parent.ty.as_vector()).map(|(_, size)| size.width);
+            let is_past_end = index.flatten().zip(width).is_some_and(|(i, w)| i >= w.into());
+            data.step == DerefStep::Wildcard || is_past_end
+        }
+        Obstacle::MixedSizes => users.any(|user| {
+            let moved = match user.op {
+                Op::Load { .. } => user.size,
+                Op::Store { .. } => func[user.operands[1].value].size,
+                _ => return false,
+            };
+            data.ty.as_vector().map(|(_, size)| size) != Some(moved)
+        }),
+    }
+}
