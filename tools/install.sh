@@ -73,3 +73,28 @@ need_chromium() {
   fi
   export CHROMIUM="${CHROMIUM:-$(find_chromium || true)}"
 }
+
+# Sets FIREFOX and GECKODRIVER. Playwright drives only its own build of Firefox, and this is Mozilla's.
+need_firefox() {
+  find_firefox() { command -v firefox-esr || command -v firefox; }
+  if [ -z "${FIREFOX:-}" ] && ! find_firefox >/dev/null; then
+    if [ "$(id -u)" = 0 ] && has apt-get; then
+      apt-get update -qq
+      apt-get install -qq --yes firefox-esr >/dev/null
+    elif has micromamba; then
+      from_conda firefox
+    else
+      missing "Firefox, or set FIREFOX to its path"
+    fi
+  fi
+  if ! has geckodriver; then
+    if has micromamba; then
+      from_conda geckodriver
+    else
+      cargo install geckodriver --debug --root .tools
+    fi
+  fi
+  FIREFOX="${FIREFOX:-$(find_firefox)}"
+  GECKODRIVER="$(command -v geckodriver)"
+  export FIREFOX GECKODRIVER
+}

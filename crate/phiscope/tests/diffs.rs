@@ -6,7 +6,9 @@ use phiscope::studio::core::ir::Module;
 use phiscope::studio::core::pipeline::Pipeline;
 use phiscope::studio::core::text::{print_mesa, read};
 use phiscope::studio::scene::{self, Change, Extras};
-use phiscope::studio::{DiffLine, Engine, Reply, Request, Source, State, Steps, Tab, Work};
+use phiscope::studio::{
+    DiffLine, Engine, Reply, Request, Showing, Source, State, Steps, Tab, Work,
+};
 use phiscope::{Syntax, Timeline};
 use phiscope_testkit::generate::{Shape, program};
 
