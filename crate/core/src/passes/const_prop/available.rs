@@ -1,6 +1,6 @@
 //! The set of available constants, with a trail of its changes so that an arm can be undone.
 
-use phiscope_sort::Sort;
+use rustc_hash::FxHashMap;
 
 use super::Kill;
 use crate::analysis::{Place, Places};
@@ -93,13 +93,16 @@ impl<'a> Available<'a> {
         }
     }
 
+    /// Each place once, in the order in which they were first killed.
     pub fn lost_since(&self, func: &Function, mark: usize) -> Excerpt<Components> {
-        let mut changes = self.trail[mark..].to_vec();
-        changes.order_by(|&(place, ..)| place);
         let mut masks = Vec::new();
-        for of_place in changes.chunk_by(|a, b| a.0 == b.0) {
-            let mask = of_place.iter().fold(0, |mask, &(_, component, _)| mask | 1 << component);
-            masks.push((of_place[0].0, mask));
+        let mut index_of = FxHashMap::default();
+        for &(place, component, _) in &self.trail[mark..] {
+            let index = *index_of.entry(place).or_insert(masks.len());
+            if index == masks.len() {
+                masks.push((place, 0));
+            }
+            masks[index].1 |= 1 << component;
         }
         self.excerpt(func, &masks)
     }
