@@ -72,11 +72,14 @@ fn word_length(text: &str, ends_word: fn(char) -> bool) -> usize {
 fn read_initializer<'a>(line: &mut Cursor<'a>) -> &'a str {
     let mut ahead = *line;
     let mut depth = 0;
-    while !ahead.at_end() && !ahead.sees(";") && !(depth == 0 && ahead.sees("}")) {
+    while !ahead.at_end() && !ahead.sees(";") {
         match ahead.advance(ahead.rest.chars().next().map_or(0, char::len_utf8)) {
             "{" => depth += 1,
             "}" => depth -= 1,
             _ => {}
+        }
+        if depth == 0 && ahead.sees("}") {
+            break;
         }
     }
     line.advance(line.rest.len() - ahead.rest.len())
