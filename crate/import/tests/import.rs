@@ -74,7 +74,18 @@ fn a_mistake_in_bril_gets_its_place_and_cause() {
     let texts = [
         "@main {\n  x: int = const 1\n  y: int = id x;\n}",
         "@main {\n  x: int = const 1;",
-        "@main {\n  x: char = const 'a';\n}",
+        "@main {\n  x: any = const 1;\n}",
+        "@main {\n  x: char = const 'ab';\n}",
+        "@main {\n  x: char = const 97;\n}",
+        "@main(c: char) {\n  x: bool = lt c c;\n}",
+        "@main(a: int) {\n  b: float = id a;\n}",
+        "@main(p: ptr<int>, b: bool) {\n  store p b;\n}",
+        "@main(p: ptr<int>) {\n  x: float = load p;\n}",
+        "@f: int {\n  ret;\n}",
+        "@f(a: int) {\n  ret a;\n}",
+        "@f(a: int): float {\n  ret a;\n}",
+        "@f: int {\n  call @f;\n}",
+        "@f: int {\n  x: float = call @f;\n}",
         "@main {\n  x: int = const 1.5;\n}",
         "@main {\n  print x;\n}",
         "@main {\n  jmp .away;\n}",
@@ -88,6 +99,7 @@ fn a_mistake_in_bril_gets_its_place_and_cause() {
     let jsons = [
         r#"{"functions": [}"#,
         r#"{"name": 1}"#,
+        r#"{"functions": [{"name": "f", "instrs": [{"op": "const", "value": "ab"}]}]}"#,
         r#"{"functions": [{"name": "f", "instrs": [{}]}]}"#,
     ];
     let errors =
@@ -97,11 +109,22 @@ fn a_mistake_in_bril_gets_its_place_and_cause() {
     expect![[r#"
         2:19: expected `;`
         2:20: expected an instruction or `}`, but the text ends
-        2:6: `char` is not int, bool, float or ptr<...>
+        2:6: `any` is not int, bool, float, char or ptr<...>
+        2:19: a char is one character in quotes, such as 'a' or '\n'
+        2:3: this constant does not fit its type
+        2:3: `c` must be an int here, but is a char
+        2:3: `a` must be a float here, but is an int
+        2:3: `b` must be an int here, but is a bool
+        2:3: what `load` gives here is not of `x`'s type
+        2:3: @f must return an int
+        2:3: @f has no result type, so it cannot return `a`
+        2:3: `a` must be a float here, but is an int
+        2:3: `call` gives a value, so it needs a destination
+        2:3: what `call` gives here is not of `x`'s type
         2:3: this constant does not fit its type
         2:3: `x` is never assigned
         2:3: there is no label .away
-        2:3: `speculate` is not in Bril's core, float, memory or SSA operations
+        2:3: `speculate` is not in Bril's core, float, memory, char or SSA operations
         2:3: `add` takes 2 arguments here, not 1
         2:3: `a` must be a float here, but is an int
         2:3: what `add` gives here is not of `b`'s type
@@ -109,6 +132,7 @@ fn a_mistake_in_bril_gets_its_place_and_cause() {
         2:3: there is no function @other
         1:16: bad JSON: expected value
         0:0: this JSON is not a Bril program: it has no list `functions`
+        0:0: function 1, instruction 1: a char is one character, not "ab"
         0:0: function 1, instruction 1: `op` must be a string
     "#]]
     .assert_eq(&errors.collect::<String>());

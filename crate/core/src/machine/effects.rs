@@ -1,24 +1,27 @@
 //! The instructions that reach beyond their operands, and the world that they act on.
 
-use std::fmt::Write;
+use std::io::Write;
 
 use super::buffers::Buffers;
 use super::heap::Heap;
 use super::oracle::{key_of, mix};
 use super::plan::{Action, Opaque, Slot, SystemValue};
+use super::printing::{Format, character, printed};
 use super::registers::Cells;
 use super::variables::{Pointer, Variables};
 use super::wave::Wave;
 use super::{Inputs, Location, Oracle, Outcome, Site, Stop, TraceEntry};
 use crate::ir::{Inst, Intrinsic, Op, Operand};
-use crate::opcode::{Cell, float_bits, float_value, signed_value};
+use crate::opcode::{Cell, float_bits, signed_value};
 
 pub(super) struct World<'a> {
     inputs: &'a Inputs,
     pub oracle: &'a mut Oracle,
     pub buffers: Buffers<'a>,
     pub variables: Variables<'a>,
-    heap: Heap,
+    pub heap: Heap,
+    /// Takes what is printed, in place of the outcome and the traces.
+    pub output: Option<&'a mut dyn Write>,
     /// Cells in the traces.
     held: usize,
     /// What each lane's last call gave back.
@@ -28,7 +31,7 @@ pub(super) struct World<'a> {
 }
 
 impl<'a> World<'a> {
-    pub fn new(inputs: &'a Inputs, oracle: &'a mut Oracle) -> Self {
+    pub fn new(inputs: &'a Inputs, oracle: &'a mut Oracle, cell_limit: usize) -> Self {
         let outcome = Outcome { traces: vec![Vec::new(); inputs.lanes], ..Outcome::default() };
         let (buffers, variables, results) =
             (Buffers::new(inputs), Variables::default(), vec![Cells::new(); inputs.lanes]);
@@ -37,7 +40,8 @@ impl<'a> World<'a> {
             oracle,
             buffers,
             variables,
-            heap: Heap::default(),
+            heap: Heap::new(cell_limit),
+            output: None,
             held: 0,
             results,
             discarded: 0,
@@ -104,7 +108,7 @@ impl Wave<'_> {
             (_, Action::System(system)) => Ok((0..slot.size.width)
                 .map(|at| self.system_value(system, at, site.lane))
                 .collect()),
-            (_, Action::Parameter { index, is_float }) => self.parameter(index, is_float, site),
+            (_, Action::Parameter { index, format }) => self.parameter(index, format, site),
             (_, Action::Discard) => done(self.discard(inst, site)),
             (_, Action::Result) => {
                 let given = inst.operands.first().map(|given| self.read_all(given, lane));
@@ -113,12 +117,12 @@ impl Wave<'_> {
             (_, Action::Heap(action)) => {
                 let stored = inst.operands.get(1).and_then(|stored| self.read(stored, 0, lane));
                 let operand = self.read(&inst.operands[0], 0, lane).ok_or(Stop::Undefined(site))?;
-                let acted = self.world.heap.act(action, operand, stored);
-                Ok(Cells::from_elem(acted.map_err(|why| Stop::Error(site, why.into()))?, 1))
+                Ok(Cells::from_elem(self.world.heap.act(action, operand, stored, site)?, 1))
             }
             (_, Action::CheckedDivide) => Ok(Cells::from_elem(self.divide(inst, site)?, 1)),
+            (_, Action::CheckedCharacter) => Ok(Cells::from_elem(self.code_point(inst, site)?, 1)),
             (Op::Intrinsic(print), Action::Print) => {
-                self.print(print, &inst.operands, site);
+                self.print(print, &inst.operands, site)?;
                 Ok(Cells::new())
             }
             (_, Action::Opaque(opaque)) => Ok(self.opaque(&inst.operands, slot, opaque, site)),
@@ -134,20 +138,25 @@ impl Wave<'_> {
         })
     }
 
-    fn parameter(&mut self, index: usize, is_float: bool, site: Site) -> Result<Cells, Stop> {
+    fn parameter(&mut self, index: usize, format: Format, site: Site) -> Result<Cells, Stop> {
         let (size, lane) = (self.frame.func[site.value].size, site.lane - self.first_lane);
         if let Some(caller) = self.callers.last() {
             let argument = caller.func[self.frame.call].operands.get(index);
             let component = |at| self.registers.read(caller.window, argument?, at, lane);
             return Ok((0..size.width).map(component).collect());
         }
+        let is_float = format == Format::Float;
         let (bits, kind) = match self.world.inputs.arguments.get(index) {
             None => {
                 let key = mix(index as u64, site.lane as u64);
                 (Some(self.world.oracle.value(key, size.bits, is_float)), "")
             }
             Some(text) if is_float => {
-                (text.parse().ok().map(|number| float_bits(number, size.bits)), "a number")
+                let number = text.parse::<f64>().ok().filter(|number| !number.is_nan());
+                (number.map(|number| float_bits(number, size.bits)), "a number")
+            }
+            Some(text) if format == Format::Character => {
+                (text.parse::<char>().ok().map(|c| u64::from(c) & size.mask()), "one character")
             }
             Some(text) if size.bits == 1 => {
                 (text.parse::<bool>().ok().map(u64::from), "true or false")
@@ -180,16 +189,31 @@ impl Wave<'_> {
         }
     }
 
-    fn print(&mut self, print: &Intrinsic, operands: &[Operand], site: Site) {
-        let kinds =
-            print.index("as").unwrap_or_default().split('|').chain(std::iter::repeat("int"));
-        let shown = |(operand, kind)| {
+    fn code_point(&self, inst: &Inst, site: Site) -> Result<Cell, Stop> {
+        let number = self.read(&inst.operands[0], 0, site.lane - self.first_lane);
+        let number = number.ok_or(Stop::Undefined(site))?;
+        match character(number) {
+            Some(_) => Ok(Some(number & inst.size.mask())),
+            None => Err(Stop::Error(site, format!("no character has the code {}", number as i64))),
+        }
+    }
+
+    fn print(&mut self, print: &Intrinsic, operands: &[Operand], site: Site) -> Result<(), Stop> {
+        let mut formats = print.index("as").unwrap_or_default().split('|').map(Format::named);
+        let mut words = Vec::new();
+        for operand in operands {
             let cell = self.read(operand, 0, site.lane - self.first_lane);
-            printed(cell, self.size_of(operand).bits, kind)
-        };
-        let line: Vec<_> = operands.iter().zip(kinds).map(shown).collect();
-        _ = writeln!(self.world.outcome.printed, "{}", line.join(" "));
+            let format = formats.next().unwrap_or(Format::Integer);
+            words.push(printed(cell, self.size_of(operand).bits, format));
+        }
+        let line = words.join(" ") + "\n";
+        if let Some(output) = &mut self.world.output {
+            let written = output.write_all(line.as_bytes());
+            return written.map_err(|error| Stop::Error(site, format!("cannot write: {error}")));
+        }
+        self.world.outcome.printed += &line;
         self.trace(key_of("print"), operands, site);
+        Ok(())
     }
 
     /// A pointer counts as the path that it stands for, which is the same in another module.
@@ -240,20 +264,5 @@ impl Wave<'_> {
             Some(self.world.oracle.value(key, slot.size.bits, slot.floats >> at & 1 == 1))
         };
         (0..slot.size.width).map(component).collect()
-    }
-}
-
-/// As Bril's reference interpreter prints.
-fn printed(cell: Cell, size: u8, kind: &str) -> String {
-    let Some(bits) = cell else { return "undefined".into() };
-    let float = float_value(bits, size);
-    match kind {
-        _ if size == 1 => (bits != 0).to_string(),
-        "float" if float.is_infinite() => format!("{}Infinity", if float < 0.0 { "-" } else { "" }),
-        "float" if float != 0.0 && libm::log10(float.abs()).abs() >= 10.0 => {
-            format!("{float:.17e}").replace('e', "e+").replace("+-", "-")
-        }
-        "float" => format!("{float:.17}"),
-        _ => signed_value(bits, size).to_string(),
     }
 }

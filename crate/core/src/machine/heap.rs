@@ -1,6 +1,6 @@
 //! Bril's heap, which checks every access.
 
-use crate::limits;
+use super::{Site, Stop};
 use crate::opcode::Cell;
 
 #[derive(Clone, Copy)]
@@ -12,17 +12,26 @@ pub(super) enum HeapAction {
 }
 
 /// A pointer has the allocation's number above a biased 32-bit offset.
-#[derive(Default)]
 pub(super) struct Heap {
-    allocations: Vec<Option<Vec<Cell>>>,
+    allocations: Vec<Option<Allocation>>,
     cell_count: usize,
+    cell_limit: usize,
+}
+
+struct Allocation {
+    cells: Vec<Cell>,
+    site: Site,
 }
 
 const BIAS: u32 = 1 << 31;
 
 impl Heap {
+    pub fn new(cell_limit: usize) -> Self {
+        Self { allocations: Vec::new(), cell_count: 0, cell_limit }
+    }
+
     pub fn len(&self) -> usize {
-        self.cell_count + 2 * self.allocations.len()
+        self.cell_count + 3 * self.allocations.len()
     }
 
     /// `operand` is the size of an allocation, or else a pointer.
@@ -31,34 +40,53 @@ impl Heap {
         action: HeapAction,
         operand: u64,
         stored: Cell,
-    ) -> Result<Cell, &'static str> {
-        if let HeapAction::Allocate = action {
-            return self.allocate(operand).map(Some);
+        site: Site,
+    ) -> Result<Cell, Stop> {
+        match action {
+            HeapAction::Allocate => self.allocate(operand, site).map(Some),
+            _ => self.access(action, operand, stored).map_err(|why| Stop::Error(site, why.into())),
         }
-        let number = ((operand >> 32) as usize).wrapping_sub(1);
-        let offset = (operand as u32).wrapping_sub(BIAS) as usize;
+    }
+
+    /// Where the oldest memory that is still held was allocated.
+    pub fn first_leak(&self) -> Option<Site> {
+        Some(self.allocations.iter().flatten().next()?.site)
+    }
+
+    fn allocate(&mut self, length: u64, site: Site) -> Result<u64, Stop> {
+        if length as i64 <= 0 {
+            return Err(Stop::Error(site, "the size of an allocation must be positive".into()));
+        }
+        if self.len() as u64 + length > self.cell_limit as u64 {
+            return Err(Stop::OutOfMemory);
+        }
+        self.cell_count += length as usize;
+        self.allocations.push(Some(Allocation { cells: vec![None; length as usize], site }));
+        Ok((self.allocations.len() as u64) << 32 | u64::from(BIAS))
+    }
+
+    fn access(
+        &mut self,
+        action: HeapAction,
+        pointer: u64,
+        stored: Cell,
+    ) -> Result<Cell, &'static str> {
+        let number = ((pointer >> 32) as usize).wrapping_sub(1);
+        let offset = (pointer as u32).wrapping_sub(BIAS) as usize;
         let allocation = self.allocations.get_mut(number).ok_or("this is not a pointer")?;
-        let cells = allocation.as_mut().ok_or("the memory has been freed")?;
+        let cells = &mut allocation.as_mut().ok_or("the memory has been freed")?.cells;
         let cell = cells.get_mut(offset).ok_or("the pointer is out of bounds")?;
         match action {
             HeapAction::Store => *cell = stored,
             HeapAction::Free if offset != 0 => {
                 return Err("only the start of an allocation can be freed");
             }
-            HeapAction::Free => self.cell_count -= allocation.take().map_or(0, |cells| cells.len()),
+            HeapAction::Free => {
+                self.cell_count -= cells.len();
+                *allocation = None;
+            }
             _ => return Ok(*cell),
         }
         Ok(None)
-    }
-
-    fn allocate(&mut self, length: u64) -> Result<u64, &'static str> {
-        if !(1..limits::MACHINE_CELLS as u64).contains(&length) {
-            return Err(
-                "the size of an allocation must be positive, and within the machine's limit",
-            );
-        }
-        self.cell_count += length as usize;
-        self.allocations.push(Some(vec![None; length as usize]));
-        Ok((self.allocations.len() as u64) << 32 | u64::from(BIAS))
     }
 }

@@ -10,19 +10,24 @@ mod memory;
 mod oracle;
 mod outcome;
 mod plan;
+mod printing;
 mod registers;
+mod strict;
 mod variables;
 mod wave;
 
 use std::collections::BTreeMap;
+use std::io::Write;
 
 pub use oracle::Oracle;
 pub use outcome::{
     Location, NUMBERED_BUFFERS, Observation, Outcome, Site, Space, Stop, TraceEntry, Watched,
 };
 pub(crate) use plan::opaque_kind;
+pub use strict::Strictness;
 
 use crate::ir::Module;
+use crate::limits;
 use plan::Plan;
 use wave::Wave;
 
@@ -76,19 +81,51 @@ pub struct Runner<'a> {
     plans: Vec<Plan>,
     /// The function whose paths and values are kept.
     pub watched: Option<usize>,
+    pub strictness: Strictness,
+    /// Cells of memory, registers and trace that a run may hold.
+    pub cell_limit: usize,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(module: &'a Module, machine: Machine) -> Self {
         let machine = if machine.refusal(module).is_some() { Machine::Lane } else { machine };
         let plans = module.functions.iter().map(|func| Plan::new(module, func, machine)).collect();
-        Self { module, machine, plans, watched: None }
+        Self {
+            module,
+            machine,
+            plans,
+            watched: None,
+            strictness: Strictness::Lenient,
+            cell_limit: limits::MACHINE_CELLS,
+        }
     }
 
     /// `fuel` is how many instructions each lane may run.
     pub fn run(&self, inputs: &Inputs, oracle: &mut Oracle, fuel: u64) -> Outcome {
+        self.run_lanes(inputs, oracle, fuel, None)
+    }
+
+    /// What the program prints goes to `output` at once, and is not kept in the outcome.
+    pub fn stream(
+        &self,
+        inputs: &Inputs,
+        oracle: &mut Oracle,
+        fuel: u64,
+        output: &mut dyn Write,
+    ) -> Outcome {
+        self.run_lanes(inputs, oracle, fuel, Some(output))
+    }
+
+    fn run_lanes<'r>(
+        &'r self,
+        inputs: &'r Inputs,
+        oracle: &'r mut Oracle,
+        fuel: u64,
+        output: Option<&'r mut dyn Write>,
+    ) -> Outcome {
         let together = if self.machine == Machine::Wave { inputs.lanes } else { 1 };
         let mut wave = Wave::new(self, inputs, oracle, together);
+        wave.world.output = output;
         let stop =
             (0..inputs.lanes).step_by(together).try_for_each(|first| wave.run(first, fuel)).err();
         wave.into_outcome(stop)

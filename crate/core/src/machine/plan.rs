@@ -2,6 +2,7 @@
 
 use super::heap::HeapAction;
 use super::oracle::key_of;
+use super::printing::Format;
 use super::variables::Class;
 use super::{Machine, Space};
 use crate::analysis::{Cfg, Divergence, float_components};
@@ -27,6 +28,7 @@ pub(super) struct Slot {
     /// The components that are used as floats.
     pub floats: u16,
     pub is_divergent: bool,
+    pub feeds_phi: bool,
     pub action: Action,
 }
 
@@ -55,12 +57,13 @@ pub(super) enum Action {
     System(SystemValue),
     Parameter {
         index: usize,
-        is_float: bool,
+        format: Format,
     },
     Discard,
     Result,
     Heap(HeapAction),
     CheckedDivide,
+    CheckedCharacter,
     Print,
     Opaque(Opaque),
 }
@@ -115,9 +118,15 @@ impl Plan {
                 operand_bits: func.operand_bits(&func[value]),
                 floats: floats[value],
                 is_divergent,
+                feeds_phi: false,
                 action,
             };
             cell_count += usize::from(size.width);
+        }
+        for &block in &func.layout {
+            for source in func.phis(block).iter().flat_map(|&phi| &func[phi].operands) {
+                slots[source.value].feeds_phi = true;
+            }
         }
         Self { cfg, slots, cell_count }
     }
@@ -197,7 +206,7 @@ fn intrinsic_action(intrinsic: &Intrinsic, inst: &Inst) -> Option<Action> {
         }
         ("load_param", 0, _) => Action::Parameter {
             index: intrinsic.number("param_idx") as usize,
-            is_float: intrinsic.indices.contains("float"),
+            format: parameter_format(intrinsic),
         },
         ("nop", ..) => Action::Nothing,
         ("copy_deref", 2, _) => Action::Copy,
@@ -209,9 +218,15 @@ fn intrinsic_action(intrinsic: &Intrinsic, inst: &Inst) -> Option<Action> {
         ("load_heap", 1, _) => Action::Heap(HeapAction::Load),
         ("store_heap", 2, _) => Action::Heap(HeapAction::Store),
         ("checked_idiv", 2, _) => Action::CheckedDivide,
+        ("checked_int2char", 1, _) => Action::CheckedCharacter,
         ("print", ..) => Action::Print,
         _ => Action::System(system_value(noun).filter(|_| verb == "load")?),
     })
+}
+
+fn parameter_format(parameter: &Intrinsic) -> Format {
+    let ty = parameter.index("dest_type").unwrap_or_default();
+    Format::named(ty.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 
 fn system_value(name: &str) -> Option<SystemValue> {

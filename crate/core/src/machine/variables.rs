@@ -132,6 +132,11 @@ impl<'a> Variables<'a> {
         mix(self.nodes[pointer.node].key, pointer.component.into())
     }
 
+    /// Storing an undefined value assigns too.
+    pub fn is_assigned(&self, pointer: Pointer) -> bool {
+        !self.nodes[pointer.node].written.is_empty()
+    }
+
     /// `instance` tells apart the copies of one variable. With `is_fresh` it loses what it held.
     pub fn root(
         &mut self,
@@ -301,7 +306,7 @@ impl<'a> Variables<'a> {
         }
     }
 
-    fn path(&self, node: Node) -> String {
+    pub fn path(&self, node: Node) -> String {
         let nodes =
             std::iter::successors(Some(&self.nodes[node]), |data| Some(&self.nodes[data.parent?]));
         nodes.take(64).fold(String::new(), |rest, data| match (&data.part, data.parent) {

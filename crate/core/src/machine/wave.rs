@@ -9,7 +9,7 @@ use super::effects::World;
 use super::plan::{Action, Slot};
 use super::registers::{Cells, Registers, Window};
 use super::variables::Node;
-use super::{Inputs, Oracle, Outcome, Runner, Site, Stop, Watched};
+use super::{Inputs, Oracle, Outcome, Runner, Site, Stop, Strictness, Watched};
 use crate::ir::{Block, Function, Inst, Jump, Op, Operand, Size, Value};
 use crate::limits;
 use crate::opcode::Cell;
@@ -83,7 +83,7 @@ impl<'a> Wave<'a> {
         oracle: &'a mut Oracle,
         width: usize,
     ) -> Self {
-        let mut world = World::new(inputs, oracle);
+        let mut world = World::new(inputs, oracle, runner.cell_limit);
         world.outcome.reached =
             runner.module.functions.iter().map(|func| func.blocks.side_table(false)).collect();
         world.outcome.watched =
@@ -112,7 +112,8 @@ impl<'a> Wave<'a> {
         }
         let ended = self.run_until_stopped(fuel.saturating_mul(self.width as u64));
         while self.leave() {}
-        ended
+        ended?;
+        if self.is_strict() { self.check_leaks() } else { Ok(()) }
     }
 
     pub fn into_outcome(self, stop: Option<Stop>) -> Outcome {
@@ -130,7 +131,7 @@ impl<'a> Wave<'a> {
             if self.world.outcome.steps > last_step {
                 return Err(Stop::OutOfFuel);
             }
-            if self.world.len() + self.registers.len() > limits::MACHINE_CELLS {
+            if self.world.len() + self.registers.len() > self.runner.cell_limit {
                 return Err(Stop::OutOfMemory);
             }
         }
@@ -205,6 +206,11 @@ impl<'a> Wave<'a> {
         for (index, &value) in func[block].insts.iter().enumerate().skip(first) {
             let (slot, active) = (&window.plan.slots[value], active & !self.halted);
             self.world.outcome.steps += lane_count;
+            if self.is_strict() {
+                for lane in lanes_in(active) {
+                    self.check_operands(&func[value], slot, self.site(value, lane))?;
+                }
+            }
             if let Action::Call(callee) = slot.action {
                 self.frame.resume = Some((block, index + 1, active));
                 return self.enter(callee, active, value);
@@ -240,6 +246,9 @@ impl<'a> Wave<'a> {
                     let cell = cells.get(usize::from(at)).copied().flatten();
                     self.registers.write(window, slot, at, lane, cell);
                 }
+                if self.is_strict() {
+                    self.check_result(inst, slot, self.site(value, lane))?;
+                }
             }
         }
         Ok(())
@@ -273,6 +282,10 @@ impl<'a> Wave<'a> {
         };
         self.halted |= u64::from(func[block].jump == Some(Jump::Halt)) << lane;
         Ok(())
+    }
+
+    fn is_strict(&self) -> bool {
+        self.runner.strictness != Strictness::Lenient
     }
 
     fn site(&self, value: Value, lane: usize) -> Site {

@@ -44,8 +44,6 @@ fn instruction(json: &Value, at: Position) -> Read<Instruction<'_>> {
         Some(names) => Ok(names),
         None => at.fail(format!("`{key}` must hold names")),
     };
-    let value = &json["value"];
-    let number = value.as_i64().map(Literal::Int).or(value.as_f64().map(Literal::Float));
     Ok(Instruction {
         op: string(json, "op", at)?,
         destination: json["dest"].as_str(),
@@ -53,8 +51,19 @@ fn instruction(json: &Value, at: Position) -> Read<Instruction<'_>> {
         arguments: names("args")?,
         labels: names("labels")?,
         functions: names("funcs")?,
-        literal: number.or(value.as_bool().map(Literal::Bool)),
+        literal: literal(&json["value"], at)?,
         at,
+    })
+}
+
+fn literal(json: &Value, at: Position) -> Read<Option<Literal>> {
+    Ok(match json {
+        Value::Bool(truth) => Some(Literal::Bool(*truth)),
+        Value::String(text) => match text.parse() {
+            Ok(character) => Some(Literal::Char(character)),
+            Err(_) => return at.fail(format!("a char is one character, not {json}")),
+        },
+        _ => json.as_i64().map(Literal::Int).or(json.as_f64().map(Literal::Float)),
     })
 }
 

@@ -2,15 +2,13 @@
 
 use phiscope_core::analysis::Cfg;
 use phiscope_core::error::Diagnostic;
-use phiscope_core::ir::{
-    self, Block, Inst, Local, Op, Operand, Scalar, Seam, Size, Value, Variable,
-};
+use phiscope_core::ir::{self, Block, Inst, Local, Op, Operand, Seam, Size, Value, Variable};
 use phiscope_core::text::Parsed;
 use rustc_hash::FxHashMap;
 
 use super::Read;
 use super::program::{Function, Instruction, Literal, Position, Type};
-use super::typing::{Functions, Types, arithmetic, callee, check_shape};
+use super::typing::{Functions, Types, arithmetic, callee, check_return, check_shape};
 use crate::names::Names;
 
 pub fn module(program: &[Function]) -> Read<Parsed> {
@@ -29,6 +27,7 @@ pub fn module(program: &[Function]) -> Read<Parsed> {
     for function in program {
         function.body.iter().try_for_each(|instruction| check_shape(instruction, &functions))?;
         let lowering = Lowering {
+            function,
             functions: &functions,
             renamed: &renamed,
             types: Types::new(function, &functions),
@@ -40,12 +39,13 @@ pub fn module(program: &[Function]) -> Read<Parsed> {
             labelled: FxHashMap::default(),
             phis: Vec::new(),
         };
-        parsed.module.functions.push(lowering.function(function)?);
+        parsed.module.functions.push(lowering.lower()?);
     }
     Ok(parsed)
 }
 
 struct Lowering<'p> {
+    function: &'p Function<'p>,
     functions: &'p Functions<'p>,
     renamed: &'p FxHashMap<&'p str, String>,
     types: Types<'p>,
@@ -55,7 +55,7 @@ struct Lowering<'p> {
     at: Position,
     names: Names,
     /// A name that is assigned at several types is a local for each.
-    locals: FxHashMap<(Name<'p>, u8), Local>,
+    locals: FxHashMap<(Name<'p>, Type), Local>,
     labelled: FxHashMap<&'p str, Block>,
     phis: Vec<(Block, Value, Type, &'p Instruction<'p>)>,
 }
@@ -68,7 +68,8 @@ enum Name<'p> {
 }
 
 impl<'p> Lowering<'p> {
-    fn function(mut self, function: &'p Function<'p>) -> Read<ir::Function> {
+    fn lower(mut self) -> Read<ir::Function> {
+        let function = self.function;
         self.func.signature = format!("({} params)", function.parameters.len());
         self.make_labelled_blocks(function)?;
         // The entry block has no predecessors, so a first label that is jumped to cannot be it.
@@ -83,7 +84,11 @@ impl<'p> Lowering<'p> {
         }
         self.current_block();
         for (index, &(name, ty)) in function.parameters.iter().enumerate() {
-            let kind = if ty == Type::FLOAT { ", dest_type=float64" } else { "" };
+            let kind = match ty {
+                Type::FLOAT => ", dest_type=float64",
+                Type::CHAR => ", dest_type=char",
+                _ => "",
+            };
             let indices = format!("param_idx={index}{kind}");
             let value = self.emit(Inst::intrinsic("load_param", &indices, ty.size(), &[]));
             self.store(Name::Variable(name), ty, value);
@@ -116,7 +121,8 @@ impl<'p> Lowering<'p> {
                     ));
                 };
                 let value = self.value(instruction, name, ty)?;
-                if self.func[value].size != ty.size() {
+                let given = self.types.given(instruction).unwrap_or(ty);
+                if given.erased() != ty.erased() {
                     return self.at.fail(format!(
                         "what `{}` gives here is not of `{name}`'s type",
                         instruction.op
@@ -137,7 +143,7 @@ impl<'p> Lowering<'p> {
             "undef" => Inst::new(Op::Undef, size, []),
             "id" => {
                 let source = instruction.arguments[0];
-                return Ok(self.argument(source, Some(ty).filter(|&ty| self.holds(source, ty)))?.0);
+                return Ok(self.argument(source, Some(ty))?.0);
             }
             "get" => return Ok(self.load(Name::Shadow(name), ty)),
             "phi" => {
@@ -150,25 +156,26 @@ impl<'p> Lowering<'p> {
                 return Ok(phi);
             }
             "call" => {
-                let size = self.call(instruction)?.map_or(size, Type::size);
+                self.call(instruction)?;
                 Inst::intrinsic("result", "", size, &[])
             }
             "div" => {
                 self.intrinsic("checked_idiv", instruction, &[Type::INT; 2], Type::INT.size())?
             }
+            "int2char" => self.intrinsic("checked_int2char", instruction, &[Type::INT], size)?,
             "alloc" => self.intrinsic("alloc", instruction, &[Type::INT], Type::INT.size())?,
-            "load" => self.intrinsic("load_heap", instruction, &[POINTER], size)?,
+            "load" => self.intrinsic("load_heap", instruction, &[Type::POINTER], size)?,
             op => {
                 let known = arithmetic(op);
                 let mut operands = self.arguments(
                     instruction,
-                    known.as_ref().map_or(&[POINTER, Type::INT], |known| known.operands),
+                    known.as_ref().map_or(&[Type::POINTER, Type::INT], |known| known.operands),
                 )?;
                 if known.as_ref().is_some_and(|known| known.swaps) {
                     operands.reverse();
                 }
                 let (opcode, result) =
-                    known.map_or(("iadd", POINTER), |known| (known.opcode, known.result));
+                    known.map_or(("iadd", Type::POINTER), |known| (known.opcode, known.result));
                 Inst::alu(opcode, result.size(), operands.into_iter().map(Operand::from))
             }
         };
@@ -176,37 +183,40 @@ impl<'p> Lowering<'p> {
     }
 
     fn constant(&self, literal: Option<Literal>, ty: Type) -> Read<u64> {
-        match (literal, ty.scalar()) {
-            (Some(Literal::Bool(truth)), Scalar::Bool) => Ok(truth.into()),
-            (Some(Literal::Int(number)), Scalar::Int | Scalar::Uint) => Ok(number as u64),
+        match (literal, ty.erased()) {
+            (Some(Literal::Bool(truth)), Type::BOOL) => Ok(truth.into()),
+            (Some(Literal::Char(character)), Type::CHAR) => Ok(character.into()),
+            (Some(Literal::Int(number)), Type::INT | Type::POINTER) => Ok(number as u64),
             // JSON does not tell 2 from 2.0. Past 2^53 a float has lost digits.
-            (Some(Literal::Float(number)), Scalar::Int)
+            (Some(Literal::Float(number)), Type::INT)
                 if number.fract() == 0.0 && number.abs() < 9e15 =>
             {
                 Ok(number as i64 as u64)
             }
-            (Some(Literal::Int(number)), Scalar::Float) => Ok((number as f64).to_bits()),
-            (Some(Literal::Float(number)), Scalar::Float) => Ok(number.to_bits()),
+            (Some(Literal::Int(number)), Type::FLOAT) => Ok((number as f64).to_bits()),
+            (Some(Literal::Float(number)), Type::FLOAT) => Ok(number.to_bits()),
             _ => self.at.fail("this constant does not fit its type"),
         }
     }
 
     fn effect(&mut self, instruction: &'p Instruction<'p>) -> Read {
         let inst = match instruction.op {
-            "call" => return self.call(instruction).map(drop),
-            "free" => self.intrinsic("free", instruction, &[POINTER], Size::NONE)?,
-            "store" => self.intrinsic("store_heap", instruction, &[POINTER], Size::NONE)?,
+            "call" => return self.call(instruction),
+            "free" => self.intrinsic("free", instruction, &[Type::POINTER], Size::NONE)?,
+            "store" => {
+                let mut types = vec![Type::POINTER];
+                types.extend(self.types.pointee(instruction.arguments[0]));
+                self.intrinsic("store_heap", instruction, &types, Size::NONE)?
+            }
             "print" => {
-                let is_float = |name: &&str| self.types.of(name) == Some(Type::FLOAT);
-                let kinds: Vec<_> = instruction
-                    .arguments
-                    .iter()
-                    .map(|name| if is_float(name) { "float" } else { "int" })
-                    .collect();
-                let indices = if kinds.contains(&"float") {
-                    format!("as={}", kinds.join("|"))
-                } else {
+                let mut formats = Vec::new();
+                for name in &instruction.arguments {
+                    formats.push(self.types.of(name).unwrap_or(Type::INT).format());
+                }
+                let indices = if formats.iter().all(|&format| format == Type::INT.format()) {
                     String::new()
+                } else {
+                    format!("as={}", formats.join("|"))
                 };
                 Inst::intrinsic("print", &indices, Size::NONE, &self.arguments(instruction, &[])?)
             }
@@ -237,10 +247,17 @@ impl<'p> Lowering<'p> {
                 let condition = self.arguments(instruction, &[Type::BOOL])?[0];
                 Seam::Branch { condition, then, otherwise }
             }
-            [target, ..] => Seam::Goto(target),
+            [target, ..] => {
+                // A `br` with one target twice still reads its condition, which can fail.
+                self.arguments(instruction, &[Type::BOOL])?;
+                Seam::Goto(target)
+            }
             [] => {
+                check_return(instruction, self.function)?;
                 if !instruction.arguments.is_empty() {
-                    let result = self.intrinsic("result", instruction, &[], Size::NONE)?;
+                    let wanted = self.function.result;
+                    let result =
+                        self.intrinsic("result", instruction, wanted.as_slice(), Size::NONE)?;
                     self.emit(result);
                 }
                 Seam::Goto(ir::Function::END)
@@ -252,8 +269,7 @@ impl<'p> Lowering<'p> {
         Ok(())
     }
 
-    /// Returns the callee's result type.
-    fn call(&mut self, call: &'p Instruction<'p>) -> Read<Option<Type>> {
+    fn call(&mut self, call: &'p Instruction<'p>) -> Read {
         let callee = callee(call, self.functions)?;
         let types: Vec<_> = callee.parameters.iter().map(|&(_, ty)| ty).collect();
         let operands = self.arguments(call, &types)?.into_iter().map(Operand::from);
@@ -262,7 +278,7 @@ impl<'p> Lowering<'p> {
             Size::NONE,
             operands,
         ));
-        Ok(callee.result)
+        Ok(())
     }
 
     /// Each source is read at the end of its block. One that is missing, or that no instruction
@@ -314,7 +330,7 @@ impl<'p> Lowering<'p> {
             return self.at.fail(format!("`{name}` is never assigned"));
         };
         let ty = wanted.unwrap_or(latest);
-        if ty.scalar() != latest.scalar() && !self.holds(name, ty) {
+        if ty.erased() != latest.erased() && !self.holds(name, ty) {
             return self.at.fail(format!(
                 "`{name}` must be {} here, but is {}",
                 ty.description(),
@@ -325,7 +341,7 @@ impl<'p> Lowering<'p> {
     }
 
     fn holds(&self, name: &'p str, ty: Type) -> bool {
-        self.locals.contains_key(&(Name::Variable(name), ty.scalar() as u8))
+        self.locals.contains_key(&(Name::Variable(name), ty.erased()))
     }
 
     fn load(&mut self, name: Name<'p>, ty: Type) -> Value {
@@ -339,8 +355,8 @@ impl<'p> Lowering<'p> {
     }
 
     fn address(&mut self, name: Name<'p>, ty: Type) -> Value {
-        let held = ir::Type::vector(ty.scalar(), ty.size());
-        let local = *self.locals.entry((name, ty.scalar() as u8)).or_insert_with(|| {
+        let held = ty.lowered();
+        let local = *self.locals.entry((name, ty.erased())).or_insert_with(|| {
             let name = match name {
                 Name::Variable(name) => self.names.unique(name),
                 Name::Shadow(name) => self.names.unique(&format!("{name}_shadow")),
@@ -376,6 +392,3 @@ impl<'p> Lowering<'p> {
         self.block = Some(block);
     }
 }
-
-/// Stands for every pointer type, since locals do not tell them apart.
-const POINTER: Type = Type { pointers: 1, ..Type::INT };

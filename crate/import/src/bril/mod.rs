@@ -1,4 +1,4 @@
-//! Bril, Cornell's teaching IR: core, float, memory and both styles of SSA.
+//! Bril, Cornell's teaching IR: core, float, memory, characters and both styles of SSA.
 //!
 //! [`text`] and [`json`] each give a [`program`], which [`lower`] turns into a module.
 

@@ -1,7 +1,7 @@
 //! A Bril program as its text and its JSON both describe it.
 
 use phiscope_core::error::Diagnostic;
-use phiscope_core::ir::{Scalar, Size};
+use phiscope_core::ir::{self, Scalar, Size};
 
 use super::Read;
 
@@ -31,13 +31,22 @@ pub enum Literal {
     Int(i64),
     Float(f64),
     Bool(bool),
+    Char(char),
 }
 
 /// `ptr<ptr<int>>` is an int behind two pointers.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type {
-    pub base: Scalar,
+    pub base: Base,
     pub pointers: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Base {
+    Int,
+    Float,
+    Bool,
+    Char,
 }
 
 #[derive(Clone, Copy)]
@@ -62,36 +71,69 @@ impl<'a> Instruction<'a> {
 }
 
 impl Type {
-    pub const INT: Self = Self { base: Scalar::Int, pointers: 0 };
-    pub const FLOAT: Self = Self { base: Scalar::Float, pointers: 0 };
-    pub const BOOL: Self = Self { base: Scalar::Bool, pointers: 0 };
+    pub const INT: Self = Self { base: Base::Int, pointers: 0 };
+    pub const FLOAT: Self = Self { base: Base::Float, pointers: 0 };
+    pub const BOOL: Self = Self { base: Base::Bool, pointers: 0 };
+    pub const CHAR: Self = Self { base: Base::Char, pointers: 0 };
+    /// Stands for every pointer type, since the IR does not tell them apart.
+    pub const POINTER: Self = Self { base: Base::Int, pointers: 1 };
 
     pub fn named(name: &str, pointers: usize, at: Position) -> Read<Self> {
         let base = match name {
-            "int" => Scalar::Int,
-            "float" => Scalar::Float,
-            "bool" => Scalar::Bool,
-            _ => return at.fail(format!("`{name}` is not int, bool, float or ptr<...>")),
+            "int" => Base::Int,
+            "float" => Base::Float,
+            "bool" => Base::Bool,
+            "char" => Base::Char,
+            _ => return at.fail(format!("`{name}` is not int, bool, float, char or ptr<...>")),
         };
         Ok(Self { base, pointers })
     }
 
-    /// What a variable of this type holds in the IR. A pointer is an unsigned number.
-    pub fn scalar(self) -> Scalar {
-        if self.pointers == 0 { self.base } else { Scalar::Uint }
+    /// Without what a pointer points at.
+    pub fn erased(self) -> Self {
+        if self.pointers == 0 { self } else { Self::POINTER }
+    }
+
+    pub fn pointee(self) -> Option<Self> {
+        Some(Self { pointers: self.pointers.checked_sub(1)?, ..self })
+    }
+
+    /// The type of a variable in the IR. Pointers and characters are unsigned numbers.
+    pub fn lowered(self) -> ir::Type {
+        let scalar = match self {
+            Self::INT => Scalar::Int,
+            Self::FLOAT => Scalar::Float,
+            Self::BOOL => Scalar::Bool,
+            _ => Scalar::Uint,
+        };
+        ir::Type::vector(scalar, self.size())
     }
 
     pub fn description(self) -> &'static str {
-        match self.scalar() {
-            Scalar::Int => "an int",
-            Scalar::Uint => "a pointer",
-            Scalar::Float => "a float",
-            Scalar::Bool => "a bool",
+        match self {
+            Self::INT => "an int",
+            Self::FLOAT => "a float",
+            Self::BOOL => "a bool",
+            Self::CHAR => "a char",
+            _ => "a pointer",
+        }
+    }
+
+    /// What `@print` calls it. A bool is told by its size.
+    pub fn format(self) -> &'static str {
+        match self {
+            Self::FLOAT => "float",
+            Self::CHAR => "char",
+            _ => "int",
         }
     }
 
     pub fn size(self) -> Size {
-        if self == Self::BOOL { Size::BOOL } else { Size { bits: 64, width: 1 } }
+        match self {
+            Self::BOOL => Size::BOOL,
+            Self::CHAR => Size::WORD,
+            _ => Size { bits: 64, width: 1 },
+        }
     }
 }
 

@@ -164,10 +164,14 @@ impl<'a> Tokens<'a> {
         let text = self.current;
         let literal = match text.parse() {
             Ok(boolean) => Literal::Bool(boolean),
+            _ if let Some((character, _)) = character_literal(text) => Literal::Char(character),
+            _ if text.starts_with('\'') => {
+                return self.at.fail(r"a char is one character in quotes, such as 'a' or '\n'");
+            }
             _ if text == "nullptr" => Literal::Int(0),
             _ if let Ok(integer) = text.parse() => Literal::Int(integer),
             _ if let Ok(float) = text.parse() => Literal::Float(float),
-            _ => return self.expected("a number, `true` or `false`"),
+            _ => return self.expected("a number, a character, `true` or `false`"),
         };
         self.advance();
         Ok(literal)
@@ -178,7 +182,29 @@ fn is_name(token: &str) -> bool {
     token.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '%')
 }
 
+/// The character that the text starts with, as `'a'` or `'\n'`, and the length of that in bytes.
+fn character_literal(text: &str) -> Option<(char, usize)> {
+    let mut inside = text.strip_prefix('\'')?.chars();
+    let first = inside.next().filter(|&first| first != '\n')?;
+    let escaped = match (first, inside.next()?) {
+        (_, '\'') => return Some((first, first.len_utf8() + 2)),
+        ('\\', '0') => '\0',
+        ('\\', 'a') => '\u{7}',
+        ('\\', 'b') => '\u{8}',
+        ('\\', 't') => '\t',
+        ('\\', 'n') => '\n',
+        ('\\', 'v') => '\u{b}',
+        ('\\', 'f') => '\u{c}',
+        ('\\', 'r') => '\r',
+        _ => return None,
+    };
+    (inside.next()? == '\'').then_some((escaped, 4))
+}
+
 fn token_length(text: &str) -> usize {
+    if let Some((_, length)) = character_literal(text) {
+        return length;
+    }
     let is_part = |c: char| c.is_alphanumeric() || "_%.".contains(c);
     let Some(first) = text.chars().next() else { return 0 };
     if !is_part(first) && !"@+-".contains(first) {

@@ -17,55 +17,63 @@ pub struct Arithmetic {
 }
 
 pub fn arithmetic(op: &str) -> Option<Arithmetic> {
-    let (int, float, bool) = (Type::INT, Type::FLOAT, Type::BOOL);
-    let (ints, floats, bools) = (&[Type::INT; 2], &[Type::FLOAT; 2], &[Type::BOOL; 2]);
+    const INTS: &[Type] = &[Type::INT; 2];
+    const FLOATS: &[Type] = &[Type::FLOAT; 2];
+    const BOOLS: &[Type] = &[Type::BOOL; 2];
+    const CHARS: &[Type] = &[Type::CHAR; 2];
     let (opcode, operands, result): (_, &'static [Type], _) = match op {
-        "add" => ("iadd", ints, int),
-        "sub" => ("isub", ints, int),
-        "mul" => ("imul", ints, int),
-        "eq" => ("ieq", ints, bool),
-        "lt" | "gt" => ("ilt", ints, bool),
-        "ge" | "le" => ("ige", ints, bool),
-        "and" => ("iand", bools, bool),
-        "or" => ("ior", bools, bool),
-        "not" => ("inot", &[Type::BOOL], bool),
-        "fadd" => ("fadd", floats, float),
-        "fsub" => ("fsub", floats, float),
-        "fmul" => ("fmul", floats, float),
-        "fdiv" => ("fdiv", floats, float),
-        "feq" => ("feq", floats, bool),
-        "flt" | "fgt" => ("flt", floats, bool),
-        "fge" | "fle" => ("fge", floats, bool),
-        "float2bits" => ("mov", &[Type::FLOAT], int),
-        "bits2float" => ("mov", &[Type::INT], float),
+        "add" => ("iadd", INTS, Type::INT),
+        "sub" => ("isub", INTS, Type::INT),
+        "mul" => ("imul", INTS, Type::INT),
+        "eq" => ("ieq", INTS, Type::BOOL),
+        "lt" | "gt" => ("ilt", INTS, Type::BOOL),
+        "ge" | "le" => ("ige", INTS, Type::BOOL),
+        "and" => ("iand", BOOLS, Type::BOOL),
+        "or" => ("ior", BOOLS, Type::BOOL),
+        "not" => ("inot", &[Type::BOOL], Type::BOOL),
+        "fadd" => ("fadd", FLOATS, Type::FLOAT),
+        "fsub" => ("fsub", FLOATS, Type::FLOAT),
+        "fmul" => ("fmul", FLOATS, Type::FLOAT),
+        "fdiv" => ("fdiv", FLOATS, Type::FLOAT),
+        "feq" => ("feq", FLOATS, Type::BOOL),
+        "flt" | "fgt" => ("flt", FLOATS, Type::BOOL),
+        "fge" | "fle" => ("fge", FLOATS, Type::BOOL),
+        "ceq" => ("ieq", CHARS, Type::BOOL),
+        "clt" | "cgt" => ("ult", CHARS, Type::BOOL),
+        "cge" | "cle" => ("uge", CHARS, Type::BOOL),
+        "char2int" => ("u2u64", &[Type::CHAR], Type::INT),
+        "float2bits" => ("mov", &[Type::FLOAT], Type::INT),
+        "bits2float" => ("mov", &[Type::INT], Type::FLOAT),
         _ => return None,
     };
-    Some(Arithmetic { opcode, swaps: matches!(op, "gt" | "le" | "fgt" | "fle"), operands, result })
+    let swaps = matches!(op, "gt" | "le" | "fgt" | "fle" | "cgt" | "cle");
+    Some(Arithmetic { opcode, swaps, operands, result })
 }
 
 /// Checks that the operation exists, and has as many arguments and labels as it should.
 pub fn check_shape(instruction: &Instruction, functions: &Functions) -> Read {
     let Instruction { op, arguments, labels, at, .. } = instruction;
     let (wanted_arguments, wanted_labels, gives) = match *op {
-        Instruction::LABEL | "jmp" => (0, 1, Some(false)),
-        "br" => (1, 2, Some(false)),
-        "ret" => (arguments.len().min(1), 0, Some(false)),
-        "nop" => (0, 0, Some(false)),
-        "print" => (arguments.len(), 0, Some(false)),
-        "free" => (1, 0, Some(false)),
-        "store" | "set" => (2, 0, Some(false)),
-        "const" | "get" | "undef" => (0, 0, Some(true)),
-        "id" | "alloc" | "load" => (1, 0, Some(true)),
-        "div" | "ptradd" => (2, 0, Some(true)),
-        "phi" => (arguments.len(), arguments.len(), Some(true)),
+        Instruction::LABEL | "jmp" => (0, 1, false),
+        "br" => (1, 2, false),
+        "ret" => (arguments.len().min(1), 0, false),
+        "nop" => (0, 0, false),
+        "print" => (arguments.len(), 0, false),
+        "free" => (1, 0, false),
+        "store" | "set" => (2, 0, false),
+        "const" | "get" | "undef" => (0, 0, true),
+        "id" | "alloc" | "load" | "int2char" => (1, 0, true),
+        "div" | "ptradd" => (2, 0, true),
+        "phi" => (arguments.len(), arguments.len(), true),
         "call" => {
             let callee = callee(instruction, functions)?;
-            (callee.parameters.len(), 0, callee.result.is_none().then_some(false))
+            (callee.parameters.len(), 0, callee.result.is_some())
         }
-        _ if let Some(known) = arithmetic(op) => (known.operands.len(), 0, Some(true)),
+        _ if let Some(known) = arithmetic(op) => (known.operands.len(), 0, true),
         _ => {
-            return at
-                .fail(format!("`{op}` is not in Bril's core, float, memory or SSA operations"));
+            return at.fail(format!(
+                "`{op}` is not in Bril's core, float, memory, char or SSA operations"
+            ));
         }
     };
     let counts = [("argument", wanted_arguments, arguments), ("label", wanted_labels, labels)];
@@ -77,8 +85,22 @@ pub fn check_shape(instruction: &Instruction, functions: &Functions) -> Read {
         }
     }
     match (gives, instruction.destination) {
-        (Some(true), None) => at.fail(format!("`{op}` gives a value, so it needs a destination")),
-        (Some(false), Some(name)) => at.fail(format!("this `{op}` gives no value for `{name}`")),
+        (true, None) => at.fail(format!("`{op}` gives a value, so it needs a destination")),
+        (false, Some(name)) => at.fail(format!("this `{op}` gives no value for `{name}`")),
+        _ => Ok(()),
+    }
+}
+
+/// Checks that a `ret` has a value just if its function has a result. What `main` returns goes
+/// nowhere, so Bril does not look at it.
+pub fn check_return(ret: &Instruction, function: &Function) -> Read {
+    let name = function.name;
+    match (function.result, ret.arguments.first()) {
+        _ if name == "main" => Ok(()),
+        (Some(ty), None) => ret.at.fail(format!("@{name} must return {}", ty.description())),
+        (None, Some(value)) => {
+            ret.at.fail(format!("@{name} has no result type, so it cannot return `{value}`"))
+        }
         _ => Ok(()),
     }
 }
@@ -97,13 +119,16 @@ pub struct Types<'p> {
     variables: FxHashMap<&'p str, Type>,
     /// What `set` has put in each shadow variable.
     shadows: FxHashMap<&'p str, Type>,
+    /// The type that every assignment of a variable states, if they all state the same.
+    stated: FxHashMap<&'p str, Option<Type>>,
 }
 
 impl<'p> Types<'p> {
     /// Starts with what the whole function says, since a loop can use what is assigned further down.
     pub fn new(function: &'p Function<'p>, functions: &'p Functions<'p>) -> Self {
         let variables = function.parameters.iter().copied().collect();
-        let mut types = Self { functions, variables, shadows: FxHashMap::default() };
+        let stated = stated_types(function);
+        let mut types = Self { functions, variables, shadows: FxHashMap::default(), stated };
         for instruction in function.body.iter().chain(function.body.iter().rev()) {
             types.follow(instruction);
         }
@@ -113,6 +138,23 @@ impl<'p> Types<'p> {
 
     pub fn of(&self, variable: &str) -> Option<Type> {
         self.variables.get(variable).copied()
+    }
+
+    /// What a variable points at, if that is the same on every path.
+    pub fn pointee(&self, variable: &str) -> Option<Type> {
+        self.stated.get(variable).copied()??.pointee()
+    }
+
+    /// What the operation gives, where that is certain whatever its destination says.
+    pub fn given(&self, instruction: &Instruction) -> Option<Type> {
+        match instruction.op {
+            "div" => Some(Type::INT),
+            "int2char" => Some(Type::CHAR),
+            "alloc" | "ptradd" => Some(Type::POINTER),
+            "load" => self.pointee(instruction.arguments.first()?),
+            "call" => callee(instruction, self.functions).ok()?.result,
+            op => Some(arithmetic(op)?.result),
+        }
     }
 
     pub fn follow(&mut self, instruction: &Instruction<'p>) {
@@ -127,18 +169,33 @@ impl<'p> Types<'p> {
     pub fn result(&self, instruction: &Instruction) -> Option<Type> {
         let argument = || instruction.arguments.iter().find_map(|name| self.of(name));
         instruction.ty.or_else(|| match (instruction.op, instruction.literal) {
-            (_, Some(Literal::Int(_))) | ("div", _) => Some(Type::INT),
+            (_, Some(Literal::Int(_))) => Some(Type::INT),
             (_, Some(Literal::Float(_))) => Some(Type::FLOAT),
             (_, Some(Literal::Bool(_))) => Some(Type::BOOL),
+            (_, Some(Literal::Char(_))) => Some(Type::CHAR),
             ("id" | "phi" | "ptradd", _) => argument(),
             ("load", _) => {
                 argument().map(|ty| Type { pointers: ty.pointers.saturating_sub(1), ..ty })
             }
-            ("alloc", _) => Some(Type { pointers: 1, ..Type::INT }),
-            ("call", _) => callee(instruction, self.functions).ok()?.result,
             ("get", _) => self.shadows.get(instruction.destination?).copied(),
             ("undef", _) => self.of(instruction.destination?).or(Some(Type::INT)),
-            (op, _) => Some(arithmetic(op)?.result),
+            _ => self.given(instruction),
         })
     }
+}
+
+fn stated_types<'p>(function: &Function<'p>) -> FxHashMap<&'p str, Option<Type>> {
+    let mut stated = FxHashMap::default();
+    for &(name, ty) in &function.parameters {
+        stated.insert(name, Some(ty));
+    }
+    for instruction in &function.body {
+        if let Some(name) = instruction.destination {
+            let so_far = stated.entry(name).or_insert(instruction.ty);
+            if *so_far != instruction.ty {
+                *so_far = None;
+            }
+        }
+    }
+    stated
 }
