@@ -6,6 +6,7 @@ mod job;
 mod optimize;
 mod output;
 mod reduce;
+mod run;
 mod show;
 
 use std::fmt::Display;
@@ -48,7 +49,7 @@ fn run(command: Command) -> Outcome {
             optimize::opt(&Job::open_one(&input, Ignore)?, short, quiet, !no_verify, time)
         }
         Command::Stats { input } => optimize::stats(&Job::open_one(&input, Ignore)?),
-        Command::Run { input, running } => optimize::run(Job::open_one(&input, Ignore)?, &running),
+        Command::Run { input, running } => run::run(Job::open_one(&input, Ignore)?, &running),
         Command::Check { input, after: None, running } => check::steps(
             Job::open(&input, Follow)?,
             input.shader.or(input.dump).is_some(),

@@ -1,16 +1,14 @@
-//! `opt`, `stats` and `run`: the commands that want only the end of the pipeline.
+//! `opt` and `stats`, which want only the end of the pipeline.
 
 use std::time::Instant;
 
 use phiscope::Error;
 use phiscope::studio::core::driver::Driver;
-use phiscope::studio::core::ir::{Module, Op};
-use phiscope::studio::core::machine::Stop;
+use phiscope::studio::core::ir::Module;
 use phiscope::studio::core::pipeline::Pipeline;
 use phiscope::studio::core::text::{print_mesa, print_short};
-use phiscope::studio::{self, counted, verdict};
+use phiscope::studio::{self, verdict};
 
-use crate::arguments::Running;
 use crate::job::Job;
 use crate::{Failure, Outcome, Status, print, say};
 
@@ -28,40 +26,6 @@ pub fn stats(job: &Job) -> Outcome {
     let (module, status) = optimized(job, true, false)?;
     print(studio::stats(&module) + "\n")?;
     Ok(if job.state.pipeline.trim().is_empty() { Status::Fine } else { status })
-}
-
-pub fn run(mut job: Job, running: &Running) -> Outcome {
-    let given = job.running(running)?.for_run(&job.source);
-    let (module, status) = optimized(&job, true, false)?;
-    let entry = &module.functions[module.entry()];
-    if let Some(count) = entry
-        .parameter_count()
-        .filter(|&count| job.source.is_bril() && count != given.arguments.len())
-    {
-        return Err(Failure(format!(
-            "error: {} takes {}, not {}; give them after `--`",
-            entry.name,
-            counted(count, "argument"),
-            given.arguments.len()
-        )));
-    }
-    let run = studio::run(&module, &given, job.state.machine(), None)?;
-    print(&run.outcome.printed)?;
-    if !job.source.is_bril() && (run.outcome.printed.is_empty() || running.inputs.is_some()) {
-        print(run.buffers_json() + "\n")?;
-        run.other_effects(&module).into_iter().for_each(say);
-    }
-    run.stop.iter().for_each(|stop| say(format_args!("error: {stop}")));
-    Ok(match &run.outcome.stop {
-        None => status,
-        Some(Stop::Error(site, _)) => match &module.functions[site.function][site.value].op {
-            Op::Intrinsic(read) if read.name == "load_param" => {
-                return Err(Failure("error: bad arguments".into()));
-            }
-            _ => Status::Failed,
-        },
-        Some(_) => status.max(Status::Inconclusive),
-    })
 }
 
 /// It has failed if a pass broke the IR, or if nothing mended what was broken.

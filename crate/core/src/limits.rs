@@ -16,8 +16,10 @@ pub const RUN_FUEL: u64 = 1_000_000_000;
 pub const LANES: usize = 64;
 /// Calls in progress at once.
 pub const CALL_DEPTH: usize = 100_000;
-/// Cells of memory, registers and trace that one run may hold.
-pub const MACHINE_CELLS: usize = 8 << 20;
+/// Cells of memory, registers and trace that a run of the checker or the page may hold.
+pub const MACHINE_CELLS: usize = 8_000_000;
+/// The same for the command's `run`: about a gigabyte, so that calls can reach their depth.
+pub const RUN_CELLS: usize = 64_000_000;
 /// Instructions that one loop may unroll into.
 pub const UNROLLED_LOOP: usize = 8_192;
 /// Instructions past which a function no longer grows by unrolling.

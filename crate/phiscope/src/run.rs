@@ -1,10 +1,12 @@
 //! One run of one step, for a person to look at.
 
+use std::io::Write;
+
 use phiscope_core::check::describe_stop;
 use phiscope_core::ir::Module;
 use phiscope_core::limits;
 use phiscope_core::machine::{
-    Inputs, Location, Machine, NUMBERED_BUFFERS, Oracle, Outcome, Runner, Space,
+    Inputs, Location, Machine, NUMBERED_BUFFERS, Oracle, Outcome, Runner, Space, Stop, Strictness,
 };
 use phiscope_core::text::{ShortForm, literal};
 
@@ -23,22 +25,47 @@ pub struct Run {
 /// A buffer that was not given is listed up to this many words.
 const LISTED_WORDS: u64 = 1 << 16;
 
+/// For the page, which shows the paths and values of the watched function.
 pub fn run(
     module: &Module,
     inputs: &Inputs,
     machine: Machine,
     watched: Option<usize>,
 ) -> Result<Run, Error> {
-    if let Some(reason) = machine.refusal(module) {
-        return Err(Error::whole(reason));
-    }
-    let mut runner = Runner::new(module, machine);
+    let mut runner = runner(module, machine)?;
     runner.watched = watched;
     // Someone who watches is waiting for a picture.
-    let fuel = if watched.is_some() { 16 * limits::CHECK_FUEL } else { limits::RUN_FUEL }
-        / inputs.lanes as u64;
-    let outcome = runner.run(inputs, &mut Oracle::new(inputs.seed), fuel);
-    let (mut before, mut after) = (inputs.clone(), inputs.clone());
+    let fuel = 16 * limits::CHECK_FUEL;
+    let outcome = runner.run(inputs, &mut Oracle::new(inputs.seed), fuel / inputs.lanes as u64);
+    Ok(finished(&runner, inputs, fuel, outcome))
+}
+
+/// For the command. Each line goes to `output` as the program prints it.
+pub fn stream(
+    module: &Module,
+    inputs: &Inputs,
+    machine: Machine,
+    strictness: Strictness,
+    output: &mut dyn Write,
+) -> Result<Run, Error> {
+    let mut runner = runner(module, machine)?;
+    runner.strictness = strictness;
+    runner.cell_limit = limits::RUN_CELLS;
+    let lane_fuel = limits::RUN_FUEL / inputs.lanes as u64;
+    let outcome = runner.stream(inputs, &mut Oracle::new(inputs.seed), lane_fuel, output);
+    Ok(finished(&runner, inputs, limits::RUN_FUEL, outcome))
+}
+
+fn runner(module: &Module, machine: Machine) -> Result<Runner<'_>, Error> {
+    match machine.refusal(module) {
+        Some(reason) => Err(Error::whole(reason)),
+        None => Ok(Runner::new(module, machine)),
+    }
+}
+
+fn finished(runner: &Runner, inputs: &Inputs, fuel: u64, outcome: Outcome) -> Run {
+    let mut before = inputs.clone();
+    let mut after = inputs.clone();
     let is_listed = |buffer: u64, index: u64| {
         inputs.buffers.contains_key(&buffer) || (buffer < NUMBERED_BUFFERS && index < LISTED_WORDS)
     };
@@ -52,9 +79,26 @@ pub fn run(
         before.set_word(buffer, index, first);
         after.set_word(buffer, index, last);
     }
-    let stop =
-        outcome.stop.as_ref().map(|stop| format!("the program {}", describe_stop(module, stop)));
-    Ok(Run { outcome, before, after, stop })
+    let stop = outcome.stop.as_ref().map(|stop| explain(runner, fuel, stop));
+    Run { outcome, before, after, stop }
+}
+
+/// With the limit that was reached, or the line that failed.
+fn explain(runner: &Runner, fuel: u64, stop: &Stop) -> String {
+    const MILLION: usize = 1_000_000;
+    let what = format!("the program {}", describe_stop(runner.module, stop));
+    let limit = match stop {
+        Stop::OutOfFuel => format!("{} million instructions", fuel / MILLION as u64),
+        Stop::OutOfMemory => format!("{} million cells", runner.cell_limit / MILLION),
+        Stop::OutOfStack => format!("{} calls in progress", limits::CALL_DEPTH),
+        Stop::Undefined(site) | Stop::Error(site, _) => {
+            return match runner.module.functions[site.function][site.value].line {
+                0 => what,
+                line => format!("on line {line}, {what}"),
+            };
+        }
+    };
+    format!("{what}; the limit is {limit}")
 }
 
 impl Run {

@@ -33,6 +33,7 @@ pub fn describe_stop(module: &Module, stop: &Stop) -> String {
     match stop {
         Stop::OutOfFuel => "runs out of fuel".into(),
         Stop::OutOfMemory => "runs out of memory".into(),
+        Stop::OutOfStack => "runs out of stack".into(),
         Stop::Undefined(site) => format!(
             "branches on, or stores through, an undefined value at `{}`",
             instruction(module, *site)

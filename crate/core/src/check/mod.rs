@@ -164,7 +164,9 @@ fn run_round(
             let second =
                 runners[1].run(&inputs, oracle, slowed.max(limits::CHECK_FUEL.min(2 * fuel)));
             tally.steps += second.steps;
-            if let Some(stop @ (Stop::OutOfFuel | Stop::OutOfMemory)) = &second.stop {
+            if let Some(stop @ (Stop::OutOfFuel | Stop::OutOfMemory | Stop::OutOfStack)) =
+                &second.stop
+            {
                 tally.unfinished = Some(format!(
                     "the first run finishes, but the second {}",
                     describe_stop(after, stop)

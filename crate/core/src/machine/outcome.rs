@@ -29,6 +29,8 @@ pub struct Outcome {
 pub enum Stop {
     OutOfFuel,
     OutOfMemory,
+    /// More calls were in progress than [`crate::limits::CALL_DEPTH`].
+    OutOfStack,
     /// A branch or an address depended on an undefined value, so anything may follow.
     Undefined(Site),
     Error(Site, String),

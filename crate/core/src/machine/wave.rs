@@ -139,7 +139,7 @@ impl<'a> Wave<'a> {
 
     fn enter(&mut self, function: usize, active: u64, call: Value) -> Result<(), Stop> {
         if self.callers.len() == limits::CALL_DEPTH {
-            return Err(Stop::OutOfMemory);
+            return Err(Stop::OutOfStack);
         }
         let mut callee = Frame::new(self.runner, &mut self.registers, function, self.width);
         callee.call = call;
