@@ -23,6 +23,10 @@ impl Kind {
         if line.is_empty() {
             return Self::Blank;
         }
+        // Most lines of a long listing are settled here, before any is copied.
+        if shape::is_mesa_code(line) {
+            return Self::Nir;
+        }
         let code = without_comments(line);
         let code = code.trim();
         if code.is_empty() || shape::validation_error(code) == Some(0) {
