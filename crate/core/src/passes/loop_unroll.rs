@@ -40,7 +40,7 @@ fn unroll_innermost(func: &mut Function, context: &mut Context, is_first_round: 
     if !is_first_round && !facts.is_empty() {
         context.recorder.note(|| LoopEvent::NextRound);
     }
-    let (trips, kept) = plan(func, &cfg, &facts, context);
+    let Plan { trips, kept } = plan(func, &cfg, &facts, context);
     if trips.values().all(Option::is_none) {
         // Only now is it final: unrolling one loop can give the next a constant limit.
         for (header, reason) in kept {
@@ -65,14 +65,14 @@ fn unroll_innermost(func: &mut Function, context: &mut Context, is_first_round: 
     true
 }
 
-/// The trip count of each loop that is unrolled in this round, and the headers of those that are
-/// kept, with the reason.
-fn plan(
-    func: &Function,
-    cfg: &Cfg,
-    facts: &Table<Loop, LoopFacts>,
-    context: &Context,
-) -> (Table<Loop, Option<u64>>, Vec<(Block, Kept)>) {
+struct Plan {
+    /// The trip count of each loop that is unrolled in this round.
+    trips: Table<Loop, Option<u64>>,
+    /// The headers of those that are not, unless they wait for a loop inside.
+    kept: Vec<(Block, Kept)>,
+}
+
+fn plan(func: &Function, cfg: &Cfg, facts: &Table<Loop, LoopFacts>, context: &Context) -> Plan {
     let (loops, reachable) = (&cfg.structure.loops, cfg.reachable(func));
     let (mut planned, mut waits) = (loops.side_table(None), loops.side_table(false));
     let mut kept = Vec::new();
@@ -123,7 +123,7 @@ fn plan(
             waits[parent] |= waits[id] || planned[id].is_some();
         }
     }
-    (planned, kept)
+    Plan { trips: planned, kept }
 }
 
 fn nesting_depth(func: &Function) -> usize {
