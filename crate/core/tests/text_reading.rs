@@ -108,7 +108,7 @@ fn a_mistake_gets_its_line_column_and_cause() {
         2:7: `y` is neither declared nor assigned
         3:3: %x is already defined on line 2; a name without `%` can be assigned again
         4:5: nothing can follow `break` in its block
-        1:1: the text ends before this is closed; a `}` is missing, or the dump is cut off
+        3:1: the text ends before the `{` of line 1 is closed; a `}` is missing, or the dump is cut off
         3:3: this stands outside any function; is there a `}` too many above?
         2:3: this `else` belongs to no `if`
         2:3: a size is 1, 8, 16, 32 or 64 bits, with up to 16 components, as in `32` or `16x4`
@@ -183,6 +183,17 @@ fn a_line_among_prose_is_never_lost_in_silence() {
             assert!(document.shaders.iter().flatten().any(tells), "{text}");
         }
     }
+}
+
+#[test]
+fn versions_with_nothing_between_them_are_steps_of_one_shader() {
+    let shader_count = |between: &str| {
+        let text = format!("impl main {{\n  use 1\n}}\n{between}\nimpl main {{\n  use 2\n}}");
+        Document::scan(&text).unwrap().shaders.len()
+    };
+    assert_eq!(shader_count(""), 1);
+    assert_eq!(shader_count("and another shader has"), 2);
+    assert_eq!(shader_count("shader: MESA_SHADER_VERTEX"), 2);
 }
 
 #[test]

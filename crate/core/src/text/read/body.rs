@@ -79,7 +79,8 @@ impl<'s, 'a> Reader<'s, 'a> {
             reader.read_line(line)?;
             reader.note_successors(line);
         }
-        reader.finish()?;
+        let last = own.iter().rfind(|line| !line.text.is_empty()).unwrap_or(&first);
+        reader.finish(*last)?;
         Ok(&lines[own.len() - rest.len()..])
     }
 

@@ -11,8 +11,8 @@ use super::{Parsed, Read};
 use crate::error::Diagnostic;
 use crate::ir::{Declaration, Type, Var, Variable};
 
-/// More would only repeat the news.
-const NOTES: usize = 200;
+/// Far more than anyone reads, but a list that is cut short can then say how much it leaves out.
+const NOTES: usize = 10_000;
 
 /// What all functions of a dump share.
 #[derive(Default)]

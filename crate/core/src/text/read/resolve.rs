@@ -6,12 +6,13 @@ use rustc_hash::FxHashSet;
 use super::Read;
 use super::blocks::FALLS_THROUGH;
 use super::body::Reader;
+use super::cursor::Cursor;
 use crate::analysis::Cfg;
 use crate::ir::{Block, BlockLabel, Function, Seam};
 
 impl Reader<'_, '_> {
-    pub fn finish(mut self) -> Read {
-        self.close_what_is_open()?;
+    pub fn finish(mut self, last_line: Cursor) -> Read {
+        self.close_what_is_open(last_line)?;
         self.find_end_block();
         let stated_edges = self.stated_edges();
         self.wrap_stray_jumps();
@@ -26,14 +27,16 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn close_what_is_open(&mut self) -> Read {
+    fn close_what_is_open(&mut self, last_line: Cursor) -> Read {
         self.settle_else();
         let innermost = self.blocks.open.last().map(|open| open.at);
         if let Some(opened) = innermost.or(self.blocks.opening.filter(|_| !self.blocks.is_closed)) {
             let Some(fragment) = &mut self.fragment else {
-                return opened.fail(
-                    "the text ends before this is closed; a `}` is missing, or the dump is cut off",
-                );
+                return last_line.fail(format!(
+                    "the text ends before the `{{` of line {} is closed; a `}}` is missing, or the \
+                     dump is cut off",
+                    opened.line
+                ));
             };
             fragment.guessed_a_brace = true;
             self.scope.guess(opened, "this is never closed; took it to run to the end");
