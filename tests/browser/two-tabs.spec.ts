@@ -24,7 +24,9 @@ for (const seed of seeds(3)) {
     const newWord = () => `word${words.push(`word${words.length + 1}.`)}.`;
     const program = () => `A: x = 1 // ${newWord()}\n goto B or C\nB: x = 2\nC: use x`;
     const type = async (tab: Playground) => {
-      await tab.endOfLine(1 + random.below(Math.min(await tab.find('.cm-line').count(), 4)));
+      await tab.find('.cm-content').focus();
+      const keys = ['ControlOrMeta+Home', ...Array(random.below(4)).fill('ArrowDown'), 'End'];
+      for (const key of keys) await tab.page.keyboard.press(key);
       await tab.page.keyboard.type(` // ${newWord()}`);
     };
     const actions: Record<string, (tab: Playground) => Promise<unknown>> = {

@@ -8,7 +8,7 @@ use phiscope::{Verdict, VerdictKind};
 use crate::arguments::{Input, Running};
 use crate::job::{Comments, Job};
 use crate::optimize::optimized;
-use crate::{Outcome, Status, print};
+use crate::{Outcome, Status, print, say};
 
 /// Unless one was chosen, every shader of the file is checked.
 pub fn steps(mut job: Job, is_chosen: bool, running: &Running) -> Outcome {
@@ -20,6 +20,10 @@ pub fn steps(mut job: Job, is_chosen: bool, running: &Running) -> Outcome {
             print(format_args!("shader {}: {}\n", shader + 1, titles[shader]))?;
         }
         job.state.shader = shader;
+        if shader > 0 && !is_chosen && job.is_only_a_stump() {
+            say("note: the log ends before this shader has a whole dump");
+            continue;
+        }
         let steps = job.steps()?;
         for (index, step) in steps.list.iter().enumerate() {
             let outcome = report(&step.title, &verdict::of_step(&steps, index, &asked))?;

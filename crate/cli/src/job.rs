@@ -168,6 +168,15 @@ impl Job {
         Ok(parsed.module)
     }
 
+    /// Whether the shader has just one dump, in which the log is cut off.
+    pub fn is_only_a_stump(&self) -> bool {
+        let shader = self.state.shader;
+        let is_last = shader + 1 == self.source.shader_titles().len();
+        is_last
+            && self.source.passes(shader).len() == 1
+            && self.source.parse(shader, 0).is_err_and(|error| self.source.is_cut_off_at(&error))
+    }
+
     pub fn steps(&self) -> Result<Steps, Failure> {
         let steps = Steps::new(self.source.clone(), &self.state, &mut |_| ())
             .map_err(|error| located(&self.name, &self.state, &error))?;

@@ -146,8 +146,10 @@ fn opt_and_check_agree_on_a_log_that_is_cut_off() {
     let last_dump = log.rfind("shader: MESA").unwrap();
     let mut left_out = 0;
     for end in (last_dump..log.len()).step_by(23) {
-        let opt = fed(&["opt", "-"], &log[..end]);
-        let check = fed(&["check", "-"], &log[..end]);
+        let last_words = if end % 2 == 0 { "" } else { "\nSegmentation fault (core dumped)\n" };
+        let cut = log[..end].to_owned() + last_words;
+        let opt = fed(&["opt", "-"], &cut);
+        let check = fed(&["check", "-"], &cut);
         assert!(opt.status != 2 && check.status != 2, "{}{}", opt.err, check.err);
         assert_eq!(opt.err.contains("cut off"), check.err.contains("cut off"));
         left_out += usize::from(opt.err.contains("cut off"));
@@ -160,7 +162,9 @@ fn a_typo_in_the_last_dump_is_never_passed_over() {
     let dump = |line| {
         format!("impl main {{\n%a = @load_ssbo (0, 0)\n{line}\n@store_ssbo (%b, 1, 0)\n}}\n")
     };
-    let log = dump("%b = iadd %a, 1") + &dump("%b = iadd %a,");
+    let log = dump("%b = iadd %a, 1") + "nir_opt_dce\n" + &dump("%b = iadd %a,");
+    let unclosed = dump("%b = iadd %a, 1") + "nir_opt_dce\n" + &dump("%b = iadd %a, 1\nloop {");
+    assert_eq!(fed(&["opt", "-"], &unclosed).status, 2);
     assert_eq!(fed(&["opt", "-"], &log).status, 2);
     assert_eq!(fed(&["check", "-", "-p", "dce"], &log).status, 2);
     assert_eq!(fed(&["check", "-", "--dump", "2"], &log).status, 2);

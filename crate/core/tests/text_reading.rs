@@ -186,17 +186,6 @@ fn a_line_among_prose_is_never_lost_in_silence() {
 }
 
 #[test]
-fn versions_with_nothing_between_them_are_steps_of_one_shader() {
-    let shader_count = |between: &str| {
-        let text = format!("impl main {{\n  use 1\n}}\n{between}\nimpl main {{\n  use 2\n}}");
-        Document::scan(&text).unwrap().shaders.len()
-    };
-    assert_eq!(shader_count(""), 1);
-    assert_eq!(shader_count("and another shader has"), 2);
-    assert_eq!(shader_count("shader: MESA_SHADER_VERTEX"), 2);
-}
-
-#[test]
 fn nesting_is_read_up_to_its_limit_on_a_small_stack() {
     let nested =
         |depth| format!("impl main {{\n{}{}}}", "loop {\n".repeat(depth), "}\n".repeat(depth));

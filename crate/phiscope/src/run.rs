@@ -3,15 +3,17 @@
 use std::io::Write;
 
 use phiscope_core::check::describe_stop;
-use phiscope_core::ir::Module;
+use phiscope_core::ir::{Module, Op};
 use phiscope_core::limits;
 use phiscope_core::machine::{
-    Inputs, Location, Machine, NUMBERED_BUFFERS, Oracle, Outcome, Runner, Space, Stop, Strictness,
+    Inputs, Location, Machine, NUMBERED_BUFFERS, Observation, Oracle, Outcome, Runner, Site, Space,
+    Stop, Strictness, TraceEntry,
 };
 use phiscope_core::text::{ShortForm, literal};
 
 use crate::Error;
 use crate::inputs;
+use crate::narrate::counted;
 
 pub struct Run {
     pub outcome: Outcome,
@@ -108,50 +110,63 @@ impl Run {
 
     /// What the buffers do not show: outputs, undefined words, and opaque side effects.
     pub fn other_effects(&self, module: &Module) -> Vec<String> {
-        const SHOWN: usize = 64;
         let forms: Vec<_> =
             module.functions.iter().map(|func| ShortForm::new(module, func)).collect();
-        let written = self.outcome.written.iter().filter(|(location, seen)| {
-            !matches!(location, Location::Word(Space::Storage(..NUMBERED_BUFFERS), _))
-                || seen.defined == 0
+        let writes =
+            self.outcome.written.iter().filter(|(location, seen)| !self.lists(location, seen));
+        let describe_write = |(location, seen): (&Location, &Observation)| {
+            let Site { lane, function, value } = seen.writer;
+            let operands = &module.functions[function][value].operands;
+            let is_float =
+                operands.iter().any(|operand| forms[function].is_float(operand.value, 0));
+            match seen.defined {
+                0 => format!("lane {lane}: {location} = undefined"),
+                _ => {
+                    format!("lane {lane}: {location} = {}", literal(seen.bits, seen.size, is_float))
+                }
+            }
+        };
+        let effects = self.outcome.traces.iter().flatten().filter(|entry| {
+            let op = &module.functions[entry.site.function][entry.site.value].op;
+            !matches!(op, Op::Intrinsic(intrinsic) if intrinsic.name == "print")
         });
-        let written = written.take(SHOWN).map(|(location, seen)| {
-            let inst = &module.functions[seen.writer.function][seen.writer.value];
-            let is_float = inst
-                .operands
-                .iter()
-                .any(|operand| forms[seen.writer.function].is_float(operand.value, 0));
-            let value = if seen.defined == 0 {
-                "undefined".into()
-            } else {
-                literal(seen.bits, seen.size, is_float)
+        let describe_effect = |TraceEntry { site, operands, .. }: &TraceEntry| {
+            let instruction = forms[site.function].instruction(site.value).string;
+            let shown = |cell: &Option<u64>| {
+                cell.map_or("undefined".into(), |bits| literal(bits, 32, false))
             };
-            format!("lane {}: {location} = {value}", seen.writer.lane)
-        });
-        let traced = self
-            .outcome
-            .traces
-            .iter()
-            .flatten()
-            .filter(|_| self.outcome.printed.is_empty())
-            .take(SHOWN)
-            .map(|entry| {
-                let operands: Vec<_> = entry
-                    .operands
-                    .iter()
-                    .map(|cell| cell.map_or("undefined".into(), |bits| literal(bits, 32, false)))
-                    .collect();
-                let given = if operands.is_empty() {
-                    String::new()
-                } else {
-                    format!(", given {}", operands.join(", "))
-                };
-                format!(
-                    "lane {}: {}{given}",
-                    entry.site.lane,
-                    forms[entry.site.function].instruction(entry.site.value).string
-                )
-            });
-        written.chain(traced).collect()
+            let operands: Vec<_> = operands.iter().map(shown).collect();
+            match operands.is_empty() {
+                true => format!("lane {}: {instruction}", site.lane),
+                false => {
+                    format!("lane {}: {instruction}, given {}", site.lane, operands.join(", "))
+                }
+            }
+        };
+        let mut lines = first_few(writes, describe_write, "more write");
+        lines.extend(first_few(effects, describe_effect, "more side effect"));
+        lines
     }
+
+    /// Whether the buffers show this write.
+    fn lists(&self, location: &Location, seen: &Observation) -> bool {
+        let Location::Word(Space::Storage(buffer), index) = *location else { return false };
+        let length = self.after.buffers.get(&buffer).map_or(0, Vec::len);
+        seen.defined != 0 && index < length as u64
+    }
+}
+
+/// With a last line that counts the rest.
+fn first_few<T>(
+    mut items: impl Iterator<Item = T>,
+    describe: impl Fn(T) -> String,
+    noun: &str,
+) -> Vec<String> {
+    const SHOWN: usize = 64;
+    let mut lines: Vec<_> = items.by_ref().take(SHOWN).map(describe).collect();
+    let rest = items.count();
+    if rest > 0 {
+        lines.push(format!("… and {}", counted(rest, noun)));
+    }
+    lines
 }

@@ -20,8 +20,8 @@ pub struct Source {
     content: Content,
     /// From Bril's `# ARGS:` comment.
     pub arguments: Vec<String>,
-    /// The last that is not blank, counting from 1.
-    last_line: usize,
+    /// The line from which the text may be unfinished, counting from 1.
+    unfinished_from: Option<usize>,
 }
 
 enum Content {
@@ -74,7 +74,12 @@ impl Source {
             return Self::open_text(bytes, language);
         }
         let content = Content::Imported(phiscope_import::read_spirv(bytes)?);
-        Ok(Self { language: Language::Spirv, content, arguments: Vec::new(), last_line: 0 })
+        Ok(Self {
+            language: Language::Spirv,
+            content,
+            arguments: Vec::new(),
+            unfinished_from: None,
+        })
     }
 
     /// The page calls only this, which keeps the SPIR-V reader out of its module.
@@ -92,7 +97,7 @@ impl Source {
             }
             _ => (Content::Dumps(Document::scan(&text)?), Vec::new()),
         };
-        Ok(Self { language, content, arguments, last_line: text.trim_end().lines().count() })
+        Ok(Self { language, content, arguments, unfinished_from: unfinished_from(&text) })
     }
 
     pub fn is_bril(&self) -> bool {
@@ -120,7 +125,7 @@ impl Source {
 
     /// Whether an error lies where the text ends, as in a log that a crash or a copy cut off.
     pub fn is_cut_off_at(&self, error: &Error) -> bool {
-        error.line as usize >= self.last_line
+        self.unfinished_from.is_some_and(|line| error.line as usize >= line)
     }
 
     pub fn parse(&self, shader: usize, dump: usize) -> Result<Parsed, Error> {
@@ -129,6 +134,23 @@ impl Source {
             Content::Imported(parsed) => Ok(parsed.clone()),
         }
     }
+}
+
+/// The last function if it is never closed, or else what follows it. Nothing, if a `}` ends the text.
+fn unfinished_from(text: &str) -> Option<usize> {
+    if text.trim_end().ends_with("\n}") {
+        return None;
+    }
+    let start = text.rfind("impl ")?;
+    let first_line = text[..start].matches('\n').count() + 1;
+    let mut depth = 0;
+    for (number, line) in (first_line..).zip(text[start..].lines()) {
+        depth += line.matches('{').count() as isize - line.matches('}').count() as isize;
+        if depth <= 0 && line.contains('}') {
+            return Some(number + 1);
+        }
+    }
+    Some(first_line)
 }
 
 pub fn refuse_all_but_text(bytes: &[u8]) -> Result<(), Error> {

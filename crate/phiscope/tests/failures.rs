@@ -36,10 +36,11 @@ fn an_input_adds_to_the_seeded_ones() {
     let dump = |test: &str| {
         format!(
             "impl main {{\n%x = @load_ssbo (0, 0)\n%rare = {test}\n%y = bcsel %rare, 7, %x\n\
-             @store_ssbo (%y, 1, 0)\n}}\n"
+             %lane = @load_local_invocation_index\n%at = imul %lane, 4\n@store_ssbo (%y, 1, %at)\n}}\n"
         )
     };
-    let seeded = state(&(dump("ieq %x, 123456") + &dump("ieq %x, 123457")), "");
+    let seeded =
+        state(&(dump("ieq %x, 123456") + "nir_opt_algebraic\n" + &dump("ieq %x, 123457")), "");
     assert!(verdict(&seeded, 1).summary.starts_with("agrees on 16 inputs"));
     let with =
         |word| State { inputs: format!(r#"{{"buffers": {{"0": [{word}]}}}}"#), ..seeded.clone() };

@@ -60,6 +60,7 @@ fn a_value_of_the_other_graph_is_described_there() {
 fn a_name_that_two_dumps_share_is_taken_from_the_one_that_was_clicked() {
     let dump = |body: &str| format!("impl main {{\n{body}\n}}\n");
     let log = dump("%0 = @load_subgroup_id\n%1 = @load_local_invocation_index\nuse %1")
+        + "nir_opt_dce\n"
         + &dump("%0 = @load_local_invocation_index\nuse %0");
     let clicked = State { compared: Some(0), selection_step: Some(0), ..state(&log, "") };
     assert_eq!(found(&clicked, "%1").name, "%0");
@@ -102,6 +103,11 @@ fn a_list_that_is_cut_short_says_how_much_is_missing() {
     let run = show(&State { tab: Tab::Run, ..state("@store_ssbo (7, 0, 1196)", "") }).run.unwrap();
     let buffer = &run.as_ref().as_ref().unwrap().buffers[0];
     assert_eq!((buffer.words.len(), buffer.more_words), (256, 44));
+
+    let talkative = "@print (1)\n".to_owned() + &"@emit_vertex\n".repeat(10);
+    let run = show(&State { tab: Tab::Run, ..state(&talkative, "") }).run.unwrap();
+    let effects = &run.as_ref().as_ref().unwrap().effects;
+    assert_eq!((effects.len(), &*effects[64]), (65, "… and 16 more side effects"));
 }
 
 #[test]

@@ -44,7 +44,27 @@ pub fn option_field(
         };
         Message::Act(Action::EditNumber { pipeline: with_option(&pipeline, at, option, setting) })
     });
-    html!(<label class="check"><input type="number" min="0" {value} {onchange} /><span>{label}</span></label>)
+    html!(<label class="check"><NumberField {value} {onchange} /><span>{label}</span></label>)
+}
+
+#[derive(PartialEq, Properties)]
+struct NumberProps {
+    value: String,
+    onchange: Callback<Event>,
+}
+
+/// It takes `value` only when that changes. Yew would put it back at each verdict that arrives,
+/// over a number that is half typed.
+#[component]
+fn NumberField(NumberProps { value, onchange }: &NumberProps) -> Html {
+    let field = use_node_ref();
+    let shown = field.clone();
+    use_effect_with(value.clone(), move |value| {
+        if let Some(field) = shown.cast::<HtmlInputElement>() {
+            field.set_value(value);
+        }
+    });
+    html!(<input type="number" min="0" ref={field} {onchange} />)
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -42,9 +42,6 @@ struct Contents {
 type Bag = FxHashMap<u64, u32>;
 
 pub fn group(document: &Document, dumps: Vec<Dump>) -> Vec<Vec<Dump>> {
-    if is_typed_timeline(document, &dumps) {
-        return vec![dumps];
-    }
     // Without the names of passes, these are a driver's results and not the steps towards one.
     if dumps.len() == 1 || dumps.iter().all(|dump| dump.pass.is_none()) {
         return dumps.into_iter().map(|dump| vec![dump]).collect();
@@ -85,16 +82,6 @@ pub fn group(document: &Document, dumps: Vec<Dump>) -> Vec<Vec<Dump>> {
         opening.extend(passes.into_iter().filter(|_| index == 0).take(OPENING - opening.len()));
     }
     shaders.into_iter().map(|shader| shader.dumps).collect()
-}
-
-/// Versions of a program that someone wrote one below another, with no header and no word between.
-fn is_typed_timeline(document: &Document, dumps: &[Dump]) -> bool {
-    let has_header = |dump: &Dump| document.line(dump.lines.start).starts_with(SHADER);
-    let is_adjacent = |pair: &[Dump]| {
-        let mut above = (0..pair[1].lines.start).rev().map(|index| document.line(index));
-        above.find(|line| !line.is_empty()).is_some_and(|line| line.ends_with('}'))
-    };
-    !dumps.iter().any(has_header) && dumps.windows(2).all(is_adjacent)
 }
 
 fn is_cut_off(document: &Document, dump: &Dump) -> bool {
