@@ -14,8 +14,9 @@ export class Random {
   }
 }
 
-/** `PHISCOPE_SEEDS=100..200` asks for others than the first few. */
-export function seeds(count: number) {
-  const [first, end] = process.env.PHISCOPE_SEEDS?.split('..').map(Number) ?? [0, count];
-  return Array.from({ length: end - first }, (_, index) => first + index);
+/** As for the native tests, `PHISCOPE_SEED` and `PHISCOPE_CASES` ask for others than the first few. */
+export function seeds(usualCount: number) {
+  const first = Number(process.env.PHISCOPE_SEED ?? 0);
+  const length = Number(process.env.PHISCOPE_CASES ?? usualCount);
+  return Array.from({ length }, (_, index) => first + index);
 }

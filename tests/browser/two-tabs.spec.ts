@@ -7,8 +7,8 @@ import { installFailure, setFailing, storedTexts } from './storage.ts';
 const ACTIONS = 70;
 
 /** Back and Forward stay within the page, and need not have anywhere to go. */
-const travel = (app: Playground, way: 'back' | 'forward') =>
-  app.page.evaluate(`navigation.${way}().finished.then(() => {}, () => {})`);
+const travel = (app: Playground, way: 'Back' | 'Forward') =>
+  app.page.evaluate(`navigation.canGo${way} && history.${way.toLowerCase()}()`);
 
 for (const seed of seeds(3)) {
   test(`no word is lost between two tabs, seed ${seed}`, async ({ app }) => {
@@ -52,8 +52,8 @@ for (const seed of seeds(3)) {
         await tab.find('.draft .choice').first().click();
       },
       reload: (tab) => tab.page.reload(),
-      back: (tab) => travel(tab, 'back'),
-      forward: (tab) => travel(tab, 'forward'),
+      back: (tab) => travel(tab, 'Back'),
+      forward: (tab) => travel(tab, 'Forward'),
       async reopen(tab) {
         await Promise.all([
           tab.page.waitForEvent('close'),

@@ -36,7 +36,8 @@ pub fn write(state: &State, shaders: &[String], findings: &Findings, link: Optio
     if let Some(language) = state.language {
         report += &format!("{LANGUAGE}{}.\n", language.title());
     }
-    if let Some(title) = shaders.get(state.shader).or(shaders.last()) {
+    if let [_, .., last] = shaders {
+        let title = shaders.get(state.shader).unwrap_or(last);
         report += &section("Shader", title);
     }
     report += &section("Verdict", &verdict(findings));

@@ -25,7 +25,8 @@ pub fn dialog(ui: &Ui) -> Option<Html> {
         Dialog::Help => ("How to use phiscope", help()),
     };
     let close = ui.arrange(|screen| (screen.dialog, screen.notice) = (None, None));
-    let notice = ui.model.screen.notice.as_ref().map(|notice| notice.text.clone());
+    let notice = ui.model.screen.notice.as_ref().filter(|notice| notice.remedy.is_none());
+    let notice = notice.map(|notice| notice.text.clone());
     Some(html!(<Modal {title} {close}>{content}<p class="said" role="status">{notice}</p></Modal>))
 }
 

@@ -35,7 +35,7 @@ pub fn run(ui: &Ui) -> Html {
                 {machine("Wave machine", Machine::Wave, RunOn::Wave)}
             </div>
             <h3 class="of-inputs"><label for="inputs">{"Inputs"}</label>{reset}</h3>
-            <textarea id="inputs" rows="3" spellcheck="false" autocapitalize="off"
+            <textarea id="inputs" rows="4" spellcheck="false" autocapitalize="off"
                 placeholder="Empty, so the inputs are seeded" oninput={typed} value={inputs}
             />
             {slot(problem.map(|problem| html!(<p class="problem">{prose(problem)}</p>)))}
