@@ -1,4 +1,4 @@
-import { type Playground, corpus, example, expect, fragmentOf, test } from './playground.ts';
+import { type Playground, corpus, example, expect, fragmentOf, input, test } from './playground.ts';
 import { installFailure, setFailing, storedTexts } from './storage.ts';
 
 const mine = 'Mine: x = 1\n use x';
@@ -58,11 +58,15 @@ test('a save that failed says so, and is tried again', async ({ app }) => {
   await append(app, ' // kept');
   await expect(app.find('.notice')).toContainText('will not store');
   await app.choose('Examples', 'textbook');
+  await expect(app.block('A')).toBeVisible();
+  await expect(app.find('.unstored')).toBeVisible();
   await app.choose('Examples', 'Not stored yet');
   await expect(app.find('.cm-content')).toContainText('// kept');
+  const file = await app.download(() => app.button('Save this text as a file').click());
+  expect(file.toString()).toBe(withWords(' // kept'));
   await setFailing(app.page, false);
   await stored(app).toEqual([withWords(' // kept')]);
-  await expect(app.find('.draft b')).toHaveCount(0);
+  await expect(app.find('.draft b, .unstored')).toHaveCount(0);
 });
 
 test('a tab that closes while saves fail leaves its text to the next', async ({ app }) => {
@@ -131,6 +135,60 @@ for (const way of ['the notice', 'Ctrl+Z', 'Ctrl+Z in the editor']) {
     await stored(app).toEqual(expect.arrayContaining([mine, theirs]));
   });
 }
+
+test('holding Backspace leaves the whole text in a draft', async ({ app }) => {
+  await app.start(mine, '');
+  await app.find('.cm-content').focus();
+  await app.press('ControlOrMeta+End');
+  await app.press('Backspace', mine.length);
+  await app.paste(theirs);
+  await stored(app).toEqual(expect.arrayContaining([mine, theirs]));
+});
+
+test('undoing a pasted log brings back the pipeline, and the same draft', async ({ app }) => {
+  await app.start(mine, 'vars_to_ssa, dce');
+  const log = input('logs/twobugs.log');
+  await app.paste(log);
+  await app.find('.cm-content').focus();
+  await app.press('ControlOrMeta+z');
+  await expect(app.page.getByLabel('Pipeline as text')).toHaveValue('vars_to_ssa, dce');
+  for (const key of ['ControlOrMeta+a', 'x', 'ControlOrMeta+z']) await app.press(key);
+  await app.page.waitForTimeout(700);
+  await stored(app).toEqual([mine, log]);
+});
+
+test('Ctrl+Z leaves a pasted program alone once its pipeline has been edited', async ({ app }) => {
+  await app.start(mine, '');
+  await app.pipeline('dce');
+  await app.press('ControlOrMeta+z');
+  await expect(app.block('Mine')).toBeVisible();
+});
+
+test('a reload of a long text shows this tab’s edit, not the other’s', async ({ app }) => {
+  const first = await app.newTab();
+  await first.open();
+  await first.upload('medium.nir', Buffer.from(corpus('scale/medium-ssa.nir')));
+  await expect(first.find('.draft')).toHaveCount(1);
+  await app.open();
+  await append(first, ' first');
+  await expect.poll(async () => (await storedTexts(app.page)).join().includes(' first')).toBe(true);
+  await append(app, ' second');
+  await app.page.reload();
+  await expect(app.find('.cm-line').first()).toHaveText(/COMPUTE second$/);
+});
+
+test('inputs that a verdict replaces come back with Back', async ({ app }) => {
+  await app.open(
+    fragmentOf(corpus('shaders/swap/ssa.nir'), { pipeline: 'from_ssa(naive)', tab: 'run' }),
+  );
+  const typed = '{"lanes": 1, "buffers": {"0": [0, 777]}}';
+  await app.find('#inputs').fill(typed);
+  await app.idle();
+  await app.button('Run this input').click();
+  await expect(app.find('.notice')).toContainText('Back returns');
+  await app.page.goBack();
+  await expect(app.find('#inputs')).toHaveValue(typed);
+});
 
 test('opening a draft is a step that Back undoes', async ({ app }) => {
   await app.start(mine, '');

@@ -89,7 +89,7 @@ test('there is a way back to an exercise that was left', async ({ app }) => {
   await app.button('Leave the exercise').click();
   await expect(app.find('.pipeline')).toBeVisible();
   await app.page.goBack();
-  await expect(app.button('Check my answer')).toBeVisible();
+  await expect(app.button('E')).toHaveAttribute('aria-pressed', 'true');
 });
 
 test('↺ takes the answer away', async ({ app }) => {

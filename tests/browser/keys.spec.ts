@@ -69,3 +69,15 @@ test('the Inputs field stays empty, and stays in its place', async ({ app }) => 
   await app.button('Use seeded ones').click();
   await expect(field).toHaveValue(/"lanes": 8/);
 });
+
+test('Space and a clicker work after a click on a step, or in the diff', async ({ app }) => {
+  await app.open(
+    fragmentOf(corpus('graphics/tracer.nir'), { pipeline: 'vars_to_ssa, dce', tab: 'diff' }),
+  );
+  await app.find('.diff').click();
+  await app.press('PageUp');
+  await current(app).toContainText('vars_to_ssa');
+  await app.find('.step[aria-current]').click();
+  await app.press('Space');
+  await expect(app.button('Pause')).toBeVisible();
+});

@@ -21,6 +21,7 @@ pub enum Command {
     Copy(Rc<str>),
     CopyBugReport,
     SaveLink,
+    SaveSource,
     SaveSvg,
     SavePng,
     ToggleTheme,
@@ -71,6 +72,9 @@ impl Errands {
                 }
                 Err(error) => self.act.emit(Action::Notice(error.message)),
             },
+            Command::SaveSource => {
+                self.host.download("source.txt", &String::from_utf8_lossy(&model.state.source));
+            }
             Command::SaveSvg => match picture(model) {
                 Ok(svg) => self.host.download(&picture_name(model, "svg"), &svg),
                 Err(reason) => self.act.emit(Action::Notice(reason)),

@@ -17,11 +17,13 @@ export function closeMenusOnLeaving() {
   });
 }
 
-/** Words can take the focus so that the keyboard can scroll them, but a click asks for no such thing. */
+/** These take the focus for the keyboard's sake. After a click, they would swallow the page's keys. */
+const KEYBOARD_ONLY = '.words, .lesson article, .diff, .narrator button, .step, .rounds button';
+
 export function keepKeysAfterClicks() {
-  addEventListener('click', () => {
+  addEventListener('click', ({ detail: clicks }) => {
     const focused = document.activeElement;
-    if (focused instanceof HTMLElement && focused.matches('.words, .lesson article'))
+    if (clicks > 0 && focused instanceof HTMLElement && focused.matches(KEYBOARD_ONLY))
       focused.blur();
   });
 }

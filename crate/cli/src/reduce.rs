@@ -20,7 +20,7 @@ pub fn reduce(
     script: Option<&Path>,
     output: Option<&Path>,
 ) -> Outcome {
-    let mut inputs = vec![Path::new(&job.name)];
+    let mut inputs = vec![Path::new(if job.name == "-" { "/dev/stdin" } else { &job.name })];
     inputs.extend(running.inputs.as_deref().map(Path::new));
     inputs.extend(script);
     let output = output.map(|path| Output::new(path, &inputs)).transpose()?;

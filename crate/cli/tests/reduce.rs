@@ -5,7 +5,7 @@ mod support;
 use std::fs;
 use std::io::Read;
 
-use support::{corpus, fed, printed, run};
+use support::{command, corpus, fed, printed, run};
 
 const FAULTY: [&str; 4] = ["reduce", "shaders/swap/ssa.nir", "-p", "from_ssa(naive)"];
 
@@ -93,6 +93,12 @@ fn the_input_is_never_the_output() {
         same.to_str().unwrap(),
     ]);
     assert!(ran.status == 2 && ran.err.contains("is an input"), "{}", ran.err);
+    let mut redirected =
+        command(&["reduce", "-", "-p", "from_ssa(naive)", "-o", path.to_str().unwrap()]);
+    if cfg!(target_os = "linux") {
+        redirected.stdin(fs::File::open(&path).unwrap());
+        assert_eq!(redirected.output().unwrap().status.code(), Some(2));
+    }
     assert_eq!(fs::read_to_string(&path).unwrap(), corpus("shaders/swap/ssa.nir"));
 }
 

@@ -186,6 +186,14 @@ fn a_line_among_prose_is_never_lost_in_silence() {
 }
 
 #[test]
+fn a_slip_in_typed_code_is_not_skipped_as_prose() {
+    for slip in ["gotoo B or C", "go to B or C", "x iadd x, 1", "Dear sir, this is no program"] {
+        let error = read(&format!("A: x = 0\n{slip}\nB: x = 1\nC: use x")).err();
+        assert_eq!(error.map(|error| error.line), Some(2), "{slip}");
+    }
+}
+
+#[test]
 fn nesting_is_read_up_to_its_limit_on_a_small_stack() {
     let nested =
         |depth| format!("impl main {{\n{}{}}}", "loop {\n".repeat(depth), "}\n".repeat(depth));

@@ -87,8 +87,15 @@ pub fn offers(frame: &Frame) -> Offers {
     Offers {
         blocks: func.layout.iter().map(|&block| func[block].label.to_string()).collect(),
         variables: promoted_variables(frame),
-        closing: closing(frame, "lcssa").map(drop),
+        closing: has_values_to_close(frame),
     }
+}
+
+fn has_values_to_close(frame: &Frame) -> Result<(), Error> {
+    if closing(frame, "lcssa")?.iter().any(|&(_, belongs, _)| belongs) {
+        return Ok(());
+    }
+    Err(Error::whole("at this step lcssa would add no phi; try one between vars_to_ssa and lcssa"))
 }
 
 fn promoted_variables(frame: &Frame) -> Result<Vec<String>, Error> {

@@ -1,6 +1,6 @@
 //! What a name that was typed or clicked stands for.
 
-use phiscope_core::ir::{Block, Value};
+use phiscope_core::ir::{Block, Function, Value};
 use phiscope_core::text::Role;
 
 use crate::frame::Frame;
@@ -37,7 +37,7 @@ pub fn find(frame: &Frame, name: &str) -> Option<Selected> {
     }
     let func = frame.func();
     let label = name.trim_end_matches(':').replace("block_", "b");
-    let mut blocks = func.layout.iter().copied();
+    let mut blocks = func.layout.iter().copied().chain([Function::END]);
     if let Some(block) =
         blocks.find(|&block| func[block].label.to_string().eq_ignore_ascii_case(&label))
     {

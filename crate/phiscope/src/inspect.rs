@@ -1,7 +1,7 @@
 //! What there is to say about a selected block, value or word.
 
 use phiscope_core::analysis::{Cfg, Dominators, Frontiers};
-use phiscope_core::ir::{Block, Id, Value};
+use phiscope_core::ir::{Block, Function, Id, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::find::{self, Selected};
@@ -76,6 +76,7 @@ fn inspect_at(
 ) -> Option<Inspection> {
     let func = frame.func();
     match selected {
+        Selected::Block(key) if key == frame.keys.block(Function::END) => Some(end(frame)),
         Selected::Block(key) => {
             let &found = func.layout.iter().find(|&&block| frame.keys.block(block) == key)?;
             Some(block(frame, found, state.overlays.contains(&Overlay::Frontier)))
@@ -116,6 +117,26 @@ fn word(frame: &Frame, word: &str) -> Option<Inspection> {
         inspection.facts.push(format!("In SSA it is {}.", listed(versions.into_iter())));
     }
     Some(inspection)
+}
+
+fn end(frame: &Frame) -> Inspection {
+    let func = frame.func();
+    let key = frame.keys.block(Function::END);
+    let cfg = Cfg::new(func);
+    let fact = match cfg.preds(Function::END) {
+        [] => "No path ends the function.".into(),
+        preds => {
+            let labels = preds.iter().map(|&pred| func[pred].label.to_string());
+            format!("The function ends here, after {}.", listed(labels))
+        }
+    };
+    Inspection {
+        name: func[Function::END].label.to_string(),
+        facts: vec![fact],
+        lights: Lights { blocks: vec![(key, Light::Focus)], ..Lights::default() },
+        block: Some(key),
+        ..Inspection::default()
+    }
 }
 
 fn block(frame: &Frame, block: Block, shows_frontier: bool) -> Inspection {

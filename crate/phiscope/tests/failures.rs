@@ -46,6 +46,8 @@ fn an_input_adds_to_the_seeded_ones() {
         |word| State { inputs: format!(r#"{{"buffers": {{"0": [{word}]}}}}"#), ..seeded.clone() };
     assert!(verdict(&with(5), 1).summary.starts_with("agrees on 17 inputs"));
     assert_eq!(verdict(&with(123_456), 1).kind, VerdictKind::Differs);
+    let half_typed = State { inputs: "{\"lanes\": 2".into(), ..seeded.clone() };
+    assert!(verdict(&half_typed, 1).summary.ends_with("were not tried"));
 }
 
 #[test]

@@ -35,6 +35,7 @@ fn find_finds_what_is_on_the_screen() {
     let variables = state(COLLATZ, "");
     assert!(found(&variables, "steps").facts[0].starts_with("It is on 3 lines"));
     assert_eq!(found(&variables, "B7").name, "b7");
+    assert_eq!(found(&variables, "end").facts, ["The function ends here, after b8."]);
     assert_eq!(found(&variables, "@load_ssbo").lights.rows.len(), 1);
     assert!(found(&variables, "step").facts[0].contains("not in the function"));
 
@@ -117,6 +118,10 @@ fn only_exercises_that_work_are_offered() {
     assert!(offers(FIGURE, "vars_to_ssa").variables.is_err());
     assert!(offers("x = 1\nuse x", "vars_to_ssa").closing.is_err());
     assert!(offers(COLLATZ, "vars_to_ssa").closing.is_ok());
+    assert!(
+        offers(COLLATZ, "").closing.is_err()
+            && offers(COLLATZ, "vars_to_ssa, lcssa").closing.is_err()
+    );
 }
 
 #[test]

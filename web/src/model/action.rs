@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope::studio::{Exercise, Reply, State, Work};
+use phiscope::studio::{Exercise, Reply, RunOn, State, Work};
 
 use super::{Draft, Lesson, Screen, Visit};
 
@@ -29,6 +29,12 @@ pub enum Action {
     Type(Typed),
     TypeInputs(String),
     SeedInputs,
+    /// Shows the input of a verdict on the Run tab.
+    RunInput {
+        inputs: String,
+        lane: usize,
+        run_on: RunOn,
+    },
     Change(Box<dyn FnOnce(&mut State)>),
     /// Back undoes it.
     EditPipeline {

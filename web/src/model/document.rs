@@ -78,7 +78,13 @@ impl Model {
     }
 
     pub(super) fn restore(&mut self, state: State, visit: Visit) {
+        let resumes =
+            self.left_exercise.as_ref().is_some_and(|left| left.exercise == state.exercise);
+        let attempt = std::mem::take(&mut self.attempt);
         self.replace(state);
+        if resumes {
+            self.attempt = attempt;
+        }
         self.document.entries += 1;
         self.document.is_own = visit.draft.is_some();
         self.document.visit = visit;
@@ -128,6 +134,9 @@ impl Model {
         if is_whole {
             return self.pasted_in_editor(source);
         }
+        if self.document.replaced.as_ref().is_some_and(|replaced| replaced.state.source == source) {
+            return self.undone_in_editor();
+        }
         if is_wiped(&self.state.source, &source) {
             self.start_entry();
             self.document.drafts += 1;
@@ -135,9 +144,7 @@ impl Model {
         }
         self.document.is_own = true;
         self.document.is_edited = true;
-        self.document.replaced = None;
         self.left_exercise = None;
-        self.screen.notice.take_if(|notice| notice.remedy == Some(Remedy::UndoBring));
         self.change(|state| state.source = source);
     }
 
@@ -146,6 +153,15 @@ impl Model {
         self.open(state);
         self.document.is_own = true;
         self.screen.notify(format!("Reduced to {lines} lines. Back returns to the original."));
+    }
+
+    /// The editor has the old text again, and the old pipeline goes with it.
+    fn undone_in_editor(&mut self) {
+        let loaded = self.document.loaded;
+        let pane = self.screen.pane;
+        self.undo_bring();
+        self.document.loaded = loaded;
+        self.screen.pane = pane;
     }
 
     fn pasted_in_editor(&mut self, source: Rc<[u8]>) {

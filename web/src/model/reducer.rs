@@ -1,12 +1,11 @@
 //! The one entry for every change of the model. The neighbouring files do the work.
 
 use phiscope::Error;
-use phiscope::studio::{State, of_steps, of_verdicts};
+use phiscope::studio::{State, Tab, of_steps, of_verdicts};
 
-use super::{Action, Attempt, Draft, Model, Standing};
+use super::{Action, Attempt, Draft, Model, Remedy, Standing};
 
-const UNSTORED: &str = "This browser will not store your draft just now. phiscope keeps trying; \
-                        share a link or save a file to be sure.";
+const UNSTORED: &str = "This browser will not store your draft just now. phiscope keeps trying.";
 
 impl Model {
     pub fn apply(&mut self, action: Action) {
@@ -36,9 +35,12 @@ impl Model {
                 self.screen.has_typed_inputs = true;
                 self.change(|state| state.inputs = text);
             }
-            Action::SeedInputs => {
-                self.screen.has_typed_inputs = false;
-                self.change(|state| state.inputs.clear());
+            Action::SeedInputs => self.replace_inputs(String::new()),
+            Action::RunInput { inputs, lane, run_on } => {
+                self.replace_inputs(inputs);
+                self.state.lane = lane;
+                self.state.run_on = Some(run_on);
+                self.state.tab = Tab::Run;
             }
             Action::Change(change) => self.change(change),
             Action::EditPipeline { pipeline, step } => {
@@ -93,7 +95,23 @@ impl Model {
         if has_other_steps {
             self.state.selection_step = None;
         }
+        if of_verdicts(&before) != of_verdicts(&self.state) {
+            // Undoing the paste would now take this edit with it.
+            self.document.replaced = None;
+            self.screen.notice.take_if(|notice| notice.remedy == Some(Remedy::UndoBring));
+        }
         self.sought = None;
+    }
+
+    fn replace_inputs(&mut self, inputs: String) {
+        if !self.state.inputs.is_empty() && self.state.inputs != inputs {
+            self.start_entry();
+            if self.screen.has_typed_inputs {
+                self.screen.notify("The inputs were replaced. Back returns to yours.");
+            }
+        }
+        self.screen.has_typed_inputs = false;
+        self.change(|state| state.inputs = inputs);
     }
 
     /// Holding an arrow key in the field would fill the history.
@@ -105,15 +123,18 @@ impl Model {
         self.change(|state| state.pipeline = pipeline);
     }
 
+    pub fn has_unstored_drafts(&self) -> bool {
+        self.drafts.iter().any(|draft| draft.standing == Standing::Unstored)
+    }
+
     fn list_drafts(&mut self, drafts: Vec<Draft>) {
-        let is_failing =
-            |drafts: &[Draft]| drafts.iter().any(|draft| draft.standing == Standing::Unstored);
-        if !is_failing(&drafts) {
+        let was_failing = self.has_unstored_drafts();
+        self.drafts = drafts;
+        if !self.has_unstored_drafts() {
             self.screen.withdraw(UNSTORED);
-        } else if !is_failing(&self.drafts) {
+        } else if !was_failing {
             self.screen.notify(UNSTORED);
         }
-        self.drafts = drafts;
     }
 }
 

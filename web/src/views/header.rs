@@ -37,6 +37,7 @@ pub fn header(ui: &Ui) -> Html {
             {choice("Graph as SVG".into(), Command::SaveSvg)}
             {choice("Graph as PNG".into(), Command::SavePng)}
             {button("choice", "This step as text", ui.message(|| Message::SaveText))}
+            {choice("The source as a file".into(), Command::SaveSource)}
             {choice("Copy as bug report".into(), Command::CopyBugReport)}
         </>
     };

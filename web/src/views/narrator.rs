@@ -1,7 +1,7 @@
 //! Below the graph: the controls for stepping, and the words about the step, its decisions, its
 //! verdict and the selection.
 
-use phiscope::studio::{Inspection, RunOn, Tab, counted};
+use phiscope::studio::{Inspection, RunOn, counted};
 use yew::prelude::*;
 
 use super::Ui;
@@ -123,12 +123,7 @@ fn verdict(ui: &Ui, step: usize) -> Option<Html> {
     let run = verdict.inputs.clone().map(|inputs| {
         let shown = html!(<p class="detail">{"Input: "}{&inputs}</p>);
         let lane = verdict.lane.unwrap_or(0);
-        let run = ui.change(move |state| {
-            state.inputs = inputs;
-            state.lane = lane;
-            state.run_on = Some(run_on);
-            state.tab = Tab::Run;
-        });
+        let run = ui.act(move || Action::RunInput { inputs: inputs.clone(), lane, run_on });
         (shown, button("link", "Run this input", run))
     });
     let (input, run) = run.unzip();

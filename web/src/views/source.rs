@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::editor::Editor;
 use super::widgets::{button, icon_button, numbered, prose, select, slot};
 use super::{Click, Ui};
+use crate::commands::Command;
 use crate::message::Message;
 use crate::model::{Action, Caret, Model, Pane};
 
@@ -63,10 +64,17 @@ pub fn source(ui: &Ui) -> Html {
                 caret={screen.caret}
                 {on_change}
             />
+            {slot(ui.model.has_unstored_drafts().then(|| unstored(ui)))}
             {slot(read.filter(|read| read.more_errors > 0).map(unmarked_errors))}
             {slot(read.filter(|read| !read.notes.is_empty()).map(|read| note_list(ui, read)))}
         </section>
     }
+}
+
+/// It stays for as long as that is so, where a notice would give way to the next.
+fn unstored(ui: &Ui) -> Html {
+    let save = button("link", "Save this text as a file", ui.run(Command::SaveSource));
+    html!(<p class="notes unstored">{"Some of your edits are not stored yet. "}{save}</p>)
 }
 
 fn unmarked_errors(read: &Overview) -> Html {

@@ -9,6 +9,7 @@ export interface Summary {
   file?: string;
   /** In bytes. */
   size?: number;
+  fingerprint?: string;
   /** phiscope could not read it when it was brought, and nobody has edited it since. */
   isRefused?: boolean;
 }

@@ -1,6 +1,7 @@
 // One program on its way into a draft. It overwrites only what this tab has seen there; when
 // another tab has written since, it moves to a draft of its own.
 import * as database from './database.ts';
+import { fingerprint } from './fingerprint.ts';
 import { newId } from './ids.ts';
 
 /** Its `isRefused` is left out while that is not known. */
@@ -62,6 +63,7 @@ export async function store(draft: Draft, version: Version) {
     settings,
     file,
     size,
+    fingerprint: fingerprint(text),
     isRefused,
     savedAt,
   });
@@ -71,9 +73,9 @@ export async function store(draft: Draft, version: Version) {
 
 /** A draft that holds the very same, as after pasting a dump twice or undoing a paste. */
 async function findTwin(version: Version): Promise<string | undefined> {
-  const size = sizeOf(version);
+  const wanted = fingerprint(version.text);
   for (const [id, summary] of await database.allSummaries()) {
-    if (summary.size !== size || summary.file !== version.file) continue;
+    if (summary.fingerprint !== wanted || summary.file !== version.file) continue;
     if (typedPart(summary.settings) !== typedPart(version.settings)) continue;
     if ((await database.readText(id)) !== version.text) continue;
     noteSeen(id, summary.settings);

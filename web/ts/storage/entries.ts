@@ -8,6 +8,8 @@ export interface Entry {
   settings?: string;
   file?: string;
   page?: string;
+  /** Of a text that is too large for the link. */
+  fingerprint?: string;
 }
 
 export interface Address {

@@ -1,8 +1,10 @@
 // Keeps the address bar, the history and the draft up with the page, and restores the page from them.
 import { link_fragment } from 'phiscope-web';
 import type { Tell, Visit } from '../news.ts';
-import { type Draft, noteSeen } from './draft.ts';
+import { decode } from './database.ts';
+import { type Draft, type Version, noteSeen } from './draft.ts';
 import * as entries from './entries.ts';
+import { fingerprint } from './fingerprint.ts';
 import { newId } from './ids.ts';
 import * as saving from './saving.ts';
 import * as shelf from './shelf.ts';
@@ -29,6 +31,8 @@ let tell: Tell;
 let last: Moment | undefined;
 let text = '';
 let draft: Draft | undefined;
+/** The program as it was before the edits that have only shortened it. */
+let beforeCuts: Version | undefined;
 /** Counts the moves, so that a slow restore does not overtake a later one. */
 let moves = 0;
 
@@ -47,15 +51,10 @@ export function watch(send: Tell) {
 export function remember(json: string, newText: string | undefined) {
   if (isEmbedded) return;
   const moment = JSON.parse(json) as Moment;
-  const { settings, title, visit, isRefused } = moment;
+  const { visit } = moment;
+  const hasGrown = newText !== undefined && newText.length >= text.length;
   text = newText ?? text;
-  if (moment.draftTurn !== last?.draftTurn) {
-    draft = visit.draft === undefined ? undefined : { id: visit.draft, base: { text, settings } };
-  }
-  if (moment.isKept && /\S/.test(text)) {
-    draft ??= { id: newId() };
-    saving.save(draft, { text, title, settings, file: visit.file, isRefused, savedAt: Date.now() });
-  }
+  keepInDraft(moment, hasGrown);
 
   const hasTurned = moment.entryTurn !== (last?.entryTurn ?? 0);
   last = moment;
@@ -67,11 +66,42 @@ export function remember(json: string, newText: string | undefined) {
   entries.update(address(moment));
 }
 
+function keepInDraft(moment: Moment, hasGrown: boolean) {
+  const { settings, title, visit, isRefused } = moment;
+  const version = { text, title, settings, file: visit.file, isRefused, savedAt: Date.now() };
+  const hasTurned = moment.draftTurn !== last?.draftTurn;
+  if (hasTurned) {
+    draft = visit.draft === undefined ? undefined : { id: visit.draft, base: { text, settings } };
+  }
+  if (hasTurned || hasGrown) {
+    beforeCuts = moment.isKept ? version : undefined;
+  } else if (beforeCuts && 2 * text.length < beforeCuts.text.length) {
+    // Holding Backspace clears the editor too, so the whole text gets a draft of its own.
+    if (isWorthKeeping(beforeCuts.text)) saving.save({ id: newId() }, beforeCuts);
+    beforeCuts = undefined;
+  }
+  if (moment.isKept && isWorthKeeping(text)) {
+    draft ??= { id: newId() };
+    saving.save(draft, version);
+  }
+}
+
+/** A key or two over a selection is more often a slip than a program. */
+function isWorthKeeping(text: string): boolean {
+  return text.trim().length > 2;
+}
+
 function address({ settings, visit, fitsAddress }: Moment): () => entries.Address {
   const source = text;
   const kept = draft;
   return () => ({
-    entry: { draft: kept?.id, settings, file: visit.file, page: visit.page },
+    entry: {
+      draft: kept?.id,
+      settings,
+      file: visit.file,
+      page: visit.page,
+      fingerprint: fitsAddress ? undefined : fingerprint(source),
+    },
     fragment: fitsAddress ? link_fragment(settings, source) : '',
   });
 }
@@ -93,7 +123,11 @@ async function restore() {
   }
 
   await recovered;
-  const wanted = entry.draft ?? (lesson ? undefined : await shelf.newest());
+  // Storing may have moved the text to another draft after the entry was written.
+  const wanted =
+    (await shelf.holding(entry.fingerprint)) ??
+    entry.draft ??
+    (lesson ? undefined : await shelf.newest());
   const contents = wanted === undefined ? undefined : await shelf.read(wanted);
   if (move !== moves) return;
   entries.stayBehind();
@@ -101,6 +135,12 @@ async function restore() {
   const { source, summary } = contents;
   const fromDraft = { ...visit, draft: contents.id, file: summary.file };
   tell({ source, settings: entry.settings ?? summary.settings, visit: JSON.stringify(fromDraft) });
+  if (entry.fingerprint && entry.fingerprint !== fingerprint(decode(source))) {
+    tell({
+      notice:
+        'This program has been edited since, here or in another tab. This is its latest text.',
+    });
+  }
 }
 
 function watchLeaving() {

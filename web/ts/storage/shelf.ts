@@ -2,6 +2,7 @@
 import type { Tell } from '../news.ts';
 import * as database from './database.ts';
 import { type Draft, noteSeen, sizeOf } from './draft.ts';
+import { fingerprint } from './fingerprint.ts';
 import * as saving from './saving.ts';
 
 interface Row {
@@ -51,6 +52,14 @@ export async function list() {
 export async function newest(): Promise<string | undefined> {
   const all = await rows();
   return all.find(({ standing, summary }) => standing !== 'deleted' && !summary.isRefused)?.id;
+}
+
+/** The id of a row that has the text with this fingerprint. */
+export async function holding(wanted: string | undefined): Promise<string | undefined> {
+  const all = await rows();
+  return all.find(
+    (row) => row.standing !== 'deleted' && wanted && row.summary.fingerprint === wanted,
+  )?.id;
 }
 
 /** `id` is that of a row, or of a draft. */
@@ -119,7 +128,11 @@ async function rows(): Promise<Row[]> {
   }
   for (const draft of saving.unstored()) {
     if (!draft.wanted) continue;
-    const summary = { ...draft.wanted, size: sizeOf(draft.wanted) };
+    const summary = {
+      ...draft.wanted,
+      size: sizeOf(draft.wanted),
+      fingerprint: fingerprint(draft.wanted.text),
+    };
     all.push({ id: rowOf(draft), summary, standing: 'unstored' });
   }
   return all.sort((a, b) => b.summary.savedAt - a.summary.savedAt);

@@ -19,7 +19,7 @@ use crate::scene::{self, Extras};
 use crate::source::Source;
 use crate::state::{Overlay, State, Tab};
 use crate::steps::Steps;
-use crate::{Error, Verdict, diff, exercise, lesson, verdict};
+use crate::{Error, Verdict, VerdictKind, diff, exercise, lesson, verdict};
 
 #[derive(Default)]
 pub struct Engine {
@@ -103,10 +103,15 @@ impl Engine {
 
     fn check(&self, steps: &Steps, step: usize) -> Verdict {
         let asked = self.asked(steps);
-        match step < steps.list.len() {
+        let mut verdict = match step < steps.list.len() {
             true => verdict::of_step(steps, step, &asked),
             false => verdict::of_machines(steps, &asked),
+        };
+        let has_run = matches!(verdict.kind, VerdictKind::Agrees | VerdictKind::Inconclusive);
+        if has_run && Asked::also(&self.state.inputs, &steps.source).is_err() {
+            verdict.summary += "; the inputs on the Run tab cannot be read, and were not tried";
         }
+        verdict
     }
 
     fn reduce(

@@ -126,7 +126,10 @@ impl<'s, 'a> Reader<'s, 'a> {
         // In a goto body, `Head: print x` is a label and a statement.
         let may_have_words = fragment.is_from_mesa && !self.blocks.uses_gotos;
         let is_words = || Kind::of(line) == Kind::Words && is_sentence(&without_comments(line));
-        is_message(line) || is_prose(line) || (may_have_words && is_words())
+        // In typed code, what looks like a sentence is more likely a slip, as `go to B` is.
+        is_message(line)
+            || (fragment.is_from_mesa && is_prose(line))
+            || (may_have_words && is_words())
     }
 
     fn statement(&mut self) -> Read {
