@@ -19,7 +19,7 @@ pub fn write(state: &State) -> String {
 pub fn follow_comments(state: &mut State) -> bool {
     let text = str::from_utf8(&state.source).unwrap_or_default();
     let mut has_settings = false;
-    for line in text.trim_start_matches('\u{feff}').lines().map(str::trim) {
+    for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim) {
         if line.is_empty() || line.starts_with("```") {
             continue;
         }

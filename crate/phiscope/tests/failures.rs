@@ -137,6 +137,6 @@ fn a_listing_a_log_and_a_program_are_told_apart() {
     assert_eq!(open(&file("inputs/logs/twobugs.log")).kind, Kind::Log);
     assert_eq!(open(&file("corpus/shaders/swap/ssa.nir")).kind, Kind::Program);
     assert_eq!(open("// inputs: a, b\nx = iadd a, b").kind, Kind::Program);
-    let listing = open("\u{feff}\r\n  //pipeline: dce\r\n// machine: wave\r\nx = 1");
+    let listing = open("\u{feff}\r\n  //pipeline: dce\r// machine: wave\r\nx = 1");
     assert_eq!((&*listing.state.pipeline, listing.state.wave), ("dce", true));
 }
