@@ -29,8 +29,7 @@ pub fn reduce(
     let mut has_warned = false;
     let mut progress = |state: &State| {
         if std::io::stderr().is_terminal() {
-            let lines = state.source.iter().filter(|&&byte| byte == b'\n').count();
-            say(format_args!("down to {lines} lines"));
+            say(format_args!("down to {} lines", state.line_count()));
         }
         if let Some(output) = &output
             && let Err(Failure(message)) = output.replace(&listing::write(state))

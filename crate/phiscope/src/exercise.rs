@@ -258,7 +258,7 @@ fn closing(frame: &Frame, pass: &str) -> Result<Vec<Truth>, Error> {
         loops.innermost(block).is_some() && func[value].has_result() && !form.is_hidden(value)
     };
     let truths: Vec<_> = func.placed().filter(is_choice).map(truth).collect();
-    if loops.all.iter().next().is_none() {
+    if loops.all.is_empty() {
         return Err(Error::whole("at this step there is no loop"));
     }
     if truths.is_empty() {

@@ -26,13 +26,13 @@ pub struct Occurrence {
 /// The name itself goes first, then another case or spelling of it, and then a word in a row.
 pub fn find(frame: &Frame, name: &str) -> Option<Selected> {
     let bare = name.trim_start_matches('%');
-    let value_name = format!("%{}", bare.strip_prefix("ssa_").unwrap_or(bare));
+    let value_named = |bare: &str| frame.value_named(&format!("%{bare}"));
     let select_block = |block| Selected::Block(frame.keys.block(block));
     let select_value = |value| Selected::Value(frame.keys.value(value));
     if let Some(block) = frame.block_named(name) {
         return Some(select_block(block));
     }
-    if let Some(value) = frame.value_named(&format!("%{bare}")).or(frame.value_named(&value_name)) {
+    if let Some(value) = value_named(bare).or_else(|| value_named(bare.strip_prefix("ssa_")?)) {
         return Some(select_value(value));
     }
     let func = frame.func();

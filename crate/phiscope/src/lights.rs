@@ -15,6 +15,10 @@ pub struct Lights {
 }
 
 impl Lights {
+    pub fn of_block(&self, key: u32) -> Option<Light> {
+        self.blocks.iter().find(|(block, _)| *block == key).map(|&(_, light)| light)
+    }
+
     pub fn add(&mut self, more: &Self) {
         self.blocks.extend(&more.blocks);
         self.values.extend(&more.values);

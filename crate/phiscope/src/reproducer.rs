@@ -74,8 +74,11 @@ pub fn can_shrink(steps: &Steps, step: usize) -> bool {
     if step == 0 || was_invalid_before {
         return false;
     }
-    let has_more_than_a_pair = is_dump(steps, 2) || steps.source.shader_titles().len() > 1;
-    !is_dump(steps, step) || has_more_than_a_pair
+    if !is_dump(steps, step) {
+        return true;
+    }
+    // A log comes down to a pair of dumps, so it has to hold more than that.
+    is_dump(steps, 2) || steps.source.shader_titles().len() > 1
 }
 
 /// The program that the pipeline starts from, and the pipeline.

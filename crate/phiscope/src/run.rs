@@ -32,10 +32,10 @@ pub fn run(
     module: &Module,
     inputs: &Inputs,
     machine: Machine,
-    watched: Option<usize>,
+    watched: usize,
 ) -> Result<Run, Error> {
     let mut runner = runner(module, machine)?;
-    runner.watched = watched;
+    runner.watched = Some(watched);
     // Someone who watches is waiting for a picture.
     let fuel = 16 * limits::CHECK_FUEL;
     let outcome = runner.run(inputs, &mut Oracle::new(inputs.seed), fuel / inputs.lanes as u64);

@@ -92,6 +92,10 @@ pub enum Exercise {
 }
 
 impl State {
+    pub fn line_count(&self) -> usize {
+        self.source.iter().filter(|&&byte| byte == b'\n').count()
+    }
+
     /// The machine of a run.
     pub fn machine(&self) -> Machine {
         match self.run_on {

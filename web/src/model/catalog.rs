@@ -1,6 +1,6 @@
 //! `catalog.json`: the examples and lessons in the menus. Teachers edit it, so it is read strictly.
 
-use phiscope::studio::lesson::misspelt;
+use phiscope::studio::lesson::{misspelt, without_place};
 use phiscope::studio::{State, link};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -43,7 +43,7 @@ impl Catalog {
                 return empty(format!(
                     "catalog.json, line {}: {}",
                     error.line(),
-                    cause(&error.to_string())
+                    without_place(&error.to_string())
                 ));
             }
         };
@@ -63,11 +63,6 @@ impl Example {
         }
         let settings = Value::Object(self.settings.clone()).to_string();
         link::from_settings(settings.as_bytes(), source.as_bytes())
-            .map_err(|error| placed(cause(&error.message)))
+            .map_err(|error| placed(without_place(&error.message)))
     }
-}
-
-/// The JSON reader's message, without its place.
-fn cause(message: &str) -> &str {
-    message.split(" at line ").next().unwrap_or(message)
 }

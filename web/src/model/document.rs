@@ -149,7 +149,7 @@ impl Model {
     }
 
     pub(super) fn open_reduced(&mut self, state: State) {
-        let lines = super::line_count(&state);
+        let lines = state.line_count();
         self.open(state);
         self.document.is_own = true;
         self.screen.notify(format!("Reduced to {lines} lines. Back returns to the original."));

@@ -147,7 +147,3 @@ impl Model {
         all
     }
 }
-
-pub fn line_count(state: &State) -> usize {
-    state.source.iter().filter(|&&byte| byte == b'\n').count()
-}

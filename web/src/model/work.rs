@@ -3,7 +3,7 @@
 use phiscope::studio::{Reply, Showing, State, Update, Work, of_verdicts, verdict};
 use phiscope::{Error, Verdict};
 
-use super::{Dialog, Model, Remedy, line_count};
+use super::{Dialog, Model, Remedy};
 
 /// It goes on from the state in which it began, whatever the user looks at meanwhile.
 pub struct Reduction {
@@ -90,7 +90,7 @@ impl Model {
     /// The user has turned to something else, so the result so far is offered rather than opened.
     pub(super) fn abandon_reduction(&mut self) {
         if let Some(smallest) = self.reduction.take().and_then(|reduction| reduction.smallest) {
-            let text = format!("Reducing stopped at {} lines.", line_count(&smallest));
+            let text = format!("Reducing stopped at {} lines.", smallest.line_count());
             self.screen.offer(text, Remedy::OpenReduced(smallest.into()));
         }
     }

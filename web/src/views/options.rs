@@ -22,15 +22,17 @@ pub fn option_field(
     let label = html! {
         <><code>{option.name}</code> if option.is_fault { <em>{"fault"}</em> } <small>{option.summary}</small></>
     };
+    let pipeline = pipeline.clone();
     let Some(default) = option.default else {
         let setting = if given.is_some() { Setting::Off } else { Setting::On };
-        let flipped = with_option(pipeline, at, option, setting);
         let step = ui.model.state.step;
-        let flip = ui.act(move || Action::EditPipeline { pipeline: flipped.clone(), step });
+        let flip = ui.act(move || Action::EditPipeline {
+            pipeline: with_option(&pipeline, at, option, setting),
+            step,
+        });
         return checkbox(label, given.is_some(), flip);
     };
     let value = given.and_then(|&(_, number)| number).unwrap_or(default).to_string();
-    let pipeline = pipeline.clone();
     let onchange = ui.send.reform(move |event: Event| {
         let field: HtmlInputElement = event.target_unchecked_into();
         let text = field.value();

@@ -12,7 +12,7 @@ use super::{Ui, exercise, narrator, run, source};
 use crate::commands::Command;
 use crate::graph::{Clicked, Graph, SceneRef};
 use crate::message::Message;
-use crate::model::{Action, Model, Pick, STOPPED, line_count, toggle};
+use crate::model::{Action, Model, Pick, STOPPED, toggle};
 use crate::services::Signal;
 
 pub fn stage(ui: &Ui) -> Html {
@@ -124,7 +124,7 @@ fn banner(ui: &Ui) -> Option<Html> {
         (Some(reduction), ..) => {
             let size = match &reduction.smallest {
                 None => "Reducing…".into(),
-                Some(smallest) => format!("Reducing: down to {} lines…", line_count(smallest)),
+                Some(smallest) => format!("Reducing: down to {} lines…", smallest.line_count()),
             };
             ("busy", html!(<>{size}{button("", "Stop", ui.act(|| Action::StopReducing))}</>))
         }

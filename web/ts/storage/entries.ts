@@ -66,8 +66,8 @@ export function arrive(id: string) {
   isTravelling = false;
 }
 
-/** The entry that `depart` gave holds nothing to show. */
-export function stayBehind() {
+/** The entry that `depart` gave has been read. If it held nothing to show, no `arrive` follows. */
+export function stopTravelling() {
   isTravelling = false;
 }
 

@@ -118,7 +118,7 @@ async function restore() {
   if (entry.draft && entry.settings) noteSeen(entry.draft, entry.settings);
   const recovered = saving.recover().then(shelf.list);
   if (fragment.length > 1) {
-    entries.stayBehind();
+    entries.stopTravelling();
     return tell({ link: fragment, visit: JSON.stringify(visit) });
   }
 
@@ -130,7 +130,7 @@ async function restore() {
     (lesson ? undefined : await shelf.newest());
   const contents = wanted === undefined ? undefined : await shelf.read(wanted);
   if (move !== moves) return;
-  entries.stayBehind();
+  entries.stopTravelling();
   if (!contents) return tell({ start: lesson ?? '' });
   const { source, summary } = contents;
   const fromDraft = { ...visit, draft: contents.id, file: summary.file };

@@ -56,10 +56,9 @@ export async function newest(): Promise<string | undefined> {
 
 /** The id of a row that has the text with this fingerprint. */
 export async function holding(wanted: string | undefined): Promise<string | undefined> {
+  if (wanted === undefined) return undefined;
   const all = await rows();
-  return all.find(
-    (row) => row.standing !== 'deleted' && wanted && row.summary.fingerprint === wanted,
-  )?.id;
+  return all.find((row) => row.standing !== 'deleted' && row.summary.fingerprint === wanted)?.id;
 }
 
 /** `id` is that of a row, or of a draft. */

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use check::check;
 pub use fences::{OtherBlock, misspelt_fence};
-pub use settings::misspelt;
+pub use settings::{misspelt, without_place};
 
 use crate::Error;
 use crate::state::State;

@@ -65,12 +65,7 @@ impl Setting {
         let setting = Self { line, name: name.into(), text: value.into(), field };
         match try_state(std::slice::from_ref(&setting)) {
             Ok(_) => Ok(setting),
-            Err(error) => {
-                // Its place is one in JSON that the teacher never sees.
-                let message = error.to_string();
-                let cause = message.split(" at line ").next().unwrap_or_default();
-                Err(format!("in `{name}`: {cause}"))
-            }
+            Err(error) => Err(format!("in `{name}`: {}", without_place(&error.to_string()))),
         }
     }
 }
@@ -89,6 +84,12 @@ pub fn misspelt(kind: &str, word: &str, known: &[&str]) -> String {
         Some(meant) => format!("there is no {kind} `{word}`; did you mean `{meant}`?"),
         None => format!("there is no {kind} `{word}`; there are {}", known.join(", ")),
     }
+}
+
+/// The JSON reader's message without its line and column, which are often of a text that the
+/// teacher never sees.
+pub fn without_place(message: &str) -> &str {
+    message.split(" at line ").next().unwrap_or(message)
 }
 
 fn try_state(settings: &[Setting]) -> Result<State, serde_json::Error> {

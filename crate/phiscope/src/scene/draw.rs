@@ -26,7 +26,7 @@ impl Look {
             |(value, _): &(u32, Light)| node.rows.iter().any(|row| row.values.contains(value));
         Self {
             lit_rows: lights.rows.iter().copied().filter(is_here).collect(),
-            light: lights.blocks.iter().find(|(key, _)| *key == node.key).map(|&(_, light)| light),
+            light: lights.of_block(node.key),
             lit_values: lights.values.iter().copied().filter(is_mentioned).collect(),
             sentence: sentence.filter(|_| node.rows.iter().any(|row| row.ghost.is_some())),
             is_distant: false,
@@ -78,8 +78,8 @@ pub(super) fn caption_size(caption: &str) -> (i32, i32) {
 }
 
 /// Where the word for a node's light ends. It starts above the node's right corner.
-pub(super) fn badge_right(node: &Node, look: &Look) -> Option<i32> {
-    let (_, word) = look.light?.class_and_word();
+pub(super) fn badge_right(node: &Node, lights: &Lights) -> Option<i32> {
+    let (_, word) = lights.of_block(node.key)?.class_and_word();
     let start = node.bounds.x + node.bounds.width - BADGE_INSET;
     (!word.is_empty()).then(|| start + text_width(word, 12))
 }

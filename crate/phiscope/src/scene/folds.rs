@@ -2,6 +2,7 @@
 
 use phiscope_core::analysis::{Cfg, Loops};
 use phiscope_core::ir::{Block, Function, Loop, Table};
+use rustc_hash::FxHashSet;
 
 use super::Lights;
 use crate::frame::Frame;
@@ -57,12 +58,13 @@ impl Folds {
 pub fn headers_around(frame: &Frame, lights: &Lights) -> Vec<String> {
     let func = frame.func();
     let loops = Loops::new(func, &Cfg::new(func));
-    let is_lit_value =
-        |key: u32| lights.values.contains(&key) || lights.rows.iter().any(|&(row, _)| row == key);
+    // A word such as `iadd` lights thousands of rows.
+    let mut lit_values: FxHashSet<u32> = lights.values.iter().copied().collect();
+    lit_values.extend(lights.rows.iter().map(|&(value, _)| value));
     let mut headers = Vec::new();
     for &block in &func.layout {
-        let is_lit = lights.blocks.iter().any(|&(key, _)| key == frame.keys.block(block))
-            || func[block].insts.iter().any(|&value| is_lit_value(frame.keys.value(value)));
+        let is_lit = lights.of_block(frame.keys.block(block)).is_some()
+            || func[block].insts.iter().any(|&value| lit_values.contains(&frame.keys.value(value)));
         if !is_lit {
             continue;
         }

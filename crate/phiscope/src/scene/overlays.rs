@@ -123,7 +123,7 @@ pub fn why_empty(
     nodes: &[Node],
 ) -> Option<String> {
     let is_shown = |tag| nodes.iter().flat_map(|node| &node.rows).any(|row| row.tag.contains(tag));
-    let has_no_loop = loops.all.iter().next().is_none();
+    let has_no_loop = loops.all.is_empty();
     let variables = match func.declared.is_empty() {
         true => "",
         false => " Variables get no marks; `vars_to_ssa` turns them into values.",

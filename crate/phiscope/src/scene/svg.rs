@@ -78,7 +78,7 @@ fn extent(scene: &Scene, lights: &Lights) -> Bounds {
         right = right.max(x);
     }
     for node in &scene.nodes {
-        if let Some(end) = draw::badge_right(node, &Look::of(node, lights, None)) {
+        if let Some(end) = draw::badge_right(node, lights) {
             right = right.max(end);
             top = top.min(node.bounds.y - draw::BADGE_HEIGHT);
         }

@@ -96,19 +96,15 @@ impl Engine {
         })
     }
 
-    /// Inputs that cannot be read are reported on the Run tab, and add nothing to the usual ones.
-    fn asked(&self, steps: &Steps) -> Asked {
-        Asked::also(&self.state.inputs, &steps.source).unwrap_or(Asked::Usual)
-    }
-
     fn check(&self, steps: &Steps, step: usize) -> Verdict {
-        let asked = self.asked(steps);
+        let read = Asked::also(&self.state.inputs, &steps.source);
+        let asked = read.as_ref().unwrap_or(&Asked::Usual);
         let mut verdict = match step < steps.list.len() {
-            true => verdict::of_step(steps, step, &asked),
-            false => verdict::of_machines(steps, &asked),
+            true => verdict::of_step(steps, step, asked),
+            false => verdict::of_machines(steps, asked),
         };
         let has_run = matches!(verdict.kind, VerdictKind::Agrees | VerdictKind::Inconclusive);
-        if has_run && Asked::also(&self.state.inputs, &steps.source).is_err() {
+        if has_run && read.is_err() {
             verdict.summary += "; the inputs on the Run tab cannot be read, and were not tried";
         }
         verdict
@@ -122,7 +118,7 @@ impl Engine {
     ) -> Result<Reply, Error> {
         let target = if step < steps.list.len() { Target::Step(step) } else { Target::Machines };
         let mut progress = |state: &State| send(Reply::Smaller(Parcel::from(state.clone())));
-        let asked = self.asked(steps);
+        let asked = Asked::also(&self.state.inputs, &steps.source).unwrap_or(Asked::Usual);
         let smallest = reproducer::shrink(steps, &self.state, &asked, target, &mut progress)?;
         Ok(Reply::Reduced(smallest.into()))
     }

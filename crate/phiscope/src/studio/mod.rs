@@ -17,7 +17,7 @@ pub use crate::diff::DiffLine;
 pub use crate::exercise::{Mark, Offers, Sheet};
 pub use crate::inspect::Inspection;
 pub use crate::narrate::{Sentence, counted, story};
-pub use crate::run::{run, stream};
+pub use crate::run::stream;
 pub use crate::source::{Language, Source};
 pub use crate::state::{Exercise, Overlay, RunOn, State, Tab};
 pub use crate::stats::stats;

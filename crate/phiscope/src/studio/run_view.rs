@@ -24,7 +24,7 @@ pub fn run_view(
     state: &State,
 ) -> Result<(RunView, Watched), Error> {
     let given = Asked::also(&state.inputs, source)?.for_run(source);
-    let mut run = run::run(&frame.module, &given, state.machine(), Some(frame.index))?;
+    let mut run = run::run(&frame.module, &given, state.machine(), frame.index)?;
     let lanes = std::mem::take(&mut run.outcome.watched);
     let paths = lanes.iter().map(|lane| path_text(frame.func(), lane)).collect();
     let chosen = lanes.into_iter().take(state.lane.saturating_add(1)).next_back();

@@ -149,7 +149,7 @@ impl<'s, 'a> Reader<'s, 'a> {
         self.require_open_block()?;
         if self.at.eat_ellipsis() {
             // `... = x` is how a textbook uses a value.
-            self.at.advance(self.at.rest.chars().next().map_or(0, char::len_utf8));
+            self.at.advance_one_character();
             return self.use_value();
         }
         let (size, divergent) = self.size_and_mark()?;

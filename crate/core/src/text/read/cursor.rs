@@ -59,6 +59,10 @@ impl<'a> Cursor<'a> {
         cut
     }
 
+    pub fn advance_one_character(&mut self) -> &'a str {
+        self.advance(self.rest.chars().next().map_or(0, char::len_utf8))
+    }
+
     pub fn at_end(&self) -> bool {
         match self.rest.as_bytes() {
             [] | [b'#'] | [b'#', b' ', ..] | [b'/', b'/', ..] | [b'^', b'^', b'^', ..] => true,

@@ -73,7 +73,7 @@ fn read_initializer<'a>(line: &mut Cursor<'a>) -> &'a str {
     let mut ahead = *line;
     let mut depth = 0;
     while !ahead.at_end() && !ahead.sees(";") {
-        match ahead.advance(ahead.rest.chars().next().map_or(0, char::len_utf8)) {
+        match ahead.advance_one_character() {
             "{" => depth += 1,
             "}" => depth -= 1,
             _ => {}

@@ -42,7 +42,7 @@ impl<'a> Reader<'_, 'a> {
             if self.sees_value() {
                 shown.push(self.used_value(false));
             } else if self.at.take_while(is_word_char).is_empty() {
-                self.at.advance(self.at.rest.chars().next().map_or(0, char::len_utf8));
+                self.at.advance_one_character();
             }
         }
         shown.retain(|value| !self.registers.contains_key(value));

@@ -72,8 +72,7 @@ pub fn without_comments(line: &str) -> String {
     let mut at = Cursor::new(line, 0, 0);
     let mut code = String::new();
     while !at.at_end() {
-        let length = at.rest.chars().next().map_or(0, char::len_utf8);
-        code += at.advance(length);
+        code += at.advance_one_character();
         if !at.touches() {
             code.push(' ');
         }
