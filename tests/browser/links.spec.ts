@@ -27,6 +27,38 @@ test('a reload loses nothing, not even the last key', async ({ app }) => {
   await expect(app.page.getByLabel('Pipeline as text')).toHaveValue('vars_to_ssa');
 });
 
+test('a reload keeps the keys that were typed while the page was busy', async ({ app }) => {
+  await app.start(mine, 'vars_to_ssa');
+  await app.find('.cm-content').focus();
+  await app.page.keyboard.press('ControlOrMeta+End');
+  // Each render seems slow, so Yew waits for a timer, and the reload comes before any timer.
+  await app.page.evaluate(() => {
+    let now = Date.now();
+    Date.now = () => (now += 20);
+    Object.assign(window, { setTimeout: () => 0 });
+  });
+  await app.page.keyboard.type(' // last words');
+  await app.page.getByLabel('Pipeline as text').fill('vars_to_ssa, lcssa');
+  await app.page.reload();
+  await expect(app.find('.cm-content')).toContainText('// last words');
+  await expect(app.page.getByLabel('Pipeline as text')).toHaveValue('vars_to_ssa, lcssa');
+});
+
+test('a slow reload keeps the keys that reach the address while it is under way', async ({
+  app,
+}) => {
+  await app.start(mine, 'vars_to_ssa');
+  await app.page.route('**/dist/', async (route) => {
+    await new Promise((done) => setTimeout(done, 1_500));
+    await route.continue();
+  });
+  await app.find('.cm-content').focus();
+  await app.page.keyboard.press('ControlOrMeta+End');
+  await app.page.keyboard.type(' // last words');
+  await app.page.reload();
+  await expect(app.find('.cm-content')).toContainText('// last words');
+});
+
 test('a source too large for the address survives a reload', async ({ app }) => {
   await app.open();
   await app.upload('medium.nir', readFileSync('tests/corpus/scale/medium-ssa.nir'));

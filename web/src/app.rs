@@ -1,5 +1,6 @@
 //! The root component. It feeds the reducer, and keeps the workers and the address up with the model.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo_events::EventListener;
@@ -9,6 +10,7 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::commands::Errands;
+use crate::inbox::Inbox;
 use crate::message::Message;
 use crate::model::{Action, Catalog, Model};
 use crate::services::{Address, Host, News, Signal, Worker};
@@ -20,6 +22,13 @@ pub struct Props {
 }
 
 pub struct App {
+    page: Rc<RefCell<Page>>,
+    _keys: EventListener,
+}
+
+/// It is apart from the component, so that it can catch up without Yew as the tab closes.
+struct Page {
+    inbox: Inbox,
     model: Model,
     errands: Errands,
     address: Address,
@@ -28,42 +37,77 @@ pub struct App {
     checking: Worker,
     wants_text: bool,
     beat: Option<Timeout>,
-    _keys: EventListener,
+    needs_render: bool,
 }
 
 /// Time to read one sentence.
 const BEAT_MS: u32 = 2_200;
 
 impl Component for App {
-    type Message = Message;
+    /// Something has arrived in the inbox.
+    type Message = ();
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let (host, link) = (&context.props().host, context.link());
+        let host = &context.props().host;
+        let inbox = Inbox::new(context.link().callback(|()| ()));
+        let send = inbox.sender();
+        let page = Rc::new(RefCell::new(Page::new(host, inbox)));
+
+        let news = send.reform(Message::News);
+        let on_news = Closure::<dyn Fn(News)>::new(move |item| news.emit(item));
+        let leaving = page.clone();
+        let on_leaving = Closure::<dyn Fn()>::new(move || leaving.borrow_mut().catch_up());
+        host.watch(&on_news.into_js_value(), &on_leaving.into_js_value());
+        Self { page, _keys: keys::listen(send.reform(Message::Act)) }
+    }
+
+    fn update(&mut self, _: &Context<Self>, (): ()) -> bool {
+        let mut page = self.page.borrow_mut();
+        page.catch_up();
+        std::mem::take(&mut page.needs_render)
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let page = self.page.borrow();
+        let Page { inbox, model, drawing, .. } = &*page;
+        let is_busy = drawing.busy_with().is_some() || (model.is_binary() && model.error.is_none());
+        let ui = views::Ui { model, host: &context.props().host, send: inbox.sender() };
+        views::page(&ui, is_busy)
+    }
+}
+
+impl Page {
+    fn new(host: &Rc<Host>, inbox: Inbox) -> Self {
+        let send = inbox.sender();
         let catalog = Catalog::read(host.catalog().as_deref());
         let mut model = Model { catalog, ..Model::default() };
         model.screen.is_embedded = host.is_embedded();
-        let on_news = link.callback(Message::News);
-        host.watch(&Closure::<dyn Fn(News)>::new(move |news| on_news.emit(news)).into_js_value());
-        let mut drawing = Worker::new(host.clone(), link.callback(Message::Drawing));
+        let mut drawing = Worker::new(host.clone(), send.reform(Message::Drawing));
         drawing.start();
         Self {
+            inbox,
             model,
-            errands: Errands::new(host.clone(), link.callback(Message::Act)),
+            errands: Errands::new(host.clone(), send.reform(Message::Act)),
             address: Address::new(host.clone()),
             drawing,
-            checking: Worker::new(host.clone(), link.callback(Message::Checking)),
+            checking: Worker::new(host.clone(), send.reform(Message::Checking)),
             wants_text: false,
             beat: None,
-            _keys: keys::listen(link.callback(Message::Act)),
+            needs_render: false,
         }
     }
 
-    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
-        let action = self.action_for(message);
-        let has_changed = action.is_some();
-        if let Some(action) = action {
+    fn catch_up(&mut self) {
+        while let Some(message) = self.inbox.take() {
+            self.handle(message);
+        }
+    }
+
+    fn handle(&mut self, message: Message) {
+        if let Some(action) = self.action_for(message) {
             self.model.apply(action);
+            self.needs_render = true;
         }
         self.employ_workers();
         self.address.follow(&self.model);
@@ -72,21 +116,11 @@ impl Component for App {
         if !self.model.screen.is_playing {
             self.beat = None;
         } else if self.beat.is_none() {
-            let link = context.link().clone();
-            self.beat = Some(Timeout::new(BEAT_MS, move || link.send_message(Message::Beat)));
+            let send = self.inbox.sender();
+            self.beat = Some(Timeout::new(BEAT_MS, move || send.emit(Message::Beat)));
         }
-        has_changed
     }
 
-    fn view(&self, context: &Context<Self>) -> Html {
-        let (send, host) = (context.link().callback(|message| message), &context.props().host);
-        let is_busy = self.drawing.busy_with().is_some()
-            || (self.model.is_binary() && self.model.error.is_none());
-        views::page(&views::Ui { model: &self.model, host, send }, is_busy)
-    }
-}
-
-impl App {
     fn action_for(&mut self, message: Message) -> Option<Action> {
         match message {
             Message::Act(action) => return Some(action),

@@ -7,6 +7,7 @@ mod answerer;
 mod app;
 mod commands;
 mod graph;
+mod inbox;
 mod keys;
 mod message;
 mod model;

@@ -4,7 +4,7 @@ use crate::commands::Command;
 use crate::model::Action;
 use crate::services::{News, Signal};
 
-#[expect(clippy::large_enum_variant, reason = "most messages are actions, and none is stored")]
+#[expect(clippy::large_enum_variant, reason = "most messages are actions, and none waits long")]
 pub enum Message {
     Act(Action),
     Run(Command),

@@ -18,9 +18,12 @@ export async function createHost(compiled: Promise<WebAssembly.Module>) {
     site: new URL('.', location.href).href,
     worker: (onReply: (reply: Uint8Array | string) => void) => new Line(module, onReply),
     editor: (parent: HTMLElement, onChange: OnChange) => new Editor(parent, onChange),
-    watch(send: Tell) {
-      // First, so that the listeners below find the last key typed.
+    watch(send: Tell, catchUp: () => void) {
+      // First and in this order, so that the listeners below find the last key typed.
       handOnBeforeLeaving();
+      for (const way of ['beforeunload', 'pagehide', 'visibilitychange']) {
+        addEventListener(way, catchUp, true);
+      }
       watchFiles(send);
       keeper.watch(send);
     },

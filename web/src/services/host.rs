@@ -19,7 +19,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn editor(this: &Host, parent: &web_sys::Element, on_change: &JsValue) -> Editor;
     #[wasm_bindgen(method)]
-    pub fn watch(this: &Host, send: &JsValue);
+    pub fn watch(this: &Host, send: &JsValue, catch_up: &JsValue);
     #[wasm_bindgen(method)]
     pub fn example(this: &Host, file: &str) -> Promise;
     #[wasm_bindgen(method)]

@@ -22,6 +22,8 @@ export interface Address {
 const PERIOD_MS = 400;
 const BURST = 20;
 const PREFIX = 'phiscope.entry.';
+/** Under this key is the id of the entry at which the page closed. */
+const CLOSED_AT = 'phiscope.closedAt';
 
 /** By an entry's id. sessionStorage has a copy, for after a reload. */
 const late = new Map<string, Address>();
@@ -29,6 +31,8 @@ const late = new Map<string, Address>();
 let shownId: string | undefined;
 /** While that entry is out of date. Making a link is slow, so it is put off until one is needed. */
 let pending: (() => Address) | undefined;
+/** What that entry was last given. */
+let written: Address | undefined;
 /** The history has moved, and the page has yet to follow. */
 let isTravelling = false;
 let timer: number | undefined;
@@ -52,7 +56,7 @@ export function push(address: () => Address) {
 export function depart(): Address & { id: string } {
   settle();
   isTravelling = true;
-  const id = currentId() ?? label();
+  const id = currentId() ?? label(newId());
   return {
     id,
     ...(readLate(id) ?? { entry: { ...(history.state as Entry | null) }, fragment: location.hash }),
@@ -71,10 +75,20 @@ export function stopTravelling() {
   isTravelling = false;
 }
 
-/** A reload has its address fixed before the page can correct it. */
+/** A reload has its address fixed as it begins, so it misses even what was written meanwhile. */
 export function keepForReload() {
   const id = isTravelling ? shownId : currentId();
-  if (pending && id !== undefined) writeLate(id, pending());
+  const address = pending ? pending() : written;
+  if (!address || id === undefined) return inSession((storage) => storage.removeItem(CLOSED_AT));
+  writeLate(id, address);
+  inSession((storage) => storage.setItem(CLOSED_AT, id));
+}
+
+/** Chromium drops the id of an entry that was written while its reload was under way. */
+export function resumeAfterReload() {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const id = inSession((storage) => storage.getItem(CLOSED_AT));
+  if (navigation?.type === 'reload' && currentId() === undefined && id) label(id);
 }
 
 function currentId(): string | undefined {
@@ -82,8 +96,7 @@ function currentId(): string | undefined {
 }
 
 /** Gives an id to an entry that the browser made. */
-function label(): string {
-  const id = newId();
+function label(id: string): string {
   call(() => history.replaceState({ ...(history.state as Entry | null), id }, ''));
   return id;
 }
@@ -93,6 +106,7 @@ function settle() {
   if (shownId === currentId()) write();
   if (pending && shownId !== undefined) writeLate(shownId, pending());
   pending = undefined;
+  written = undefined;
 }
 
 function write() {
@@ -107,6 +121,7 @@ function write() {
       const { entry, fragment } = address();
       const method = id === currentId() ? 'replaceState' : 'pushState';
       history[method]({ ...entry, id }, '', location.pathname + fragment);
+      written = { entry, fragment };
     });
   if (isWritten) {
     pending = undefined;

@@ -43,6 +43,7 @@ export function watch(send: Tell) {
     shelf.watch(send);
     watchLeaving();
     followForks();
+    entries.resumeAfterReload();
   }
   void restore();
 }
