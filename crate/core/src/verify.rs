@@ -35,10 +35,10 @@ pub fn verify(module: &Module) -> Vec<Violation> {
     for (function, func) in module.functions.iter().enumerate() {
         let cfg = Cfg::new(func);
         let dominators = Dominators::new(func, &cfg);
-        let (homes, defined) = (func.homes(), func.insts.side_table(false));
+        let (def_blocks, defined) = (func.def_blocks(), func.insts.side_table(false));
         let awaited = func.blocks.side_table(false);
         let mut verifier =
-            Verifier { func, cfg: &cfg, dominators: &dominators, homes, defined, awaited };
+            Verifier { func, cfg: &cfg, dominators: &dominators, def_blocks, defined, awaited };
         let mut counts = [0; 2];
         for &block in func.layout.iter().filter(|&&block| dominators.is_reachable(block)) {
             verifier.check_block(block, &mut |at, Fault { message, is_dominance }| {
@@ -60,7 +60,7 @@ struct Verifier<'a> {
     func: &'a Function,
     cfg: &'a Cfg,
     dominators: &'a Dominators,
-    homes: Table<Value, Option<Block>>,
+    def_blocks: Table<Value, Option<Block>>,
     /// The instructions that the sweep has passed.
     defined: Table<Value, bool>,
     awaited: Table<Block, bool>,
@@ -118,7 +118,7 @@ impl Verifier<'_> {
 
     fn check_use(&self, value: Value, block: Block, at_end: bool) -> Checked {
         let name = self.func.value_name(value);
-        let Some(home) = self.homes[value] else {
+        let Some(home) = self.def_blocks[value] else {
             return Err(Fault {
                 message: format!("{name} is defined nowhere"),
                 is_dominance: false,

@@ -7,8 +7,6 @@
 
 use std::mem::take;
 
-use phiscope_sort::Sort;
-
 use crate::level::{Goal, Item, Kind, LANE_GAP, Level, Span};
 use crate::profile::Profile;
 use crate::tree::Tree;
@@ -50,7 +48,7 @@ pub fn assign(level: &mut Level, levels: &[Level]) {
     }
     let axis = level.inlet_span().map_or(0, Span::middle);
     level.items.iter_mut().for_each(|item| item.x -= axis);
-    level.outlets.order_by(|&lane| level.items[lane].x);
+    level.outlets.sort_by_key(|&lane| level.items[lane].x);
     enclose(level);
 }
 
@@ -148,7 +146,7 @@ fn enclose(level: &mut Level) {
     });
     let mut back_targets: Vec<_> = back_targets.collect();
     // The way to a lower entry nests inside the way to a higher one.
-    back_targets.order_by(|&target| level.items[target].rows.start);
+    back_targets.sort_by_key(|&target| level.items[target].rows.start);
     back_targets.dedup();
     for &target in back_targets.iter().rev() {
         level.items[target].climb = Some(content.right + CLIMB_MARGIN);

@@ -5,8 +5,6 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use phiscope_sort::Sort;
-
 use crate::level::{Goal, Hop, Item, Kind, Level};
 use crate::tree::Walk;
 
@@ -20,13 +18,13 @@ pub fn add(level: &mut Level) {
     let walk = Walk::new(level);
     let boxes = level.items.iter().zip(&walk.items).filter(|(item, _)| !item.is_lane());
     let mut boxes: Vec<_> = boxes.map(|(item, &place)| (item.rows.start, place)).collect();
-    boxes.order();
+    boxes.sort();
     let boxes_left_of = |row, place| boxes.partition_point(|&other| other < (row, place));
 
     let mut long_hops: Vec<_> =
         (0..level.hops.len()).map(|hop| (skipped_rows(level, hop), hop)).collect();
     long_hops.retain(|(rows, _)| !rows.is_empty());
-    long_hops.order_by(|(rows, _)| rows.start);
+    long_hops.sort_by_key(|(rows, _)| rows.start);
     let mut lanes = BTreeMap::new();
     for (rows, hop) in long_hops {
         let (&Hop { from, to, target, .. }, place) = (&level.hops[hop], walk.hops[hop]);

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use phiscope_sort::Sort;
-
 use crate::{Graph, Rect};
 
 /// The least distance between two edges that run down side by side.
@@ -124,7 +122,7 @@ impl Nesting {
             }
         }
         let mut edges: Vec<_> = (0..graph.edges.len()).collect();
-        edges.order_by(|&edge| (graph.edges[edge].from, graph.edges[edge].port));
+        edges.sort_by_key(|&edge| (graph.edges[edge].from, graph.edges[edge].port));
         let mut first_edge = vec![0; graph.nodes.len() + 1];
         graph.edges.iter().for_each(|edge| first_edge[edge.from + 1] += 1);
         (1..first_edge.len()).for_each(|node| first_edge[node] += first_edge[node - 1]);

@@ -7,8 +7,6 @@
 
 use std::ops::Range;
 
-use phiscope_sort::Sort;
-
 use crate::level::{Hop, Item, Kind, Level, Span};
 use crate::profile::Profile;
 
@@ -30,7 +28,7 @@ pub fn assign(level: &mut Level) {
     level.items.iter().for_each(|item| rows[item.rows.start].add(item));
     let gap_of = |hop: &Hop| level.items[hop.from].rows.end - 1;
     let mut bent: Vec<_> = level.hops.iter_mut().filter(|hop| hop.start_x != hop.end_x).collect();
-    bent.order_by(|hop| (gap_of(hop), hop.end_x));
+    bent.sort_by_key(|hop| (gap_of(hop), hop.end_x));
     let mut gaps = bent.chunk_by_mut(|a, b| gap_of(a) == gap_of(b)).peekable();
 
     level.caption.y = CAPTION_TOP;
@@ -83,7 +81,7 @@ fn stack(hops: &mut [&mut Hop], first_track: i32) -> i32 {
     let mut bundles = bundles(hops);
     // Of two that go the same way, the one ahead turns first.
     let mut order: Vec<_> = (0..bundles.len()).collect();
-    order.order_by(|&index| match &bundles[index] {
+    order.sort_by_key(|&index| match &bundles[index] {
         bundle if bundle.end_x == bundle.span.left => (0, bundle.end_x),
         bundle => (1, -bundle.end_x),
     });
@@ -133,7 +131,7 @@ fn bundles(hops: &[&mut Hop]) -> Vec<Bundle> {
         let hops = first..starts.len();
         bundles.push(Bundle { hops, end_x, span, waits_for: None, is_taken: false, track: None });
     }
-    starts.order();
+    starts.sort();
     for (index, bundle) in bundles.iter_mut().enumerate() {
         let nearest = starts.get(starts.partition_point(|&(x, _)| x <= bundle.end_x - TOO_NEAR));
         bundle.waits_for = nearest

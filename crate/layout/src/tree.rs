@@ -6,8 +6,6 @@
 
 use std::ops::Range;
 
-use phiscope_sort::Sort;
-
 use crate::level::{Goal, Level};
 
 /// When the walk met each item and each hop.
@@ -69,7 +67,7 @@ impl Tree {
     pub fn new(level: &Level) -> Self {
         let (walk, root) = (Walk::new(level), level.items.len());
         let mut downwards: Vec<_> = (0..root).collect();
-        downwards.order_by(|&item| level.items[item].rows.start);
+        downwards.sort_by_key(|&item| level.items[item].rows.start);
         let mut ancestry =
             Ancestry(vec![Ancestors { parent: root, far: root, depth: 0 }; root + 1]);
         let mut dominator = vec![None; root];
@@ -92,7 +90,7 @@ impl Tree {
 
         let parent = |item: usize| ancestry.0[item].parent;
         let mut siblings = downwards.clone();
-        siblings.order_by(|&item| (parent(item), walk.items[item]));
+        siblings.sort_by_key(|&item| (parent(item), walk.items[item]));
         let (mut children, mut end) = (vec![0..0; root + 1], 0);
         for family in siblings.chunk_by(|&a, &b| parent(a) == parent(b)) {
             children[parent(family[0])] = end..end + family.len();

@@ -11,7 +11,6 @@ use gestures::{Gestures, ZOOM_STEP, distance};
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use phiscope::studio::scene::{Bounds, Change, Lights, Node, Scene};
-use phiscope_sort::Sort;
 use picture::Picture;
 pub use picture::SceneRef;
 use wasm_bindgen::prelude::*;
@@ -279,7 +278,7 @@ impl Graph {
             return self.reveal_anchor(props);
         }
         let mut nearby: Vec<_> = old.nodes.iter().filter(|node| node.bounds.meets(seen)).collect();
-        nearby.order_by(|node| {
+        nearby.sort_by_key(|node| {
             (Some(node.key) != props.selected, distance(centre(node.bounds), centre(seen)) as u32)
         });
         match nearby.iter().take(32).find_map(|node| Some((node.bounds, place(scene, node.key)?))) {

@@ -8,7 +8,6 @@ use std::rc::Rc;
 
 use phiscope::studio::scene::draw::{self, Child, Element, Look};
 use phiscope::studio::scene::{Bounds, Edge, Lights, Node, Region, Scene};
-use phiscope_sort::Sort;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use yew::prelude::*;
 use yew::virtual_dom::VTag;
@@ -64,7 +63,7 @@ pub fn Picture(props: &Props) -> Html {
     let leaving = old_nodes.into_iter().filter(|node| motion(node) == Motion::Leaving);
     let mut slots: Vec<_> = nodes.into_iter().chain(leaving.take(SEPARATE_BLOCKS)).collect();
     // An element that changes its place among its siblings loses its transition.
-    slots.order_by(|node| node.key);
+    slots.sort_by_key(|node| node.key);
     let slots = slots.into_iter().map(|node| {
         let look =
             Look { is_distant: props.is_distant, ..Look::of(node, &props.lights, props.sentence) };

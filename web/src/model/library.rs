@@ -6,7 +6,6 @@ use std::rc::Rc;
 use phiscope::Error;
 use phiscope::studio::lesson::{self, Blocks, OtherBlock, Page};
 use phiscope::studio::link;
-use phiscope_sort::Sort;
 use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 
@@ -81,7 +80,7 @@ impl Lesson {
 
     pub fn add_mistakes(&mut self, mistakes: Vec<Error>) {
         self.mistakes.extend(mistakes);
-        self.mistakes.order_by(|mistake| mistake.line);
+        self.mistakes.sort_by_key(|mistake| mistake.line);
         self.is_checked = true;
     }
 

@@ -21,8 +21,8 @@ impl Invariance {
         loops: &Loops,
         varies_anyway: impl Fn(Value, Block) -> Option<Loop>,
     ) -> Self {
-        let (all, homes) = (func.placed().map(|(_, value)| value), func.homes());
-        let home = |value| homes[value].unwrap_or(Function::END);
+        let (all, def_blocks) = (func.placed().map(|(_, value)| value), func.def_blocks());
+        let home = |value| def_blocks[value].unwrap_or(Function::END);
         Self::of(all, func, cfg, loops, home, varies_anyway)
     }
 

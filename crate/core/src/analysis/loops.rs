@@ -4,7 +4,6 @@
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use phiscope_sort::Sort;
 use smallvec::{SmallVec, smallvec};
 
 use super::Cfg;
@@ -101,8 +100,8 @@ fn cycles(cfg: &Cfg, blocks: &[Block]) -> impl Iterator<Item = Vec<Block>> + use
     }
     let mut components = kosaraju_scc(&graph);
     components.retain(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
-    components.iter_mut().for_each(|nodes| nodes.order());
-    components.order_by(|nodes| nodes[0]);
+    components.iter_mut().for_each(|nodes| nodes.sort());
+    components.sort_by_key(|nodes| nodes[0]);
     let members = |nodes: &Vec<NodeIndex>| nodes.iter().map(|node| blocks[node.index()]).collect();
     components.iter().rev().map(members).collect::<Vec<_>>().into_iter()
 }

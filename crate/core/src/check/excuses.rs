@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use phiscope_sort::Sort;
-
 use super::{Difference, Relation};
 use crate::analysis::live_values;
 use crate::ir::{DerefStep, Effect, Function, Inst, Module, Op, Operand, Scalar, Value};
@@ -125,7 +123,7 @@ fn rounding(
     // Rounding can tip a comparison, and so change a result by any amount, but only now and then.
     let is_small =
         |difference: &Difference| difference.float_error.is_some_and(|error| error <= ROUNDING);
-    differences.order_by(is_small);
+    differences.sort_by_key(is_small);
     let large = differences.iter().filter(|difference| !is_small(difference)).count();
     let tried = differences.len() + agreed;
     let largest =

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::{Index, IndexMut, RangeFrom};
 
-use phiscope_sort::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -132,12 +131,12 @@ impl Function {
     }
 
     /// The block of each instruction that is in use.
-    pub fn homes(&self) -> Table<Value, Option<Block>> {
-        let mut homes = self.insts.side_table(None);
+    pub fn def_blocks(&self) -> Table<Value, Option<Block>> {
+        let mut def_blocks = self.insts.side_table(None);
         for &block in &self.layout {
-            self[block].insts.iter().for_each(|&value| homes[value] = Some(block));
+            self[block].insts.iter().for_each(|&value| def_blocks[value] = Some(block));
         }
-        homes
+        def_blocks
     }
 
     pub fn phis(&self, block: Block) -> &[Value] {
@@ -147,7 +146,7 @@ impl Function {
 
     /// After some of a block's phis have been turned into other instructions.
     pub fn bring_phis_to_front(&mut self, block: Block) {
-        self.blocks[block].insts.order_by(|&value| !self.insts[value].is_phi());
+        self.blocks[block].insts.sort_by_key(|&value| !self.insts[value].is_phi());
     }
 
     /// How many components an operand reads, and of how many bits.

@@ -81,10 +81,10 @@ impl Function {
     }
 
     fn undefine_dropped_values(&mut self) {
-        let homes = self.homes();
+        let def_blocks = self.def_blocks();
         let mut dropped = Vec::new();
         self.rewrite_uses(|value| {
-            if homes[value].is_none() {
+            if def_blocks[value].is_none() {
                 dropped.push(value);
             }
             value

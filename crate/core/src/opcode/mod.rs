@@ -9,7 +9,6 @@ mod vector;
 use std::fmt;
 use std::sync::LazyLock;
 
-use phiscope_sort::Sort;
 use rustc_hash::FxHashMap;
 
 pub use numbers::{float_bits, float_value, signed_value};
@@ -67,7 +66,7 @@ impl Opcode {
     /// Every opcode, by name.
     pub fn all() -> Vec<Self> {
         let mut all: Vec<_> = OPCODES.values().map(Self).collect();
-        all.order_by(|opcode| opcode.name());
+        all.sort_by_key(|opcode| opcode.name());
         all
     }
 

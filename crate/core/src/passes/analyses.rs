@@ -17,7 +17,7 @@ pub fn frontiers(func: &mut Function, context: &mut Context) -> bool {
 }
 
 pub fn loop_analyze(func: &mut Function, context: &mut Context) -> bool {
-    std::hint::black_box(loop_facts(func, &Cfg::new(func), context.recorder));
+    loop_facts(func, &Cfg::new(func), context.recorder);
     false
 }
 

@@ -97,7 +97,7 @@ struct Nest<'a> {
     cfg: &'a Cfg,
     /// The position of each value's block, and the end of the innermost wanted loop around it.
     /// Values that are in no loop all count as the entry's.
-    homes: Table<Value, (u32, u32)>,
+    def_blocks: Table<Value, (u32, u32)>,
     skipped: Skipped,
     /// The loops that are skipped whole, since they never repeat.
     is_skipped: Table<Loop, bool>,
@@ -114,28 +114,28 @@ impl<'a> Nest<'a> {
             is_skipped[id] =
                 skipped != Skipped::Nothing && cfg.preds(func.layout[span.header()]).len() == 1;
         }
-        let mut homes = func.insts.side_table((0, NO_END));
+        let mut def_blocks = func.insts.side_table((0, NO_END));
         for (at, &block) in func.layout.iter().enumerate() {
             if let Some(id) = cfg.structure.innermost_loop(at) {
                 let home = (at as u32, ends[id]);
-                func[block].insts.iter().for_each(|&value| homes[value] = home);
+                func[block].insts.iter().for_each(|&value| def_blocks[value] = home);
             }
         }
-        Self { cfg, homes, skipped, is_skipped }
+        Self { cfg, def_blocks, skipped, is_skipped }
     }
 
     /// The reachable uses that lie outside a wanted loop around their definitions.
     fn leaving_uses(&self, func: &Function) -> Vec<Use> {
         let reachable = self.cfg.reachable(func);
         find_uses(func, |value, user| {
-            self.cfg.position(user) as u32 > self.homes[value].1 && reachable[user]
+            self.cfg.position(user) as u32 > self.def_blocks[value].1 && reachable[user]
         })
     }
 
     /// The loops that a value leaves on its way to a use in this block, innermost first.
     fn loops_left(&self, value: Value, user: Block) -> impl Iterator<Item = Loop> {
         let (structure, at) = (&self.cfg.structure, self.cfg.position(user));
-        let mut next = structure.innermost_loop(self.homes[value].0 as usize);
+        let mut next = structure.innermost_loop(self.def_blocks[value].0 as usize);
         std::iter::from_fn(move || {
             let id = next.filter(|&id| structure.loops[id].last < at)?;
             next = structure.loops[id].parent;
@@ -153,7 +153,7 @@ impl<'a> Nest<'a> {
             let closing = || self.loops_left(value, user).find(|&id| !self.is_skipped[id]);
             self.is_kept_boolean(func, value).then(closing)?
         };
-        let home = |value| func.layout[self.homes[value].0 as usize];
+        let home = |value| func.layout[self.def_blocks[value].0 as usize];
         let (wanted, loops) = (uses.iter().map(|site| site.value), Loops::new(func, self.cfg));
         Invariance::of(wanted, func, self.cfg, &loops, home, closed_by)
     }

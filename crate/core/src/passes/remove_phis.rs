@@ -10,7 +10,7 @@ use crate::ir::{Function, Replacements, Value};
 
 pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
     let dominators = Dominators::new(func, &Cfg::new(func));
-    let homes = func.homes();
+    let def_blocks = func.def_blocks();
     let mut replacements = Replacements::default();
     let mut users = func.insts.side_table(Vec::new());
     let mut pending: Vec<Value> =
@@ -19,9 +19,9 @@ pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
         func[phi].operands.iter().for_each(|source| users[source.value].push(phi));
     }
     while let Some(phi) = pending.pop() {
-        let Some(block) = homes[phi].filter(|_| !replacements.contains(phi)) else { continue };
+        let Some(block) = def_blocks[phi].filter(|_| !replacements.contains(phi)) else { continue };
         let Some(with) = sole_source(func, &dominators, &mut replacements, phi) else { continue };
-        let is_available = homes
+        let is_available = def_blocks
             .get(with)
             .copied()
             .flatten()

@@ -8,7 +8,6 @@
 //!
 //! Each broken value is treated as a variable with one definition. Works on both forms.
 
-use phiscope_sort::Sort;
 use rustc_hash::FxHashMap;
 
 use super::Context;
@@ -26,23 +25,23 @@ pub fn repair_ssa(func: &mut Function, context: &mut Context) -> bool {
 pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut Recorder) -> bool {
     let cfg = Cfg::new(func);
     let dominators = Dominators::new(func, &cfg);
-    let (mut homes, mut broken) = broken_uses(func, &dominators);
-    let saved = save_indices(func, &cfg, &homes, &broken);
+    let (mut def_blocks, mut broken) = broken_uses(func, &dominators);
+    let saved = save_indices(func, &cfg, &def_blocks, &broken);
     let index_for = |deref, index| saved.get(&(deref, index)).copied().unwrap_or(index);
     let rebuilt = rebuild_derefs(func, &broken, index_for, recorder);
     if rebuilt || !saved.is_empty() {
-        (homes, broken) = broken_uses(func, &dominators);
+        (def_blocks, broken) = broken_uses(func, &dominators);
     }
     broken.retain(|site| !ignore_if_uses || matches!(site.user, User::Inst(_)));
     if broken.is_empty() {
         return rebuilt;
     }
 
-    broken.order_by(|site| site.value);
+    broken.sort_by_key(|site| site.value);
     let mut builder = PhiBuilder::new(func, &cfg, &dominators);
     for uses in broken.chunk_by(|a, b| a.value == b.value) {
         let Use { value, user, block, .. } = uses[0];
-        let home = homes[value].unwrap_or(Function::END);
+        let home = def_blocks[value].unwrap_or(Function::END);
         recorder.note(|| PhiEvent::Broken { value, home, user, block });
         let reads = uses.iter().map(|site| Access::read(site.block, site.user));
         let mut accesses: Vec<_> = reads.chain([Access::write(home, value, false)]).collect();
@@ -61,17 +60,17 @@ pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut R
 fn save_indices(
     func: &mut Function,
     cfg: &Cfg,
-    homes: &Table<Value, Option<Block>>,
+    def_blocks: &Table<Value, Option<Block>>,
     broken: &[Use],
 ) -> FxHashMap<(Value, Value), Value> {
     let (mut saved, mut copies, mut loops) = (FxHashMap::default(), Insertions::default(), None);
     for &Use { value: deref, .. } in broken {
         for link in deref_chain(func, deref) {
             let Some(&index) = func[link].operands.get(1) else { continue };
-            let (size, home) = (func[index.value].size, homes[index.value]);
+            let (size, home) = (func[index.value].size, def_blocks[index.value]);
             let loops = loops.get_or_insert_with(|| Loops::new(func, cfg));
             let repeats = home.is_some_and(|home| loops.innermost(home).is_some());
-            if repeats && home != homes[deref] && !func[index.value].is_literal() {
+            if repeats && home != def_blocks[deref] && !func[index.value].is_literal() {
                 saved.entry((deref, index.value)).or_insert_with(|| {
                     let label = func[index.value].label;
                     let copy = func.make(Inst { label, ..Inst::alu("mov", size, [index]) });
@@ -89,13 +88,13 @@ fn broken_uses(
     func: &Function,
     dominators: &Dominators,
 ) -> (Table<Value, Option<Block>>, Vec<Use>) {
-    let homes = func.homes();
+    let def_blocks = func.def_blocks();
     let is_broken = |value, block| {
-        let reaches =
-            homes[value].is_some_and(|home| home == block || dominators.dominates(home, block));
+        let reaches = def_blocks[value]
+            .is_some_and(|home| home == block || dominators.dominates(home, block));
         // An unreachable use can be given nothing better than the undefined value that it has.
         !reaches && (dominators.is_reachable(block) || !func[value].is_undef())
     };
     let uses = find_uses(func, is_broken);
-    (homes, uses)
+    (def_blocks, uses)
 }

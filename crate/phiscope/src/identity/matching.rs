@@ -6,7 +6,6 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use phiscope_sort::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -56,7 +55,7 @@ impl Matching<'_> {
             old_start = old_end + 1;
             new_start = new_end + 1;
         }
-        self.anchors.order();
+        self.anchors.sort();
     }
 
     fn pair_within(

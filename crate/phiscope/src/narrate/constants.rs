@@ -102,7 +102,7 @@ pub(super) fn tell(n: &mut Narrator, event: &ConstantEvent) -> String {
 
 fn home(n: &mut Narrator, load: phiscope_core::ir::Value) -> String {
     n.light(load);
-    n.old_homes[load].map(|block| n.block(block, Focus)).unwrap_or_default()
+    n.old_def_blocks[load].map(|block| n.block(block, Focus)).unwrap_or_default()
 }
 
 fn name(components: &Components) -> String {

@@ -83,7 +83,7 @@ pub fn tell(before: &Frame, after: &Module, events: &[Event]) -> Story {
         if let Some(phi) = event.placed_phi() {
             story.ghosts.push(Ghost {
                 phi,
-                block: narrator.homes[phi],
+                block: narrator.def_blocks[phi],
                 text: narrator.form.instruction(phi),
                 sentence: story.sentences.len(),
             });

@@ -16,11 +16,11 @@ const BLOCKS_LIT: usize = 256;
 
 pub(super) struct Narrator<'a> {
     pub old: &'a Function,
-    pub old_homes: Table<Value, Option<Block>>,
+    pub old_def_blocks: Table<Value, Option<Block>>,
     old_form: ShortForm<'a>,
     /// After the step. It knows all that `old` does, as ids are never reused.
     pub func: &'a Function,
-    pub homes: Table<Value, Option<Block>>,
+    pub def_blocks: Table<Value, Option<Block>>,
     pub form: ShortForm<'a>,
     keys: &'a Keys,
     sentence: Sentence,
@@ -31,10 +31,10 @@ impl<'a> Narrator<'a> {
         let func = &after.functions[before.index];
         Self {
             old: before.func(),
-            old_homes: before.func().homes(),
+            old_def_blocks: before.func().def_blocks(),
             old_form: before.short_form(),
             func,
-            homes: func.homes(),
+            def_blocks: func.def_blocks(),
             form: ShortForm::new(after, func),
             keys: &before.keys,
             sentence: Sentence::default(),
@@ -153,12 +153,12 @@ impl<'a> Narrator<'a> {
     }
 
     fn has_line(&self, value: Value) -> bool {
-        self.homes[value].is_some() && !self.form.is_hidden(value)
+        self.def_blocks[value].is_some() && !self.form.is_hidden(value)
     }
 
     /// The step made it and removed it again, so there is no text to quote.
     fn is_passing(&self, value: Value) -> bool {
-        !self.is_old(value) && self.homes[value].is_none()
+        !self.is_old(value) && self.def_blocks[value].is_none()
     }
 }
 

@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 
-use phiscope_sort::Sort;
 use rustc_hash::FxHashMap;
 
 use super::{Bounds, Edge, EdgeKind, Node};
@@ -25,10 +24,10 @@ pub fn tree_edges(tree: &[(usize, usize)], nodes: &[Node], flow: &[Edge]) -> Vec
     let forward: FxHashMap<_, _> = forward.map(|edge| ((edge.from, edge.to), edge)).collect();
     let columns = flow.iter().flat_map(|edge| edge.segments()).filter(|line| line.width == 0);
     let mut drawn: Vec<_> = nodes.iter().map(|node| node.bounds).chain(columns).collect();
-    drawn.order_by(|thing| thing.y + thing.height);
+    drawn.sort_by_key(|thing| thing.y + thing.height);
     // A longer bracket goes around a shorter one.
     let mut tree: Vec<_> = tree.iter().map(|&(from, to)| (&nodes[from], &nodes[to])).collect();
-    tree.order_by(|(parent, child)| child.bounds.y - parent.bounds.y);
+    tree.sort_by_key(|(parent, child)| child.bounds.y - parent.bounds.y);
     let mut brackets = BTreeMap::new();
     let edge = |(parent, child): (&Node, &Node)| {
         let (from, to) = (parent.key, child.key);
@@ -55,7 +54,7 @@ pub fn tree_edges(tree: &[(usize, usize)], nodes: &[Node], flow: &[Edge]) -> Vec
 
 /// The first x at or left of `x` that is clear of all the obstacles.
 fn free_column(x: i32, mut obstacles: Vec<&Bounds>) -> i32 {
-    obstacles.order_by(|obstacle| -obstacle.x - obstacle.width);
+    obstacles.sort_by_key(|obstacle| -obstacle.x - obstacle.width);
     obstacles.iter().fold(x, |x, obstacle| {
         let is_clear = x >= obstacle.x + obstacle.width + CLEARANCE;
         if is_clear { x } else { x.min(obstacle.x - CLEARANCE) }

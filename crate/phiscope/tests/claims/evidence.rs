@@ -54,7 +54,7 @@ pub struct Version<'a> {
     pub cfg: Cfg,
     pub loops: Loops,
     index: usize,
-    homes: Table<Value, Option<Block>>,
+    def_blocks: Table<Value, Option<Block>>,
     /// For each block, what the entry reaches without it. No edge leaves the end block.
     reached_without: Table<Block, OnceCell<Table<Block, bool>>>,
     places: OnceCell<Places>,
@@ -71,7 +71,7 @@ impl<'a> Version<'a> {
             loops: Loops::new(func, &cfg),
             cfg,
             index,
-            homes: func.homes(),
+            def_blocks: func.def_blocks(),
             reached_without: func.blocks.side_table(OnceCell::new()),
             places: OnceCell::new(),
             lanes: OnceCell::new(),
@@ -98,7 +98,7 @@ impl<'a> Version<'a> {
     }
 
     pub fn home(&self, value: Value) -> Option<Block> {
-        *self.homes.get(value)?
+        *self.def_blocks.get(value)?
     }
 
     pub fn user_block(&self, user: User) -> Option<Block> {

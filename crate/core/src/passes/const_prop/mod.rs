@@ -103,7 +103,7 @@ enum Kill {
 
 /// Every kill in text order, and for each position how many come before it.
 fn list_kills(func: &Function, places: &Places) -> (Vec<Kill>, Vec<usize>) {
-    let (mut kills, mut before, homes) = (Vec::new(), vec![0], func.homes());
+    let (mut kills, mut before, def_blocks) = (Vec::new(), vec![0], func.def_blocks());
     for &block in &func.layout {
         for &value in &func[block].insts {
             let kill = kill_of(func, places, value).map(|kill| {
@@ -115,7 +115,7 @@ fn list_kills(func: &Function, places: &Places) -> (Vec<Kill>, Vec<usize>) {
                         places.address(func[access].operands[0].value) == Address::Whole(place)
                     };
                     from == at
-                        && homes[load] == Some(block)
+                        && def_blocks[load] == Some(block)
                         && matches!(func[load].op, Op::Load { .. })
                         && whole(load)
                         && whole(value)

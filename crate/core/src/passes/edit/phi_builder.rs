@@ -5,8 +5,6 @@
 //! which gives pruned SSA with no liveness analysis. The other flavours ask for every candidate.
 //! The work for one variable depends on its own accesses and frontiers, not on the function's size.
 
-use phiscope_sort::Sort;
-
 use super::insert_phis;
 use crate::analysis::{Cfg, Dominators, Frontiers};
 use crate::event::{PhiEvent, Recorder, Subject};
@@ -156,7 +154,7 @@ impl<'a> PhiBuilder<'a> {
     fn index_sites(&mut self) {
         let span = |(index, site): (usize, &Site)| (self.dominators.span(site.block), index as u32);
         let mut spans: Vec<_> = self.sites.iter().enumerate().map(span).collect();
-        spans.order_by(|&((start, _), _)| start);
+        spans.sort_by_key(|&((start, _), _)| start);
         self.nearest.clear();
         self.nearest.push((0, None));
         let mut open: Vec<(u32, u32)> = Vec::new();
@@ -205,7 +203,7 @@ impl<'a> PhiBuilder<'a> {
         let renamed = accesses.iter().filter(|access| access.renames);
         let mut named: Vec<_> =
             phis.chain(renamed.filter_map(|a| Some((a.block, a.written?)))).collect();
-        named.order_by(|&(block, _)| self.cfg.position(block));
+        named.sort_by_key(|&(block, _)| self.cfg.position(block));
         for (_, value) in named {
             if !func[value].label.is_named() {
                 func[value].label = func.labels.fresh(stem);

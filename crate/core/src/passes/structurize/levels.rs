@@ -8,7 +8,6 @@ use std::collections::BTreeSet;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use phiscope_sort::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Path, Routes, Structurizer};
@@ -73,7 +72,7 @@ impl Structurizer<'_> {
         routes: Routes,
     ) -> Option<(Vec<Block>, Vec<Block>)> {
         let mut spans: Vec<_> = heads.iter().map(|&head| self.dominators.span(head)).collect();
-        spans.order();
+        spans.sort();
         let is_dominated = |block: Block| {
             let number = self.dominators.span(block).0;
             spans[..spans.partition_point(|span| span.0 <= number)]
@@ -107,7 +106,7 @@ impl Structurizer<'_> {
         outside.iter().for_each(|&block| self.is_outside[block] = true);
         self.outside.extend(&outside);
         self.recorder.note(|| {
-            inside.order_by(|&block| self.cfg.position(block));
+            inside.sort_by_key(|&block| self.cfg.position(block));
             GotoEvent::Loop { heads: heads.to_vec(), inside, outside: outside.clone() }
         });
         Some((outside, exits))
@@ -128,7 +127,7 @@ impl Structurizer<'_> {
                 ready = self.admit(&mut waiting, outside);
                 level.exits = Some(exits);
             }
-            level.blocks.order_by(|&block| self.cfg.position(block));
+            level.blocks.sort_by_key(|&block| self.cfg.position(block));
             level.blocks.dedup();
             level.blocks.iter().for_each(|block| _ = waiting.remove(block));
             for &later in level.blocks.iter().flat_map(|&block| self.frontiers.of(block)) {
@@ -155,7 +154,7 @@ impl Structurizer<'_> {
     /// A strongly connected component that no other remaining sibling comes before.
     fn first_cycle(&self, waiting: &FxHashMap<Block, u32>) -> Vec<Block> {
         let mut remaining: Vec<_> = waiting.keys().copied().collect();
-        remaining.order();
+        remaining.sort();
         let mut graph = DiGraph::<Block, ()>::new();
         remaining.iter().for_each(|&block| _ = graph.add_node(block));
         for (from, &block) in remaining.iter().enumerate() {

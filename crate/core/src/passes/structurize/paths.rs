@@ -1,7 +1,6 @@
 //! A *path* is a set of target blocks, with a tree of forks that selects among them. The *routes*
 //! are the three paths that a goto can take from some point: on, to the top of the loop, or out.
 
-use phiscope_sort::Sort;
 use smallvec::SmallVec;
 
 use crate::event::ForkKind;
@@ -112,7 +111,7 @@ impl Paths {
     fn join(&mut self, kind: ForkKind, sides: [Path; 2]) -> Path {
         let mut targets = SmallVec::from_slice(self.targets(sides[0]));
         targets.extend_from_slice(self.targets(sides[1]));
-        targets.order();
+        targets.sort();
         targets.dedup();
         self.all.push(PathData { targets, fork: Some(Fork { kind, sides, selector: None }) })
     }

@@ -1,7 +1,5 @@
 //! Whole functions and modules in the short form.
 
-use phiscope_sort::Sort;
-
 use super::folding::{fields, is_any};
 use super::mesa::{INDENTED_LEVELS, declaration};
 use super::short::quoted;
@@ -23,7 +21,7 @@ pub fn print_short(module: &Module) -> String {
     let fields = fields(module);
     let mut structs: Vec<_> =
         fields.iter().map(|((owner, field), ty)| (owner.name(), field, ty)).collect();
-    structs.order_by(|&(owner, field, _)| (owner, field));
+    structs.sort_by_key(|&(owner, field, _)| (owner, field));
     for members in structs.chunk_by(|a, b| a.0 == b.0) {
         let list: Vec<_> =
             members.iter().map(|(_, field, ty)| format!("{}: {ty}", quoted(field))).collect();

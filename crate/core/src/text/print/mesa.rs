@@ -94,7 +94,7 @@ struct Printer<'a> {
     func: &'a Function,
     cfg: Cfg,
     numbers: Table<Value, u32>,
-    homes: Table<Value, Option<Block>>,
+    def_blocks: Table<Value, Option<Block>>,
     floats: Table<Value, u16>,
     digits: usize,
     has_marks: bool,
@@ -107,13 +107,13 @@ impl<'a> Printer<'a> {
             (numbers[value], count) = (count, count + 1);
         }
         let has_marks = func.placed().any(|(_, value)| func[value].divergent.is_some());
-        let (cfg, homes, floats) = (Cfg::new(func), func.homes(), float_components(func));
+        let (cfg, def_blocks, floats) = (Cfg::new(func), func.def_blocks(), float_components(func));
         Self {
             module,
             func,
             cfg,
             numbers,
-            homes,
+            def_blocks,
             floats,
             digits: count.max(1).to_string().len(),
             has_marks,
@@ -245,8 +245,8 @@ impl<'a> Printer<'a> {
 
     /// A constant index is a bare number, where a reader can be sure to find the constant again.
     fn deref_operand(&self, deref: Value, operand: Value, is_index: bool) -> String {
-        let is_near = self.homes[operand] == self.homes[deref]
-            || self.homes[operand] == Some(self.func.entry());
+        let is_near = self.def_blocks[operand] == self.def_blocks[deref]
+            || self.def_blocks[operand] == Some(self.func.entry());
         match self.func[operand].as_const() {
             Some(&[bits]) if is_index && is_near && self.numbers[operand] < self.numbers[deref] => {
                 signed_value(bits, self.func[operand].size.bits).to_string()

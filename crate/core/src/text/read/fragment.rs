@@ -1,6 +1,5 @@
 //! The guesses that make a fragment a whole function. Each leaves a note.
 
-use phiscope_sort::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Read;
@@ -210,7 +209,7 @@ impl<'a> Reader<'_, 'a> {
             .filter(|&index| !preds[index].is_some_and(|pred| unclaimed.remove(&pred)))
             .collect();
         // Before Mesa 25.1 sources are printed in any order, but blocks are numbered in text order.
-        strangers.order_by(|&index| self.referenced_number(references[index]));
+        strangers.sort_by_key(|&index| self.referenced_number(references[index]));
         for (index, &edge) in
             strangers.into_iter().zip(edges.iter().filter(|edge| unclaimed.contains(edge)))
         {
@@ -227,7 +226,7 @@ impl<'a> Reader<'_, 'a> {
     /// A value that is defined nowhere is an error, or in a fragment an input.
     pub fn resolve_values(&mut self) -> Read {
         let mut awaited: Vec<_> = self.names.awaited.drain().collect();
-        awaited.order_by(|&(value, _)| value);
+        awaited.sort_by_key(|&(value, _)| value);
         if let Some(&(value, (at, _))) = awaited.first().filter(|_| self.fragment.is_none()) {
             return at.fail(format!("{} is never defined", self.func.value_name(value)));
         }

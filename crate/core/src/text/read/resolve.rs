@@ -1,6 +1,5 @@
 //! The end of a function: names become blocks, and values get their labels.
 
-use phiscope_sort::Sort;
 use rustc_hash::FxHashSet;
 
 use super::Read;
@@ -45,7 +44,7 @@ impl Reader<'_, '_> {
             self.close_construct();
         }
         let mut unassigned: Vec<_> = self.unassigned.drain().collect();
-        unassigned.order_by(|&(local, _)| local);
+        unassigned.sort_by_key(|&(local, _)| local);
         for (local, at) in unassigned {
             let name = &self.func.locals[local].name;
             if self.fragment.is_none() {
@@ -204,7 +203,7 @@ impl Reader<'_, '_> {
         }
         for block in thinned {
             let insts = &self.func.insts;
-            self.func.blocks[block].insts.order_by(|&value| !insts[value].is_phi());
+            self.func.blocks[block].insts.sort_by_key(|&value| !insts[value].is_phi());
         }
         Ok(())
     }
@@ -217,7 +216,7 @@ impl Reader<'_, '_> {
             }
         }
         let mut named: Vec<_> = self.names.debug_names.drain().collect();
-        named.order_by(|&(value, _)| (self.func[value].line, value));
+        named.sort_by_key(|&(value, _)| (self.func[value].line, value));
         for (value, name) in named {
             let stem = self.func.labels.stem_for(name);
             self.func[value].label = self.func.labels.fresh(stem);
