@@ -1,16 +1,18 @@
 //! Runs a pipeline, one pass at a time.
 
-use crate::event::Recorder;
-use crate::ir::{Function, Id, Local, Module};
+use crate::ir::{Facts, Function, Id, Local, Module};
 use crate::limits;
-use crate::passes::{Context, Kind, NO_REPAIR, Need};
+use crate::pass::{Context, Kind, Need, OptionKind, Pass, RestOfModule};
+use crate::passes::{continue_constructs, repair_ssa, structurize};
 use crate::pipeline::{Invocation, Item, Pipeline};
-use crate::verify::{Violation, verify};
+use crate::recorder::Recorder;
+use crate::verify::{Rule, Violation, verify};
 
 /// A place in a pipeline. It follows `repeat` around until a round changes nothing.
 pub struct Driver<'a> {
     pipeline: &'a Pipeline,
-    next: usize,
+    next_item: usize,
+    /// The innermost last.
     repeats: Vec<Repeat>,
     verifies: bool,
     /// What is wrong with the module as it now is. Empty if the driver does not verify.
@@ -18,11 +20,12 @@ pub struct Driver<'a> {
 }
 
 struct Repeat {
-    start: usize,
+    first_item: usize,
     round: usize,
-    changed: bool,
+    has_changed: bool,
 }
 
+/// What one step did.
 pub struct Progress<'a> {
     pub invocation: &'a Invocation,
     /// The index in the pipeline.
@@ -36,103 +39,183 @@ pub struct Progress<'a> {
     pub remark: Option<String>,
 }
 
+/// What a pass did to a module.
+#[derive(Default)]
+pub struct Applied {
+    pub changed: bool,
+    /// Why it left a function alone. It completes "The pass ...".
+    pub refusal: Option<String>,
+}
+
+/// The one function whose events are wanted, by its index in the module.
+pub struct Recording<'a> {
+    pub function: usize,
+    pub recorder: &'a mut Recorder,
+}
+
 impl<'a> Driver<'a> {
-    pub fn new(pipeline: &'a Pipeline, module: &Module, verifies: bool) -> Self {
-        let violations = if verifies { verify(module) } else { Vec::new() };
-        Self { pipeline, next: 0, repeats: Vec::new(), verifies, violations }
+    /// It verifies the module now, and after each change.
+    pub fn new(pipeline: &'a Pipeline, module: &Module) -> Self {
+        Self { verifies: true, violations: verify(module), ..Self::unverified(pipeline) }
+    }
+
+    pub fn unverified(pipeline: &'a Pipeline) -> Self {
+        Self {
+            pipeline,
+            next_item: 0,
+            repeats: Vec::new(),
+            verifies: false,
+            violations: Vec::new(),
+        }
     }
 
     /// Runs the next pass, if there is one.
     pub fn step(&mut self, module: &mut Module) -> Option<Progress<'a>> {
-        let invocation = loop {
-            self.next += 1;
-            match self.pipeline.items.get(self.next - 1)? {
-                Item::Pass(invocation) => break invocation,
-                Item::Repeat => {
-                    self.repeats.push(Repeat { start: self.next, round: 1, changed: false })
-                }
-                Item::EndRepeat => {
-                    let Repeat { start, round, changed } = self.repeats.pop()?;
-                    if changed && round < limits::REPEAT_ROUNDS {
-                        self.repeats.push(Repeat { start, round: round + 1, changed: false });
-                        self.next = start;
-                    }
-                }
-            }
-        };
-        let (changed, mut remark) = invocation.apply(module, &self.violations, None);
-        self.repeats.iter_mut().for_each(|repeat| repeat.changed |= changed);
+        let invocation = self.advance_to_next_pass()?;
         let was_valid = self.violations.is_empty();
-        if changed && self.verifies {
-            self.violations = verify(module);
+        let Applied { changed, refusal } = invocation.apply(module, &self.violations, None);
+        if changed {
+            self.note_change(module);
         }
-        let has_repaired = invocation.pass.kind == Kind::Repair && remark.is_none();
-        let may_break = invocation.options.iter().any(|(option, _)| **option == NO_REPAIR);
-        let is_at_fault = !self.violations.is_empty() && (was_valid || has_repaired) && !may_break;
+
+        let has_repaired = invocation.pass.kind == Kind::Repair && refusal.is_none();
+        let may_break = invocation.options.has_kind(OptionKind::SkipsRepair);
+        let must_be_valid = (was_valid || has_repaired) && !may_break;
+        let is_at_fault = must_be_valid && !self.violations.is_empty();
+
         let round = self.repeats.last().map(|repeat| repeat.round);
+        let mut remark = refusal;
         if changed && round == Some(limits::REPEAT_ROUNDS) {
             let limit = limits::REPEAT_ROUNDS;
             remark =
                 Some(format!("still makes changes after {limit} rounds, the limit of `repeat`"));
         }
-        Some(Progress { invocation, item: self.next - 1, round, changed, is_at_fault, remark })
+        Some(Progress { invocation, item: self.next_item - 1, round, changed, is_at_fault, remark })
     }
-}
 
-impl Invocation {
-    /// Runs the pass on each function that has what it needs. Returns whether any changed, and
-    /// why one was left alone. `recorded` names the one function whose events are wanted.
-    pub fn apply(
-        &self,
-        module: &mut Module,
-        violations: &[Violation],
-        mut recorded: Option<(usize, &mut Recorder)>,
-    ) -> (bool, Option<String>) {
-        let (mut changed, mut remark, mut quiet) = (false, None, Recorder::off());
-        for (index, func) in module.functions.iter_mut().enumerate() {
-            let own = violations.iter().filter(|violation| violation.function == index);
-            let recorder = recorded
-                .as_mut()
-                .filter(|(wanted, _)| *wanted == index)
-                .map_or(&mut quiet, |(_, on)| on);
-            let refusal = self.unmet_need(func, own);
-            let mut context =
-                Context { options: &self.options, globals: &module.globals, recorder, refusal };
-            let first_new = Local::new(func.locals.len());
-            if context.refusal.is_none() && (self.pass.run)(func, &mut context) {
-                changed = true;
-                func.settle_names(first_new, &module.globals);
-                if self.pass.kind != Kind::Analysis {
-                    func.insts.values_mut().for_each(|inst| inst.divergent = None);
+    fn advance_to_next_pass(&mut self) -> Option<&'a Invocation> {
+        loop {
+            let item = self.pipeline.items.get(self.next_item)?;
+            self.next_item += 1;
+            match item {
+                Item::Pass(invocation) => return Some(invocation),
+                Item::Repeat => self.start_round(self.next_item, 1),
+                Item::EndRepeat => {
+                    let ended = self.repeats.pop()?;
+                    if ended.has_changed && ended.round < limits::REPEAT_ROUNDS {
+                        self.start_round(ended.first_item, ended.round + 1);
+                    }
                 }
             }
-            remark = remark.or(context.refusal);
         }
-        (changed, remark)
     }
 
-    fn unmet_need<'v>(
-        &self,
-        func: &Function,
-        mut violations: impl Iterator<Item = &'v Violation> + Clone,
-    ) -> Option<String> {
-        if let Some(malformed) = violations.clone().find(|violation| !violation.is_dominance) {
-            return Some(format!("needs a valid function, but {}", malformed.message));
+    fn start_round(&mut self, first_item: usize, round: usize) {
+        self.repeats.push(Repeat { first_item, round, has_changed: false });
+        self.next_item = first_item;
+    }
+
+    fn note_change(&mut self, module: &Module) {
+        for repeat in &mut self.repeats {
+            repeat.has_changed = true;
         }
-        let need = self.pass.needs.iter().find(|need| match need {
-            Need::Structured => !func.is_structured(),
-            Need::ValidSsa => violations.next().is_some(),
-            Need::NoContinueConstruct => func.has_continue_constructs(),
-        })?;
-        Some(format!("needs {}: run {} first", need.description(), need.provider()))
+        if self.verifies {
+            self.violations = verify(module);
+        }
     }
 }
 
 impl Pipeline {
     /// Runs to the end, and returns what is wrong with the result.
     pub fn run(&self, module: &mut Module) -> Vec<Violation> {
-        let mut driver = Driver::new(self, module, true);
+        let mut driver = Driver::new(self, module);
         while driver.step(module).is_some() {}
         driver.violations
+    }
+}
+
+impl Invocation {
+    /// Runs the pass on each function that has what it needs. `violations` are the module's.
+    pub fn apply(
+        &self,
+        module: &mut Module,
+        violations: &[Violation],
+        mut recording: Option<Recording>,
+    ) -> Applied {
+        let mut all = Applied::default();
+        for index in 0..module.functions.len() {
+            let recorder = match &mut recording {
+                Some(recording) if recording.function == index => &mut *recording.recorder,
+                _ => &mut Recorder::off(),
+            };
+            let applied = match self.unmet_need(&module.functions[index], index, violations) {
+                Some(refusal) => Applied { changed: false, refusal: Some(refusal) },
+                None => self.apply_to_function(module, index, recorder),
+            };
+            all.changed |= applied.changed;
+            all.refusal = all.refusal.or(applied.refusal);
+        }
+        all
+    }
+
+    fn apply_to_function(
+        &self,
+        module: &mut Module,
+        index: usize,
+        recorder: &mut Recorder,
+    ) -> Applied {
+        let (earlier_functions, rest) = module.functions.split_at_mut(index);
+        let (func, later_functions) = rest.split_first_mut().expect("the function exists");
+        let module = RestOfModule { globals: &module.globals, earlier_functions, later_functions };
+        let mut context = Context { options: &self.options, module, recorder, refusal: None };
+
+        let first_new_local = Local::new(func.locals.len());
+        let changed = (self.pass.run)(func, &mut context);
+        if changed {
+            func.settle_names(first_new_local, module.globals);
+        }
+        if changed && self.pass.kind != Kind::Analysis {
+            func.facts = Facts::default();
+        }
+        Applied { changed, refusal: context.refusal }
+    }
+
+    fn unmet_need(
+        &self,
+        func: &Function,
+        index: usize,
+        violations: &[Violation],
+    ) -> Option<String> {
+        let mut is_valid_ssa = true;
+        for violation in violations.iter().filter(|violation| violation.function == index) {
+            if violation.rule != Rule::Dominance {
+                return Some(format!("needs a valid function, but {}", violation.message));
+            }
+            is_valid_ssa = false;
+        }
+        let unmet = self.pass.needs.iter().find(|need| match need {
+            Need::Structured => !func.is_structured(),
+            Need::ValidSsa => !is_valid_ssa,
+            Need::NoContinueConstruct => func.has_continue_constructs(),
+        })?;
+        Some(format!("needs {}: run {} first", unmet.description(), unmet.provider().name))
+    }
+}
+
+impl Need {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Structured => "structured control flow",
+            Self::ValidSsa => "valid SSA",
+            Self::NoContinueConstruct => "loops without continue constructs",
+        }
+    }
+
+    pub fn provider(self) -> &'static Pass {
+        match self {
+            Self::Structured => &structurize::PASS,
+            Self::ValidSsa => &repair_ssa::PASS,
+            Self::NoContinueConstruct => &continue_constructs::PASS,
+        }
     }
 }

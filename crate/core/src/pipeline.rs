@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::error::closest;
 use crate::limits;
-use crate::passes::{Options, PASSES, PRESETS, Pass, PassOption};
+use crate::pass::{GivenOption, OptionKind, Options, Pass, PassOption};
+use crate::passes::{PASSES, PRESETS};
 
 /// A flat list, in which each `Repeat` has its `EndRepeat`. Presets are spelled out.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +33,32 @@ pub struct PipelineError {
     pub message: String,
 }
 
+impl Invocation {
+    /// The pass with these flags.
+    pub fn new(pass: &'static Pass, flags: &[PassOption]) -> Self {
+        let given = flags.iter().map(|&option| GivenOption { option, number: None });
+        Self { pass, options: Options(given.collect()) }
+    }
+}
+
 impl Pipeline {
+    /// Each pass once, with no options.
+    pub fn of(passes: &[&'static Pass]) -> Self {
+        Self { items: passes.iter().map(|pass| Item::Pass(Invocation::new(pass, &[]))).collect() }
+    }
+
+    pub fn then(mut self, next: Self) -> Self {
+        self.items.extend(next.items);
+        self
+    }
+
+    /// Until a round changes nothing.
+    pub fn repeated(mut self) -> Self {
+        self.items.insert(0, Item::Repeat);
+        self.items.push(Item::EndRepeat);
+        self
+    }
+
     pub fn parse(text: &str) -> Result<Self, PipelineError> {
         Parser { text, rest: text }.pipeline()
     }
@@ -126,13 +152,15 @@ impl<'a> Parser<'a> {
     }
 
     fn invocation(&mut self, start: &str, name: &str) -> Parsed<Invocation> {
-        let Some(pass) = Pass::named(name) else {
+        let Some(pass) =
+            PASSES.iter().copied().find(|pass| pass.name == name || pass.aliases.contains(&name))
+        else {
             let names = PASSES.iter().map(|pass| pass.name).chain(PRESETS.map(|(name, _)| name));
             let hint = closest(name, names).map(|near| format!("; did you mean `{near}`?"));
             return self
                 .fail(start, format!("there is no pass `{name}`{}", hint.unwrap_or_default()));
         };
-        let mut options = Options::new();
+        let mut options = Options::default();
         if !self.eat('(') {
             return Ok(Invocation { pass, options });
         }
@@ -146,7 +174,7 @@ impl<'a> Parser<'a> {
                 return self.fail(start, message);
             }
             let number = self.number(start, option)?;
-            options.push((option, number));
+            options.0.push(GivenOption { option: *option, number });
             self.eat(',');
         }
         Ok(Invocation { pass, options })
@@ -173,7 +201,7 @@ impl<'a> Parser<'a> {
     fn number(&mut self, start: &str, option: &PassOption) -> Parsed<Option<u64>> {
         let name = option.name;
         let has_value = self.eat('=');
-        let Some(default) = option.default else {
+        let Some(default) = option.default_number() else {
             if has_value {
                 let message = format!("`{name}` takes no value; write it alone, or leave it out");
                 return self.fail(start, message);
@@ -221,11 +249,15 @@ impl<'a> Parser<'a> {
 /// Why `option` cannot join those that are already given.
 fn conflict(pass: &Pass, given: &Options, option: &PassOption) -> Option<String> {
     let name = option.name;
-    if given.iter().any(|(earlier, _)| *earlier == option) {
+    if given.has(*option) {
         return Some(format!("`{name}` is given twice; give it once"));
     }
-    let (rival, _) = given.iter().find(|(earlier, _)| earlier.excludes(option))?;
-    let choices = pass.options.iter().filter(|choice| choice.is_choice);
+    let rival = given
+        .0
+        .iter()
+        .find(|e| e.option.kind == OptionKind::Choice && option.kind == OptionKind::Choice)?
+        .option;
+    let choices = pass.options.iter().filter(|choice| choice.kind == OptionKind::Choice);
     let choices: Vec<_> = choices.map(|choice| choice.name).collect();
     Some(format!(
         "`{name}` cannot go with `{}`; {} takes one of {}",
@@ -266,10 +298,13 @@ impl fmt::Display for Pipeline {
 impl fmt::Display for Invocation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.pass.name)?;
-        for (index, (option, number)) in self.options.iter().enumerate() {
-            write!(f, "{}{}", if index == 0 { "(" } else { ", " }, option.name)?;
-            number.iter().try_for_each(|number| write!(f, "={number}"))?;
+        if self.options.0.is_empty() {
+            return Ok(());
         }
-        f.write_str(if self.options.is_empty() { "" } else { ")" })
+        let options = self.options.0.iter().map(|given| match given.number {
+            Some(number) => format!("{}={number}", given.option.name),
+            None => given.option.name.into(),
+        });
+        write!(f, "({})", options.collect::<Vec<_>>().join(", "))
     }
 }

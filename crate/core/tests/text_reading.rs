@@ -39,7 +39,12 @@ fn dialects_fragments_and_figures() {
                 .iter()
                 .for_each(|error| _ = writeln!(found, "// Mesa at {}", located(error)));
             verify(&parsed.module).iter().for_each(|fault| {
-                _ = writeln!(found, "// invalid at {}: {}", fault.line, fault.message)
+                _ = writeln!(
+                    found,
+                    "// invalid at {}: {}",
+                    fault.span.line().unwrap(),
+                    fault.message
+                )
             });
             found += &print_short(&parsed.module);
             assert_reads_back(&path.display().to_string(), &parsed.module);
@@ -141,7 +146,7 @@ fn hints_come_only_from_comments_that_are_hints() {
         let func = &module.functions[0];
         func[func.entry()].hint
     };
-    assert_eq!(hint("don't unroll"), Some("don't unroll"));
+    assert_eq!(hint("don't unroll"), Some(phiscope_core::ir::Hint::DontUnroll));
     assert_eq!(hint("do not unroll"), None);
     assert_eq!(hint("already unrolled"), None);
 }
@@ -215,7 +220,7 @@ fn log_with_no_hash(path: &Path) -> Vec<String> {
     let passes = "vars_to_ssa, repeat(cleanup, simplify_loops, vars_to_ssa, loop_unroll)";
     let pipeline = Pipeline::parse(passes).unwrap();
     let (mut driver, mut entries, mut names) =
-        (Driver::new(&pipeline, &module, false), Vec::new(), String::new());
+        (Driver::unverified(&pipeline), Vec::new(), String::new());
     while let Some(step) = driver.step(&mut module) {
         _ = writeln!(names, "nir_{}", step.invocation);
         if step.changed {

@@ -1,47 +1,33 @@
-//! Writes a function from top to bottom.
+//! The IR's builder, with the idioms that generated programs are made of.
 
-use phiscope_core::ir::{Block, Function, Inst, Jump, Local, Module, Seam, Size, Value};
+use std::ops::{Deref, DerefMut};
 
-pub(crate) struct Builder {
-    pub func: Function,
-}
+use phiscope_core::ir::{self, Block, Function, Intrinsic, Jump, Local, Module, Seam, Size, Value};
+use phiscope_core::opcode::Family;
+
+pub(crate) struct Builder(ir::Builder);
 
 impl Builder {
     pub fn new(name: &str) -> Self {
-        let mut builder = Self { func: Function::new(name) };
-        builder.open_block();
-        builder
+        let mut builder = ir::Builder::new(name);
+        builder.current_block();
+        Self(builder)
     }
 
-    pub fn finish(mut self) -> Function {
-        self.func.settle_names(Local::default(), &[]);
-        self.func
+    pub fn finish(self) -> Function {
+        let mut func = self.0.finish();
+        func.settle_names(Local::default(), &[]);
+        func
     }
 
     pub fn into_module(self) -> Module {
         Module { functions: vec![self.finish()], ..Module::default() }
     }
 
-    pub fn current(&self) -> Block {
-        self.func.layout[self.func.layout.len() - 1]
-    }
-
-    pub fn open_block(&mut self) -> Block {
-        let block = self.func.make_block(Seam::End, None);
-        self.func.layout.push(block);
-        block
-    }
-
     /// Ends the current block and opens the next.
     pub fn seam(&mut self, seam: Seam) -> Block {
-        let ended = self.current();
-        self.func[ended].seam = seam;
-        self.open_block()
-    }
-
-    pub fn jump(&mut self, jump: Jump) {
-        let block = self.current();
-        self.func[block].jump.get_or_insert(jump);
+        self.end_block(seam);
+        self.current_block()
     }
 
     /// `if condition { break }`, with the `break` in either arm.
@@ -55,62 +41,57 @@ impl Builder {
         }
     }
 
-    pub fn emit(&mut self, inst: Inst) -> Value {
-        self.func.append(self.current(), inst)
-    }
-
-    pub fn constant(&mut self, size: Size, bits: u64) -> Value {
-        self.emit(Inst::constant(size, (0..size.width).map(|_| bits)))
-    }
-
     pub fn word(&mut self, bits: u64) -> Value {
         self.constant(Size::WORD, bits)
     }
 
-    pub fn alu(&mut self, name: &str, size: Size, operands: &[Value]) -> Value {
-        self.emit(Inst::alu(name, size, operands.iter().map(|&value| value.into())))
-    }
-
     /// An operation on a word and a constant.
-    pub fn with_word(&mut self, name: &str, size: Size, value: Value, bits: u64) -> Value {
+    pub fn with_word(&mut self, family: Family, size: Size, value: Value, bits: u64) -> Value {
         let constant = self.word(bits);
-        self.alu(name, size, &[value, constant])
-    }
-
-    pub fn intrinsic(&mut self, name: &str, size: Size, operands: &[Value]) -> Value {
-        self.emit(Inst::intrinsic(name, "", size, operands))
+        self.alu(family, size, &[value, constant])
     }
 
     pub fn lane(&mut self) -> Value {
-        self.intrinsic("load_local_invocation_index", Size::WORD, &[])
+        self.intrinsic(Intrinsic::LoadLocalInvocationIndex, Size::WORD, &[])
     }
 
     /// Puts the value in the lane's trace.
     pub fn observe(&mut self, value: Value) {
-        self.intrinsic("use", Size::NONE, &[value]);
+        self.intrinsic(Intrinsic::Use, Size::NONE, &[value]);
     }
 
     /// A new local that holds `initial`.
     pub fn variable(&mut self, name: &str, initial: Value) -> Local {
-        let local = self.func.declare_temporary(name, self.func[initial].size);
+        let size = self.func[initial].size;
+        let local = self.func.declare_temporary(name, size);
         self.store(local, initial);
         local
     }
 
     pub fn load(&mut self, local: Local) -> Value {
         let (_, size) = self.func.locals[local].ty.as_vector().expect("a scalar or a vector");
-        self.func.append_load(self.current(), local, size)
-    }
-
-    pub fn store(&mut self, local: Local, value: Value) {
-        self.func.append_store(self.current(), local, value);
+        self.0.load(local, size)
     }
 
     /// Takes one from a counter, and tells whether it has run out.
     pub fn spend(&mut self, fuel: Local) -> Value {
         let had = self.load(fuel);
-        let left = self.with_word("isub", Size::WORD, had, 1);
+        let left = self.with_word(Family::Isub, Size::WORD, had, 1);
         self.store(fuel, left);
-        self.with_word("ilt", Size::BOOL, left, 0)
+        self.with_word(Family::Ilt, Size::BOOL, left, 0)
+    }
+}
+
+impl Deref for Builder {
+    type Target = ir::Builder;
+
+    fn deref(&self) -> &ir::Builder {
+        &self.0
+    }
+}
+
+impl DerefMut for Builder {
+    fn deref_mut(&mut self) -> &mut ir::Builder {
+        &mut self.0
     }
 }

@@ -158,14 +158,13 @@ impl Divergence {
 }
 
 fn uniformity(inst: &Inst) -> Uniformity {
-    const COMMON_MEMORY: [&str; 8] =
-        ["uniform", "ubo", "ssbo", "shared", "push_const", "image", "global", "constant"];
     match &inst.op {
         Op::Intrinsic(intrinsic) => intrinsic.uniformity(),
         Op::Deref(deref) if matches!(deref.step, DerefStep::Var(_) | DerefStep::Cast(_)) => {
-            match COMMON_MEMORY.contains(&&*deref.mode) {
-                true => Uniformity::LikeOperands,
-                false => Uniformity::Divergent,
+            if deref.mode.is_common_to_lanes() {
+                Uniformity::LikeOperands
+            } else {
+                Uniformity::Divergent
             }
         }
         _ => Uniformity::LikeOperands,

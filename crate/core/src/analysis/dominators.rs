@@ -2,8 +2,8 @@
 //! Algorithm"). Unreachable blocks and the end block are not in it.
 
 use super::Cfg;
-use crate::event::{DominanceEvent, Recorder};
 use crate::ir::{Block, Function, Table};
+use crate::recorder::{Event, Recorder};
 
 #[derive(Debug)]
 pub struct Dominators {
@@ -27,7 +27,7 @@ impl Dominators {
         let mut parent_ranks = vec![UNKNOWN; order.len()];
         parent_ranks[0] = 0;
         for round in 1.. {
-            recorder.note(|| DominanceEvent::Round { round });
+            recorder.note(|| DominatorEvent::Round { round });
             let mut changed = false;
             for (rank, &block) in order.iter().enumerate().skip(1) {
                 let known = |pred: &Block| {
@@ -37,17 +37,17 @@ impl Dominators {
                 let preds = cfg.preds(block).iter().rev().copied().filter(known);
                 let meet = |a, b| common_ancestor(&parent_ranks, a, b);
                 let parent = preds.clone().map(|pred| ranks[pred]).reduce(meet).unwrap_or(0);
-                let is_news = parent != parent_ranks[rank];
+                let has_changed = parent != parent_ranks[rank];
                 recorder.note(|| {
                     let (preds, dominator) = (preds.rev().collect(), order[parent as usize]);
-                    DominanceEvent::Met { block, preds, dominator, is_news }
+                    DominatorEvent::Met { block, preds, dominator, has_changed }
                 });
                 parent_ranks[rank] = parent;
-                changed |= is_news;
+                changed |= has_changed;
             }
             // One round settles a structured body; a reader still wants to see the next confirm it.
             if !changed || (func.is_structured() && !recorder.is_on()) {
-                recorder.note(|| DominanceEvent::Settled { rounds: round });
+                recorder.note(|| DominatorEvent::Settled { rounds: round });
                 break;
             }
         }
@@ -104,3 +104,12 @@ fn common_ancestor(parent_ranks: &[u32], mut a: u32, mut b: u32) -> u32 {
     }
     a
 }
+
+#[derive(Clone, Debug)]
+pub enum DominatorEvent {
+    Round { round: u32 },
+    Met { block: Block, preds: Vec<Block>, dominator: Block, has_changed: bool },
+    Settled { rounds: u32 },
+}
+
+impl Event for DominatorEvent {}

@@ -1,7 +1,8 @@
 //! Values have no types. This guesses from their uses which components hold floats, for printing
 //! constants and for choosing opaque values.
 
-use crate::ir::{Function, Inst, Op, Scalar, Table, Value};
+use crate::ir::{Format, Function, Inst, Op, Scalar, Table, Value};
+use crate::opcode::Family;
 
 /// For each value, a mask of components.
 pub fn float_components(func: &Function) -> Table<Value, u16> {
@@ -37,11 +38,8 @@ pub fn float_components(func: &Function) -> Table<Value, u16> {
 fn counted_with(func: &Function) -> Table<Value, u16> {
     let mut integers = func.insts.side_table(0);
     for inst in func.placed().map(|(_, value)| &func[value]) {
-        let family = inst.opcode().map_or("", |opcode| opcode.family());
-        if matches!(
-            family,
-            "ilt" | "ige" | "ult" | "uge" | "iadd" | "isub" | "imul" | "imin" | "umin"
-        ) {
+        use Family::*;
+        if matches!(inst.family(), Some(Ilt | Ige | Ult | Uge | Iadd | Isub | Imul | Imin | Umin)) {
             for operand in &inst.operands {
                 for at in operand.swizzle.components(func[operand.value].size.width) {
                     let (source, component) = func.chase((operand.value, at));
@@ -58,7 +56,7 @@ fn yields_floats(func: &Function, inst: &Inst) -> bool {
         Op::Alu(opcode, _) => opcode.result().scalar == Scalar::Float,
         Op::Load { .. } => points_at_floats(func, inst),
         Op::Tex(tex) => tex.name.contains("float"),
-        Op::Intrinsic(intrinsic) => intrinsic.indices.contains("dest_type=float"),
+        Op::Intrinsic(intrinsic) => intrinsic.indices().result_format() == Some(Format::Float),
         _ => false,
     }
 }
@@ -68,9 +66,9 @@ pub fn wanted_as_floats(func: &Function, inst: &Inst, operand: usize, result: u1
     let all = match &inst.op {
         Op::Phi => return result,
         Op::Alu(opcode, _) => match opcode.family() {
-            "vec" => return result >> (operand % 16) & 1,
-            "mov" => return result,
-            "bcsel" if operand > 0 => return result,
+            Family::Vector => return result >> (operand % 16) & 1,
+            Family::Mov => return result,
+            Family::Bcsel if operand > 0 => return result,
             _ => opcode.inputs().get(operand).is_some_and(|slot| slot.scalar == Scalar::Float),
         },
         Op::UnknownAlu(name) => name.starts_with('f'),
@@ -79,7 +77,9 @@ pub fn wanted_as_floats(func: &Function, inst: &Inst, operand: usize, result: u1
             let takes_texels = tex.name.contains("txf") || tex.name.contains("txs");
             !takes_texels && matches!(&*tex.roles[operand], "coord" | "lod" | "bias" | "comparator")
         }
-        Op::Intrinsic(intrinsic) => operand == 0 && intrinsic.indices.contains("src_type=float"),
+        Op::Intrinsic(intrinsic) => {
+            operand == 0 && intrinsic.indices().source_format() == Some(Format::Float)
+        }
         _ => false,
     };
     if all { u16::MAX } else { 0 }

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Cfg, Dominators};
-use crate::event::{DominanceEvent, Recorder};
 use crate::ir::{Block, Function, Table};
+use crate::recorder::{Event, Recorder};
 
 #[derive(Debug)]
 pub struct Frontiers(Table<Block, SmallVec<[Block; 4]>>);
@@ -28,14 +28,14 @@ impl Frontiers {
             if preds.clone().nth(1).is_none() {
                 continue;
             }
-            recorder.note(|| DominanceEvent::Join { join, dominator });
+            recorder.note(|| FrontierEvent::Join { join, dominator });
             for &pred in preds {
                 for runner in dominators.ancestors(pred) {
                     if runner == dominator || frontiers[runner].last() == Some(&join) {
-                        recorder.note(|| DominanceEvent::Stopped { join, pred, runner, dominator });
+                        recorder.note(|| FrontierEvent::Stopped { join, pred, runner, dominator });
                         break;
                     }
-                    recorder.note(|| DominanceEvent::Walked { join, pred, runner });
+                    recorder.note(|| FrontierEvent::Walked { join, pred, runner });
                     frontiers[runner].push(join);
                 }
             }
@@ -47,3 +47,12 @@ impl Frontiers {
         &self.0[block]
     }
 }
+
+#[derive(Clone, Debug)]
+pub enum FrontierEvent {
+    Join { join: Block, dominator: Block },
+    Walked { join: Block, pred: Block, runner: Block },
+    Stopped { join: Block, pred: Block, runner: Block, dominator: Block },
+}
+
+impl Event for FrontierEvent {}

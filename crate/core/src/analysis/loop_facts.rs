@@ -6,8 +6,8 @@
 
 use super::trip_count::trip_count;
 use super::{Cfg, IfSpan, LoopSpan, TripCount};
-use crate::event::{LoopEvent, Recorder};
 use crate::ir::{Block, Function, Jump, Loop, Seam, Table, Value};
+use crate::recorder::{Event, Recorder};
 
 #[derive(Clone, Debug, Default)]
 pub struct LoopFacts {
@@ -128,3 +128,14 @@ fn past_nested_loop(func: &Function, cfg: &Cfg, at: usize) -> usize {
         _ => at + 1,
     }
 }
+
+#[derive(Clone, Debug)]
+pub enum LoopEvent {
+    Entered { header: Block },
+    PlainIf { block: Block },
+    Terminator { block: Block, exit: Block },
+    Counted { block: Block, count: Option<TripCount> },
+    Concluded { header: Block, facts: LoopFacts },
+}
+
+impl Event for LoopEvent {}

@@ -218,7 +218,7 @@ impl Places {
     fn step(&mut self, func: &Function, pointer: Value) -> Address {
         let inst = &func[pointer];
         let Some(deref) = inst.as_deref() else { return Address::Unknown };
-        let is_private = || deref.mode.contains("_temp") || deref.mode.contains("generic");
+        let is_private = || deref.mode.may_be_temporary();
         let parent = match (&deref.step, inst.operands.first().map(|o| self.address(o.value))) {
             (&DerefStep::Var(var), _) => {
                 if matches!(var, Var::Global(_)) && !is_private() {

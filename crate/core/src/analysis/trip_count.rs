@@ -9,7 +9,7 @@ use super::LoopSpan;
 use super::induction::{Component, Induction, operand_component};
 use crate::ir::{Function, Scalar, Value};
 use crate::limits;
-use crate::opcode::Opcode;
+use crate::opcode::{Family, Opcode};
 
 #[derive(Clone, Copy, Debug)]
 pub struct TripCount {
@@ -46,6 +46,26 @@ enum Term {
     Apply(Component, Opcode, SmallVec<[usize; 4]>),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    AtLeast,
+}
+
+/// What a comparison takes its operands for, and what it asks of them.
+fn comparison(opcode: Opcode) -> Option<(Scalar, Relation)> {
+    let relation = match opcode.family() {
+        Family::Ieq | Family::Feq => Relation::Equal,
+        Family::Ine | Family::Fneu => Relation::NotEqual,
+        Family::Ilt | Family::Ult | Family::Flt => Relation::Less,
+        Family::Ige | Family::Uge | Family::Fge => Relation::AtLeast,
+        _ => return None,
+    };
+    Some((opcode.inputs()[0].scalar, relation))
+}
+
 impl Counter<'_> {
     fn count(&self, test: Component, exits_when: bool, depth: u32) -> Option<TripCount> {
         let func = self.func;
@@ -56,19 +76,30 @@ impl Counter<'_> {
         let (opcode, depth) = (func[test.0].opcode()?, depth.checked_sub(1)?);
         let operand = |index| operand_component(func, test, index);
         match opcode.family() {
-            "inot" if self.is_boolean(operand(0).0) => self.count(operand(0), !exits_when, depth),
+            Family::Inot if self.is_boolean(operand(0).0) => {
+                self.count(operand(0), !exits_when, depth)
+            }
             // Older front ends write a negation as a comparison with `false`.
-            family @ ("ieq" | "ine")
+            family @ (Family::Ieq | Family::Ine)
                 if self.is_boolean(operand(0).0) && func.constant(operand(1)) == Some(0) =>
             {
-                self.count(operand(0), exits_when == (family == "ine"), depth)
+                self.count(operand(0), exits_when == (family == Family::Ine), depth)
             }
-            family @ ("ior" | "iand") if (family == "ior") == exits_when => {
+            family @ (Family::Ior | Family::Iand) if (family == Family::Ior) == exits_when => {
                 let counts = [0, 1].map(|index| self.count(operand(index), exits_when, depth));
                 let first = counts.into_iter().flatten().min_by_key(|count| count.trips)?;
                 Some(TripCount { exact: false, ..first })
             }
-            "ieq" | "ine" | "ilt" | "ige" | "ult" | "uge" | "feq" | "fneu" | "flt" | "fge" => {
+            Family::Ieq
+            | Family::Ine
+            | Family::Ilt
+            | Family::Ige
+            | Family::Ult
+            | Family::Uge
+            | Family::Feq
+            | Family::Fneu
+            | Family::Flt
+            | Family::Fge => {
                 let sides = [operand(0), operand(1)];
                 let bounds = [0, 1].map(|side| self.bound(opcode, side, sides[side], exits_when));
                 let count = self
@@ -87,19 +118,23 @@ impl Counter<'_> {
 
     /// Stands `c` in for `min(x, c)` or `max(x, c)`, where an exit at `c` forces the real one.
     fn bound(&self, compare: Opcode, side: usize, limit: Component, exits_when: bool) -> Component {
-        let (kind, relation) = compare.family().split_at(1);
-        let exits_when_less = (relation == "lt") == exits_when;
-        let helpful = if (side == 0) == exits_when_less { "min" } else { "max" };
-        let clamps = self.func[limit.0]
-            .opcode()
-            .is_some_and(|op| op.name().strip_prefix(kind) == Some(helpful));
-        if !clamps || !matches!(relation, "lt" | "ge") {
+        let Some((kind, relation)) = comparison(compare) else { return limit };
+        let exits_when_less = (relation == Relation::Less) == exits_when;
+        let (min, max) = match kind {
+            Scalar::Int => (Family::Imin, Family::Imax),
+            Scalar::Float => (Family::Fmin, Family::Fmax),
+            _ => (Family::Umin, Family::Umax),
+        };
+        let helpful = if (side == 0) == exits_when_less { min } else { max };
+        let clamps = self.func[limit.0].family() == Some(helpful);
+        if !clamps || !matches!(relation, Relation::Less | Relation::AtLeast) {
             return limit;
         }
         let sides = [0, 1].map(|index| operand_component(self.func, limit, index));
         let is_nan = |side: Component| {
             let bits = self.func.constant(side).unwrap_or(0);
-            kind == "f" && crate::opcode::float_value(bits, self.func[side.0].size.bits).is_nan()
+            kind == Scalar::Float
+                && crate::scalar::float_value(bits, self.func[side.0].size.bits).is_nan()
         };
         match sides.map(|side| self.func.constant(side).is_some() && !is_nan(side)) {
             [true, false] => sides[0],
@@ -122,26 +157,26 @@ impl Counter<'_> {
         sides: [Component; 2],
         exits_when: bool,
     ) -> Option<TripCount> {
-        let (kind, relation) = compare.family().split_at(1);
+        let (kind, relation) = comparison(compare)?;
         let limit_side = sides.iter().position(|&side| self.func.constant(side).is_some())?;
         let (counter, offset) =
-            self.offset_counter(sides[1 - limit_side]).filter(|_| kind != "f")?;
+            self.offset_counter(sides[1 - limit_side]).filter(|_| kind != Scalar::Float)?;
         let modulus = 1u128 << self.func[counter.phi.0].size.bits;
-        let step = match counter.opcode.name() {
-            "iadd" => u128::from(counter.step),
-            "isub" => modulus - u128::from(counter.step),
+        let step = match counter.opcode.family() {
+            Family::Iadd => u128::from(counter.step),
+            Family::Isub => modulus - u128::from(counter.step),
             _ => return None,
         };
         // Shifting by half the range turns a signed comparison into an unsigned one.
-        let bias = if kind == "i" { modulus / 2 } else { 0 };
+        let bias = if kind == Scalar::Int { modulus / 2 } else { 0 };
         let limit = (u128::from(self.func.constant(sides[limit_side])?) + bias) % modulus;
         let start = (u128::from(counter.start?.wrapping_add(offset)) + bias) % modulus;
         let (mut first, mut length) = match (relation, limit_side) {
-            ("eq" | "ne", _) => (limit, 1),
+            (Relation::Equal | Relation::NotEqual, _) => (limit, 1),
             (_, 1) => (0, limit),
             _ => (limit + 1, modulus - limit - 1),
         };
-        if matches!(relation, "eq" | "lt") != exits_when {
+        if matches!(relation, Relation::Equal | Relation::Less) != exits_when {
             (first, length) = (first + length, modulus - length);
         }
         let distance = (first + modulus - start) % modulus;
@@ -158,11 +193,11 @@ impl Counter<'_> {
             return Some((self.induction(side)?, 0));
         };
         let operand = |index| operand_component(self.func, side, index);
-        let (phi, offset) = match opcode.name() {
-            "iadd" => [(0, 1), (1, 0)]
+        let (phi, offset) = match opcode.family() {
+            Family::Iadd => [(0, 1), (1, 0)]
                 .into_iter()
                 .find_map(|(a, b)| Some((operand(a), self.func.constant(operand(b))?)))?,
-            "isub" => (operand(0), self.func.constant(operand(1))?.wrapping_neg()),
+            Family::Isub => (operand(0), self.func.constant(operand(1))?.wrapping_neg()),
             _ => return None,
         };
         Some((self.induction(phi)?, offset))
@@ -182,7 +217,9 @@ impl Counter<'_> {
         let is_plain = counter.is_some_and(|c| {
             let reads_counter = sides.iter().any(|side| *side == c.phi || side.0 == c.update);
             // `solve` has had its say on a plain test of a counter that adds.
-            reads_counter && terms.len() <= 5 && !matches!(c.opcode.name(), "iadd" | "isub")
+            reads_counter
+                && terms.len() <= 5
+                && !matches!(c.opcode.family(), Family::Iadd | Family::Isub)
         });
         let mut values = vec![0; terms.len()];
         let limit =

@@ -7,7 +7,8 @@ use crate::ir::{Module, Op, Value};
 use crate::machine::{
     Inputs, Location, NUMBERED_BUFFERS, Observation, Outcome, Site, Stop, TraceEntry,
 };
-use crate::opcode::{Cell, float_value};
+use crate::opcode::Cell;
+use crate::scalar::float_value;
 use crate::text::{ShortForm, literal};
 
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use super::{Difference, Relation};
 use crate::analysis::live_values;
 use crate::ir::{DerefStep, Effect, Function, Inst, Module, Op, Operand, Scalar, Value};
 use crate::machine::opaque_kind;
-use crate::opcode::Opcode;
+use crate::opcode::{Family, Opcode};
 
 /// A relative error up to this is put down to rounding.
 const ROUNDING: f64 = 1e-2;
@@ -69,10 +69,10 @@ fn moved_unknown(modules: [&Module; 2]) -> Option<String> {
             });
             for (rank, (block, value)) in effects.enumerate() {
                 if let Op::Intrinsic(intrinsic) = &func[value].op
-                    && !intrinsic.known
+                    && intrinsic.known().is_none()
                     && func[value].has_result()
                 {
-                    found.push((&intrinsic.name, &func[block].label, rank));
+                    found.push((intrinsic.name(), &func[block].label, rank));
                 }
             }
         }
@@ -95,11 +95,13 @@ fn lowered_undefined(modules: [&Module; 2]) -> Option<String> {
         let second = inst.operands.get(1)?;
         let varies = func.constant((second.value, second.swizzle.get(0))).is_none();
         match (&inst.op, inst.opcode().map(Opcode::family)) {
-            (_, Some("idiv" | "udiv" | "irem" | "imod" | "umod")) if varies => {
+            (_, Some(Family::Idiv | Family::Udiv | Family::Irem | Family::Imod | Family::Umod))
+                if varies =>
+            {
                 Some("division, which is undefined by zero")
             }
             (Op::Deref(deref), _)
-                if varies && deref.step == DerefStep::Array && deref.mode.ends_with("_temp") =>
+                if varies && deref.step == DerefStep::Array && deref.mode.is_temporary() =>
             {
                 Some("indexing, which is undefined out of bounds")
             }
@@ -168,7 +170,7 @@ fn float_arithmetic(module: &Module) -> (BTreeMap<(Vec<&str>, u8), usize>, usize
 fn float_operation(inst: &Inst) -> Option<&'static str> {
     let opcode = inst.opcode()?;
     let mut slots = opcode.inputs().iter().copied().chain([opcode.result()]);
-    slots.any(|slot| slot.scalar == Scalar::Float).then(|| opcode.family())
+    slots.any(|slot| slot.scalar == Scalar::Float).then(|| opcode.family().name())
 }
 
 /// An opaque operation turns the smallest change in an operand into any change in its result.

@@ -1,20 +1,26 @@
-//! A function body: blocks in text order, and the seams between them.
+//! A function: its variables, and its blocks in text order.
 
 use std::fmt;
-use std::ops::{Index, IndexMut, RangeFrom};
+use std::ops::{Index, IndexMut};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
-use super::{
-    Block, BlockLabel, DerefStep, Inst, Labels, Local, Op, Operand, Operands, Scalar, Size, Stem,
-    Table, Type, Value, Var, Variable,
-};
+use super::block::{BlockData, Seam};
+use super::facts::Facts;
+use super::ids::{Block, Local, Table, Value};
+use super::inst::{DerefStep, Inst, Op, Operand, Operands};
+use super::label::{BlockLabel, Labels, Stem};
+use super::mode::Mode;
+use super::signature::Signature;
+use super::types::Type;
+use super::variable::{Var, Variable};
+use crate::scalar::{Scalar, Size};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Function {
     pub name: String,
-    /// What follows the name in `decl_function`, such as `(2 params)`.
-    pub signature: String,
+    pub signature: Signature,
     pub preamble: Option<String>,
     pub locals: Table<Local, Variable>,
     /// The locals that are still declared, in order.
@@ -25,58 +31,8 @@ pub struct Function {
     /// The blocks in use, in text order, without the end block. The first is the entry.
     pub layout: Vec<Block>,
     pub labels: Labels,
+    pub facts: Facts,
     next_block_number: u32,
-}
-
-#[derive(Clone, Debug)]
-pub struct BlockData {
-    pub label: BlockLabel,
-    /// Phis come first.
-    pub insts: Vec<Value>,
-    /// Where there is a jump, control takes it and never reaches the seam.
-    pub jump: Option<Jump>,
-    pub seam: Seam,
-    /// The hint of the `if` or `loop` that the seam opens, such as `flatten`.
-    pub hint: Option<&'static str>,
-    /// The source lines of the block's start, and of its seam.
-    pub line: u32,
-    pub seam_line: u32,
-    /// The block that this is a copy of, or was made for.
-    pub origin: Option<Block>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Jump {
-    Break,
-    Continue,
-    Return,
-    Halt,
-}
-
-/// What follows a block in the text.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Seam {
-    /// `if condition {`
-    If(Value),
-    /// `} else {`
-    Else,
-    EndIf,
-    /// `loop {`
-    Loop,
-    /// `} continue {`
-    ContinueConstruct,
-    EndLoop,
-    /// The brace that closes a structured body.
-    End,
-    Goto(Block),
-    /// `goto then if condition else otherwise`
-    Branch {
-        condition: Value,
-        then: Block,
-        otherwise: Block,
-    },
-    /// Nothing: the next block goes on from this one. Lasts only until [`Function::mend`].
-    Join,
 }
 
 impl Function {
@@ -87,7 +43,7 @@ impl Function {
     pub fn new(name: &str) -> Self {
         Self {
             name: name.into(),
-            signature: "(0 params)".into(),
+            signature: Signature::default(),
             preamble: None,
             locals: Table::default(),
             declared: Vec::new(),
@@ -95,21 +51,13 @@ impl Function {
             blocks: [BlockData::new(BlockLabel::Name("end".into()))].into_iter().collect(),
             layout: Vec::new(),
             labels: Labels::default(),
+            facts: Facts::default(),
             next_block_number: 0,
         }
     }
 
     pub fn entry(&self) -> Block {
         self.layout[0]
-    }
-
-    /// `None` if no `decl_function` gave it.
-    pub fn parameter_count(&self) -> Option<usize> {
-        self.signature.strip_prefix('(')?.split(' ').next()?.parse().ok()
-    }
-
-    pub fn is_entry_point(&self) -> bool {
-        self.signature.contains("(entrypoint)")
     }
 
     pub fn is_structured(&self) -> bool {
@@ -134,7 +82,9 @@ impl Function {
     pub fn def_blocks(&self) -> Table<Value, Option<Block>> {
         let mut def_blocks = self.insts.side_table(None);
         for &block in &self.layout {
-            self[block].insts.iter().for_each(|&value| def_blocks[value] = Some(block));
+            for &value in &self[block].insts {
+                def_blocks[value] = Some(block);
+            }
         }
         def_blocks
     }
@@ -190,7 +140,8 @@ impl Function {
     }
 
     pub fn make_phi(&mut self, size: Size, stem: Stem, sources: &[Operand]) -> Value {
-        let (operands, label) = (Operands::from_slice(sources), self.labels.fresh(stem));
+        let operands = Operands::from_slice(sources);
+        let label = self.labels.fresh(stem);
         self.insts.push(Inst { operands, label, ..Inst::new(Op::Phi, size, []) })
     }
 
@@ -218,8 +169,8 @@ impl Function {
 
     /// Makes a block that is not in the layout yet.
     pub fn make_block(&mut self, seam: Seam, origin: Option<Block>) -> Block {
+        let label = BlockLabel::Number(self.next_block_number);
         self.next_block_number += 1;
-        let label = BlockLabel::Number(self.next_block_number - 1);
         self.blocks.push(BlockData { seam, origin, ..BlockData::new(label) })
     }
 
@@ -239,31 +190,42 @@ impl Function {
 
     /// Declares a local for a pass's own use. Its name may clash until [`Self::settle_names`].
     pub fn declare_temporary(&mut self, name: &str, size: Size) -> Local {
-        self.declare(Variable::new(name, Type::vector(Scalar::Int, size), Variable::LOCAL))
+        self.declare(Variable::new(name, Type::vector(Scalar::Int, size), Mode::FunctionTemp))
     }
 
     /// Numbers the locals from `first` on whose names are taken, as Mesa does: `x`, `x#1`, `x#2`.
     pub fn settle_names(&mut self, first: Local, globals: &[Variable]) {
-        let (new, old): (Vec<_>, Vec<_>) = self.declared.iter().partition(|&&local| local >= first);
+        let is_new = |local: &&Local| **local >= first;
+        let new: Vec<Local> = self.declared.iter().filter(is_new).copied().collect();
         if new.is_empty() {
             return;
         }
-        let others = old.into_iter().map(|local: Local| &self.locals[local]).chain(globals);
-        let taken: FxHashSet<_> = others.map(|variable| variable.name.clone()).collect();
-        let mut numbers = FxHashMap::<String, RangeFrom<u32>>::default();
+        let mut taken: FxHashSet<_> = globals.iter().map(|global| global.name.clone()).collect();
+        for &local in self.declared.iter().filter(|local| !is_new(local)) {
+            taken.insert(self.locals[local].name.clone());
+        }
+        let mut next_numbers = FxHashMap::<String, u32>::default();
         for local in new {
-            let wish = std::mem::take(&mut self.locals[local].name);
-            let mut names = numbers.entry(wish.clone()).or_insert(0..).map(|number| match number {
-                0 => wish.clone(),
-                _ => format!("{wish}#{number}"),
-            });
-            self.locals[local].name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+            let wanted = self.locals[local].name.clone();
+            let next_number = next_numbers.entry(wanted.clone()).or_default();
+            self.locals[local].name = loop {
+                let name = numbered(&wanted, *next_number);
+                *next_number += 1;
+                if !taken.contains(&name) {
+                    break name;
+                }
+            };
         }
     }
 
+    /// The instruction that gives a local's address.
+    pub fn deref_of(&self, local: Local) -> Inst {
+        let step = DerefStep::Var(Var::Local(local));
+        Inst::deref(step, Mode::FunctionTemp, self.locals[local].ty.clone(), &[])
+    }
+
     pub fn make_deref(&mut self, local: Local) -> Value {
-        let (step, ty) = (DerefStep::Var(Var::Local(local)), self.locals[local].ty.clone());
-        self.make(Inst::deref(step, Variable::LOCAL, ty, &[]))
+        self.make(self.deref_of(local))
     }
 
     pub fn append_load(&mut self, block: Block, local: Local, size: Size) -> Value {
@@ -285,73 +247,8 @@ impl Function {
     }
 }
 
-impl BlockData {
-    pub fn new(label: BlockLabel) -> Self {
-        let (insts, seam) = (Vec::new(), Seam::End);
-        Self { label, insts, jump: None, seam, hint: None, line: 0, seam_line: 0, origin: None }
-    }
-
-    /// Takes over all that belongs to the end of `other`.
-    pub fn end_like(&mut self, other: &Self) {
-        (self.jump, self.seam) = (other.jump, other.seam);
-        (self.hint, self.seam_line) = (other.hint, other.seam_line);
-    }
-}
-
-impl Jump {
-    pub fn keyword(self) -> &'static str {
-        match self {
-            Self::Break => "break",
-            Self::Continue => "continue",
-            Self::Return => "return",
-            Self::Halt => "halt",
-        }
-    }
-}
-
-impl Seam {
-    pub fn condition(mut self) -> Option<Value> {
-        self.condition_mut().copied()
-    }
-
-    pub fn map_condition(&mut self, map: impl FnOnce(Value) -> Value) {
-        if let Some(condition) = self.condition_mut() {
-            *condition = map(*condition);
-        }
-    }
-
-    fn condition_mut(&mut self) -> Option<&mut Value> {
-        match self {
-            Self::If(condition) | Self::Branch { condition, .. } => Some(condition),
-            _ => None,
-        }
-    }
-
-    /// Whether the block before this seam is the last of its list.
-    pub fn closes_list(self) -> bool {
-        matches!(
-            self,
-            Self::Else | Self::EndIf | Self::ContinueConstruct | Self::EndLoop | Self::End
-        )
-    }
-
-    /// By how much the nesting changes across this seam.
-    pub fn depth_change(self) -> isize {
-        match self {
-            Self::If(_) | Self::Loop => 1,
-            Self::EndIf | Self::EndLoop => -1,
-            _ => 0,
-        }
-    }
-
-    pub fn targets_mut(&mut self) -> impl Iterator<Item = &mut Block> {
-        let targets = match self {
-            Self::Goto(target) => [Some(target), None],
-            Self::Branch { then, otherwise, .. } => [Some(then), Some(otherwise)],
-            _ => [None, None],
-        };
-        targets.into_iter().flatten()
-    }
+fn numbered(name: &str, number: u32) -> String {
+    if number == 0 { name.into() } else { format!("{name}#{number}") }
 }
 
 macro_rules! index_by {

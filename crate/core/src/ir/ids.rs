@@ -4,6 +4,8 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
 pub trait Id: Copy {
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
@@ -15,6 +17,7 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         pub struct $name(pub u32);
 
         impl $crate::ir::Id for $name {
@@ -37,7 +40,7 @@ id!(Block);
 id!(Local);
 id!(Loop);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table<K, V>(Vec<V>, PhantomData<K>);
 
 impl<K, V> Default for Table<K, V> {
@@ -82,6 +85,13 @@ impl<K: Id, V> Table<K, V> {
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (K, &V)> {
         self.0.iter().enumerate().map(|(index, value)| (K::new(index), value))
+    }
+
+    pub fn grow_to_hold(&mut self, key: K, fill: V)
+    where
+        V: Clone,
+    {
+        self.0.resize(self.0.len().max(key.index() + 1), fill);
     }
 
     /// A side table with the same keys, holding `fill` for each.

@@ -1,31 +1,36 @@
 //! Instructions and their operands.
 
-use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Block, Effect, Intrinsic, Label, Type, Value, Var};
-use crate::opcode::Opcode;
+use super::ids::{Block, Value};
+use super::intrinsic::{Access, Effect, Indices, Intrinsic, IntrinsicOp};
+use super::label::Label;
+use super::mode::Mode;
+use super::span::Span;
+use super::swizzle::Swizzle;
+use super::types::Type;
+use super::variable::Var;
+use crate::opcode::{Family, Opcode};
+use crate::scalar::Size;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Inst {
     pub op: Op,
     pub operands: Operands,
     /// [`Size::NONE`] when there is no result.
     pub size: Size,
     pub label: Label,
-    /// The line of the source that this came from, counting from 1; 0 if a pass made it.
-    pub line: u32,
+    pub span: Span,
     /// The instruction that this is a copy of.
     pub origin: Option<Value>,
-    /// Mesa's `div` or `con` mark.
-    pub divergent: Option<bool>,
 }
 
 pub type Operands = SmallVec<[Operand; 2]>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Op {
     /// The bits of each component.
     Const(SmallVec<[u64; 1]>),
@@ -37,34 +42,35 @@ pub enum Op {
     Deref(Arc<Deref>),
     /// Reads through its operand, a deref. `access` is Mesa's index of that name, if not `none`.
     Load {
-        access: Option<Arc<String>>,
+        access: Option<Arc<Access>>,
     },
     /// Writes the components in `mask` of its second operand through its first.
     Store {
         mask: u16,
-        access: Option<Arc<String>>,
+        access: Option<Arc<Access>>,
     },
-    Intrinsic(Arc<Intrinsic>),
+    Intrinsic(Arc<IntrinsicOp>),
     Tex(Arc<Tex>),
+    /// Of the function of this name. The result is what that gave to `@result`.
     Call(Arc<str>),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AluFlags {
     pub exact: bool,
     pub no_signed_wrap: bool,
     pub no_unsigned_wrap: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Deref {
     pub step: DerefStep,
-    pub mode: Arc<str>,
+    pub mode: Mode,
     pub ty: Type,
 }
 
 /// Every step but `Var` has its parent as first operand, and an index follows it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum DerefStep {
     Var(Var),
     Array,
@@ -76,7 +82,7 @@ pub enum DerefStep {
     Cast(Arc<str>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tex {
     /// With its type prefix: `(float32)txl`.
     pub name: String,
@@ -86,7 +92,7 @@ pub struct Tex {
     pub details: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Operand {
     pub value: Value,
     /// The predecessor that a phi's source comes from. Meaningless elsewhere.
@@ -95,32 +101,19 @@ pub struct Operand {
     pub swizzle: Swizzle,
 }
 
-/// Up to 16 component numbers, of four bits each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Swizzle {
-    components: [u8; 8],
-    len: u8,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Size {
-    pub bits: u8,
-    pub width: u8,
-}
-
 impl Inst {
     pub fn new(op: Op, size: Size, operands: impl IntoIterator<Item = Operand>) -> Self {
-        let (mut all, label) = (Operands::new(), Label::default());
-        operands.into_iter().for_each(|operand| all.push(operand));
-        Self { op, operands: all, size, label, line: 0, origin: None, divergent: None }
+        let mut all = Operands::new();
+        // Passes make many instructions, and `SmallVec` collects more slowly than it pushes.
+        for operand in operands {
+            all.push(operand);
+        }
+        Self { op, operands: all, size, label: Label::default(), span: Span::None, origin: None }
     }
 
-    pub fn alu(name: &str, size: Size, operands: impl IntoIterator<Item = Operand>) -> Self {
-        let op = match Opcode::named(name) {
-            Some(opcode) => Op::Alu(opcode, AluFlags::default()),
-            None => Op::UnknownAlu(name.into()),
-        };
-        Self::new(op, size, operands)
+    /// With the opcode of the family that gives a result of this size.
+    pub fn alu(family: Family, size: Size, operands: impl IntoIterator<Item = Operand>) -> Self {
+        Self::new(Opcode::giving(family, size).into(), size, operands)
     }
 
     pub fn constant(size: Size, components: impl IntoIterator<Item = u64>) -> Self {
@@ -131,15 +124,13 @@ impl Inst {
     pub fn vector(bits: u8, components: impl IntoIterator<Item = Operand>) -> Self {
         let operands: Operands = components.into_iter().collect();
         let size = Size { bits, width: operands.len() as u8 };
-        match size.width {
-            1 => Self::alu("mov", size, operands),
-            width => Self::alu(&format!("vec{width}"), size, operands),
-        }
+        let family = if size.width == 1 { Family::Mov } else { Family::Vector };
+        Self::alu(family, size, operands)
     }
 
-    pub fn deref(step: DerefStep, mode: &str, ty: Type, operands: &[Value]) -> Self {
-        let op = Op::Deref(Arc::new(Deref { step, mode: mode.into(), ty }));
-        Self::new(op, Size::WORD, operands.iter().map(|&value| value.into()))
+    pub fn deref(step: DerefStep, mode: Mode, ty: Type, operands: &[Value]) -> Self {
+        let op = Op::Deref(Arc::new(Deref { step, mode, ty }));
+        Self::new(op, Size::WORD, Operand::whole(operands))
     }
 
     pub fn load(address: Value, size: Size) -> Self {
@@ -150,14 +141,17 @@ impl Inst {
         Self::new(Op::Store { mask, access: None }, Size::NONE, [address.into(), value.into()])
     }
 
-    pub fn intrinsic(name: &str, indices: &str, size: Size, operands: &[Value]) -> Self {
-        let op = Op::Intrinsic(Arc::new(Intrinsic::new(name, indices)));
-        Self::new(op, size, operands.iter().map(|&value| value.into()))
+    /// With no indices.
+    pub fn intrinsic(intrinsic: Intrinsic, size: Size, operands: &[Value]) -> Self {
+        let op = IntrinsicOp::new(intrinsic, Indices::default());
+        Self::new(op.into(), size, Operand::whole(operands))
     }
 
     /// Changes what the instruction does. It keeps its name and its place in the source.
     pub fn turn_into(&mut self, other: Self) {
-        (self.op, self.operands, self.size) = (other.op, other.operands, other.size);
+        self.op = other.op;
+        self.operands = other.operands;
+        self.size = other.size;
     }
 
     pub fn has_result(&self) -> bool {
@@ -189,12 +183,24 @@ impl Inst {
         if let Op::Alu(opcode, _) = self.op { Some(opcode) } else { None }
     }
 
+    pub fn family(&self) -> Option<Family> {
+        self.opcode().map(Opcode::family)
+    }
+
+    pub fn as_intrinsic(&self) -> Option<&IntrinsicOp> {
+        if let Op::Intrinsic(intrinsic) = &self.op { Some(intrinsic) } else { None }
+    }
+
+    pub fn is_intrinsic(&self, intrinsic: Intrinsic) -> bool {
+        self.as_intrinsic().is_some_and(|op| op.known() == Some(intrinsic))
+    }
+
     pub fn effect(&self) -> Effect {
         match &self.op {
-            Op::Load { access: Some(access) } if access.contains("volatile") => Effect::Writes,
+            Op::Load { access: Some(access) } if access.is_volatile() => Effect::Writes,
             Op::Load { .. } => Effect::Reads,
             Op::Store { .. } | Op::Call(_) => Effect::Writes,
-            Op::Intrinsic(intrinsic) => intrinsic.effect,
+            Op::Intrinsic(intrinsic) => intrinsic.effect(),
             _ => Effect::Pure,
         }
     }
@@ -206,9 +212,9 @@ impl Inst {
 
     /// Where one component of a `mov` or a `vecN` comes from.
     pub fn copied_component(&self, component: u8) -> Option<(Value, u8)> {
-        let (operand, component) = match self.opcode().filter(|op| op.only_moves_bits())?.family() {
-            "mov" => (self.operands.first()?, component),
-            "vec" => (self.operands.get(usize::from(component))?, 0),
+        let (operand, component) = match self.family()? {
+            Family::Mov => (self.operands.first()?, component),
+            Family::Vector => (self.operands.get(usize::from(component))?, 0),
             _ => return None,
         };
         Some((operand.value, operand.swizzle.get(component)))
@@ -222,7 +228,24 @@ impl Clone for Inst {
     }
 }
 
+impl From<Opcode> for Op {
+    fn from(opcode: Opcode) -> Self {
+        Self::Alu(opcode, AluFlags::default())
+    }
+}
+
+impl From<IntrinsicOp> for Op {
+    fn from(intrinsic: IntrinsicOp) -> Self {
+        Self::Intrinsic(Arc::new(intrinsic))
+    }
+}
+
 impl Operand {
+    /// Each value, with no swizzle.
+    pub fn whole(values: &[Value]) -> impl Iterator<Item = Self> {
+        values.iter().map(|&value| value.into())
+    }
+
     pub fn component(value: Value, component: u8) -> Self {
         Self::swizzled(value, Swizzle::from_iter([component]))
     }
@@ -239,94 +262,5 @@ impl Operand {
 impl From<Value> for Operand {
     fn from(value: Value) -> Self {
         Self::swizzled(value, Swizzle::WHOLE)
-    }
-}
-
-impl Swizzle {
-    /// Every component in order, however many there are.
-    pub const WHOLE: Self = Self { components: 0xfedc_ba98_7654_3210_u64.to_le_bytes(), len: 0 };
-
-    /// Reads `xyzw` or `a` to `p`.
-    pub fn parse(letters: &str) -> Option<Self> {
-        let alphabet = if letters.starts_with(['x', 'y', 'z', 'w']) { 4 } else { 16 };
-        let component = |letter| Some(Self::alphabet(alphabet).find(letter)? as u8);
-        (1..=16).contains(&letters.len()).then(|| letters.chars().map(component).collect())?
-    }
-
-    /// The letters for the components of a value that is `width` wide.
-    pub fn alphabet(width: u8) -> &'static str {
-        if width <= 4 { "xyzw" } else { "abcdefghijklmnop" }
-    }
-
-    /// The components that are set in a write mask.
-    pub fn of_mask(mask: u16) -> Self {
-        (0..16).filter(|component| mask >> component & 1 == 1).collect()
-    }
-
-    pub fn get(self, index: u8) -> u8 {
-        (u64::from_le_bytes(self.components) >> (4 * (index & 15))) as u8 & 15
-    }
-
-    /// How many components this reads from a value that is `width` wide.
-    pub fn len(self, width: u8) -> u8 {
-        if self.len == 0 { width } else { self.len }
-    }
-
-    pub fn components(self, width: u8) -> impl Iterator<Item = u8> + Clone {
-        (0..self.len(width)).map(move |index| self.get(index))
-    }
-
-    pub fn mask(self, width: u8) -> u16 {
-        self.components(width).fold(0, |mask, component| mask | 1 << component)
-    }
-
-    pub fn is_identity(self, width: u8) -> bool {
-        self.len == 0 || self.components(width).eq(0..width)
-    }
-
-    pub fn letters(self, width: u8) -> String {
-        let highest = self.components(width).max().unwrap_or(0);
-        let alphabet = Self::alphabet(width.max(highest + 1)).as_bytes();
-        self.components(width).map(|c| char::from(alphabet[usize::from(c)])).collect()
-    }
-}
-
-impl FromIterator<u8> for Swizzle {
-    fn from_iter<I: IntoIterator<Item = u8>>(components: I) -> Self {
-        let (mut packed, mut len) = (0, 0);
-        for component in components.into_iter().take(16) {
-            packed |= u64::from(component & 15) << (4 * len);
-            len += 1;
-        }
-        Self { components: packed.to_le_bytes(), len }
-    }
-}
-
-impl Size {
-    pub const NONE: Self = Self { bits: 0, width: 0 };
-    pub const BOOL: Self = Self { bits: 1, width: 1 };
-    pub const WORD: Self = Self { bits: 32, width: 1 };
-
-    pub fn scalar(self) -> Self {
-        Self { width: 1, ..self }
-    }
-
-    /// The bits of one component.
-    pub fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.bits.clamp(1, 64))
-    }
-
-    /// The write mask of all components.
-    pub fn full_mask(self) -> u16 {
-        ((1u32 << self.width) - 1) as u16
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.width {
-            1 => write!(f, "{}", self.bits),
-            width => write!(f, "{}x{width}", self.bits),
-        }
     }
 }

@@ -4,15 +4,16 @@ use std::fmt;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
-use super::Table;
+use super::ids::Table;
 
 crate::id! {
     /// The part of a label before its number. The default is the empty stem of `%7`.
     Stem
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Label {
     pub stem: Stem,
     pub number: u32,
@@ -25,7 +26,7 @@ impl Label {
 }
 
 /// Hands out the value labels of one function, each once.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Labels {
     /// Each stem's text, and the next number that is free with it.
     stems: Table<Stem, (Arc<str>, u32)>,
@@ -100,7 +101,7 @@ fn plain_number(text: &str) -> Option<u32> {
     text.parse().ok().filter(|_| canonical)
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BlockLabel {
     Number(u32),
     Name(Arc<str>),

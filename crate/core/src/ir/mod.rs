@@ -5,23 +5,43 @@
 //! the [`Seam`] that follows it. A goto is another kind of seam. There is no tree, and so no
 //! recursion: a loop is a range of the list, and every walk is a `for`.
 //!
-//! Nothing derived is stored. Edges, dominators and uses come from [`crate::analysis`] on request.
+//! Edges, dominators and uses are not stored: `analysis` computes them on request. What an
+//! analysis pass wants to keep goes into the function's [`Facts`].
 
+mod block;
+mod builder;
+mod facts;
 mod function;
 mod ids;
 mod inst;
 mod intrinsic;
 mod label;
-mod mend;
+mod mode;
 mod module;
 mod replace;
+mod signature;
+mod span;
+mod swizzle;
 mod types;
+mod variable;
 
-pub use function::{BlockData, Function, Jump, Seam};
+pub use block::{BlockData, Hint, Jump, Seam};
+pub use builder::Builder;
+pub use facts::Facts;
+pub use function::Function;
 pub use ids::{Block, Id, Local, Loop, Table, User, Value};
-pub use inst::{AluFlags, Deref, DerefStep, Inst, Op, Operand, Operands, Size, Swizzle, Tex};
-pub use intrinsic::{Effect, Intrinsic, Uniformity};
+pub use inst::{AluFlags, Deref, DerefStep, Inst, Op, Operand, Operands, Tex};
+pub use intrinsic::{
+    Access, Atomic, Effect, Format, Index, Indices, Intrinsic, IntrinsicOp, Side, Uniformity,
+};
 pub use label::{BlockLabel, Label, Labels, Stem};
-pub use module::{Declaration, Module, Var, Variable};
+pub use mode::Mode;
+pub use module::{Declaration, Module};
 pub use replace::Replacements;
-pub use types::{Scalar, Type};
+pub use signature::Signature;
+pub use span::Span;
+pub use swizzle::Swizzle;
+pub use types::{Length, Type};
+pub use variable::{Var, Variable};
+
+pub use crate::scalar::{Scalar, Size};

@@ -1,7 +1,8 @@
 //! Replacing values. There are no use lists: a replaced value forwards to its successor, until
 //! one sweep rewrites every operand.
 
-use super::{Function, Id, Value};
+use super::function::Function;
+use super::ids::{Id, Value};
 
 #[derive(Debug, Default)]
 pub struct Replacements {

@@ -6,13 +6,14 @@ use super::buffers::Buffers;
 use super::heap::Heap;
 use super::oracle::{key_of, mix};
 use super::plan::{Action, Opaque, Slot, SystemValue};
-use super::printing::{Format, character, printed};
+use super::printing::{character, printed};
 use super::registers::Cells;
 use super::variables::{Pointer, Variables};
 use super::wave::Wave;
 use super::{Inputs, Location, Oracle, Outcome, Site, Stop, TraceEntry};
-use crate::ir::{Inst, Intrinsic, Op, Operand};
-use crate::opcode::{Cell, float_bits, signed_value};
+use crate::ir::{Format, Inst, IntrinsicOp, Op, Operand};
+use crate::opcode::Cell;
+use crate::scalar::{float_bits, signed_value};
 
 pub(super) struct World<'a> {
     inputs: &'a Inputs,
@@ -110,6 +111,7 @@ impl Wave<'_> {
                 .collect()),
             (_, Action::Parameter { index, format }) => self.parameter(index, format, site),
             (_, Action::Discard) => done(self.discard(inst, site)),
+            (_, Action::Call(_)) => Ok(std::mem::take(&mut self.world.results[site.lane])),
             (_, Action::Result) => {
                 let given = inst.operands.first().map(|given| self.read_all(given, lane));
                 Ok(std::mem::replace(&mut self.world.results[site.lane], given.unwrap_or_default()))
@@ -198,8 +200,8 @@ impl Wave<'_> {
         }
     }
 
-    fn print(&mut self, print: &Intrinsic, operands: &[Operand], site: Site) -> Result<(), Stop> {
-        let mut formats = print.index("as").unwrap_or_default().split('|').map(Format::named);
+    fn print(&mut self, print: &IntrinsicOp, operands: &[Operand], site: Site) -> Result<(), Stop> {
+        let mut formats = print.indices().print_formats().iter().copied();
         let mut words = Vec::new();
         for operand in operands {
             let cell = self.read(operand, 0, site.lane - self.first_lane);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::Size;
-use crate::opcode::float_bits;
+use crate::scalar::float_bits;
 
 /// Two runs that are compared share one oracle. It remembers its answers, so they agree even if a
 /// pass has changed what a value's uses suggest.

@@ -2,13 +2,12 @@
 
 use super::heap::HeapAction;
 use super::oracle::key_of;
-use super::printing::Format;
 use super::variables::Class;
 use super::{Machine, Space};
 use crate::analysis::{Cfg, Divergence, float_components};
 use crate::ir::{
-    DerefStep, Effect, Function, Inst, Intrinsic, Module, Op, Size, Table, Uniformity, Value, Var,
-    Variable,
+    Atomic, DerefStep, Effect, Format, Function, Inst, Intrinsic, IntrinsicOp, Module, Op, Size,
+    Table, Uniformity, Value, Var, Variable,
 };
 use crate::opcode::Opcode;
 
@@ -157,91 +156,81 @@ fn action(module: &Module, func: &Function, inst: &Inst) -> Action {
         let has_result_width = |&operand| func.operand_size(operand).width == inst.size.width;
         Action::Opaque(Opaque {
             key: key_of(&operation_name(inst)),
-            first_component: intrinsic
-                .map_or(0, |intrinsic| intrinsic.number("component") as u8 % 16),
+            first_component: intrinsic.map_or(0, |intrinsic| intrinsic.indices().component()),
             has_effect: inst.effect() == Effect::Writes,
             differs_by_lane: intrinsic
                 .is_some_and(|intrinsic| intrinsic.uniformity() == Uniformity::Divergent),
-            involves_other_lanes: intrinsic
-                .is_some_and(|intrinsic| intrinsic.involves_other_lanes()),
+            involves_other_lanes: intrinsic.is_some_and(|intrinsic| intrinsic.is_cross_lane()),
             is_componentwise: matches!(inst.op, Op::UnknownAlu(_))
                 && inst.operands.iter().all(has_result_width),
         })
     })
 }
 
-fn intrinsic_action(intrinsic: &Intrinsic, inst: &Inst) -> Option<Action> {
-    let (base, shift) = (intrinsic.number("base"), intrinsic.number("offset_shift") as u32 % 32);
-    let (verb, noun) = intrinsic.name.split_once('_').unwrap_or_default();
-    let memory = match noun {
-        "ssbo" => Some((Memory::Storage, 2)),
-        "ubo" => Some((Memory::Uniform, 2)),
-        "scratch" => Some((Memory::Scratch, 1)),
-        "shared" => Some((Memory::Flat(Space::Shared), 1)),
-        "push_constant" => Some((Memory::Flat(Space::PushConstants), 1)),
-        "global" | "global_constant" => Some((Memory::Flat(Space::Global), 1)),
-        _ => None,
-    };
-    let (count, mask) = (inst.operands.len(), intrinsic.write_mask());
-    Some(match (&*intrinsic.name, count, memory) {
-        (_, _, Some((memory, address))) if verb == "load" && count == address => {
-            Action::LoadBytes(ByteAccess { memory, base, shift })
+fn intrinsic_action(intrinsic: &IntrinsicOp, inst: &Inst) -> Option<Action> {
+    use Intrinsic::*;
+    let indices = intrinsic.indices();
+    let access =
+        |memory| ByteAccess { memory, base: indices.base(), shift: indices.offset_shift() };
+    let mask = indices.write_mask().unwrap_or(u16::MAX);
+    Some(match (intrinsic.known()?, inst.operands.len()) {
+        (LoadSsbo, 2) => Action::LoadBytes(access(Memory::Storage)),
+        (LoadUbo, 2) => Action::LoadBytes(access(Memory::Uniform)),
+        (LoadScratch, 1) => Action::LoadBytes(access(Memory::Scratch)),
+        (LoadShared, 1) => Action::LoadBytes(access(Memory::Flat(Space::Shared))),
+        (LoadPushConstant, 1) => Action::LoadBytes(access(Memory::Flat(Space::PushConstants))),
+        (LoadGlobal | LoadGlobalConstant, 1) => {
+            Action::LoadBytes(access(Memory::Flat(Space::Global)))
         }
-        (_, _, Some((memory, address))) if verb == "store" && count == address + 1 => {
-            Action::StoreBytes(ByteAccess { memory, base, shift }, mask)
-        }
-        ("ssbo_atomic", 3, _) | ("ssbo_atomic_swap", 4, _) => {
-            let access = ByteAccess { memory: Memory::Storage, base, shift };
-            match intrinsic.index("atomic_op")? {
-                "xchg" | "cmpxchg" => Action::Atomic(access, None),
-                name => Action::Atomic(
-                    access,
-                    Some(Opcode::named(name).filter(|op| op.inputs().len() == 2)?),
-                ),
+        (StoreSsbo, 3) => Action::StoreBytes(access(Memory::Storage), mask),
+        (StoreScratch, 2) => Action::StoreBytes(access(Memory::Scratch), mask),
+        (StoreShared, 2) => Action::StoreBytes(access(Memory::Flat(Space::Shared)), mask),
+        (StoreGlobal, 2) => Action::StoreBytes(access(Memory::Flat(Space::Global)), mask),
+        (SsboAtomic, 3) | (SsboAtomicSwap, 4) => match indices.atomic()? {
+            Atomic::Exchange | Atomic::CompareExchange => {
+                Action::Atomic(access(Memory::Storage), None)
             }
-        }
-        ("get_ssbo_size", 1, _) => Action::BufferSize,
-        ("store_output", 2, _) => {
-            Action::StoreOutput { base, component: intrinsic.number("component") as u8 % 16, mask }
-        }
-        ("load_param", 0, _) => Action::Parameter {
-            index: intrinsic.number("param_idx") as usize,
-            format: parameter_format(intrinsic),
+            Atomic::Combine(opcode) => Action::Atomic(access(Memory::Storage), Some(opcode)),
         },
-        ("nop", ..) => Action::Nothing,
-        ("copy_deref", 2, _) => Action::Copy,
-        ("discard" | "terminate" | "demote", 0, _)
-        | ("discard_if" | "terminate_if" | "demote_if", 1, _) => Action::Discard,
-        ("result", 0 | 1, _) => Action::Result,
-        ("alloc", 1, _) => Action::Heap(HeapAction::Allocate),
-        ("free", 1, _) => Action::Heap(HeapAction::Free),
-        ("load_heap", 1, _) => Action::Heap(HeapAction::Load),
-        ("store_heap", 2, _) => Action::Heap(HeapAction::Store),
-        ("checked_idiv", 2, _) => Action::CheckedDivide,
-        ("checked_int2char", 1, _) => Action::CheckedCharacter,
-        ("print", ..) => Action::Print,
-        _ => Action::System(system_value(noun).filter(|_| verb == "load")?),
+        (GetSsboSize, 1) => Action::BufferSize,
+        (StoreOutput, 2) => {
+            Action::StoreOutput { base: indices.base(), component: indices.component(), mask }
+        }
+        (LoadParam, 0) => Action::Parameter {
+            index: indices.parameter(),
+            format: indices.result_format().unwrap_or(Format::Integer),
+        },
+        (Nop, _) => Action::Nothing,
+        (CopyDeref, 2) => Action::Copy,
+        (Discard | Terminate | Demote, 0) | (DiscardIf | TerminateIf | DemoteIf, 1) => {
+            Action::Discard
+        }
+        (Result, 0 | 1) => Action::Result,
+        (Alloc, 1) => Action::Heap(HeapAction::Allocate),
+        (Free, 1) => Action::Heap(HeapAction::Free),
+        (LoadHeap, 1) => Action::Heap(HeapAction::Load),
+        (StoreHeap, 2) => Action::Heap(HeapAction::Store),
+        (CheckedIdiv, 2) => Action::CheckedDivide,
+        (CheckedInt2char, 1) => Action::CheckedCharacter,
+        (Print, _) => Action::Print,
+        (other, _) => Action::System(system_value(other)?),
     })
 }
 
-fn parameter_format(parameter: &Intrinsic) -> Format {
-    let ty = parameter.index("dest_type").unwrap_or_default();
-    Format::named(ty.trim_end_matches(|c: char| c.is_ascii_digit()))
-}
-
-fn system_value(name: &str) -> Option<SystemValue> {
-    Some(match name {
-        "local_invocation_index"
-        | "local_invocation_id"
-        | "global_invocation_id"
-        | "global_invocation_index"
-        | "subgroup_invocation" => SystemValue::Lane,
-        "workgroup_id"
-        | "workgroup_id_zero_base"
-        | "base_workgroup_id"
-        | "base_global_invocation_id"
-        | "subgroup_id" => SystemValue::Zero,
-        "subgroup_size" => SystemValue::LaneCount,
+fn system_value(load: Intrinsic) -> Option<SystemValue> {
+    use Intrinsic::*;
+    Some(match load {
+        LoadLocalInvocationIndex
+        | LoadLocalInvocationId
+        | LoadGlobalInvocationId
+        | LoadGlobalInvocationIndex
+        | LoadSubgroupInvocation => SystemValue::Lane,
+        LoadWorkgroupId
+        | LoadWorkgroupIdZeroBase
+        | LoadBaseWorkgroupId
+        | LoadBaseGlobalInvocationId
+        | LoadSubgroupId => SystemValue::Zero,
+        LoadSubgroupSize => SystemValue::LaneCount,
         _ => return None,
     })
 }
@@ -252,7 +241,7 @@ fn class(variable: &Variable) -> Class {
     let name = system
         .and_then(|rest| rest.split([',', ')']).next())
         .map(|name| name.to_lowercase().replace("work_group", "workgroup"));
-    name.and_then(|name| system_value(&name))
+    name.and_then(|name| system_value(Intrinsic::named(&format!("load_{name}"))?))
         .map_or_else(|| Class::of_mode(&variable.mode), Class::System)
 }
 
@@ -273,11 +262,13 @@ fn operation_name(inst: &Inst) -> String {
         Op::Intrinsic(intrinsic) => {
             let is_meaningful = |index: &&str| !HINTS.iter().any(|hint| index.starts_with(hint));
             let indices: Vec<_> = intrinsic
-                .stated_indices(Size::NONE)
+                .indices()
+                .stated(0)
+                .map(|(_, text)| text)
                 .filter(is_meaningful)
                 .filter(|index| !index.starts_with("wrmask"))
                 .collect();
-            format!("@{} {}", intrinsic.name, indices.join(", ")).trim_end().to_owned()
+            format!("@{} {}", intrinsic.name(), indices.join(", ")).trim_end().to_owned()
         }
         Op::Tex(tex) => {
             format!("{} ({}) {}", tex.name, tex.roles.join(", "), tex.details.join(", "))

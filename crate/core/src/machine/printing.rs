@@ -1,28 +1,12 @@
 //! Values as Bril's reference interpreter prints them, which is as JavaScript does.
 
-use crate::opcode::{Cell, float_value, signed_value};
+use crate::ir::Format;
+use crate::opcode::Cell;
+use crate::scalar::{float_value, signed_value};
 
 const DECIMALS: usize = 17;
 /// No float has more decimals than this, so printing them all rounds nothing.
 const ALL_DECIMALS: usize = 1_074;
-
-/// How the bits of an operand of `@print`, or of a parameter, are written.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Format {
-    Integer,
-    Float,
-    Character,
-}
-
-impl Format {
-    pub fn named(name: &str) -> Self {
-        match name {
-            "float" => Self::Float,
-            "char" => Self::Character,
-            _ => Self::Integer,
-        }
-    }
-}
 
 pub(super) fn printed(cell: Cell, size: u8, format: Format) -> String {
     let Some(bits) = cell else { return "undefined".into() };

@@ -52,7 +52,9 @@ impl Wave<'_> {
     pub(super) fn check_result(&self, inst: &Inst, slot: &Slot, site: Site) -> Result<(), Stop> {
         let cause = match slot.action {
             Action::Heap(HeapAction::Load) => "nothing has been stored at this pointer",
-            Action::Result if inst.has_result() => "the function ended without returning a value",
+            Action::Call(_) | Action::Result if inst.has_result() => {
+                "the function ended without returning a value"
+            }
             _ => return Ok(()),
         };
         match self.read(&site.value.into(), 0, site.lane - self.first_lane) {

@@ -10,7 +10,7 @@ use super::buffers::Sharing;
 use super::oracle::{key_of, mix};
 use super::plan::SystemValue;
 use super::{Location, Observation, Oracle, Outcome, Site};
-use crate::ir::{Size, Table, Variable};
+use crate::ir::{Mode, Size, Table, Variable};
 use crate::opcode::Cell;
 
 crate::id!(Node);
@@ -76,14 +76,12 @@ enum Source<'a> {
 }
 
 impl Class {
-    pub fn of_mode(mode: &str) -> Self {
+    pub fn of_mode(mode: &Mode) -> Self {
         match mode {
-            _ if mode.ends_with("_temp") => Self::Private,
-            "shader_in" | "system" => Self::Input,
-            "shader_out" => Self::Output,
-            _ if ["ssbo", "global", "generic"].iter().any(|storage| mode.contains(storage)) => {
-                Self::Storage
-            }
+            Mode::ShaderIn | Mode::System => Self::Input,
+            Mode::ShaderOut => Self::Output,
+            _ if mode.is_temporary() => Self::Private,
+            _ if mode.may_be_storage() => Self::Storage,
             _ => Self::Common,
         }
     }
@@ -149,7 +147,7 @@ impl<'a> Variables<'a> {
         let source = |key| match class {
             _ if variable.initializer.is_some()
                 && class != Class::Storage
-                && variable.mode != "uniform" =>
+                && variable.mode != Mode::Uniform =>
             {
                 Source::Initializer(variable, Vec::new())
             }

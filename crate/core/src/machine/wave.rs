@@ -126,7 +126,7 @@ impl<'a> Wave<'a> {
             match self.frame.resume.take().or_else(|| self.start_next_block()) {
                 Some((block, next, active)) => self.run_block(block, next, active)?,
                 None if self.callers.is_empty() => return Ok(()),
-                None => _ = self.leave(),
+                None => self.return_to_caller()?,
             }
             if self.world.outcome.steps > last_step {
                 return Err(Stop::OutOfFuel);
@@ -146,6 +146,23 @@ impl<'a> Wave<'a> {
         let idle = (0..self.width).filter(|lane| active >> lane & 1 == 0);
         idle.for_each(|lane| callee.lanes[lane].turn = DONE);
         self.callers.push(std::mem::replace(&mut self.frame, callee));
+        Ok(())
+    }
+
+    /// Gives the call its result, in the lanes that made it.
+    fn return_to_caller(&mut self) -> Result<(), Stop> {
+        let call = self.frame.call;
+        self.leave();
+        let Frame { func, window, resume, .. } = self.frame;
+        let Some((_, _, active)) = resume.filter(|_| func[call].has_result()) else {
+            return Ok(());
+        };
+        let active = active & !self.halted;
+        let slot = &window.plan.slots[call];
+        for lane in lanes_in(active) {
+            self.execute(call, &func[call], slot, lane)?;
+        }
+        self.registers.clear_idle_lanes_of_mask(window, slot, active);
         Ok(())
     }
 

@@ -1,95 +1,126 @@
 //! Opcodes that gather, reduce, pack or unpack components.
 
+use super::definitions::Definitions;
+use super::family::Family::{self, *};
 use super::float::half_toward_zero;
-use super::{Cell, Definitions, Inputs, Rule, float_bits, float_value, signed_value, truth};
+use super::inputs::{Cell, Inputs, Rule, truth};
+use super::slot::*;
+use crate::scalar::{float_bits, float_value, signed_value};
 
 pub(super) fn define(t: &mut Definitions) {
-    t.add("mov", "u u", |x| x.u(0));
+    t.add(Mov, UINT, &[UINT], |x| x.u(0));
     // Registers and SPIR-V reach widths that Mesa's opcodes skip.
     for width in 2..=16 {
-        let signature = format!("ux{width}{}", " ux1".repeat(width));
-        t.add_variant("vec", format!("vec{width}"), &signature, |x| x.at(x.component.into(), 0));
+        let inputs = vec![UINT.of_width(1); width.into()];
+        let rule: Rule = |x| x.at(x.component.into(), 0);
+        t.add_variant(Vector, format!("vec{width}"), UINT.of_width(width), &inputs, rule);
     }
-    [2, 3, 4, 5, 8, 16].into_iter().for_each(|width| reductions(t, width));
-    t.add("fdph", "fx1 fx3 fx4", |x| x.float(dot(x)? + x.f_at(1, 3)?));
-    t.add("fdph_replicated", "f fx3 fx4", |x| x.float(dot(x)? + x.f_at(1, 3)?));
+    for width in [2, 3, 4, 5, 8, 16] {
+        float_reductions(t, width);
+        comparisons(t, width);
+    }
+    t.add(Fdph, FLOAT.of_width(1), &[FLOAT.of_width(3), FLOAT.of_width(4)], |x| {
+        x.float(dot(x)? + x.f_at(1, 3)?)
+    });
+    t.add(FdphReplicated, FLOAT, &[FLOAT.of_width(3), FLOAT.of_width(4)], |x| {
+        x.float(dot(x)? + x.f_at(1, 3)?)
+    });
     packing(t);
 }
 
-fn reductions(t: &mut Definitions, n: u8) {
-    let floats = format!("fx{n} fx{n}");
-    t.add_variant("fdot", format!("fdot{n}"), &format!("fx1 {floats}"), |x| x.float(dot(x)?));
-    t.add_variant("fdot", format!("fdot{n}_replicated"), &format!("f {floats}"), |x| {
-        x.float(dot(x)?)
-    });
-    t.add_variant("fsum", format!("fsum{n}"), &format!("fx1 fx{n}"), |x| {
+fn float_reductions(t: &mut Definitions, n: u8) {
+    let floats = [FLOAT.of_width(n); 2];
+    let dot_product: Rule = |x| x.float(dot(x)?);
+    t.add_variant(Fdot, format!("fdot{n}"), FLOAT.of_width(1), &floats, dot_product);
+    t.add_variant(Fdot, format!("fdot{n}_replicated"), FLOAT, &floats, dot_product);
+    t.add_variant(Fsum, format!("fsum{n}"), FLOAT.of_width(1), &floats[..1], |x| {
         x.float(sum(x, |c| x.f_at(0, c))?)
     });
-    t.add_variant("fall_equal", format!("fall_equal{n}"), &format!("f32x1 {floats}"), |x| {
+    t.add_variant(FallEqual, format!("fall_equal{n}"), F32.of_width(1), &floats, |x| {
         x.float(equal_floats(x)?.into())
     });
-    t.add_variant("fany_nequal", format!("fany_nequal{n}"), &format!("f32x1 {floats}"), |x| {
+    t.add_variant(FanyNequal, format!("fany_nequal{n}"), F32.of_width(1), &floats, |x| {
         x.float((!equal_floats(x)?).into())
     });
-    let tests: [(_, _, Rule); 4] = [
-        ("all_iequal", 'i', |x| truth(equal_bits(x)?)),
-        ("any_inequal", 'i', |x| truth(!equal_bits(x)?)),
-        ("all_fequal", 'f', |x| truth(equal_floats(x)?)),
-        ("any_fnequal", 'f', |x| truth(!equal_floats(x)?)),
+}
+
+/// Whole vectors to one boolean: `ball_iequal3`, `b32any_fnequal4`.
+fn comparisons(t: &mut Definitions, n: u8) {
+    let tests: [(Family, _, Rule); 4] = [
+        (AllIequal, INT, |x| truth(equal_bits(x)?)),
+        (AnyInequal, INT, |x| truth(!equal_bits(x)?)),
+        (AllFequal, FLOAT, |x| truth(equal_floats(x)?)),
+        (AnyFnequal, FLOAT, |x| truth(!equal_floats(x)?)),
     ];
     for (family, input, rule) in tests {
+        let inputs = [input.of_width(n); 2];
         for (prefix, bits) in [("b", 1), ("b8", 8), ("b16", 16), ("b32", 32)] {
-            let signature = format!("b{bits}x1 {input}x{n} {input}x{n}");
-            t.add_variant(family, format!("{prefix}{family}{n}"), &signature, rule);
+            let result = BOOL.of_bits(bits).of_width(1);
+            t.add_variant(family, format!("{prefix}{family}{n}"), result, &inputs, rule);
         }
+    }
+}
+
+/// Between one word and its `n` parts, as a vector or as separate operands.
+fn bit_packing(t: &mut Definitions, word_bits: u8, n: u8) {
+    let word = UINT.of_bits(word_bits);
+    let part = UINT.of_bits(word_bits / n);
+    let name = format!("pack_{word_bits}_{n}x{}", part.bits);
+    t.add_variant(Pack, name.clone(), word.of_width(1), &[part.of_width(n)], |x| {
+        pack(x, |c| x.at(0, c))
+    });
+    t.add_variant(Unpack, format!("un{name}"), part.of_width(n), &[word.of_width(1)], |x| {
+        Some(x.u(0)? >> (x.component * x.result_bits % 64))
+    });
+    t.add_variant(Pack, format!("{name}_split"), word, &vec![part; n.into()], |x| {
+        (0..x.slots.len()).rev().try_fold(0, |all, i| Some(all << x.slots[0].bits | x.u(i)?))
+    });
+    if n == 2 {
+        t.add_variant(Unpack, format!("un{name}_split_x"), part, &[word], |x| x.u(0));
+        t.add_variant(Unpack, format!("un{name}_split_y"), part, &[word], |x| {
+            Some(x.u(0)? >> (x.result_bits % 64))
+        });
     }
 }
 
 fn packing(t: &mut Definitions) {
-    for (whole, n, part) in [(32, 2, 16), (32, 4, 8), (64, 2, 32), (64, 4, 16)] {
-        let name = format!("pack_{whole}_{n}x{part}");
-        let (packed, parts) = (format!("u{whole}x1"), format!("u{part}x{n}"));
-        t.add_variant("pack", name.clone(), &format!("{packed} {parts}"), |x| {
-            pack(x, |c| x.at(0, c))
-        });
-        t.add_variant("unpack", format!("un{name}"), &format!("{parts} {packed}"), |x| {
-            Some(x.u(0)? >> (x.component * x.result_bits % 64))
-        });
-        let split = format!("u{whole}{}", format!(" u{part}").repeat(n));
-        t.add_variant("pack", format!("{name}_split"), &split, |x| {
-            (0..x.slots.len()).rev().try_fold(0, |all, i| Some(all << x.slots[0].bits | x.u(i)?))
-        });
-        if n == 2 {
-            let half = format!("u{part} u{whole}");
-            t.add_variant("unpack", format!("un{name}_split_x"), &half, |x| x.u(0));
-            t.add_variant("unpack", format!("un{name}_split_y"), &half, |x| {
-                Some(x.u(0)? >> (x.result_bits % 64))
-            });
-        }
+    for word_bits in [32, 64] {
+        bit_packing(t, word_bits, 2);
+        bit_packing(t, word_bits, 4);
     }
-    t.add("pack_half_2x16", "u32x1 f32x2", |x| pack(x, |c| Some(float_bits(x.f_at(0, c)?, 16))));
-    t.add("pack_half_2x16_split", "u32x1 f32x1 f32x1", |x| {
+    t.add(PackHalf2x16, U32.of_width(1), &[F32.of_width(2)], |x| {
+        pack(x, |c| Some(float_bits(x.f_at(0, c)?, 16)))
+    });
+    t.add(PackHalf2x16Split, U32.of_width(1), &[F32.of_width(1), F32.of_width(1)], |x| {
         Some(float_bits(x.f(0)?, 16) | float_bits(x.f(1)?, 16) << 16)
     });
-    t.add("pack_half_2x16_rtz_split", "u32x1 f32x1 f32x1", |x| {
+    t.add(PackHalf2x16RtzSplit, U32.of_width(1), &[F32.of_width(1), F32.of_width(1)], |x| {
         Some(half_toward_zero(x.f(0)?) | half_toward_zero(x.f(1)?) << 16)
     });
-    t.add("unpack_half_2x16", "f32x2 u32x1", |x| x.float(float_value(part(x, 16)?, 16)));
-    t.add("unpack_half_2x16_split_x", "f32 u32", |x| x.float(float_value(x.u(0)?, 16)));
-    t.add("unpack_half_2x16_split_y", "f32 u32", |x| x.float(float_value(x.u(0)? >> 16, 16)));
-    t.add("pack_unorm_2x16", "u32x1 f32x2", |x| pack_normalized(x, 0.0, 65535.0));
-    t.add("pack_snorm_2x16", "u32x1 f32x2", |x| pack_normalized(x, -1.0, 32767.0));
-    t.add("pack_unorm_4x8", "u32x1 f32x4", |x| pack_normalized(x, 0.0, 255.0));
-    t.add("pack_snorm_4x8", "u32x1 f32x4", |x| pack_normalized(x, -1.0, 127.0));
-    t.add("unpack_unorm_2x16", "f32x2 u32x1", |x| x.float(part(x, 16)? as f64 / 65535.0));
-    t.add("unpack_unorm_4x8", "f32x4 u32x1", |x| x.float(part(x, 8)? as f64 / 255.0));
-    t.add("unpack_snorm_2x16", "f32x2 u32x1", |x| unpack_signed(x, 16));
-    t.add("unpack_snorm_4x8", "f32x4 u32x1", |x| unpack_signed(x, 8));
-    t.add("udot_4x8_uadd", "u32 u32 u32 u32", |x| packed_dot(x, 8, [false, false]));
-    t.add("sdot_4x8_iadd", "i32 u32 u32 i32", |x| packed_dot(x, 8, [true, true]));
-    t.add("sudot_4x8_iadd", "i32 u32 u32 i32", |x| packed_dot(x, 8, [true, false]));
-    t.add("udot_2x16_uadd", "u32 u32 u32 u32", |x| packed_dot(x, 16, [false, false]));
-    t.add("sdot_2x16_iadd", "i32 u32 u32 i32", |x| packed_dot(x, 16, [true, true]));
+    t.add(UnpackHalf2x16, F32.of_width(2), &[U32.of_width(1)], |x| {
+        x.float(float_value(part(x, 16)?, 16))
+    });
+    t.add(UnpackHalf2x16SplitX, F32, &[U32], |x| x.float(float_value(x.u(0)?, 16)));
+    t.add(UnpackHalf2x16SplitY, F32, &[U32], |x| x.float(float_value(x.u(0)? >> 16, 16)));
+    t.add(PackUnorm2x16, U32.of_width(1), &[F32.of_width(2)], |x| pack_normalized(x, 0.0, 65535.0));
+    t.add(PackSnorm2x16, U32.of_width(1), &[F32.of_width(2)], |x| {
+        pack_normalized(x, -1.0, 32767.0)
+    });
+    t.add(PackUnorm4x8, U32.of_width(1), &[F32.of_width(4)], |x| pack_normalized(x, 0.0, 255.0));
+    t.add(PackSnorm4x8, U32.of_width(1), &[F32.of_width(4)], |x| pack_normalized(x, -1.0, 127.0));
+    t.add(UnpackUnorm2x16, F32.of_width(2), &[U32.of_width(1)], |x| {
+        x.float(part(x, 16)? as f64 / 65535.0)
+    });
+    t.add(UnpackUnorm4x8, F32.of_width(4), &[U32.of_width(1)], |x| {
+        x.float(part(x, 8)? as f64 / 255.0)
+    });
+    t.add(UnpackSnorm2x16, F32.of_width(2), &[U32.of_width(1)], |x| unpack_signed(x, 16));
+    t.add(UnpackSnorm4x8, F32.of_width(4), &[U32.of_width(1)], |x| unpack_signed(x, 8));
+    t.add(Udot4x8Uadd, U32, &[U32, U32, U32], |x| packed_dot(x, 8, [false, false]));
+    t.add(Sdot4x8Iadd, I32, &[U32, U32, I32], |x| packed_dot(x, 8, [true, true]));
+    t.add(Sudot4x8Iadd, I32, &[U32, U32, I32], |x| packed_dot(x, 8, [true, false]));
+    t.add(Udot2x16Uadd, U32, &[U32, U32, U32], |x| packed_dot(x, 16, [false, false]));
+    t.add(Sdot2x16Iadd, I32, &[U32, U32, I32], |x| packed_dot(x, 16, [true, true]));
 }
 
 fn sum(x: &Inputs, term: impl Fn(u8) -> Option<f64>) -> Option<f64> {

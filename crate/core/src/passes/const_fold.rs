@@ -1,10 +1,28 @@
 //! Evaluates instructions whose operands are constant, with the machines' own evaluator, and
 //! applies identities that hold bit for bit. No float identity does: `x * 1.0` quiets a NaN.
 
-use super::Context;
 use crate::analysis::Cfg;
-use crate::event::ValueEvent;
 use crate::ir::{Function, Inst, Operand, Value};
+use crate::opcode::Family;
+use crate::pass::{Context, Kind, Need, Pass};
+use crate::recorder::Event;
+
+pub static PASS: Pass = Pass {
+    name: "const_fold",
+    aliases: &["nir_opt_constant_folding"],
+    kind: Kind::Rewrite,
+    summary: "Evaluates constant instructions, and applies exact identities",
+    needs: &[Need::ValidSsa],
+    options: &[],
+    run: const_fold,
+};
+
+#[derive(Clone, Debug)]
+pub enum FoldEvent {
+    Folded { value: Value },
+}
+
+impl Event for FoldEvent {}
 
 pub fn const_fold(func: &mut Function, context: &mut Context) -> bool {
     let mut changed = false;
@@ -15,7 +33,7 @@ pub fn const_fold(func: &mut Function, context: &mut Context) -> bool {
             let inst = &func[value];
             let constant = evaluated(func, value).or_else(|| merged_constant(func, inst));
             let Some(simpler) = constant.or_else(|| identity(func, inst)) else { continue };
-            context.recorder.note(|| ValueEvent::Folded { value });
+            context.recorder.note(|| FoldEvent::Folded { value });
             func[value].turn_into(simpler);
             changed = true;
         }
@@ -46,7 +64,7 @@ fn merged_constant(func: &Function, phi: &Inst) -> Option<Inst> {
 
 fn identity(func: &Function, inst: &Inst) -> Option<Inst> {
     let (family, ones) = (inst.opcode()?.family(), inst.size.mask());
-    let copy = |operand: Operand| Some(Inst::alu("mov", inst.size, [operand]));
+    let copy = |operand: Operand| Some(Inst::alu(Family::Mov, inst.size, [operand]));
     let splat = |bits| Some(Inst::constant(inst.size, (0..inst.size.width).map(|_| bits)));
     let uniform = |operand: Operand| {
         let mut components =
@@ -55,7 +73,7 @@ fn identity(func: &Function, inst: &Inst) -> Option<Inst> {
         components.all(|other| other == Some(first)).then_some(first)
     };
     match inst.operands[..] {
-        [a] if family == "inot" || family == "ineg" => {
+        [a] if family == Family::Inot || family == Family::Ineg => {
             let inner = Some(&func[a.value])
                 .filter(|inner| inner.opcode().is_some_and(|op| op.family() == family))?;
             let swizzle =
@@ -63,26 +81,43 @@ fn identity(func: &Function, inst: &Inst) -> Option<Inst> {
             copy(Operand::swizzled(inner.operands[0].value, swizzle.collect()))
         }
         [a, b] if a == b => match family {
-            "iand" | "ior" | "imin" | "imax" | "umin" | "umax" => copy(a),
-            "isub" | "ixor" | "ine" | "ilt" | "ult" => splat(0),
-            "ieq" | "ige" | "uge" => splat(ones),
+            Family::Iand
+            | Family::Ior
+            | Family::Imin
+            | Family::Imax
+            | Family::Umin
+            | Family::Umax => copy(a),
+            Family::Isub | Family::Ixor | Family::Ine | Family::Ilt | Family::Ult => splat(0),
+            Family::Ieq | Family::Ige | Family::Uge => splat(ones),
             _ => None,
         },
         [a, b] => {
-            let commutes = matches!(family, "iadd" | "imul" | "iand" | "ior" | "ixor");
+            let commutes = matches!(
+                family,
+                Family::Iadd | Family::Imul | Family::Iand | Family::Ior | Family::Ixor
+            );
             let swapped = || Some((b, uniform(a).filter(|_| commutes)?));
             let (other, constant) = uniform(b).map(|constant| (a, constant)).or_else(swapped)?;
             match (family, constant) {
-                ("iadd" | "isub" | "ior" | "ixor" | "ishl" | "ishr" | "ushr", 0)
-                | ("imul" | "udiv", 1) => copy(other),
-                ("imul" | "iand", 0) => splat(0),
-                ("iand", _) if constant == ones => copy(other),
-                ("ior", _) if constant == ones => splat(ones),
+                (
+                    Family::Iadd
+                    | Family::Isub
+                    | Family::Ior
+                    | Family::Ixor
+                    | Family::Ishl
+                    | Family::Ishr
+                    | Family::Ushr,
+                    0,
+                )
+                | (Family::Imul | Family::Udiv, 1) => copy(other),
+                (Family::Imul | Family::Iand, 0) => splat(0),
+                (Family::Iand, _) if constant == ones => copy(other),
+                (Family::Ior, _) if constant == ones => splat(ones),
                 _ => None,
             }
         }
-        [_, a, b] if family == "bcsel" && a == b => copy(a),
-        [condition, a, b] if family == "bcsel" => {
+        [_, a, b] if family == Family::Bcsel && a == b => copy(a),
+        [condition, a, b] if family == Family::Bcsel => {
             copy(if uniform(condition)? != 0 { a } else { b })
         }
         _ => None,

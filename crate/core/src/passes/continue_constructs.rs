@@ -13,14 +13,36 @@
 //!
 //! The body then no longer dominates the step, so SSA needs repair.
 
-use super::Context;
-use super::edit::Chain;
 use super::from_ssa::{Purpose, demote_phis};
 use super::repair_ssa::repair;
 use super::vars_to_ssa::promote_again;
 use crate::analysis::Cfg;
-use crate::event::{FlowEvent, Recorder};
+use crate::edit::{Chain, cleanup_cfg};
 use crate::ir::{Block, Function, Seam, Size};
+use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
+use crate::recorder::{Event, Recorder};
+
+pub static PASS: Pass = Pass {
+    name: "lower_continue_constructs",
+    aliases: &["nir_lower_continue_constructs"],
+    kind: Kind::Rewrite,
+    summary: "Moves each continue construct into its loop's body",
+    needs: &[Need::ValidSsa],
+    options: &[NO_REPAIR],
+    run: lower_continue_constructs,
+};
+
+pub const NO_REPAIR: PassOption =
+    PassOption::new(OptionKind::SkipsRepair, "no_repair", "leave SSA for repair_ssa to mend");
+
+#[derive(Clone, Debug)]
+pub enum ConstructEvent {
+    Dropped { header: Block },
+    Inlined { header: Block, host: Block },
+    MovedToTop { header: Block },
+}
+
+impl Event for ConstructEvent {}
 
 pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> bool {
     if !func.has_continue_constructs() {
@@ -39,15 +61,15 @@ pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> 
             cfg.preds(first).iter().copied().filter(|&pred| reachable[pred]).collect();
         match ways_in[..] {
             [] => {
-                context.recorder.note(|| FlowEvent::ConstructDropped { header });
+                context.recorder.note(|| ConstructEvent::Dropped { header });
                 chain.remove(first, last);
             }
             [host] => {
-                context.recorder.note(|| FlowEvent::ConstructInlined { header, host });
+                context.recorder.note(|| ConstructEvent::Inlined { header, host });
                 inline(func, &mut chain, host, first, last);
             }
             _ => {
-                context.recorder.note(|| FlowEvent::ConstructMovedToTop { header });
+                context.recorder.note(|| ConstructEvent::MovedToTop { header });
                 moved_to_top.push([before, header, first, last]);
             }
         }
@@ -57,8 +79,8 @@ pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> 
     let demoted = demote_phis(func, &merging, Purpose::ToPromoteAgain, &mut Recorder::off());
     moved_to_top.iter().for_each(|&blocks| move_to_top(func, &mut chain, blocks));
     chain.finish(func);
-    func.mend();
-    if !context.has("no_repair") && !moved_to_top.is_empty() {
+    cleanup_cfg(func);
+    if !context.options.has(NO_REPAIR) && !moved_to_top.is_empty() {
         repair(func, false, context.recorder);
     }
     promote_again(func, &demoted, context.recorder);

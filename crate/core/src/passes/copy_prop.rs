@@ -2,10 +2,27 @@
 //!
 //! Only ALU operands have swizzles, so other uses see through nothing but a whole copy.
 
-use super::Context;
 use crate::analysis::Cfg;
-use crate::event::ValueEvent;
 use crate::ir::{Function, Op, Operand, Swizzle, User};
+use crate::pass::{Context, Kind, Need, Pass};
+use crate::recorder::Event;
+
+pub static PASS: Pass = Pass {
+    name: "copy_prop",
+    aliases: &["nir_copy_prop", "nir_opt_copy_prop"],
+    kind: Kind::Rewrite,
+    summary: "Reads through movs and vecs",
+    needs: &[Need::ValidSsa],
+    options: &[],
+    run: copy_prop,
+};
+
+#[derive(Clone, Debug)]
+pub enum CopyPropEvent {
+    ReadThrough { user: User, copy: Operand, source: Operand },
+}
+
+impl Event for CopyPropEvent {}
 
 pub fn copy_prop(func: &mut Function, context: &mut Context) -> bool {
     let mut changed = false;
@@ -18,7 +35,7 @@ pub fn copy_prop(func: &mut Function, context: &mut Context) -> bool {
                 let copy = func[value].operands[at];
                 if let Some(source) = source_of(func, copy, may_swizzle) {
                     let user = User::Inst(value);
-                    context.recorder.note(|| ValueEvent::ReadThrough { user, copy, source });
+                    context.recorder.note(|| CopyPropEvent::ReadThrough { user, copy, source });
                     func[value].operands[at] = source;
                     changed = true;
                 }
@@ -28,7 +45,7 @@ pub fn copy_prop(func: &mut Function, context: &mut Context) -> bool {
             && let Some(source) = source_of(func, copy, false)
         {
             let user = User::Condition(block);
-            context.recorder.note(|| ValueEvent::ReadThrough { user, copy, source });
+            context.recorder.note(|| CopyPropEvent::ReadThrough { user, copy, source });
             func[block].seam.map_condition(|_| source.value);
             changed = true;
         }

@@ -1,22 +1,40 @@
 //! Removes the instructions that no side effect and no branch depends on, dead cycles of phis
 //! included, and then the locals that nothing mentions.
 
-use super::Context;
 use crate::analysis::live_values;
-use crate::event::ValueEvent;
-use crate::ir::{Deref, DerefStep, Function, Inst, Local, Var};
+use crate::ir::{Deref, DerefStep, Function, Inst, Local, Value, Var};
+use crate::pass::{Context, Kind, Pass};
+use crate::recorder::Event;
+
+pub static PASS: Pass = Pass {
+    name: "dce",
+    aliases: &["nir_opt_dce"],
+    kind: Kind::Rewrite,
+    summary: "Removes instructions that nothing depends on",
+    needs: &[],
+    options: &[],
+    run: dce,
+};
+
+#[derive(Clone, Debug)]
+pub enum DceEvent {
+    Removed { value: Value },
+    Undeclared { variable: Local },
+}
+
+impl Event for DceEvent {}
 
 pub fn dce(func: &mut Function, context: &mut Context) -> bool {
     let live = live_values(func);
     let removed = func.retain_insts(|value| {
         if !live[value] {
-            context.recorder.note(|| ValueEvent::Removed { value });
+            context.recorder.note(|| DceEvent::Removed { value });
         }
         live[value]
     });
     let unused = remove_unused_locals(func);
     for &variable in &unused {
-        context.recorder.note(|| ValueEvent::Undeclared { variable });
+        context.recorder.note(|| DceEvent::Undeclared { variable });
     }
     removed || !unused.is_empty()
 }

@@ -2,18 +2,47 @@
 //!
 //! Works on both forms. A loop stays even if it does nothing, since it may never end.
 
-use super::Context;
-use super::edit::{BranchOrigins, Use, find_uses};
 use crate::analysis::Cfg;
-use crate::event::{FlowEvent, OneWay, Recorder};
-use crate::ir::{Block, Effect, Function, Seam, Value};
+use crate::edit::{BranchOrigins, Use, find_uses};
+use crate::ir::{Block, Effect, Function, Seam, User, Value};
+use crate::pass::{Context, Kind, Need, Pass};
+use crate::recorder::{Event, Recorder};
+
+pub static PASS: Pass = Pass {
+    name: "dead_cf",
+    aliases: &["nir_opt_dead_cf"],
+    kind: Kind::Rewrite,
+    summary: "Folds constant branches, and removes code that cannot run or does nothing",
+    needs: &[Need::ValidSsa],
+    options: &[],
+    run: dead_cf,
+};
+
+/// An `if` or a branch is named by the block that ended in it before the pass.
+#[derive(Clone, Debug)]
+pub enum DeadCfEvent {
+    Decided { block: Block, taken: bool, reason: OneWay },
+    Pointless { block: Block },
+    Unreachable { block: Block },
+    UseUndefined { value: Value, user: User, block: Block },
+}
+
+impl Event for DeadCfEvent {}
+
+/// Why a branch needs only one of its ways.
+#[derive(Clone, Copy, Debug)]
+pub enum OneWay {
+    Constant(Value),
+    Undefined(Value),
+    SameTarget,
+}
 
 pub fn dead_cf(func: &mut Function, context: &mut Context) -> bool {
     let sweep = if func.is_structured() { sweep_structured } else { sweep_gotos };
     let mut origins = BranchOrigins::default();
     let mut changed = false;
     while sweep(func, &origins, context.recorder) {
-        origins.mend(func);
+        origins.cleanup_cfg(func);
         changed = true;
     }
     undefine_sources_of_dead_edges(func, context.recorder) || changed
@@ -24,7 +53,7 @@ fn undefine_sources_of_dead_edges(func: &mut Function, recorder: &mut Recorder) 
     let reachable = Cfg::new(func).reachable(func);
     let dead = find_uses(func, |value, block| !reachable[block] && !func[value].is_undef());
     for &site @ Use { value, user, block, .. } in &dead {
-        recorder.note(|| FlowEvent::UseUndefined { value, user, block });
+        recorder.note(|| DeadCfEvent::UseUndefined { value, user, block });
         let undef = func.undef(func[value].size);
         site.redirect(func, undef);
     }
@@ -46,14 +75,14 @@ fn sweep_gotos(func: &mut Function, origins: &BranchOrigins, recorder: &mut Reco
         let Seam::Branch { condition, then, otherwise } = func[block].seam else { continue };
         let same_target = (then == otherwise).then_some((true, OneWay::SameTarget));
         if let Some((taken, reason)) = same_target.or_else(|| decided(func, condition)) {
-            recorder.note(|| FlowEvent::Decided { block: origins.of(block), taken, reason });
+            recorder.note(|| DeadCfEvent::Decided { block: origins.of(block), taken, reason });
             func[block].seam = Seam::Goto(if taken { then } else { otherwise });
             changed = true;
         }
     }
     let reachable = Cfg::new(func).reachable(func);
     for block in func.layout.extract_if(.., |block| !reachable[*block]) {
-        recorder.note(|| FlowEvent::Unreachable { block });
+        recorder.note(|| DeadCfEvent::Unreachable { block });
         changed = true;
     }
     changed
@@ -79,7 +108,7 @@ fn sweep_structured(func: &mut Function, origins: &BranchOrigins, recorder: &mut
                 !reachable[block] && (!func[block].insts.is_empty() || func[block].jump.is_some());
             if holds_code || last > at {
                 let first_dead = layout[at + usize::from(reachable[block])];
-                recorder.note(|| FlowEvent::Unreachable { block: first_dead });
+                recorder.note(|| DeadCfEvent::Unreachable { block: first_dead });
                 func[block].seam = func[layout[last]].seam;
                 func[block].hint = None;
                 changed = true;
@@ -92,7 +121,7 @@ fn sweep_structured(func: &mut Function, origins: &BranchOrigins, recorder: &mut
         } else if let Seam::If(condition) = func[block].seam {
             let span = cfg.structure.if_at(at);
             if let Some((taken, reason)) = decided(func, condition) {
-                recorder.note(|| FlowEvent::Decided { block: origins.of(block), taken, reason });
+                recorder.note(|| DeadCfEvent::Decided { block: origins.of(block), taken, reason });
                 dropped[span.arm(!taken)].fill(true);
                 func[layout[*span.arm(taken).end()]].seam = Seam::Join;
                 func[block].seam = Seam::Join;
@@ -100,7 +129,7 @@ fn sweep_structured(func: &mut Function, origins: &BranchOrigins, recorder: &mut
             } else if busy_before[span.after()] == busy_before[at + 1]
                 && func.phis(layout[span.after()]).is_empty()
             {
-                recorder.note(|| FlowEvent::Pointless { block: origins.of(block) });
+                recorder.note(|| DeadCfEvent::Pointless { block: origins.of(block) });
                 func[block].seam = Seam::Join;
                 changed = true;
                 at = span.else_last; // Both arms are gone.

@@ -15,12 +15,36 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Context;
-use crate::event::{Recorder, ValueEvent};
 use crate::ir::{Block, Function, Inst, Local, Operand, Value};
+use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
+use crate::recorder::{Event, Recorder};
+
+pub static PASS: Pass = Pass {
+    name: "from_ssa",
+    aliases: &["nir_convert_from_ssa"],
+    kind: Kind::Rewrite,
+    summary: "Turns phis into variables",
+    needs: &[Need::ValidSsa],
+    options: &[NAIVE],
+    run: from_ssa,
+};
+
+pub const NAIVE: PassOption = PassOption::new(
+    OptionKind::Fault,
+    "naive",
+    "read a phi's variable at each use, not where the phi stood",
+);
+
+#[derive(Clone, Debug)]
+pub enum FromSsaEvent {
+    Demoted { phi: Value, block: Block, variable: Local, read_at_uses: bool },
+    Copied { phi: Value, variable: Local, pred: Block, source: Value, ordinal: usize },
+}
+
+impl Event for FromSsaEvent {}
 
 pub fn from_ssa(func: &mut Function, context: &mut Context) -> bool {
-    let naive = context.has("naive");
+    let naive = context.options.has(NAIVE);
     let demoted =
         demote_phis(func, &func.layout.clone(), Purpose::Leaving { naive }, context.recorder);
     if naive {
@@ -54,11 +78,11 @@ pub(super) fn demote_phis(
                 if label.is_named() { func.labels.stem_text(label.stem) } else { "phi" }.to_owned();
             let variable = func.declare_temporary(&name, size);
             let read_at_uses = purpose == Purpose::Leaving { naive: true };
-            recorder.note(|| ValueEvent::Demoted { phi, block, variable, read_at_uses });
+            recorder.note(|| FromSsaEvent::Demoted { phi, block, variable, read_at_uses });
             for Operand { pred, value: source, .. } in std::mem::take(&mut func[phi].operands) {
                 if purpose == Purpose::ToPromoteAgain || !func[source].is_undef() {
                     copies_in[pred] += 1;
-                    recorder.note(|| ValueEvent::Copied {
+                    recorder.note(|| FromSsaEvent::Copied {
                         phi,
                         variable,
                         pred,

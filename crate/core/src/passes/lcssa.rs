@@ -13,19 +13,56 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Context;
-use super::edit::{Use, find_uses, insert_phis, rebuild_derefs};
 use crate::analysis::{Cfg, Invariance, Loops};
-use crate::event::{Recorder, ValueEvent};
-use crate::ir::{Block, Function, Loop, Operand, Table, Value};
+use crate::edit::{Use, find_uses, insert_phis, rebuild_derefs};
+use crate::ir::{Block, Function, Loop, Operand, Table, User, Value};
+use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
+use crate::recorder::{Event, Recorder};
+
+pub static PASS: Pass = Pass {
+    name: "lcssa",
+    aliases: &["nir_convert_to_lcssa"],
+    kind: Kind::Rewrite,
+    summary: "Gives each value that leaves a loop a phi after that loop",
+    needs: &[Need::Structured, Need::ValidSsa],
+    options: &[SKIP_INVARIANTS, SKIP_BOOL_INVARIANTS],
+    run: lcssa,
+};
+
+pub const SKIP_INVARIANTS: PassOption = PassOption::new(
+    OptionKind::Flag,
+    "skip_invariants",
+    "leave invariant values open, except booleans",
+);
+pub const SKIP_BOOL_INVARIANTS: PassOption = PassOption::new(
+    OptionKind::Fault,
+    "skip_bool_invariants",
+    "leave invariant booleans open too, which the wave machine cannot bear",
+);
+
+#[derive(Clone, Debug)]
+pub enum LcssaEvent {
+    Closed { value: Value, header: Block, user: User, phi: Value, block: Block, is_invariant: bool },
+    LeftOpen { value: Value, header: Block, never_repeats: bool },
+}
+
+impl Event for LcssaEvent {
+    fn placed_phi(&self) -> Option<Value> {
+        match self {
+            Self::Closed { phi, .. } => Some(*phi),
+            _ => None,
+        }
+    }
+}
 
 pub fn lcssa(func: &mut Function, context: &mut Context) -> bool {
     let cfg = Cfg::new(func);
-    let skipped = match (context.has("skip_invariants"), context.has("skip_bool_invariants")) {
-        (_, true) => Skipped::AllInvariants,
-        (true, false) => Skipped::InvariantsButBooleans,
-        (false, false) => Skipped::Nothing,
-    };
+    let skipped =
+        match (context.options.has(SKIP_INVARIANTS), context.options.has(SKIP_BOOL_INVARIANTS)) {
+            (_, true) => Skipped::AllInvariants,
+            (true, false) => Skipped::InvariantsButBooleans,
+            (false, false) => Skipped::Nothing,
+        };
     close_loops(func, &cfg, |_| true, skipped, context.recorder)
 }
 
@@ -63,7 +100,7 @@ pub(super) fn close_loops(
             if never_repeats || (is_invariant && !nest.is_kept_boolean(func, value)) {
                 if recorder.is_on() && left_open.insert((value, id)) {
                     let header = func.layout[span.header()];
-                    recorder.note(|| ValueEvent::LeftOpen { value, header, never_repeats });
+                    recorder.note(|| LcssaEvent::LeftOpen { value, header, never_repeats });
                 }
                 continue;
             }
@@ -72,7 +109,7 @@ pub(super) fn close_loops(
                 let phi = closing_phi(func, value, cfg.preds(block));
                 recorder.note(|| {
                     let header = func.layout[span.header()];
-                    ValueEvent::Closed { value, header, user, phi, block, is_invariant }
+                    LcssaEvent::Closed { value, header, user, phi, block, is_invariant }
                 });
                 made.push((block, phi));
                 phi

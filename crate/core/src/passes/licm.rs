@@ -4,10 +4,36 @@
 //! Works on both forms. A goto loop gets a preheader only if it lacks one and needs it. An
 //! irreducible loop has no block before all its entries, so nothing leaves it.
 
-use super::Context;
 use crate::analysis::{Cfg, Loops};
-use crate::event::{Held, LoopEvent, Recorder, ValueEvent};
+use crate::edit::MergingPhi;
 use crate::ir::{Block, Effect, Function, Inst, Loop, Operand, Seam, Table, Value};
+use crate::pass::{Context, Kind, Need, Pass};
+use crate::recorder::{Event, Recorder};
+
+pub static PASS: Pass = Pass {
+    name: "licm",
+    aliases: &["nir_opt_licm"],
+    kind: Kind::Rewrite,
+    summary: "Hoists invariant instructions out of loops",
+    needs: &[Need::ValidSsa],
+    options: &[],
+    run: licm,
+};
+
+#[derive(Clone, Debug)]
+pub enum LicmEvent {
+    Hoisted { value: Value, header: Block, preheader: Block },
+    Held { value: Value, header: Block, reason: Held },
+}
+
+impl Event for LicmEvent {}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Held {
+    Varies(Value),
+    NotPure,
+    Irreducible,
+}
 
 pub fn licm(func: &mut Function, context: &mut Context) -> bool {
     let cfg = Cfg::new(func);
@@ -110,10 +136,10 @@ fn hoist_to_preheaders(
             hoisted.push((preheader, value));
             if is_reported {
                 let header = loops.header(id);
-                recorder.note(|| ValueEvent::Hoisted { value, header, preheader });
+                recorder.note(|| LicmEvent::Hoisted { value, header, preheader });
             }
         } else if is_reported && let Some(reason) = plan.reason_to_stay(&func[value], innermost) {
-            recorder.note(|| ValueEvent::Held { value, header: loops.header(innermost), reason });
+            recorder.note(|| LicmEvent::Held { value, header: loops.header(innermost), reason });
         }
     }
     // The phis of new preheaders are not in the plan.
@@ -157,7 +183,7 @@ fn preheader(
         if sources.len() > 1 {
             value = func.make_phi(func[served].size, func[served].label.stem, &sources);
             func[block].insts.push(value);
-            recorder.note(|| LoopEvent::Merged { phi: value, block });
+            recorder.note(|| MergingPhi { phi: value, block });
         }
         func[served].operands.insert(0, Operand::phi_source(block, value));
     }

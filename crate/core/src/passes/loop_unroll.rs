@@ -15,14 +15,65 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Context;
-use super::edit::merge;
 use super::lcssa::{Skipped, close_loops};
-use super::table::MAX_TRIPS;
 use crate::analysis::{Cfg, LoopFacts, LoopSpan, loop_facts};
-use crate::event::{Kept, LoopEvent, Recorder};
+use crate::edit::{cleanup_cfg, merge};
 use crate::ir::{Block, Function, Jump, Loop, Operand, Seam, Table, Value};
 use crate::limits;
+use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
+use crate::recorder::{Event, Recorder};
+
+pub static PASS: Pass = Pass {
+    name: "loop_unroll",
+    aliases: &["nir_opt_loop_unroll"],
+    kind: Kind::Rewrite,
+    summary: "Unrolls counted loops, and unwraps those that never repeat",
+    needs: &[Need::Structured, Need::ValidSsa, Need::NoContinueConstruct],
+    options: &[MAX_TRIPS, IGNORE_COMPLEX],
+    run: loop_unroll,
+};
+
+pub const MAX_TRIPS: PassOption = PassOption::new(
+    OptionKind::Number { default: 32 },
+    "max_trips",
+    "the most trips that are unrolled",
+);
+pub const IGNORE_COMPLEX: PassOption = PassOption::new(
+    OptionKind::Fault,
+    "ignore_complex",
+    "trust a complex loop's empty list of terminators",
+);
+
+#[derive(Clone, Debug)]
+pub enum UnrollEvent {
+    /// Some loops have been unrolled, and the others are judged again.
+    NextRound,
+    Kept {
+        header: Block,
+        reason: Kept,
+    },
+    Unrolled {
+        header: Block,
+        trips: u64,
+        tests_kept: usize,
+    },
+    Unwrapped {
+        header: Block,
+        is_complex: bool,
+    },
+}
+
+impl Event for UnrollEvent {}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kept {
+    Complex,
+    NoCount,
+    TooManyTrips { trips: u64, allowed: u64 },
+    HoldsLoops,
+    TooLarge { instructions: u64 },
+    TooDeep,
+}
 
 pub fn loop_unroll(func: &mut Function, context: &mut Context) -> bool {
     let mut changed = false;
@@ -38,13 +89,13 @@ fn unroll_innermost(func: &mut Function, context: &mut Context, is_first_round: 
     let mut quiet = Recorder::off();
     let facts = loop_facts(func, &cfg, if is_first_round { context.recorder } else { &mut quiet });
     if !is_first_round && !facts.is_empty() {
-        context.recorder.note(|| LoopEvent::NextRound);
+        context.recorder.note(|| UnrollEvent::NextRound);
     }
     let Plan { trips, kept } = plan(func, &cfg, &facts, context);
     if trips.values().all(Option::is_none) {
         // Only now is it final: unrolling one loop can give the next a constant limit.
         for (header, reason) in kept {
-            context.recorder.note(|| LoopEvent::Kept { header, reason });
+            context.recorder.note(|| UnrollEvent::Kept { header, reason });
         }
         return false;
     }
@@ -61,7 +112,7 @@ fn unroll_innermost(func: &mut Function, context: &mut Context, is_first_round: 
     }
     layout.extend(&old[copied_up_to..]);
     func.layout = layout;
-    func.mend();
+    cleanup_cfg(func);
     true
 }
 
@@ -82,14 +133,14 @@ fn plan(func: &Function, cfg: &Cfg, facts: &Table<Loop, LoopFacts>, context: &Co
     for (id, span) in loops.iter().rev() {
         let (facts, header) = (&facts[id], func.layout[span.header()]);
         let mut judge = || {
-            if facts.complexity.is_some() && !context.has("ignore_complex") {
+            if facts.complexity.is_some() && !context.options.has(IGNORE_COMPLEX) {
                 return Err(Kept::Complex);
             }
             let trips = match func[func.layout[span.last]].jump {
                 Some(Jump::Break) => 0,
                 _ => facts.max_trip_count().ok_or(Kept::NoCount)?,
             };
-            let allowed = context.number(&MAX_TRIPS);
+            let allowed = context.options.number(MAX_TRIPS);
             let size = || {
                 func.layout[span.positions()]
                     .iter()
@@ -181,8 +232,8 @@ impl Unroller<'_> {
         }
         let exit = exit.unwrap_or_else(|| self.exit(&iterations[0], span.last));
         recorder.note(|| match is_wrapper {
-            true => LoopEvent::Unwrapped { header, is_complex: facts.complexity.is_some() },
-            false => LoopEvent::Unrolled { header, trips, tests_kept: self.open.len() },
+            true => UnrollEvent::Unwrapped { header, is_complex: facts.complexity.is_some() },
+            false => UnrollEvent::Unrolled { header, trips, tests_kept: self.open.len() },
         });
         self.close_tests(exit, recorder);
     }
@@ -194,7 +245,7 @@ impl Unroller<'_> {
             let (data, block) =
                 (func[original].clone(), func.make_block(Seam::Join, Some(original)));
             func[block].end_like(&data);
-            func[block].line = data.line;
+            func[block].span = data.span;
             func[block].insts = data.insts.iter().map(|&value| func.make_copy(value)).collect();
             copy.values.extend(data.insts.into_iter().zip(func[block].insts.clone()));
             blocks.insert(original, block);

@@ -3,10 +3,35 @@
 //! Undefined sources count for nothing, as long as the one value is available at the phi.
 //! This undoes LCSSA, whose phis are of this kind.
 
-use super::Context;
 use crate::analysis::{Cfg, Dominators};
-use crate::event::ValueEvent;
 use crate::ir::{Function, Replacements, Value};
+use crate::pass::{Context, Kind, Need, Pass};
+use crate::recorder::Event;
+
+pub static PASS: Pass = Pass {
+    name: "remove_phis",
+    aliases: &["nir_opt_remove_phis"],
+    kind: Kind::Rewrite,
+    summary: "Removes phis that merge only one value",
+    needs: &[Need::ValidSsa],
+    options: &[],
+    run: remove_phis,
+};
+
+#[derive(Clone, Debug)]
+pub enum RemovePhisEvent {
+    Replaced {
+        value: Value,
+        with: Value,
+    },
+    /// The phi's other sources are undefined.
+    ReplacedWhereDefined {
+        phi: Value,
+        with: Value,
+    },
+}
+
+impl Event for RemovePhisEvent {}
 
 pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
     let dominators = Dominators::new(func, &Cfg::new(func));
@@ -34,9 +59,9 @@ pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
         context.recorder.note(|| {
             let mut sources = sources(func, &dominators, &mut replacements, phi);
             if !func[with].is_undef() && sources.any(|source| func[source].is_undef()) {
-                ValueEvent::ReplacedWhereDefined { phi, with }
+                RemovePhisEvent::ReplacedWhereDefined { phi, with }
             } else {
-                ValueEvent::Replaced { value: phi, with }
+                RemovePhisEvent::Replaced { value: phi, with }
             }
         });
         replacements.insert(phi, with);

@@ -10,16 +10,38 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Context;
-use super::edit::{
-    Access, Flavour, Insertions, PhiBuilder, Request, Use, deref_chain, find_uses, rebuild_derefs,
-};
 use crate::analysis::{Cfg, Dominators, Loops};
-use crate::event::{PhiEvent, Recorder, Subject};
+use crate::edit::{
+    Access, Flavour, Insertions, PhiBuilder, Request, Subject, Use, deref_chain, find_uses,
+    rebuild_derefs,
+};
 use crate::ir::{Block, Function, Inst, Table, User, Value};
+use crate::opcode::Family;
+use crate::pass::{Context, Kind, OptionKind, Pass, PassOption};
+use crate::recorder::{Event, Recorder};
+
+pub static PASS: Pass = Pass {
+    name: "repair_ssa",
+    aliases: &["nir_repair_ssa"],
+    kind: Kind::Repair,
+    summary: "Adds phis until every definition dominates its uses",
+    needs: &[],
+    options: &[IGNORE_IF_USES],
+    run: repair_ssa,
+};
+
+pub const IGNORE_IF_USES: PassOption =
+    PassOption::new(OptionKind::Fault, "ignore_if_uses", "overlook conditions");
+
+#[derive(Clone, Debug)]
+pub enum RepairEvent {
+    Broken { value: Value, def_block: Block, user: User, block: Block },
+}
+
+impl Event for RepairEvent {}
 
 pub fn repair_ssa(func: &mut Function, context: &mut Context) -> bool {
-    repair(func, context.has("ignore_if_uses"), context.recorder)
+    repair(func, context.options.has(IGNORE_IF_USES), context.recorder)
 }
 
 pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut Recorder) -> bool {
@@ -42,7 +64,7 @@ pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut R
     for uses in broken.chunk_by(|a, b| a.value == b.value) {
         let Use { value, user, block, .. } = uses[0];
         let home = def_blocks[value].unwrap_or(Function::END);
-        recorder.note(|| PhiEvent::Broken { value, home, user, block });
+        recorder.note(|| RepairEvent::Broken { value, def_block: home, user, block });
         let reads = uses.iter().map(|site| Access::read(site.block, site.user));
         let mut accesses: Vec<_> = reads.chain([Access::write(home, value, false)]).collect();
         let (size, stem) = (func[value].size, func[value].label.stem);
@@ -73,7 +95,7 @@ fn save_indices(
             if repeats && home != def_blocks[deref] && !func[index.value].is_literal() {
                 saved.entry((deref, index.value)).or_insert_with(|| {
                     let label = func[index.value].label;
-                    let copy = func.make(Inst { label, ..Inst::alu("mov", size, [index]) });
+                    let copy = func.make(Inst { label, ..Inst::alu(Family::Mov, size, [index]) });
                     copies.put_before(deref, copy);
                     copy
                 });

@@ -10,17 +10,37 @@
 //! Three rules: a `continue` that ends the body goes; the arm that stays moves after an `if` whose
 //! other arm breaks; and a jump that ends both arms moves after the `if`.
 
-use super::Context;
-use super::edit::{BranchOrigins, Chain, merge};
 use crate::analysis::{Cfg, IfSpan};
-use crate::event::{FlowEvent, Recorder};
+use crate::edit::{BranchOrigins, Chain, merge};
 use crate::ir::{Block, Function, Jump, Operand, Seam};
+use crate::pass::{Context, Kind, Need, Pass};
+use crate::recorder::{Event, Recorder};
+
+pub static PASS: Pass = Pass {
+    name: "simplify_loops",
+    aliases: &["nir_opt_loop"],
+    kind: Kind::Rewrite,
+    summary: "Tidies jumps, so that a loop's terminators show",
+    needs: &[Need::Structured, Need::ValidSsa, Need::NoContinueConstruct],
+    options: &[],
+    run: simplify_loops,
+};
+
+/// An `if` or a branch is named by the block that ended in it before the pass.
+#[derive(Clone, Debug)]
+pub enum SimplifyEvent {
+    ContinueDropped { header: Block },
+    ArmMoved { block: Block, stays_when: bool },
+    JumpsSunk { block: Block, jump: Jump },
+}
+
+impl Event for SimplifyEvent {}
 
 pub fn simplify_loops(func: &mut Function, context: &mut Context) -> bool {
     let mut origins = BranchOrigins::default();
     let mut changed = false;
     while sweep(func, &origins, context.recorder) {
-        origins.mend(func);
+        origins.cleanup_cfg(func);
         changed = true;
     }
     changed
@@ -39,7 +59,7 @@ fn sweep(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) 
         let lasts = [span.then_last, span.else_last].map(|at| func.layout[at]);
         let stays_when = match lasts.map(|last| func[last].jump) {
             [Some(jump @ (Jump::Break | Jump::Continue)), other] if other == Some(jump) => {
-                recorder.note(|| FlowEvent::JumpsSunk { block, jump });
+                recorder.note(|| SimplifyEvent::JumpsSunk { block, jump });
                 sink_jumps(func, &cfg, &mut chain, lasts, recorder);
                 changed = true;
                 continue;
@@ -49,14 +69,14 @@ fn sweep(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) 
             _ => continue,
         };
         if move_staying_arm(func, &mut chain, span, stays_when) {
-            recorder.note(|| FlowEvent::ArmMoved { block, stays_when });
+            recorder.note(|| SimplifyEvent::ArmMoved { block, stays_when });
             changed = true;
         }
     }
     for span in cfg.structure.loops.values() {
         let last = func.layout[span.last];
         if func[last].jump == Some(Jump::Continue) {
-            recorder.note(|| FlowEvent::ContinueDropped { header: func.layout[span.header()] });
+            recorder.note(|| SimplifyEvent::ContinueDropped { header: func.layout[span.header()] });
             func[last].jump = None;
             changed = true;
         }

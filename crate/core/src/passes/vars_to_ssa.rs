@@ -9,25 +9,71 @@
 //! Each place (a variable, a field, a constant-indexed element) is promoted by itself, unless its
 //! address escapes or it is indexed by a variable. Works on both forms.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::Context;
 use super::dce::{remove_orphans, remove_unused_locals};
-use super::edit::{Access, Flavour, Insertions, PhiBuilder, Request};
-use crate::analysis::{Address, Cfg, Dominators, Place, Places};
-use crate::event::{PhiEvent, Recorder, Subject};
+use crate::analysis::{Address, Cfg, Dominators, Obstacle, Place, Places};
+use crate::edit::{Access, Flavour, Insertions, PhiBuilder, Request, Subject};
 use crate::ir::{
-    Block, Function, Inst, Local, Op, Operand, Replacements, Size, Table, User, Value, Var,
+    Block, Function, Inst, Intrinsic, Local, Op, Operand, Replacements, Size, Table, User, Value,
+    Var,
+};
+use crate::opcode::Family;
+use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
+use crate::recorder::{Event, Recorder};
+
+pub static PASS: Pass = Pass {
+    name: "vars_to_ssa",
+    aliases: &["nir_lower_vars_to_ssa"],
+    kind: Kind::Rewrite,
+    summary: "Turns local variables into SSA values and phis",
+    needs: &[Need::ValidSsa],
+    options: &[PRUNED, MINIMAL, SEMI_PRUNED, KEEP_COPIES],
+    run: vars_to_ssa,
 };
 
+pub const PRUNED: PassOption = PassOption::new(
+    OptionKind::Choice,
+    "pruned",
+    "place a phi only where it is used, which is the default",
+);
+pub const MINIMAL: PassOption = PassOption::new(
+    OptionKind::Choice,
+    "minimal",
+    "place a phi wherever two definitions meet, used or not",
+);
+pub const SEMI_PRUNED: PassOption = PassOption::new(
+    OptionKind::Choice,
+    "semi_pruned",
+    "like minimal, for variables that live across blocks",
+);
+pub const KEEP_COPIES: PassOption =
+    PassOption::new(OptionKind::Flag, "keep_copies", "keep each assignment as an instruction");
+
+#[derive(Clone, Debug)]
+pub enum PromotionEvent {
+    StaysInMemory {
+        name: Arc<str>,
+        obstacle: Obstacle,
+    },
+    /// A `copy_deref` becomes a load and a store.
+    Split {
+        copy: Value,
+    },
+}
+
+impl Event for PromotionEvent {}
+
 pub fn vars_to_ssa(func: &mut Function, context: &mut Context) -> bool {
-    let flavour = match (context.has("minimal"), context.has("semi_pruned")) {
+    let flavour = match (context.options.has(MINIMAL), context.options.has(SEMI_PRUNED)) {
         (true, _) => Flavour::Minimal,
         (_, true) => Flavour::SemiPruned,
         _ => Flavour::Pruned,
     };
     let split = split_copies(func, context.recorder);
-    promote(func, None, flavour, context.has("keep_copies"), context.recorder) || split
+    promote(func, None, flavour, context.options.has(KEEP_COPIES), context.recorder) || split
 }
 
 /// Undoes [`demote_phis`](super::from_ssa::demote_phis).
@@ -112,7 +158,7 @@ fn promotable(
         let variable = Some(&func.locals[local]).filter(|_| wanted(local))?;
         if let Some(obstacle) = data.obstacle {
             let name = || places.name(place, variable).into();
-            recorder.note(|| PhiEvent::StaysInMemory { name: name(), obstacle });
+            recorder.note(|| PromotionEvent::StaysInMemory { name: name(), obstacle });
         }
         if places.stays_in_memory(place) {
             return None;
@@ -179,7 +225,7 @@ impl Rewriter<'_> {
                 Inst::vector(size.bits, (0..size.width).map(source))
             }
             (_, _, Some(stored)) if access.written == Some(value) => {
-                Inst::alu("mov", size, [stored.into()])
+                Inst::alu(Family::Mov, size, [stored.into()])
             }
             (_, _, Some(_)) => return self.removed[value] = true,
             (_, _, None) => {
@@ -200,7 +246,7 @@ fn split_copies(func: &mut Function, recorder: &mut Recorder) -> bool {
     let copied_size =
         |func: &Function, value: Value| match (&func[value].op, &func[value].operands[..]) {
             (Op::Intrinsic(copy), [to, from])
-                if copy.name == "copy_deref" && !copy.indices.contains("volatile") =>
+                if copy.known() == Some(Intrinsic::CopyDeref) && !copy.indices().is_volatile() =>
             {
                 let size = |side: &Operand| Some(func[side.value].as_deref()?.ty.as_vector()?.1);
                 size(to).filter(|_| size(to) == size(from))
@@ -216,7 +262,7 @@ fn split_copies(func: &mut Function, recorder: &mut Recorder) -> bool {
         }
     }
     for (copy, size) in copies {
-        recorder.note(|| PhiEvent::Split { copy });
+        recorder.note(|| PromotionEvent::Split { copy });
         let load = func.make(Inst::load(func[copy].operands[1].value, size));
         let store = Inst::store(func[copy].operands[0].value, load, size.full_mask());
         func[copy].turn_into(store);

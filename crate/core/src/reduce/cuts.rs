@@ -2,11 +2,14 @@
 
 use super::Case;
 use crate::analysis::{Cfg, Dominators};
+use crate::edit::cleanup_cfg;
 use crate::ir::{
-    Block, DerefStep, Effect, Function, Inst, Jump, Module, Operand, Replacements, Seam, Size,
-    Value, Var,
+    Block, DerefStep, Effect, Function, Inst, Intrinsic, Jump, Module, Operand, Replacements, Seam,
+    Size, Value, Var,
 };
-use crate::pipeline::{Item, Pipeline};
+use crate::pass::{GivenOption, Options, Pass};
+use crate::pipeline::{Invocation, Item, Pipeline};
+use crate::{passes, presets};
 
 #[derive(Clone, Copy)]
 pub(super) enum Cut {
@@ -15,7 +18,10 @@ pub(super) enum Cut {
     FirstPass,
     Functions,
     Header,
-    Tidy(&'static str),
+    Tidy(&'static [&'static Pass]),
+    Unroll {
+        max_trips: u64,
+    },
     Blocks(BlockCut),
     Values(ValueCut),
 }
@@ -54,7 +60,7 @@ pub(super) const CUTS: [Cut; 29] = [
     Cut::Values(ValueCut::Effect),
     Cut::Blocks(BlockCut::Loop),
     Cut::Blocks(BlockCut::Repetition),
-    Cut::Tidy("dce"),
+    Cut::Tidy(&[&passes::dce::PASS]),
     Cut::FirstPass,
     Cut::Values(ValueCut::Bypass(0)),
     Cut::Values(ValueCut::Bypass(1)),
@@ -65,15 +71,15 @@ pub(super) const CUTS: [Cut; 29] = [
     Cut::Values(ValueCut::Reuse),
     Cut::Blocks(BlockCut::Jump),
     Cut::Blocks(BlockCut::Detour),
-    Cut::Tidy("vars_to_ssa"),
-    Cut::Tidy("remove_phis"),
-    Cut::Tidy("copy_prop"),
-    Cut::Tidy("const_fold"),
-    Cut::Tidy("dead_cf"),
-    Cut::Tidy("lower_continue_constructs"),
-    Cut::Tidy("simplify_loops, dead_cf"),
-    Cut::Tidy("loop_unroll(max_trips=0), cleanup"),
-    Cut::Tidy("loop_unroll(max_trips=2), cleanup"),
+    Cut::Tidy(&[&passes::vars_to_ssa::PASS]),
+    Cut::Tidy(&[&passes::remove_phis::PASS]),
+    Cut::Tidy(&[&passes::copy_prop::PASS]),
+    Cut::Tidy(&[&passes::const_fold::PASS]),
+    Cut::Tidy(&[&passes::dead_cf::PASS]),
+    Cut::Tidy(&[&passes::continue_constructs::PASS]),
+    Cut::Tidy(&[&passes::simplify_loops::PASS, &passes::dead_cf::PASS]),
+    Cut::Unroll { max_trips: 0 },
+    Cut::Unroll { max_trips: 2 },
     Cut::Header,
 ];
 
@@ -93,7 +99,7 @@ impl Cut {
                 let all = (0..functions.len()).rev();
                 all.filter(|&index| index != case.module.entry()).map(|index| (index, 0)).collect()
             }
-            Self::FirstPass | Self::Tidy(_) | Self::Header => vec![(0, 0)],
+            Self::FirstPass | Self::Tidy(_) | Self::Unroll { .. } | Self::Header => vec![(0, 0)],
             Self::Blocks(cut) => in_each(&|func| cut.sites(func).map(|block| block.0).collect()),
             Self::Values(cut) => in_each(&|func| {
                 let values = func.placed().rev().map(|(_, value)| value);
@@ -112,7 +118,8 @@ impl Cut {
             }
             Self::Functions => sites.iter().for_each(|&(at, _)| _ = module.functions.remove(at)),
             Self::Header => drop_header(module),
-            Self::Tidy(passes) => tidy(module, passes),
+            Self::Tidy(passes) => tidy(module, Pipeline::of(passes)),
+            Self::Unroll { max_trips } => tidy(module, unrolling(max_trips)),
             Self::Blocks(cut) => edit(module, sites, Block, |func, blocks| cut.apply(func, blocks)),
             Self::Values(cut) => edit(module, sites, Value, |func, values| cut.apply(func, values)),
         }
@@ -128,13 +135,19 @@ fn edit<T>(
     for group in sites.chunk_by(|a, b| a.0 == b.0) {
         let func = &mut module.functions[group[0].0];
         cut(func, &group.iter().map(|site| id(site.1)).collect::<Vec<_>>());
-        func.mend();
+        cleanup_cfg(func);
     }
-    tidy(module, "");
+    tidy(module, Pipeline::default());
 }
 
-fn tidy(module: &mut Module, passes: &str) {
-    Pipeline::parse(&format!("{passes}, dce")).expect("a cut names real passes").run(module);
+fn tidy(module: &mut Module, first: Pipeline) {
+    first.then(Pipeline::of(&[&passes::dce::PASS])).run(module);
+}
+
+fn unrolling(max_trips: u64) -> Pipeline {
+    let limit = GivenOption { option: passes::loop_unroll::MAX_TRIPS, number: Some(max_trips) };
+    let unroll = Invocation { pass: &passes::loop_unroll::PASS, options: Options(vec![limit]) };
+    Pipeline { items: vec![Item::Pass(unroll)] }.then(presets::cleanup())
 }
 
 fn drop_header(module: &mut Module) {
@@ -239,7 +252,7 @@ impl ValueCut {
             }
             Self::Lane => {
                 overwrite(func, values, |size| {
-                    Inst::intrinsic("load_local_invocation_index", "", size, &[])
+                    Inst::intrinsic(Intrinsic::LoadLocalInvocationIndex, size, &[])
                 });
             }
             Self::Reuse => {

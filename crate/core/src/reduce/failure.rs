@@ -61,7 +61,7 @@ fn first_symptom(
         _ => None,
     };
     let mut module = case.module.clone();
-    let mut driver = Driver::new(&case.pipeline, &module, true);
+    let mut driver = Driver::new(&case.pipeline, &module);
     let (mut before, mut after_lcssa) = (module.clone(), false);
     while let Some(step) = driver.step(&mut module) {
         let pass = step.invocation.pass.name;

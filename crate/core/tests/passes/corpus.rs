@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use phiscope_core::analysis::{Cfg, loop_facts};
 use phiscope_core::check::Verdict;
-use phiscope_core::event::Recorder;
 use phiscope_core::ir::Module;
 use phiscope_core::machine::{Inputs, Machine};
+use phiscope_core::pass::OptionKind;
 use phiscope_core::passes::PASSES;
+use phiscope_core::recorder::Recorder;
 use phiscope_core::text::print_mesa;
 use phiscope_core::verify::verify;
 use phiscope_testkit::{files, test_path};
@@ -59,8 +60,10 @@ fn runnable_programs() -> impl Iterator<Item = Program> {
 fn buffer_1_holds_after_each_pass() {
     let inputs = inputs();
     let with_options = PASSES.iter().flat_map(|pass| {
-        let flags =
-            pass.options.iter().filter(|option| !option.is_fault && option.default.is_none());
+        let flags = pass
+            .options
+            .iter()
+            .filter(|option| option.kind != OptionKind::Fault && option.default_number().is_none());
         flags.map(|option| format!("{}({})", pass.name, option.name)).chain([pass.name.into()])
     });
     let invocations: Vec<_> = with_options.chain([String::new()]).collect();
@@ -165,7 +168,9 @@ fn unrolling_leaves_no_more_loops_than_mesa() {
 fn divergence_marks_equal_mesas() {
     let marks = |module: &Module| -> Vec<_> {
         let func = &module.functions[0];
-        func.placed().map(|(_, value)| (func[value].line, func[value].divergent)).collect()
+        func.placed()
+            .map(|(_, value)| (func[value].span.line().unwrap(), func.facts.is_divergent(value)))
+            .collect()
     };
     for Program { module, .. } in programs("divergence.nir") {
         assert!(marks(&module).iter().any(|&(_, mark)| mark == Some(true)));

@@ -11,9 +11,10 @@ use expect_test::expect_file;
 use phiscope_core::analysis::{Cfg, Complexity, loop_facts};
 use phiscope_core::check::{Relation, Verdict, compare};
 use phiscope_core::driver::Driver;
-use phiscope_core::event::Recorder;
 use phiscope_core::ir::Module;
+use phiscope_core::pass::OptionKind;
 use phiscope_core::passes::PASSES;
+use phiscope_core::recorder::Recorder;
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_testkit::{files, test_path};
 
@@ -31,7 +32,11 @@ fn cases_give_what_is_expected() {
 fn every_fault_has_a_case_that_shows_it() {
     let read = |path| std::fs::read_to_string(path).unwrap();
     let cases: Vec<_> = files(&test_path("passes/faults"), ".nir").into_iter().map(read).collect();
-    for fault in PASSES.iter().flat_map(|pass| pass.options).filter(|option| option.is_fault) {
+    for fault in PASSES
+        .iter()
+        .flat_map(|pass| pass.options)
+        .filter(|option| option.kind == OptionKind::Fault)
+    {
         let tells_apart = |case: &String| {
             let (faulty, right): (Vec<_>, Vec<_>) =
                 runs(case).partition(|(passes, _)| passes.contains(fault.name));
@@ -82,7 +87,7 @@ fn check(path: &Path) {
 /// The result, and what the checker has against the steps.
 fn optimized(mut module: Module, passes: &str) -> (Module, Vec<String>) {
     let (pipeline, mut problems) = (pipeline(passes), Vec::new());
-    let (mut driver, mut before) = (Driver::new(&pipeline, &module, true), module.clone());
+    let (mut driver, mut before) = (Driver::new(&pipeline, &module), module.clone());
     while let Some(step) = driver.step(&mut module) {
         problems.extend(step.remark);
         problems.extend(step.is_at_fault.then(|| format!("{} is at fault", step.invocation)));

@@ -4,7 +4,8 @@ use fastrand::Rng;
 use phiscope_core::check::{Relation, Verdict, compare_within};
 use phiscope_core::driver::Driver;
 use phiscope_core::ir::Module;
-use phiscope_core::passes::{PASSES, PassOption};
+use phiscope_core::pass::{OptionKind, PassOption};
+use phiscope_core::passes::PASSES;
 use phiscope_core::reduce::{Answer, Case, reduce};
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_testkit::generate::{Shape, inputs, program};
@@ -68,12 +69,16 @@ fn random_passes(rng: &mut Rng) -> String {
     let mut passes = vec![rng.choice(start).unwrap().to_owned()];
     for _ in 0..rng.u8(1..8) {
         let pass = rng.choice(PASSES).unwrap();
-        let flags =
-            pass.options.iter().filter(|option| !option.is_fault && option.default.is_none());
+        let flags = pass
+            .options
+            .iter()
+            .filter(|option| option.kind != OptionKind::Fault && option.default_number().is_none());
         let mut chosen: Vec<&PassOption> = Vec::new();
         for flag in flags {
             if rng.u8(..3) == 0 {
-                chosen.retain(|earlier| !earlier.excludes(flag));
+                chosen.retain(|earlier| {
+                    earlier.kind != OptionKind::Choice || flag.kind != OptionKind::Choice
+                });
                 chosen.push(flag);
             }
         }
@@ -87,7 +92,7 @@ fn random_passes(rng: &mut Rng) -> String {
 /// Only `no_repair` may break a valid module. This does not take the driver's word for it.
 fn optimized(case: &Case) -> Result<Module, Finding> {
     let mut module = case.module.clone();
-    let mut driver = Driver::new(&case.pipeline, &module, true);
+    let mut driver = Driver::new(&case.pipeline, &module);
     let mut was_valid = driver.violations.is_empty();
     while let Some(step) = driver.step(&mut module) {
         let must_be_valid = was_valid || step.invocation.pass.name == "repair_ssa";

@@ -26,7 +26,7 @@ fn check(name: &str, text: &str) {
     let in_ssa = after(&input, "vars_to_ssa");
     for pass in PASSES {
         let (alone, mut module) = (pipeline(pass.name), in_ssa.clone());
-        let mut driver = Driver::new(&alone, &module, false);
+        let mut driver = Driver::unverified(&alone);
         let step = driver.step(&mut module).unwrap();
         let is_refused = step.remark.is_some_and(|remark| !remark.contains("lower_goto_ifs first"));
         assert!(!is_refused, "{name}, {}", pass.name);

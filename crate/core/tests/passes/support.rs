@@ -41,7 +41,7 @@ pub fn checked(
     given: Option<&Inputs>,
 ) -> (Module, Vec<(String, Verdict)>) {
     let (pipeline, mut module, mut verdicts) = (pipeline(passes), module.clone(), Vec::new());
-    let (mut driver, mut before) = (Driver::new(&pipeline, &module, true), module.clone());
+    let (mut driver, mut before) = (Driver::new(&pipeline, &module), module.clone());
     while let Some(step) = driver.step(&mut module) {
         let name = step.invocation.to_string();
         if step.changed {

@@ -1,8 +1,8 @@
 //! Trip counts against counted runs.
 
 use phiscope_core::analysis::{Cfg, loop_facts};
-use phiscope_core::event::Recorder;
 use phiscope_core::machine::{Inputs, Machine, Oracle, Runner};
+use phiscope_core::recorder::Recorder;
 use phiscope_core::text::print_short;
 use phiscope_testkit::generate::counted_loop;
 

@@ -1,8 +1,9 @@
 //! Loops for testing trip counts: one counter, updated and tested in every way that we count.
 
 use fastrand::Rng;
-use phiscope_core::ir::{Inst, Module, Operand, Seam, Size, Value};
-use phiscope_core::opcode::float_bits;
+use phiscope_core::ir::{Inst, Intrinsic, Module, Operand, Seam, Size, Value};
+use phiscope_core::opcode::Family;
+use phiscope_core::scalar::float_bits;
 
 use super::pick;
 use crate::builder::Builder;
@@ -51,11 +52,20 @@ impl CountedLoop {
 
     fn updated(&mut self, old: Value) -> Value {
         let updates: &[_] = match self.is_float {
-            true => &["fadd", "fadd", "fsub", "fmul"],
-            false => &["iadd", "iadd", "iadd", "isub", "imul", "ishl", "ishr", "ushr"],
+            true => &[Family::Fadd, Family::Fadd, Family::Fsub, Family::Fmul],
+            false => &[
+                Family::Iadd,
+                Family::Iadd,
+                Family::Iadd,
+                Family::Isub,
+                Family::Imul,
+                Family::Ishl,
+                Family::Ishr,
+                Family::Ushr,
+            ],
         };
         let update = pick(&mut self.rng, updates);
-        if update.contains("sh") {
+        if matches!(update, Family::Ishl | Family::Ishr | Family::Ushr) {
             let count = self.code.constant(Size { bits: 32, ..self.size }, self.rng.u64(..4));
             return self.code.alu(update, self.size, &[old, count]);
         }
@@ -68,19 +78,19 @@ impl CountedLoop {
         let mut condition = self.comparison(counter);
         for _ in 0..2 {
             condition = match self.rng.u8(..8) {
-                0 => self.code.alu("inot", Size::BOOL, &[condition]),
+                0 => self.code.alu(Family::Inot, Size::BOOL, &[condition]),
                 1 => {
                     let other = match self.rng.bool() {
                         true => self.comparison(counter),
-                        false => self.code.intrinsic("load_input", Size::BOOL, &[]),
+                        false => self.code.intrinsic(Intrinsic::LoadInput, Size::BOOL, &[]),
                     };
-                    let joint = pick(&mut self.rng, &["iand", "ior"]);
+                    let joint = pick(&mut self.rng, &[Family::Iand, Family::Ior]);
                     self.code.alu(joint, Size::BOOL, &[condition, other])
                 }
                 2 => {
                     let never = self.code.constant(Size::BOOL, 0);
                     self.code.alu(
-                        pick(&mut self.rng, &["ieq", "ine"]),
+                        pick(&mut self.rng, &[Family::Ieq, Family::Ine]),
                         Size::BOOL,
                         &[condition, never],
                     )
@@ -93,11 +103,15 @@ impl CountedLoop {
 
     fn comparison(&mut self, counter: Value) -> Value {
         let (comparisons, clamps, add): (&[_], &[_], _) = match self.is_float {
-            true => (&["flt", "fge", "feq", "fneu"], &["fmin", "fmax"], "fadd"),
+            true => (
+                &[Family::Flt, Family::Fge, Family::Feq, Family::Fneu],
+                &[Family::Fmin, Family::Fmax],
+                Family::Fadd,
+            ),
             false => (
-                &["ilt", "ige", "ult", "uge", "ieq", "ine"],
-                &["imin", "imax", "umin", "umax"],
-                "iadd",
+                &[Family::Ilt, Family::Ige, Family::Ult, Family::Uge, Family::Ieq, Family::Ine],
+                &[Family::Imin, Family::Imax, Family::Umin, Family::Umax],
+                Family::Iadd,
             ),
         };
         let scalar = self.size.scalar();
@@ -108,7 +122,7 @@ impl CountedLoop {
         }
         let mut limit = self.number(scalar);
         if self.rng.u8(..4) == 0 {
-            let unknown = self.code.intrinsic("load_input", scalar, &[]);
+            let unknown = self.code.intrinsic(Intrinsic::LoadInput, scalar, &[]);
             limit = self.code.alu(pick(&mut self.rng, clamps), scalar, &[unknown, limit]);
         }
         let mut sides = [tested, limit.into()];

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use phiscope_core::analysis::{Cfg, Dominators};
-use phiscope_core::ir::{Block, Function, Jump, Module, Seam, Size, Value};
+use phiscope_core::ir::{Block, Function, Intrinsic, Jump, Module, Seam, Size, Value};
+use phiscope_core::opcode::Family;
 
 use super::Generator;
 use crate::builder::Builder;
@@ -65,16 +66,16 @@ impl Graph {
         let (choices, fuel) = (code.variable("choices", lane), code.variable("fuel", visits));
         let mut ends = Vec::new();
         for (number, targets) in self.0.iter().enumerate() {
-            let block = code.open_block();
+            let block = code.seam(Seam::End);
             let number = code.word(number as u64);
             code.observe(number);
             let is_spent = code.spend(fuel);
-            code.intrinsic("terminate_if", Size::NONE, &[is_spent]);
+            code.intrinsic(Intrinsic::TerminateIf, Size::NONE, &[is_spent]);
             let condition = (targets[0] != targets[1]).then(|| {
                 let all = code.load(choices);
-                let rest = code.with_word("ushr", Size::WORD, all, 1);
+                let rest = code.with_word(Family::Ushr, Size::WORD, all, 1);
                 code.store(choices, rest);
-                code.with_word("bitnz", Size::BOOL, all, 0)
+                code.with_word(Family::Bitnz, Size::BOOL, all, 0)
             });
             ends.push((block, condition));
         }
@@ -129,7 +130,7 @@ impl Generator {
         let (everywhere, mut defined) = (self.scope.clone(), vec![Vec::new(); blocks]);
         let mut ends = Vec::new();
         for (number, above) in graph.dominators().iter().enumerate() {
-            let block = self.code.open_block();
+            let block = self.code.seam(Seam::End);
             self.scope =
                 above.iter().flat_map(|&at| &defined[at]).chain(&everywhere).copied().collect();
             let inherited = self.scope.len();
@@ -147,7 +148,7 @@ impl Generator {
         }
         if repeats {
             let is_spent = self.code.spend(self.fuel);
-            self.code.intrinsic("terminate_if", Size::NONE, &[is_spent]);
+            self.code.intrinsic(Intrinsic::TerminateIf, Size::NONE, &[is_spent]);
         }
         if targets == [end; 2] && self.one_in(8) {
             self.code.jump(Jump::Halt);

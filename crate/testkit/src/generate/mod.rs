@@ -13,7 +13,7 @@ pub use counted::counted_loop;
 pub use gotos::{Graph, all_graphs};
 
 use fastrand::Rng;
-use phiscope_core::ir::{Local, Module, Type, Value, Var, Variable};
+use phiscope_core::ir::{Local, Mode, Module, Type, Value, Var, Variable};
 use phiscope_core::machine::Inputs;
 
 use crate::builder::Builder;
@@ -39,7 +39,7 @@ pub fn program(seed: u64, shape: Shape, statements: usize) -> Module {
     let mut rng = Rng::with_seed(seed);
     let mut module = Module::default();
     if rng.u8(..4) == 0 {
-        let variable = Variable::new("private", Type::named("int"), Variable::PRIVATE);
+        let variable = Variable::new("private", Type::INT, Mode::ShaderTemp);
         module.globals.push(Variable { initializer: Some("{ 7 }".into()), ..variable });
         let mut helper = Generator::new("helper", rng.fork(), &module, statements / 4);
         helper.take_parameter();

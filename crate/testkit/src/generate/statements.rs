@@ -1,6 +1,10 @@
 //! Straight-line code: assignments to variables and their parts, calls, and observable effects.
 
-use phiscope_core::ir::{DerefStep, Inst, Op, Size, Type, Value, Var, Variable};
+use phiscope_core::ir::{
+    DerefStep, Index, Indices, Inst, Intrinsic, IntrinsicOp, Mode, Signature, Size, Type, Value,
+    Var, Variable,
+};
+use phiscope_core::opcode::Family;
 
 use super::Generator;
 
@@ -10,8 +14,8 @@ pub(super) const ARRAY_LENGTH: u64 = 4;
 impl Generator {
     /// A few start undefined.
     pub(super) fn declare(&mut self, name: &str, ty: &str) {
-        let ty = Type::named(ty);
-        let local = self.code.func.declare(Variable::new(name, ty.clone(), Variable::LOCAL));
+        let ty = Type::parse(ty);
+        let local = self.code.func.declare(Variable::new(name, ty.clone(), Mode::FunctionTemp));
         if !self.one_in(12) {
             let root = self.deref_variable(Var::Local(local), &ty);
             for address in self.leaves(root) {
@@ -25,13 +29,13 @@ impl Generator {
 
     /// Adds one to the caller's variable, through the pointer that it passed.
     pub(super) fn take_parameter(&mut self) {
-        self.code.func.signature = "(1 params)".into();
-        let pointer = self.code.emit(Inst::intrinsic("load_param", "param_idx=0", Size::WORD, &[]));
+        self.code.func.signature = Signature::new(1);
+        let first = IntrinsicOp::new(Intrinsic::LoadParam, Indices::new(vec![Index::Parameter(0)]));
+        let pointer = self.code.emit(Inst::new(first.into(), Size::WORD, []));
         let step = DerefStep::Cast("ptr_stride=0, align_mul=0, align_offset=0".into());
-        let cast =
-            self.code.emit(Inst::deref(step, Variable::LOCAL, Type::named("int"), &[pointer]));
+        let cast = self.code.emit(Inst::deref(step, Mode::FunctionTemp, Type::INT, &[pointer]));
         let old = self.code.emit(Inst::load(cast, Size::WORD));
-        let new = self.code.with_word("iadd", Size::WORD, old, 1);
+        let new = self.code.with_word(Family::Iadd, Size::WORD, old, 1);
         self.code.emit(Inst::store(cast, new, 1));
     }
 
@@ -55,7 +59,8 @@ impl Generator {
         for (var, ty) in self.variables.clone() {
             let root = self.deref_variable(var, &ty);
             for address in self.leaves(root) {
-                let value = self.code.emit(Inst::load(address, self.pointee_size(address)));
+                let size = self.pointee_size(address);
+                let value = self.code.emit(Inst::load(address, size));
                 self.code.observe(value);
             }
         }
@@ -93,7 +98,7 @@ impl Generator {
     fn copy(&mut self) {
         let [to, from] = [self.any_address(), self.any_address()];
         if self.pointee(to) == self.pointee(from) {
-            self.code.intrinsic("copy_deref", Size::NONE, &[to, from]);
+            self.code.intrinsic(Intrinsic::CopyDeref, Size::NONE, &[to, from]);
         }
     }
 
@@ -120,22 +125,22 @@ impl Generator {
     fn store_result(&mut self) {
         let size = Size { bits: self.pick(&[32, 32, 8, 16, 64]), width: self.rng.u8(1..=2) };
         let (value, lane) = (self.value(size), self.code.lane());
-        let row = self.code.with_word("imul", Size::WORD, lane, BYTES_PER_LANE);
-        let offset = self.code.with_word("iadd", Size::WORD, row, 8 * self.rng.u64(..3));
+        let row = self.code.with_word(Family::Imul, Size::WORD, lane, BYTES_PER_LANE);
+        let offset = self.code.with_word(Family::Iadd, Size::WORD, row, 8 * self.rng.u64(..3));
         let buffer = self.code.word(1);
-        self.code.intrinsic("store_ssbo", Size::NONE, &[value, buffer, offset]);
+        self.code.intrinsic(Intrinsic::StoreSsbo, Size::NONE, &[value, buffer, offset]);
     }
 
     fn call(&mut self) {
         let mut integers = self.variables.clone();
-        integers.retain(|(var, ty)| matches!(var, Var::Local(_)) && ty.name() == "int");
+        integers.retain(|(var, ty)| matches!(var, Var::Local(_)) && *ty == Type::INT);
         let (var, ty) = self.pick(&integers);
         let pointer = self.deref_variable(var, &ty);
-        self.code.emit(Inst::new(Op::Call("helper".into()), Size::NONE, [pointer.into()]));
+        self.code.call("helper", Size::NONE, &[pointer]);
     }
 
     fn deref_variable(&mut self, var: Var, ty: &Type) -> Value {
-        let mode = if matches!(var, Var::Local(_)) { Variable::LOCAL } else { Variable::PRIVATE };
+        let mode = if matches!(var, Var::Local(_)) { Mode::FunctionTemp } else { Mode::ShaderTemp };
         self.code.emit(Inst::deref(DerefStep::Var(var), mode, ty.clone(), &[]))
     }
 
@@ -156,7 +161,7 @@ impl Generator {
         let index = match self.rng.u8(..12) {
             0 => {
                 let word = self.value(Size::WORD);
-                self.code.with_word("umod", Size::WORD, word, length)
+                self.code.with_word(Family::Umod, Size::WORD, word, length)
             }
             1 if length == ARRAY_LENGTH && !self.indices.is_empty() => {
                 self.pick(&self.indices.clone())
@@ -168,7 +173,7 @@ impl Generator {
 
     fn element(&mut self, parent: Value, index: Value) -> Value {
         let ty = self.pointee(parent).element().expect("an array or a vector");
-        self.code.emit(Inst::deref(DerefStep::Array, Variable::LOCAL, ty, &[parent, index]))
+        self.code.emit(Inst::deref(DerefStep::Array, Mode::FunctionTemp, ty, &[parent, index]))
     }
 
     fn pointee(&self, address: Value) -> Type {

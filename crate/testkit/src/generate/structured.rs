@@ -1,6 +1,7 @@
 //! Ifs and loops of every kind that the passes tell apart, with jumps wherever they are legal.
 
-use phiscope_core::ir::{Jump, Local, Seam, Size};
+use phiscope_core::ir::{Intrinsic, Jump, Local, Seam, Size};
+use phiscope_core::opcode::Family;
 
 use super::Generator;
 use super::statements::ARRAY_LENGTH;
@@ -78,7 +79,7 @@ impl Generator {
         let used_later = self.one_in(3).then(|| self.condition());
         let current = self.code.load(counter);
         self.scope.push(current);
-        let index = self.code.with_word("umod", Size::WORD, current, ARRAY_LENGTH);
+        let index = self.code.with_word(Family::Umod, Size::WORD, current, ARRAY_LENGTH);
         self.indices.push(index);
         self.scoped(|this| this.loop_body(counter, nesting));
         self.indices.pop();
@@ -119,7 +120,7 @@ impl Generator {
     fn fuelled_body(&mut self, nesting: Nesting) {
         let is_spent = self.code.spend(self.fuel);
         match self.one_in(4) {
-            true => _ = self.code.intrinsic("terminate_if", Size::NONE, &[is_spent]),
+            true => _ = self.code.intrinsic(Intrinsic::TerminateIf, Size::NONE, &[is_spent]),
             false => self.code.break_when(is_spent, true),
         }
         self.list(nesting);
@@ -134,10 +135,10 @@ impl Generator {
         let (current, mut limit) = (self.code.load(counter), self.code.word(self.rng.u64(..5)));
         if self.one_in(3) {
             let input = self.input();
-            let clamp = self.pick(&["imin", "iand"]);
+            let clamp = self.pick(&[Family::Imin, Family::Iand]);
             limit = self.code.alu(clamp, Size::WORD, &[input, limit]);
         }
-        let (comparison, exits_when) = self.pick(&[("ige", true), ("ilt", false)]);
+        let (comparison, exits_when) = self.pick(&[(Family::Ige, true), (Family::Ilt, false)]);
         let test = self.code.alu(comparison, Size::BOOL, &[current, limit]);
         self.scope.extend([current, test]);
         self.code.break_when(test, exits_when);
@@ -145,7 +146,7 @@ impl Generator {
 
     fn advance(&mut self, counter: Local) {
         let current = self.code.load(counter);
-        let next = self.code.with_word("iadd", Size::WORD, current, self.rng.u64(1..3));
+        let next = self.code.with_word(Family::Iadd, Size::WORD, current, self.rng.u64(1..3));
         self.code.store(counter, next);
     }
 }

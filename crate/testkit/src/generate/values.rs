@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use phiscope_core::ir::{Inst, Op, Operand, Scalar, Size, Value};
-use phiscope_core::opcode::{Opcode, Slot, float_bits};
+use phiscope_core::ir::{Inst, Intrinsic, Op, Operand, Scalar, Size, Value};
+use phiscope_core::opcode::{Family, Opcode, Slot};
+use phiscope_core::scalar::float_bits;
 
 use super::Generator;
 
@@ -27,7 +28,7 @@ impl Generator {
         }
         let first = if self.one_in(3) { self.code.lane() } else { self.input() };
         let sides = [first, self.nested_value(Size::WORD, 1)];
-        let comparison = self.pick(&["ilt", "ige", "ult", "ine"]);
+        let comparison = self.pick(&[Family::Ilt, Family::Ige, Family::Ult, Family::Ine]);
         let condition = self.code.alu(comparison, Size::BOOL, &sides);
         self.scope.push(condition);
         condition
@@ -38,11 +39,11 @@ impl Generator {
         let mut offset = self.code.word(4 * self.rng.u64(..24));
         if !self.one_in(3) {
             let lane = self.code.lane();
-            let own = self.code.with_word("ishl", Size::WORD, lane, 2);
-            offset = self.code.alu("iadd", Size::WORD, &[offset, own]);
+            let own = self.code.with_word(Family::Ishl, Size::WORD, lane, 2);
+            offset = self.code.alu(Family::Iadd, Size::WORD, &[offset, own]);
         }
         let buffer = self.code.word(0);
-        self.code.intrinsic("load_ssbo", Size::WORD, &[buffer, offset])
+        self.code.intrinsic(Intrinsic::LoadSsbo, Size::WORD, &[buffer, offset])
     }
 
     fn nested_value(&mut self, size: Size, depth: u32) -> Value {
@@ -52,7 +53,7 @@ impl Generator {
             3 | 4 => self.load_of(size),
             5 if self.one_in(100) => Some(self.code.emit(Inst::new(Op::Undef, size, []))),
             5 if size == Size::WORD => Some(self.input()),
-            5 => self.one_in(2).then(|| self.code.intrinsic("load_input", size, &[])),
+            5 => self.one_in(2).then(|| self.code.intrinsic(Intrinsic::LoadInput, size, &[])),
             _ => (0..8).find_map(|_| self.operation(size, depth - 1)),
         };
         let value = found.unwrap_or_else(|| self.constant(size));
@@ -101,8 +102,8 @@ impl Generator {
             },
             width: if slot.width == 0 { size.width } else { slot.width },
         };
-        let takes_booleans =
-            opcode.only_moves_bits() || matches!(opcode.name(), "iand" | "ior" | "ixor" | "inot");
+        let takes_booleans = opcode.only_moves_bits()
+            || matches!(opcode.family(), Family::Iand | Family::Ior | Family::Ixor | Family::Inot);
         let exists = |slot: &Slot| match slot.scalar {
             Scalar::Float => size_of(*slot).bits >= 16,
             Scalar::Bool => size_of(*slot).bits == 1,
@@ -113,7 +114,7 @@ impl Generator {
         }
         let operands: Vec<_> =
             opcode.inputs().iter().map(|&slot| self.operand(size_of(slot), depth)).collect();
-        Some(self.code.emit(Inst::alu(opcode.name(), size, operands)))
+        Some(self.code.emit(Inst::new(opcode.into(), size, operands)))
     }
 
     fn operand(&mut self, size: Size, depth: u32) -> Operand {

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::Kill;
+use super::events::Components;
 use crate::analysis::{Place, Places};
-use crate::event::{Components, Excerpt};
 use crate::ir::{Function, Scalar, Table, Var, Variable};
+use crate::recorder::Excerpt;
 
 pub(super) struct Available<'a> {
     places: &'a Places,

@@ -12,16 +12,32 @@
 //! in text order, so each loop's are a slice of the list.
 
 mod available;
+mod events;
 
 use available::Available;
 use rustc_hash::FxHashMap;
 
-use super::Context;
 use super::const_fold::evaluated;
 use super::dce::remove_orphans;
 use crate::analysis::{Address, Cfg, Place, Places};
-use crate::event::{ConstantEvent, ConstantStep, Recorder};
 use crate::ir::{Block, Effect, Function, Inst, Op, Seam, Table, Value};
+use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
+use crate::recorder::Recorder;
+
+pub use events::{Components, ConstantEvent, ConstantStep};
+
+pub static PASS: Pass = Pass {
+    name: "const_prop",
+    aliases: &["do_constant_propagation", "opt_constant_propagation"],
+    kind: Kind::Rewrite,
+    summary: "Carries constants from stores to loads, also into loops",
+    needs: &[Need::Structured, Need::ValidSsa],
+    options: &[SINGLE_PASS],
+    run: const_prop,
+};
+
+pub const SINGLE_PASS: PassOption =
+    PassOption::new(OptionKind::Fault, "single_pass", "enter every loop knowing nothing");
 
 pub fn const_prop(func: &mut Function, context: &mut Context) -> bool {
     let (cfg, places) = (Cfg::new(func), Places::new(func));
@@ -29,8 +45,9 @@ pub fn const_prop(func: &mut Function, context: &mut Context) -> bool {
         return false;
     }
     let (kills, kills_before) = list_kills(func, &places);
-    let (available, used) = (Available::new(&places, context.globals), used_components(func));
-    let single_pass = context.has("single_pass");
+    let (available, used) =
+        (Available::new(&places, context.module.globals), used_components(func));
+    let single_pass = context.options.has(SINGLE_PASS);
     let (recorder, loaded) = (&mut *context.recorder, FxHashMap::default());
     let mut sweep = Sweep { places: &places, available, used, loaded, recorder, changed: false };
     // For each open `if` or loop: the state to go back to, and what its first arm killed.
@@ -143,11 +160,10 @@ fn kill_of(func: &Function, places: &Places, value: Value) -> Option<Kill> {
             Address::Elsewhere => None,
         },
         Op::Call(_) => Some(Kill::Reachable),
-        Op::Intrinsic(intrinsic) if intrinsic.effect == Effect::Writes => {
+        Op::Intrinsic(intrinsic) if intrinsic.effect() == Effect::Writes => {
             let takes_pointer =
                 inst.operands.iter().any(|operand| func[operand.value].as_deref().is_some());
-            (takes_pointer || !intrinsic.known || intrinsic.name.contains("deref"))
-                .then_some(Kill::Reachable)
+            (takes_pointer || intrinsic.may_go_through_deref()).then_some(Kill::Reachable)
         }
         _ => None,
     }

@@ -1,9 +1,10 @@
 //! Writes the structured body: the blocks themselves, and what their gotos become.
 
+use super::events::{ForkKind, GotoEvent};
 use super::paths::Selector;
 use super::{Path, Routes, Structurizer, Task};
-use crate::event::{ForkKind, GotoEvent};
 use crate::ir::{Block, Function, Inst, Jump, Local, Seam, Size, Value};
+use crate::opcode::Family;
 
 /// A goto on its way: its target, and the forks that it has set so far.
 struct Trip {
@@ -153,11 +154,11 @@ impl Structurizer<'_> {
         let (block, size) = (self.current(), self.func[condition].size);
         let inst = match (size.bits, when_true) {
             (1, true) => return condition,
-            (1, false) => Inst::alu("inot", size, [condition.into()]),
+            (1, false) => Inst::alu(Family::Inot, size, [condition.into()]),
             _ => {
                 let zero = self.func.append(block, Inst::constant(size, [0]));
                 Inst::alu(
-                    if when_true { "ine" } else { "ieq" },
+                    if when_true { Family::Ine } else { Family::Ieq },
                     Size::BOOL,
                     [condition.into(), zero.into()],
                 )

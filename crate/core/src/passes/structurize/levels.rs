@@ -10,8 +10,8 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::events::{ForkKind, GotoEvent};
 use super::{Path, Routes, Structurizer};
-use crate::event::{ForkKind, GotoEvent};
 use crate::ir::{Block, Function};
 
 #[derive(Default)]

@@ -10,22 +10,42 @@
 //! what `no_outside_set` forgets.
 
 mod emit;
+mod events;
 mod levels;
 mod paths;
 
 use smallvec::SmallVec;
 
-use super::Context;
-
 use super::from_ssa::{Purpose, demote_phis};
 use super::repair_ssa::repair;
 use super::vars_to_ssa::promote_again;
 use crate::analysis::{Cfg, Dominators, Frontiers};
-use crate::event::{FlowEvent, GotoEvent, Recorder, Targets};
+use crate::edit::cleanup_cfg;
 use crate::ir::{Block, Function, Jump, Seam, Table};
 use crate::limits;
+use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
+use crate::passes::dead_cf::DeadCfEvent;
+use crate::recorder::Recorder;
 use levels::Level;
 use paths::{Path, Paths, Routes};
+
+pub use events::{ForkKind, GotoEvent, Targets};
+
+pub static PASS: Pass = Pass {
+    name: "lower_goto_ifs",
+    aliases: &["nir_lower_goto_ifs"],
+    kind: Kind::Rewrite,
+    summary: "Turns gotos into ifs and loops, without copying a block",
+    needs: &[Need::ValidSsa],
+    options: &[NO_OUTSIDE_SET],
+    run: lower_goto_ifs,
+};
+
+pub const NO_OUTSIDE_SET: PassOption = PassOption::new(
+    OptionKind::Fault,
+    "no_outside_set",
+    "forget which blocks belong after an enclosing loop",
+);
 
 pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
     if func.is_structured() {
@@ -35,7 +55,7 @@ pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
     let untouched = (func.blocks.clone(), func.layout.clone(), func.declared.clone());
     let reachable = Cfg::new(func).reachable(func);
     for block in func.layout.extract_if(.., |block| !reachable[*block]) {
-        context.recorder.note(|| FlowEvent::Unreachable { block });
+        context.recorder.note(|| DeadCfEvent::Unreachable { block });
     }
     let blocks = func.layout.clone();
     if Structurizer::new(func, context).run().is_none() {
@@ -49,7 +69,7 @@ pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
         return false;
     }
     let demoted = demote_phis(func, &blocks, Purpose::ToPromoteAgain, &mut Recorder::off());
-    func.mend();
+    cleanup_cfg(func);
     repair(func, false, context.recorder);
     promote_again(func, &demoted, context.recorder);
     true
@@ -92,7 +112,8 @@ impl<'a> Structurizer<'a> {
         }
         let (is_outside, is_placed) =
             (func.blocks.side_table(false), func.blocks.side_table(false));
-        let (forgets_outside, recorder) = (context.has("no_outside_set"), &mut *context.recorder);
+        let (forgets_outside, recorder) =
+            (context.options.has(NO_OUTSIDE_SET), &mut *context.recorder);
         let (outside, paths) = (Vec::new(), Paths::new());
         Self {
             func,

@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use crate::event::ForkKind;
+use super::events::ForkKind;
 use crate::ir::{Block, Jump, Local, Table, Value};
 use crate::limits;
 

@@ -5,7 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{DerefStep, Effect, Function, Inst, Module, Op, Size, Swizzle, Table, Type, Value};
+use crate::ir::{
+    DerefStep, Effect, Function, Inst, Intrinsic, Module, Op, Size, Swizzle, Table, Type, Value,
+};
 
 pub(super) struct Folding {
     pub is_hidden: Table<Value, bool>,
@@ -26,7 +28,7 @@ pub(super) fn fields(module: &Module) -> Fields {
         for (_, value) in func.placed().filter(|&(_, value)| depths[value] > 0) {
             if let Some(key) = field_key(func, &func[value]) {
                 fields.entry(key).or_insert_with(|| {
-                    func[value].as_deref().map_or(Type::named(""), |deref| deref.ty.clone())
+                    func[value].as_deref().map_or(Type::parse(""), |deref| deref.ty.clone())
                 });
             }
         }
@@ -55,7 +57,7 @@ fn path_depths(module: &Module, func: &Function, fields: Option<&Fields>) -> Tab
                 let variable = module.variable(func, var);
                 u8::from(
                     variable.ty == deref.ty
-                        && *variable.mode == *deref.mode
+                        && variable.mode == deref.mode
                         && !variable.name.contains('"'),
                 )
             }
@@ -148,7 +150,9 @@ impl Folding {
     fn folds_into(&self, func: &Function, inst: &Inst, site: Site) -> bool {
         match &inst.op {
             Op::Load { .. } => self.is_plain_access(func, inst),
-            Op::Intrinsic(any) if any.name == "any" && site == Site::Condition => {
+            Op::Intrinsic(any)
+                if any.known() == Some(Intrinsic::Any) && site == Site::Condition =>
+            {
                 is_any(inst) && inst.size == Size::BOOL
             }
             Op::Intrinsic(_) => {
@@ -204,7 +208,7 @@ pub(super) fn partial_mask(func: &Function, store: &Inst) -> Option<Swizzle> {
 
 /// Written as `?`.
 pub(super) fn is_any(inst: &Inst) -> bool {
-    matches!(&inst.op, Op::Intrinsic(any) if any.name == "any" && any.indices.is_empty())
+    matches!(&inst.op, Op::Intrinsic(any) if any.known() == Some(Intrinsic::Any) && any.indices().is_empty())
         && inst.operands.is_empty()
         && inst.has_result()
 }

@@ -4,7 +4,9 @@ use super::folding::{fields, is_any};
 use super::mesa::{INDENTED_LEVELS, declaration};
 use super::short::quoted;
 use super::{Role, ShortForm, Text};
-use crate::ir::{Block, BlockLabel, Function, Module, Seam, Size, Table, Value, Variable};
+use crate::ir::{
+    Block, BlockLabel, Function, Module, Seam, Signature, Size, Table, Value, Variable,
+};
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -20,8 +22,8 @@ pub fn print_short(module: &Module) -> String {
     let mut lines: Vec<_> = module.header.iter().filter(names_shader).cloned().collect();
     let fields = fields(module);
     let mut structs: Vec<_> =
-        fields.iter().map(|((owner, field), ty)| (owner.name(), field, ty)).collect();
-    structs.sort_by_key(|&(owner, field, _)| (owner, field));
+        fields.iter().map(|((owner, field), ty)| (owner.to_string(), field, ty)).collect();
+    structs.sort_by_key(|(owner, field, _)| (owner.clone(), *field));
     for members in structs.chunk_by(|a, b| a.0 == b.0) {
         let list: Vec<_> =
             members.iter().map(|(_, field, ty)| format!("{}: {ty}", quoted(field))).collect();
@@ -33,7 +35,7 @@ pub fn print_short(module: &Module) -> String {
     );
     for func in &module.functions {
         lines.extend((!lines.is_empty()).then(String::new));
-        if func.signature != Function::new("").signature {
+        if func.signature != Signature::default() {
             lines.push(format!("decl_function {} {}", func.name, func.signature));
         }
         let indented =
@@ -47,10 +49,7 @@ pub fn print_short(module: &Module) -> String {
 
 fn variable_line(variable: &Variable) -> Text {
     let mut text = Text::default();
-    if !variable.mode.ends_with("_temp")
-        || variable.location.is_some()
-        || variable.name.contains('"')
-    {
+    if !variable.mode.is_temporary() || variable.location.is_some() || variable.name.contains('"') {
         text.plain(declaration(variable));
         return text;
     }
@@ -92,7 +91,7 @@ impl Listing<'_> {
             self.lines.push(Line { depth: inner, text, block: Some(block), value: Some(value) });
         }
         if let Some(jump) = data.jump {
-            self.add(inner, Some(block), text.marked(Role::Keyword, jump.keyword()));
+            self.add(inner, Some(block), text.marked(Role::Keyword, jump.name()));
         }
         self.depth = depth.saturating_add_signed(data.seam.depth_change());
         let hint = data.hint.map(|hint| format!(" /* {hint} */")).unwrap_or_default();
@@ -136,7 +135,7 @@ impl Listing<'_> {
                 text.plain(' ').marked(Role::Block(blocks[1]), &then.label).plain(':');
             }
             if let Some(jump) = then.jump {
-                text.plain(' ').marked(Role::Keyword, jump.keyword());
+                text.plain(' ').marked(Role::Keyword, jump.name());
             }
             text.plain(" }");
             written = 2;

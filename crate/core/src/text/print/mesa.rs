@@ -1,14 +1,16 @@
 //! Mesa 24's syntax, with values and blocks numbered in text order.
 
+use std::sync::Arc;
+
 use std::fmt::{self, Write};
 
 use super::{Text, opcode_with_flags};
 use crate::analysis::{Cfg, float_components};
 use crate::ir::{
-    Block, Deref, DerefStep, Function, Inst, Module, Op, Operand, Seam, Swizzle, Table, Value,
-    Variable,
+    Access, Block, Deref, DerefStep, Function, Index, Inst, Intrinsic, Module, Op, Operand, Seam,
+    Swizzle, Table, Value, Variable,
 };
-use crate::opcode::{float_value, signed_value};
+use crate::scalar::{float_value, signed_value};
 
 /// Deeper nesting is not indented further, or the text would grow with the square of the depth.
 pub(super) const INDENTED_LEVELS: usize = 40;
@@ -40,7 +42,7 @@ fn write_module(out: &mut String, module: &Module) -> fmt::Result {
 
 pub(super) fn declaration(variable: &Variable) -> String {
     let Variable { name, ty, mode, qualifiers, location, initializer } = variable;
-    let mode = if mode.ends_with("_temp") { "" } else { mode };
+    let mode = if mode.is_temporary() { String::new() } else { mode.to_string() };
     let qualifiers = qualifiers.clone().unwrap_or_else(|| format!("{mode} INTERP_MODE_NONE none"));
     let gap = if qualifiers.starts_with("INTERP") { " " } else { "" };
     let location = location.as_ref().map(|location| format!(" {location}")).unwrap_or_default();
@@ -85,10 +87,6 @@ pub(super) fn write_deref(
     }
 }
 
-pub(super) fn mask_letters(mask: u16, width: u8) -> String {
-    if mask == 0 { String::new() } else { Swizzle::of_mask(mask).letters(width) }
-}
-
 struct Printer<'a> {
     module: &'a Module,
     func: &'a Function,
@@ -106,7 +104,7 @@ impl<'a> Printer<'a> {
         for (_, value) in func.placed().filter(|&(_, value)| func[value].has_result()) {
             (numbers[value], count) = (count, count + 1);
         }
-        let has_marks = func.placed().any(|(_, value)| func[value].divergent.is_some());
+        let has_marks = func.placed().any(|(_, value)| func.facts.is_divergent(value).is_some());
         let (cfg, def_blocks, floats) = (Cfg::new(func), func.def_blocks(), float_components(func));
         Self {
             module,
@@ -151,7 +149,7 @@ impl<'a> Printer<'a> {
         let preds = self.cfg.preds(block).iter().map(name).collect::<Vec<_>>().join(" ");
         let mut succs: Vec<_> = self.cfg.succs(block).iter().map(name).collect();
         let jump = match (data.jump, data.seam) {
-            (Some(jump), _) => Some(jump.keyword().to_owned()),
+            (Some(jump), _) => Some(jump.name().to_owned()),
             (_, Seam::Goto(target)) => Some(format!("goto {}", name(&target))),
             (_, Seam::Branch { condition, then, otherwise }) => {
                 succs.reverse();
@@ -174,8 +172,10 @@ impl<'a> Printer<'a> {
         for &value in &data.insts {
             let inst = &self.func[value];
             let defined = inst.has_result().then(|| {
-                let mark = inst
-                    .divergent
+                let mark = self
+                    .func
+                    .facts
+                    .is_divergent(value)
                     .map_or("", |is_divergent| if is_divergent { "div " } else { "con " });
                 format!(
                     "{mark}{:5} {:>2$} = ",
@@ -184,12 +184,13 @@ impl<'a> Printer<'a> {
                     self.digits + 1
                 )
             });
-            writeln!(
-                out,
-                "{indent}{:column$}{}",
-                defined.unwrap_or_default(),
-                self.instruction(value, inst)
-            )?;
+            let mut text = self.instruction(value, inst);
+            // Mesa's calls give nothing back, so the result has a line of its own.
+            if inst.has_result() && matches!(inst.op, Op::Call(_)) {
+                writeln!(out, "{indent}{:column$}{text}", "")?;
+                text = format!("@{} () ()", Intrinsic::Result.name());
+            }
+            writeln!(out, "{indent}{:column$}{text}", defined.unwrap_or_default())?;
         }
         jump.iter().try_for_each(|jump| writeln!(out, "{indent}{:column$}{jump}", ""))?;
         writeln!(out, "{indent}{:column$}// succs: {succs} ", "")
@@ -198,9 +199,7 @@ impl<'a> Printer<'a> {
     fn instruction(&self, value: Value, inst: &Inst) -> String {
         let operands = || inst.operands.iter().map(|&operand| self.operand(operand));
         let list = || operands().collect::<Vec<_>>().join(", ");
-        let flags = |access: &'_ Option<std::sync::Arc<String>>| {
-            format!("access={}", access.as_deref().map_or("none", |flags| flags))
-        };
+        let flags = |access: &Option<Arc<Access>>| Index::Access(access.clone());
         match &inst.op {
             Op::Const(components) => format!("load_const {}", self.constant(value, components)),
             Op::Undef => "undefined".into(),
@@ -224,11 +223,12 @@ impl<'a> Printer<'a> {
             }
             Op::Load { access } => format!("@load_deref ({}) ({})", list(), flags(access)),
             Op::Store { mask, access } => {
-                let letters = mask_letters(*mask, self.func[inst.operands[1].value].size.width);
+                let letters =
+                    Swizzle::mask_letters(*mask, self.func[inst.operands[1].value].size.width);
                 format!("@store_deref ({}) (wrmask={letters}, {})", list(), flags(access))
             }
             Op::Intrinsic(intrinsic) => {
-                format!("@{} ({}) ({})", intrinsic.name, list(), intrinsic.indices)
+                format!("@{} ({}) ({})", intrinsic.name(), list(), intrinsic.indices())
             }
             Op::Tex(tex) => {
                 let sources =

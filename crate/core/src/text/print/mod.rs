@@ -13,7 +13,8 @@ use std::fmt::{Display, Write};
 use std::ops::Range;
 
 use crate::ir::{AluFlags, Block, Value};
-use crate::opcode::{Opcode, float_bits, float_value, signed_value};
+use crate::opcode::Opcode;
+use crate::scalar::{float_bits, float_value, signed_value};
 
 /// A line of the short form, and what its parts are.
 #[derive(Clone, Debug, Default)]

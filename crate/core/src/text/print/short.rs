@@ -1,13 +1,19 @@
 //! Instructions in the short form.
 
+use std::sync::Arc;
+
 use std::borrow::Cow;
 
 use super::folding::{Fields, Folding, fields, is_any, partial_mask};
-use super::mesa::{mask_letters, write_deref};
+use super::mesa::write_deref;
 use super::{Role, Text, literal, opcode_with_flags};
 use crate::analysis::{float_components, wanted_as_floats};
-use crate::ir::{Block, DerefStep, Function, Inst, Module, Op, Operand, Size, Table, Value};
-use crate::opcode::{Opcode, float_value};
+use crate::ir::{
+    Access, Block, DerefStep, Function, Inst, Intrinsic, Module, Op, Operand, Size, Swizzle, Table,
+    Value,
+};
+use crate::opcode::Opcode;
+use crate::scalar::float_value;
 use crate::text::infer::{Known, literal_size, result_size};
 use crate::text::read::{KEYWORDS, is_tex};
 
@@ -53,7 +59,7 @@ impl<'a> ShortForm<'a> {
     pub fn instruction(&self, value: Value) -> Text {
         let (inst, mut text) = (&self.func[value], Text::default());
         if inst.has_result() {
-            if let Some(is_divergent) = inst.divergent {
+            if let Some(is_divergent) = self.func.facts.is_divergent(value) {
                 text.marked(Role::Detail, if is_divergent { "div" } else { "con" }).plain(' ');
             }
             if inst.size != self.inferred_size(value) {
@@ -116,9 +122,8 @@ impl<'a> ShortForm<'a> {
 
     fn write_expression(&self, text: &mut Text, value: Value) {
         let inst = &self.func[value];
-        let flags = |access: &Option<std::sync::Arc<String>>| {
-            access.as_ref().map(|flags| format!("access={flags}"))
-        };
+        let flags =
+            |access: &Option<Arc<Access>>| access.as_ref().map(|flags| format!("access={flags}"));
         match &inst.op {
             Op::Const(_) | Op::Undef => {
                 self.write_literal(text, value.into(), Size::WORD, self.floats[value])
@@ -133,7 +138,8 @@ impl<'a> ShortForm<'a> {
                 self.write_intrinsic(text, value, "load_deref", flags(access).into_iter().collect())
             }
             Op::Store { mask, access } => {
-                let letters = mask_letters(*mask, self.func[inst.operands[1].value].size.width);
+                let letters =
+                    Swizzle::mask_letters(*mask, self.func[inst.operands[1].value].size.width);
                 self.write_intrinsic(
                     text,
                     value,
@@ -143,7 +149,9 @@ impl<'a> ShortForm<'a> {
             }
             Op::Intrinsic(_) if is_any(inst) => _ = text.marked(Role::Literal, '?'),
             Op::Intrinsic(used)
-                if used.name == "use" && used.indices.is_empty() && !inst.has_result() =>
+                if used.known() == Some(Intrinsic::Use)
+                    && used.indices().is_empty()
+                    && !inst.has_result() =>
             {
                 self.write_operands(text.marked(Role::Keyword, "use"), value, " ");
             }
@@ -153,8 +161,12 @@ impl<'a> ShortForm<'a> {
                 self.write_intrinsic(
                     text,
                     value,
-                    &intrinsic.name,
-                    intrinsic.stated_indices(stored).map(str::to_owned).collect(),
+                    intrinsic.name(),
+                    intrinsic
+                        .indices()
+                        .stated(stored.full_mask())
+                        .map(|(_, text)| text.to_owned())
+                        .collect(),
                 );
             }
             Op::Deref(_) if self.folding.is_path[value] => self.write_path(text.plain('&'), value),

@@ -2,7 +2,8 @@
 
 use super::Read;
 use super::body::Reader;
-use crate::ir::{Id, Inst, Op, Operand, Scalar, Size, Swizzle, Type, Value, Var, Variable};
+use crate::ir::{Id, Inst, Mode, Op, Operand, Scalar, Size, Swizzle, Type, Value, Var};
+use crate::opcode::Family;
 
 const MARKS: [&str; 4] = ["=", ":=", "←", "<- "];
 
@@ -55,7 +56,7 @@ impl Reader<'_, '_> {
                 Type::vector(if is_float { Scalar::Float } else { self.scalar_of(value) }, size);
             let var = self
                 .variable(name)
-                .unwrap_or_else(|| self.declare_implicitly(name, ty, Variable::LOCAL));
+                .unwrap_or_else(|| self.declare_implicitly(name, ty, Mode::FunctionTemp));
             self.variable_place(var)
         });
         if let Var::Local(local) = target.var {
@@ -113,7 +114,9 @@ impl Reader<'_, '_> {
             {
                 source.value
             }
-            _ => self.emit(Inst::alu("mov", whole, [Operand::swizzled(source.value, spread)])),
+            _ => {
+                self.emit(Inst::alu(Family::Mov, whole, [Operand::swizzled(source.value, spread)]))
+            }
         }
     }
 }

@@ -6,7 +6,9 @@ use super::Read;
 use super::body::Reader;
 use super::cursor::{Cursor, is_word_char};
 use super::prose::Kind;
-use crate::ir::{Block, BlockData, BlockLabel, Inst, Jump, Seam, Size, Table, Value};
+use crate::ir::{
+    Block, BlockData, BlockLabel, Hint, Inst, Intrinsic, Jump, Seam, Size, Table, Value,
+};
 use crate::limits;
 
 #[derive(Default)]
@@ -42,9 +44,6 @@ pub enum Part {
     Body,
     Continue,
 }
-
-const HINTS: [&str; 5] =
-    ["don't flatten", "flatten", "divergent always taken", "don't unroll", "unroll"];
 
 impl<'a> Blocks<'a> {
     pub fn new(uses_gotos: bool, opening: Option<Cursor<'a>>) -> Self {
@@ -125,7 +124,7 @@ impl<'a> Reader<'_, 'a> {
         if jump == Jump::Return && !self.at.at_statement_end() {
             self.use_value()?;
         }
-        self.func[block].seam_line = start.line;
+        self.func[block].seam_span = start.span();
         self.func[block].jump =
             Some(jump).filter(|_| !self.blocks.uses_gotos || jump == Jump::Halt);
         if self.blocks.uses_gotos {
@@ -153,7 +152,7 @@ impl<'a> Reader<'_, 'a> {
         if self.blocks.labelled.insert(label.clone(), block).is_some() {
             return start.fail(format!("there is already a block {label}"));
         }
-        (self.blocks.has_label[block], self.func[block].line) = (true, start.line);
+        (self.blocks.has_label[block], self.func[block].span) = (true, start.span());
         self.func.label_block(block, label);
         Ok(())
     }
@@ -201,7 +200,7 @@ impl<'a> Reader<'_, 'a> {
             return self.read_false_edge(condition, target);
         }
         while self.at.eat_word("or") {
-            let condition = self.emit(Inst::intrinsic("any", "", Size::BOOL, &[]));
+            let condition = self.emit(Inst::intrinsic(Intrinsic::Any, Size::BOOL, &[]));
             let (then, otherwise) = (target, self.block_reference()?);
             if self.at.peek_word() != "or" {
                 self.end_with_goto(Seam::Branch { condition, then, otherwise });
@@ -229,8 +228,8 @@ impl<'a> Reader<'_, 'a> {
 
     fn end_with_goto(&mut self, seam: Seam) {
         let block = self.block();
-        (self.func[block].seam, self.func[block].seam_line, self.blocks.is_ended) =
-            (seam, self.at.line, true);
+        (self.func[block].seam, self.func[block].seam_span, self.blocks.is_ended) =
+            (seam, self.at.span(), true);
     }
 
     fn open(&mut self, start: Cursor<'a>, seam: Seam, part: Part, is_chained: bool) -> Read {
@@ -339,7 +338,7 @@ impl<'a> Reader<'_, 'a> {
         let block = self.block();
         self.func[block].seam = seam;
         if self.func[block].jump.is_none() {
-            self.func[block].seam_line = self.at.line;
+            self.func[block].seam_span = self.at.span();
         }
         self.start_block();
     }
@@ -361,7 +360,7 @@ impl<'a> Reader<'_, 'a> {
         self.blocks.has_label.push(false);
         self.func.blocks.push(BlockData {
             seam,
-            line: self.at.line,
+            span: self.at.span(),
             ..BlockData::new(BlockLabel::Number(0))
         })
     }
@@ -372,7 +371,7 @@ impl<'a> Reader<'_, 'a> {
         }
         match self.func[self.block()].jump {
             Some(jump) => {
-                self.at.fail(format!("nothing can follow `{}` in its block", jump.keyword()))
+                self.at.fail(format!("nothing can follow `{}` in its block", jump.name()))
             }
             None => Ok(()),
         }
@@ -383,8 +382,8 @@ impl<'a> Reader<'_, 'a> {
 pub const FALLS_THROUGH: Block = Block(u32::MAX);
 
 /// Only a comment that is the hint and nothing else: `// do not unroll` is no `unroll`.
-fn hint_in(comment: &str) -> Option<&'static str> {
-    comment.split(['/', '*']).find_map(|text| HINTS.into_iter().find(|&hint| hint == text.trim()))
+fn hint_in(comment: &str) -> Option<Hint> {
+    comment.split(['/', '*']).find_map(|text| Hint::named(text.trim()))
 }
 
 fn is_label_char(c: char) -> bool {

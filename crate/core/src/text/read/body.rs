@@ -14,7 +14,9 @@ use super::names::Names;
 use super::prose::{Kind, is_sentence, without_comments};
 use super::scalars::Scalars;
 use super::shape::{function_name, has_goto, is_declaration, is_message, is_prose};
-use crate::ir::{Block, Function, Inst, Local, Size, Type, Value, Var, Variable};
+use crate::ir::{
+    Block, Function, Inst, Intrinsic, Local, Mode, Op, Size, Type, Value, Var, Variable,
+};
 
 pub struct Reader<'s, 'a> {
     pub scope: &'s mut Scope,
@@ -135,7 +137,7 @@ impl<'s, 'a> Reader<'s, 'a> {
     fn statement(&mut self) -> Read {
         let start = self.at;
         if is_declaration(start.rest) && !start.sees("decl_function") && !start.sees("struct") {
-            let variable = read_variable(&mut self.at, Variable::LOCAL)?;
+            let variable = read_variable(&mut self.at, Mode::FunctionTemp)?;
             self.declare(variable);
             return Ok(());
         }
@@ -161,8 +163,12 @@ impl<'s, 'a> Reader<'s, 'a> {
                 Ok(inst) => inst,
                 Err(error) => Some(self.elided_value(right_side, size, error)?),
             };
-            return inst
-                .map_or(Ok(()), |inst| self.define(start, name, Inst { divergent, ..inst }));
+            if let Some(inst) = inst {
+                let inst = self.join_with_call(inst);
+                let value = self.define(start, name, inst)?;
+                self.func.facts.mark_divergence(value, divergent);
+            }
+            return Ok(());
         }
         match self.at.peek_word() {
             _ if size.is_some() => self.at.expected("the name of a value, such as `%1`"),
@@ -174,9 +180,23 @@ impl<'s, 'a> Reader<'s, 'a> {
         }
     }
 
+    /// In Mesa's syntax a call's result has a line of its own, `%v = @result`, right after it.
+    fn join_with_call(&mut self, inst: Inst) -> Inst {
+        if !inst.is_intrinsic(Intrinsic::Result) || !inst.operands.is_empty() {
+            return inst;
+        }
+        let block = self.block();
+        let Some(&last) = self.func[block].insts.last() else { return inst };
+        if !matches!(self.func[last].op, Op::Call(_)) || self.func[last].has_result() {
+            return inst;
+        }
+        self.func[block].insts.pop();
+        Inst { size: inst.size, ..self.func[last].clone() }
+    }
+
     pub fn use_value(&mut self) -> Read {
         let (used, _) = self.stored_value(None, false)?;
-        self.emit(Inst::intrinsic("use", "", Size::NONE, &[used]));
+        self.emit(Inst::intrinsic(Intrinsic::Use, Size::NONE, &[used]));
         Ok(())
     }
 
@@ -215,7 +235,7 @@ impl<'s, 'a> Reader<'s, 'a> {
     }
 
     fn declare(&mut self, variable: Variable) -> Var {
-        if variable.mode != Variable::LOCAL {
+        if variable.mode != Mode::FunctionTemp {
             return self.scope.declare_global(variable);
         }
         let (name, local) = (variable.name.clone(), self.func.declare(variable));
@@ -223,7 +243,7 @@ impl<'s, 'a> Reader<'s, 'a> {
         Var::Local(local)
     }
 
-    pub fn declare_implicitly(&mut self, name: &str, ty: Type, mode: &str) -> Var {
+    pub fn declare_implicitly(&mut self, name: &str, ty: Type, mode: Mode) -> Var {
         self.declare(Variable::new(name, ty, mode))
     }
 
@@ -240,7 +260,7 @@ impl<'s, 'a> Reader<'s, 'a> {
 
     /// Makes an instruction that the text does not name.
     pub fn make(&mut self, inst: Inst) -> Value {
-        let value = self.func.insts.push(Inst { line: self.at.line, ..inst });
+        let value = self.func.insts.push(Inst { span: self.at.span(), ..inst });
         self.names.unlabelled.push(value);
         value
     }

@@ -3,7 +3,7 @@
 use super::Read;
 use super::shape::ELLIPSES;
 use crate::error::Diagnostic;
-use crate::ir::Size;
+use crate::ir::{Size, Span};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -186,6 +186,11 @@ impl<'a> Cursor<'a> {
                 "a size is 1, 8, 16, 32 or 64 bits, with up to 16 components, as in `32` or `16x4`",
             ),
         }
+    }
+
+    /// The whole line, without its indent.
+    pub fn span(&self) -> Span {
+        Span::Text { line: self.line, column: self.indent + 1, length: self.text.len() as u32 }
     }
 
     pub fn note(&self, message: impl Into<String>) -> Diagnostic {

@@ -4,7 +4,7 @@ use super::Read;
 use super::cursor::Cursor;
 use super::module::Scope;
 use super::prose::without_comments;
-use crate::ir::{Scalar, Type, Variable};
+use crate::ir::{Mode, Scalar, Type, Variable};
 
 /// `struct Pair { low: int, high: int }`. Mesa's own form spans lines, and its derefs need none of it.
 pub fn read_struct<'l, 'a>(
@@ -34,7 +34,7 @@ fn read_type(line: &mut Cursor) -> Read<Type> {
     let ends_type = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '}' | '=');
     match line.advance(word_length(line.rest, ends_type)) {
         "" => line.expected("a type"),
-        name => Ok(Type::named(name)),
+        name => Ok(Type::parse(name)),
     }
 }
 
@@ -86,7 +86,7 @@ fn read_initializer<'a>(line: &mut Cursor<'a>) -> &'a str {
 }
 
 /// `decl_var`, `decl_reg` or `var`. Temporaries print no mode, so their place decides it.
-pub fn read_variable(line: &mut Cursor, default_mode: &str) -> Read<Variable> {
+pub fn read_variable(line: &mut Cursor, default_mode: Mode) -> Read<Variable> {
     match line.word() {
         "var" => {
             let name = line.name()?;
@@ -123,7 +123,7 @@ pub fn read_variable(line: &mut Cursor, default_mode: &str) -> Read<Variable> {
     }
 }
 
-fn read_mesa_variable(line: &mut Cursor, default_mode: &str) -> Read<Variable> {
+fn read_mesa_variable(line: &mut Cursor, default_mode: Mode) -> Read<Variable> {
     const FLAGS: [&str; 9] = [
         "bindless",
         "centroid",
@@ -164,7 +164,7 @@ fn read_mesa_variable(line: &mut Cursor, default_mode: &str) -> Read<Variable> {
     };
     // A name can hold spaces, and can be missing. New qualifiers come with each release.
     let is_built_in =
-        |word: &str| Type::named(word.split('[').next().unwrap_or(word)).as_vector().is_some();
+        |word: &str| Type::parse(word.split('[').next().unwrap_or(word)).as_vector().is_some();
     let built_in = (0..words.len()).find(|&index| is_type(index) && is_built_in(words[index]));
     let by_place = (words.len().saturating_sub(2)..words.len()).find(|&index| is_type(index));
     let Some(at) = built_in.into_iter().chain(by_place).min() else {
@@ -176,9 +176,10 @@ fn read_mesa_variable(line: &mut Cursor, default_mode: &str) -> Read<Variable> {
     let mode = qualifiers[..interpolation.unwrap_or(qualifiers.len())]
         .last()
         .filter(|word| !FLAGS.contains(word));
-    let mode =
-        mode.map_or(default_mode, |&mode| if mode == "shader_storage" { "ssbo" } else { mode });
-    let variable = Variable::new(name, Type::named(ty), mode);
+    let mode = mode.map_or(default_mode, |&mode| {
+        if mode == "shader_storage" { Mode::Ssbo } else { Mode::parse(mode) }
+    });
+    let variable = Variable::new(name, Type::parse(ty), mode);
     Ok(Variable {
         qualifiers: Some(qualifiers.join(" ")),
         location,

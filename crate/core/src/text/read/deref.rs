@@ -7,7 +7,7 @@ use super::body::Reader;
 use super::cursor::{is_word_char, length_of};
 use super::declarations::words_and_types;
 use super::operand::Term;
-use crate::ir::{DerefStep, Inst, Local, Scalar, Size, Type, Value, Var, Variable};
+use crate::ir::{DerefStep, Inst, Local, Mode, Scalar, Size, Type, Value, Var, Variable};
 
 pub struct Place {
     pub var: Var,
@@ -27,7 +27,7 @@ impl<'a> Reader<'_, 'a> {
         } else {
             let name = self.variable_name()?;
             self.variable(name).unwrap_or_else(|| {
-                let var = self.declare_implicitly(name, self.type_from_use(), Variable::LOCAL);
+                let var = self.declare_implicitly(name, self.type_from_use(), Mode::FunctionTemp);
                 self.unassigned.extend(self.func.declared.last().map(|&local| (local, start)));
                 var
             })
@@ -76,18 +76,19 @@ impl<'a> Reader<'_, 'a> {
     fn type_from_use(&self) -> Type {
         let mut ahead = self.at;
         match () {
-            _ if ahead.sees("[") => Type::named("int[]"),
+            _ if ahead.sees("[") => Type::parse("int[]"),
             _ if ahead.eat(".") && ahead.word().chars().all(|c| "xyzw".contains(c)) => {
-                Type::named("ivec4")
+                Type::parse("ivec4")
             }
             _ if self.at.sees(".") => unknown(),
-            _ => Type::named("int"),
+            _ => Type::parse("int"),
         }
     }
 
     pub fn variable_place(&mut self, var: Var) -> Place {
         let Variable { mode, ty, .. } = self.scope.parsed.module.variable(&self.func, var);
-        let (deref, ty) = (Inst::deref(DerefStep::Var(var), mode, ty.clone(), &[]), ty.clone());
+        let (deref, ty) =
+            (Inst::deref(DerefStep::Var(var), mode.clone(), ty.clone(), &[]), ty.clone());
         Place { var, address: self.emit(deref), ty }
     }
 
@@ -100,7 +101,7 @@ impl<'a> Reader<'_, 'a> {
     ) -> Place {
         let mode = &self.scope.parsed.module.variable(&self.func, parent.var).mode;
         let operands: Vec<_> = [parent.address].into_iter().chain(index).collect();
-        let deref = Inst::deref(step, mode, ty.clone(), &operands);
+        let deref = Inst::deref(step, mode.clone(), ty.clone(), &operands);
         Place { address: self.emit(deref), ty, ..parent }
     }
 
@@ -134,12 +135,12 @@ impl<'a> Reader<'_, 'a> {
         let [mode, .., ty] = described[..] else {
             return start.fail("a deref ends in its mode and type, as in `(function_temp int)`");
         };
-        let ty = Type::named(ty);
+        let ty = Type::parse(ty);
         let mode = match mode {
-            "local" | "function" => Variable::LOCAL,
-            "private" => Variable::PRIVATE,
-            "shader_storage" => "ssbo",
-            _ => mode,
+            "local" | "function" => Mode::FunctionTemp,
+            "private" => Mode::ShaderTemp,
+            "shader_storage" => Mode::Ssbo,
+            _ => Mode::parse(mode),
         };
         while self.at.sees("(") && !self.at.at_statement_end() {
             let properties = self.at.group()?;
@@ -153,17 +154,17 @@ impl<'a> Reader<'_, 'a> {
                     start,
                     format!("`{name}` is not declared here; took it for a {mode} {ty}"),
                 );
-                self.declare_implicitly(&name, ty.clone(), mode)
+                self.declare_implicitly(&name, ty.clone(), mode.clone())
             }))
         });
         // Before Mesa 19, `global` was the mode of a shader-wide temporary.
         let inherited = match step {
-            DerefStep::Var(var) => Some(&*self.scope.parsed.module.variable(&self.func, var).mode),
+            DerefStep::Var(var) => Some(&self.scope.parsed.module.variable(&self.func, var).mode),
             DerefStep::Cast(_) => None,
-            _ => self.func[operands[0]].as_deref().map(|parent| &*parent.mode),
+            _ => self.func[operands[0]].as_deref().map(|parent| &parent.mode),
         };
-        let mode = if mode == "global" && inherited == Some(Variable::PRIVATE) {
-            Variable::PRIVATE
+        let mode = if mode == Mode::Global && inherited == Some(&Mode::ShaderTemp) {
+            Mode::ShaderTemp
         } else {
             mode
         };
@@ -208,12 +209,12 @@ impl<'a> Reader<'_, 'a> {
         self.func.declare(Variable::new(
             name,
             if elements == 0 { ty } else { ty.array(Some(elements)) },
-            Variable::LOCAL,
+            Mode::FunctionTemp,
         ))
     }
 }
 
 /// The type of a field of a struct that the text does not define.
 fn unknown() -> Type {
-    Type::named("unknown")
+    Type::parse("unknown")
 }

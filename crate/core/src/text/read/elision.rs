@@ -5,6 +5,7 @@ use super::body::Reader;
 use super::cursor::{Cursor, is_word_char};
 use super::prose::without_comments;
 use super::shape::ELLIPSES;
+use crate::brackets::Brackets;
 use crate::error::Diagnostic;
 use crate::ir::{Inst, Intrinsic, Size};
 
@@ -26,7 +27,7 @@ impl<'a> Reader<'_, 'a> {
         }
         self.scope.guess(start, "part of this is left out; took it to give some value");
         self.skip_statement(start);
-        Ok(Inst::intrinsic("any", "", size.unwrap_or(Size::WORD), &[]))
+        Ok(Inst::intrinsic(Intrinsic::Any, size.unwrap_or(Size::WORD), &[]))
     }
 
     /// The same for a store or a call. The values that it shows stay in use, so that they are not dead.
@@ -48,7 +49,7 @@ impl<'a> Reader<'_, 'a> {
         shown.retain(|value| !self.registers.contains_key(value));
         self.scope.guess(start, "part of this is left out; took it only to use the values shown");
         self.skip_statement(start);
-        Ok((!shown.is_empty()).then(|| Inst::intrinsic("use", "", Size::NONE, &shown)))
+        Ok((!shown.is_empty()).then(|| Inst::intrinsic(Intrinsic::Use, Size::NONE, &shown)))
     }
 
     /// If the indices here are cut, as in `(base=2, wrmask=x, src_ty...`, those that are whole.
@@ -63,7 +64,9 @@ impl<'a> Reader<'_, 'a> {
             self.skip_statement(start);
         }
         let indices = without_comments(inside);
-        let whole = Intrinsic::split_indices(&indices).filter(|index| !has_ellipsis(index));
+        let whole = Brackets::ROUND
+            .split_at_commas(&indices)
+            .filter(|index| !index.is_empty() && !has_ellipsis(index));
         Some(whole.collect::<Vec<_>>().join(", "))
     }
 

@@ -10,8 +10,8 @@ use super::literal::Literal;
 use super::names::Name;
 use super::operand::Term;
 use crate::error::closest;
-use crate::ir::{AluFlags, Inst, Op, Operand, Scalar, Size, Swizzle, Value};
-use crate::opcode::Opcode;
+use crate::ir::{AluFlags, Inst, Intrinsic, Op, Operand, Scalar, Size, Swizzle, Value};
+use crate::opcode::{Family, Opcode};
 use crate::text::infer::{Known, literal_size, result_size};
 
 type Terms<'a> = SmallVec<[Term<'a>; 3]>;
@@ -26,7 +26,7 @@ impl<'a> Reader<'_, 'a> {
             return self.operation(size, name.is_some()).map(Some);
         }
         if self.at.eat("?") || self.at.eat_ellipsis() {
-            return Ok(Some(Inst::intrinsic("any", "", size.unwrap_or(Size::WORD), &[])));
+            return Ok(Some(Inst::intrinsic(Intrinsic::Any, size.unwrap_or(Size::WORD), &[])));
         }
         let (block, made_before) = (self.block(), self.func.insts.len());
         Ok(Some(match self.infix()? {
@@ -45,9 +45,11 @@ impl<'a> Reader<'_, 'a> {
                 let inst = self.func[operand.value].clone();
                 Inst { size: size.unwrap_or(inst.size), ..inst }
             }
-            term => {
-                self.build(Inst::alu("mov", Size::NONE, []).op, [term].into_iter().collect(), size)?
-            }
+            term => self.build(
+                Inst::alu(Family::Mov, Size::NONE, []).op,
+                [term].into_iter().collect(),
+                size,
+            )?,
         }))
     }
 
@@ -81,7 +83,7 @@ impl<'a> Reader<'_, 'a> {
             let size = is_bit.then_some(Size::BOOL);
             return Ok(self.stored_value(size, false)?.0);
         }
-        Ok(self.emit(Inst::intrinsic("any", "", Size::BOOL, &[])))
+        Ok(self.emit(Inst::intrinsic(Intrinsic::Any, Size::BOOL, &[])))
     }
 
     /// Tells `iadd a, b` from the variable `a` or the sum `a + b`.
@@ -128,6 +130,7 @@ impl<'a> Reader<'_, 'a> {
             }
             "phi" if !is_named => start.fail("a phi defines a value, so its name starts with `%`"),
             "phi" => self.phi(size),
+            "call" if is_named => Ok(Inst { size: size.unwrap_or(Size::WORD), ..self.call()? }),
             "load_const" => {
                 self.at.word();
                 Literal::read_mesa(&mut self.at)?.to_inst(size.unwrap_or(Size::WORD), false)
@@ -199,7 +202,7 @@ impl<'a> Reader<'_, 'a> {
                 Ok(())
             })?;
             if terms.is_empty() {
-                return Ok(Inst::intrinsic("any", "", size.unwrap_or(Size::WORD), &[]));
+                return Ok(Inst::intrinsic(Intrinsic::Any, size.unwrap_or(Size::WORD), &[]));
             }
         }
         while terms.is_empty() || (!is_applied && self.at.eat(",")) {
@@ -237,7 +240,11 @@ impl<'a> Reader<'_, 'a> {
             None => self.unknown_opcode(start, word, spelled),
         };
         let inst = self.build(op, terms, size)?;
-        Ok(if saturates { Inst::alu("fsat", inst.size, [self.emit(inst).into()]) } else { inst })
+        Ok(if saturates {
+            Inst::alu(Family::Fsat, inst.size, [self.emit(inst).into()])
+        } else {
+            inst
+        })
     }
 
     fn unknown_opcode(&mut self, at: Cursor, word: &'a str, spelled: &str) -> Op {

@@ -10,7 +10,9 @@ use super::literal::Literal;
 use super::prose::Kind;
 use super::shape::is_mesa_code;
 use crate::analysis::Cfg;
-use crate::ir::{Block, BlockLabel, Inst, Jump, Op, Seam, Size, Value};
+use crate::ir::{
+    Block, BlockLabel, Indices, Inst, Intrinsic, IntrinsicOp, Jump, Op, Seam, Size, Value,
+};
 use crate::limits;
 use crate::text::infer::{Known, literal_size};
 
@@ -124,7 +126,7 @@ impl<'a> Reader<'_, 'a> {
         let before = self.detached_block(Seam::Loop);
         let mut front = vec![before];
         if part != Part::Body {
-            let condition = self.make(Inst::intrinsic("any", "", Size::BOOL, &[]));
+            let condition = self.make(Inst::intrinsic(Intrinsic::Any, Size::BOOL, &[]));
             self.func[before].insts.push(condition);
             self.func[before].seam = Seam::If(condition);
             front.extend((part == Part::Else).then(|| self.detached_block(Seam::Else)));
@@ -220,7 +222,8 @@ impl<'a> Reader<'_, 'a> {
 
     fn turn_into_input(&mut self, value: Value, size: Size) {
         let name = format!("name={}", &self.func.value_name(value).to_string()[1..]);
-        self.func[value].turn_into(Inst::intrinsic("unknown_value", &name, size, &[]));
+        let input = IntrinsicOp::new(Intrinsic::UnknownValue, Indices::parse(&name));
+        self.func[value].turn_into(Inst::new(input.into(), size, []));
     }
 
     /// A value that is defined nowhere is an error, or in a fragment an input.

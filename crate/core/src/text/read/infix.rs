@@ -4,45 +4,46 @@ use super::Read;
 use super::body::Reader;
 use super::operand::Term;
 use crate::ir::{Inst, Scalar, Size};
+use crate::opcode::Family::{self, *};
 
 struct Operator {
     mark: &'static str,
     precedence: u8,
-    signed: &'static str,
-    unsigned: &'static str,
-    float: &'static str,
+    signed: Family,
+    unsigned: Family,
+    float: Family,
     /// The IR has no `>`: it is `<` with the operands swapped.
     swaps: bool,
 }
 
 /// A mark comes before the shorter ones that it starts with.
 const OPERATORS: &[Operator] = &[
-    operator("||", 1, ["ior", "ior", "ior"]),
-    operator("&&", 2, ["iand", "iand", "iand"]),
-    operator("==", 6, ["ieq", "ieq", "feq"]),
-    operator("!=", 6, ["ine", "ine", "fneu"]),
-    operator("≠", 6, ["ine", "ine", "fneu"]),
-    operator("≤", 7, ["ige", "uge", "fge"]).swapped(),
-    operator("≥", 7, ["ige", "uge", "fge"]),
-    operator("−", 9, ["isub", "isub", "fsub"]),
-    operator("×", 10, ["imul", "imul", "fmul"]),
-    operator("<<", 8, ["ishl", "ishl", "ishl"]),
-    operator(">>", 8, ["ishr", "ushr", "ishr"]),
-    operator("<=", 7, ["ige", "uge", "fge"]).swapped(),
-    operator(">=", 7, ["ige", "uge", "fge"]),
-    operator("<", 7, ["ilt", "ult", "flt"]),
-    operator(">", 7, ["ilt", "ult", "flt"]).swapped(),
-    operator("|", 3, ["ior", "ior", "ior"]),
-    operator("^", 4, ["ixor", "ixor", "ixor"]),
-    operator("& ", 5, ["iand", "iand", "iand"]),
-    operator("+", 9, ["iadd", "iadd", "fadd"]),
-    operator("-", 9, ["isub", "isub", "fsub"]),
-    operator("*", 10, ["imul", "imul", "fmul"]),
-    operator("/", 10, ["idiv", "udiv", "fdiv"]),
-    operator("% ", 10, ["irem", "umod", "frem"]),
+    operator("||", 1, [Ior, Ior, Ior]),
+    operator("&&", 2, [Iand, Iand, Iand]),
+    operator("==", 6, [Ieq, Ieq, Feq]),
+    operator("!=", 6, [Ine, Ine, Fneu]),
+    operator("≠", 6, [Ine, Ine, Fneu]),
+    operator("≤", 7, [Ige, Uge, Fge]).swapped(),
+    operator("≥", 7, [Ige, Uge, Fge]),
+    operator("−", 9, [Isub, Isub, Fsub]),
+    operator("×", 10, [Imul, Imul, Fmul]),
+    operator("<<", 8, [Ishl, Ishl, Ishl]),
+    operator(">>", 8, [Ishr, Ushr, Ishr]),
+    operator("<=", 7, [Ige, Uge, Fge]).swapped(),
+    operator(">=", 7, [Ige, Uge, Fge]),
+    operator("<", 7, [Ilt, Ult, Flt]),
+    operator(">", 7, [Ilt, Ult, Flt]).swapped(),
+    operator("|", 3, [Ior, Ior, Ior]),
+    operator("^", 4, [Ixor, Ixor, Ixor]),
+    operator("& ", 5, [Iand, Iand, Iand]),
+    operator("+", 9, [Iadd, Iadd, Fadd]),
+    operator("-", 9, [Isub, Isub, Fsub]),
+    operator("*", 10, [Imul, Imul, Fmul]),
+    operator("/", 10, [Idiv, Udiv, Fdiv]),
+    operator("% ", 10, [Irem, Umod, Frem]),
 ];
 
-const fn operator(mark: &'static str, precedence: u8, opcodes: [&'static str; 3]) -> Operator {
+const fn operator(mark: &'static str, precedence: u8, opcodes: [Family; 3]) -> Operator {
     let [signed, unsigned, float] = opcodes;
     Operator { mark, precedence, signed, unsigned, float, swaps: false }
 }
@@ -52,7 +53,7 @@ impl Operator {
         Self { swaps: true, ..self }
     }
 
-    fn opcode(&self, left: Scalar, right: Scalar) -> &'static str {
+    fn opcode(&self, left: Scalar, right: Scalar) -> Family {
         // The type of a shift's count does not matter.
         let right = if self.mark == ">>" { left } else { right };
         match (left, right) {

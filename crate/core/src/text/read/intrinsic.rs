@@ -6,7 +6,10 @@ use super::Read;
 use super::body::Reader;
 use super::literal::Literal;
 use super::names::Name;
-use crate::ir::{DerefStep, Inst, Intrinsic, Op, Operand, Size, Tex, Value, Var};
+use crate::ir::{
+    DerefStep, Index, Indices, Inst, Intrinsic, IntrinsicOp, Op, Operand, Size, Tex, Value, Var,
+};
+use crate::opcode::Family;
 
 impl<'a> Reader<'_, 'a> {
     /// `None` for `@decl_reg`, which declares a variable.
@@ -46,33 +49,30 @@ impl<'a> Reader<'_, 'a> {
         } else {
             name
         };
-        let intrinsic = Intrinsic::new(&name, &self.indices()?);
-        let access = intrinsic
-            .index("access")
-            .filter(|flags| !matches!(*flags, "none" | "0"))
-            .map(|flags| Arc::new(flags.to_owned()));
-        let op = match (&*name, &operands[..]) {
-            ("load_deref", [_]) if size != Size::NONE => Op::Load { access },
-            ("store_deref", &[_, value]) if size == Size::NONE => {
+        let intrinsic = IntrinsicOp::named(&name, Indices::parse(&self.indices()?));
+        let access = intrinsic.indices().access().cloned();
+        let op = match (intrinsic.known(), &operands[..]) {
+            (Some(Intrinsic::LoadDeref), [_]) if size != Size::NONE => Op::Load { access },
+            (Some(Intrinsic::StoreDeref), &[_, value]) if size == Size::NONE => {
                 Op::Store { mask: self.write_mask(&intrinsic, value), access }
             }
-            ("load_deref", _) => {
+            (Some(Intrinsic::LoadDeref), _) => {
                 return start.fail("load_deref takes one deref, and gives a value");
             }
-            ("store_deref", _) => {
+            (Some(Intrinsic::StoreDeref), _) => {
                 return start.fail("store_deref takes a deref and a value, and gives nothing");
             }
-            ("decl_reg", _) if let Some(defined) = defined => {
-                let count = |key, default| {
-                    Some(intrinsic.number(key)).filter(|&n| n != 0).unwrap_or(default).min(64) as u8
-                };
-                let size =
-                    Size { bits: count("bit_size", 32), width: count("num_components", 1).min(16) };
-                let register = self.declare_register(
-                    defined.label.number,
-                    size,
-                    intrinsic.number("num_array_elems"),
-                );
+            (Some(Intrinsic::DeclReg), _) if let Some(defined) = defined => {
+                let (mut size, mut elements) = (Size::WORD, 0);
+                for index in intrinsic.indices().all() {
+                    match *index {
+                        Index::BitSize(bits @ 1..) => size.bits = bits.min(64) as u8,
+                        Index::ComponentCount(count @ 1..) => size.width = count.min(16) as u8,
+                        Index::ElementCount(count) => elements = count,
+                        _ => {}
+                    }
+                }
+                let register = self.declare_register(defined.label.number, size, elements);
                 let handle = self.claim(start, defined, Inst::new(Op::Undef, Size::WORD, []))?;
                 self.registers.insert(handle, register);
                 return Ok(None);
@@ -116,49 +116,49 @@ impl<'a> Reader<'_, 'a> {
         Ok(outside_comments.collect())
     }
 
-    fn write_mask(&self, store: &Intrinsic, value: Value) -> u16 {
-        let unnamed =
-            Intrinsic::split_indices(&store.indices).next().and_then(|first| first.parse().ok());
-        let whole = Some(self.func[value].size.full_mask()).filter(|&mask| mask != 0).unwrap_or(1);
-        unnamed.unwrap_or_else(|| {
-            if store.index("wrmask").is_some() { store.write_mask() } else { whole }
-        })
+    fn write_mask(&self, store: &IntrinsicOp, value: Value) -> u16 {
+        let unnamed = store.indices().spelled().next().and_then(|(_, first)| first.parse().ok());
+        let whole = self.func[value].size.full_mask().max(1);
+        unnamed.or(store.indices().write_mask()).unwrap_or(whole)
     }
 
     fn register_access(
         &mut self,
-        access: &Intrinsic,
+        access: &IntrinsicOp,
         operands: &[Value],
         size: Size,
     ) -> Option<Inst> {
-        let is_store = access.name.starts_with("store_reg");
-        if !is_store && (!access.name.starts_with("load_reg") || size == Size::NONE) {
+        let is_store =
+            matches!(access.known(), Some(Intrinsic::StoreReg | Intrinsic::StoreRegIndirect));
+        if !is_store
+            && (!matches!(access.known(), Some(Intrinsic::LoadReg | Intrinsic::LoadRegIndirect))
+                || size == Size::NONE)
+        {
             return None;
         }
         let (handle, offset) =
             (operands.get(usize::from(is_store))?, operands.get(usize::from(is_store) + 1));
         let mut place = self.variable_place(Var::Local(*self.registers.get(handle)?));
         if let Some(element) = place.ty.element().filter(|_| place.ty.as_vector().is_none()) {
-            let mut index = self.emit(Inst::constant(Size::WORD, [access.number("base")]));
+            let mut index = self.emit(Inst::constant(Size::WORD, [access.indices().base()]));
             if let Some(&offset) = offset {
-                index = self.emit(Inst::alu("iadd", Size::WORD, [index.into(), offset.into()]));
+                index =
+                    self.emit(Inst::alu(Family::Iadd, Size::WORD, [index.into(), offset.into()]));
             }
             place = self.step(place, DerefStep::Array, element, Some(index));
         }
-        let is_set = |key| access.number(key) != 0 || access.index(key) == Some("true");
+        let is_set = |family| access.indices().all().contains(&Index::Modifier(family, true));
         if is_store {
-            let value = if is_set("legacy_fsat") {
-                self.apply("fsat", operands[0].into())
+            let value = if is_set(Family::Fsat) {
+                self.apply(Family::Fsat, operands[0].into())
             } else {
                 operands[0]
             };
             return Some(Inst::store(place.address, value, self.write_mask(access, value)));
         }
-        let modifiers = [("legacy_fabs", "fabs"), ("legacy_fneg", "fneg")]
-            .into_iter()
-            .filter(|(key, _)| is_set(key));
-        Some(modifiers.fold(Inst::load(place.address, size), |inst, (_, name)| {
-            Inst::alu(name, size, [self.emit(inst).into()])
+        let modifiers = [Family::Fabs, Family::Fneg].into_iter().filter(|&family| is_set(family));
+        Some(modifiers.fold(Inst::load(place.address, size), |inst, family| {
+            Inst::alu(family, size, [self.emit(inst).into()])
         }))
     }
 
@@ -235,7 +235,7 @@ impl<'a> Reader<'_, 'a> {
                 Size::NONE,
                 operands.into_iter().map(Operand::from),
             ),
-            None => Inst::intrinsic("use", "", Size::NONE, &operands),
+            None => Inst::intrinsic(Intrinsic::Use, Size::NONE, &operands),
         })
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Read;
 use super::cursor::{Cursor, is_word_char};
 use crate::ir::{Inst, Op, Size};
-use crate::opcode::float_bits;
+use crate::scalar::float_bits;
 use crate::text::infer::Known;
 
 #[derive(Clone)]

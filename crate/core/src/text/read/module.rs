@@ -9,7 +9,7 @@ use super::prose::Kind;
 use super::shape::{self, SHADER, function_name, is_declaration, is_mesa_code};
 use super::{Parsed, Read};
 use crate::error::Diagnostic;
-use crate::ir::{Declaration, Type, Var, Variable};
+use crate::ir::{Declaration, Mode, Signature, Type, Var, Variable};
 
 /// Far more than anyone reads, but a list that is cut short can then say how much it leaves out.
 const NOTES: usize = 10_000;
@@ -53,14 +53,15 @@ pub fn read_module(mut lines: Vec<Cursor>) -> Read<Parsed> {
             }
             (_, "decl_function") => {
                 line.word();
-                let (name, signature) = (line.until_space().to_owned(), line.rest.to_owned());
+                let (name, signature) =
+                    (line.until_space().to_owned(), Signature::parse(line.rest));
                 scope.parsed.module.declarations.push(Declaration { name, signature });
                 after
             }
             (_, "struct") if line.rest.contains('{') => read_struct(&mut scope, line, after)?,
             (_, "decl_var" | "decl_reg" | "var") if is_declaration(line.rest) => {
-                match read_variable(&mut line, Variable::PRIVATE)? {
-                    variable if awaits_fragment && variable.mode == Variable::PRIVATE => {
+                match read_variable(&mut line, Mode::ShaderTemp)? {
+                    variable if awaits_fragment && variable.mode == Mode::ShaderTemp => {
                         Reader::read_function(&mut scope, None, rest)?
                     }
                     variable => {

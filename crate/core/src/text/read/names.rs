@@ -6,7 +6,7 @@ use super::Read;
 use super::body::Reader;
 use super::cursor::{Cursor, is_word_char, length_of};
 use crate::ir::{Inst, Label, Op, Size, Value};
-use crate::opcode::signed_value;
+use crate::scalar::signed_value;
 
 #[derive(Default)]
 pub struct Names<'a> {
@@ -114,14 +114,15 @@ impl<'a> Reader<'_, 'a> {
 
     /// The value for a name, whether or not it has been used above.
     pub fn claim(&mut self, start: Cursor, name: Name<'a>, inst: Inst) -> Read<Value> {
-        let inst = Inst { label: name.label, line: start.line, ..inst };
+        let inst = Inst { label: name.label, span: start.span(), ..inst };
         let value = match self.names.values.get(&name.label) {
             Some(&used) if self.names.awaited.remove(&used).is_some() => {
                 self.func[used] = inst;
                 used
             }
             Some(&other) => {
-                let (name, line) = (self.func.value_name(other), self.func[other].line);
+                let (name, line) =
+                    (self.func.value_name(other), self.func[other].span.line().unwrap_or(0));
                 return start.fail(format!(
                     "{name} is already defined on line {line}; a name without `%` can be assigned \
                      again"
@@ -134,7 +135,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(value)
     }
 
-    pub fn define(&mut self, start: Cursor, name: Name<'a>, inst: Inst) -> Read {
+    pub fn define(&mut self, start: Cursor, name: Name<'a>, inst: Inst) -> Read<Value> {
         let (value, block) = (self.claim(start, name, inst)?, self.block());
         self.func[block].insts.push(value);
         let inst = &self.func[value];
@@ -146,6 +147,6 @@ impl<'a> Reader<'_, 'a> {
                 .or_default()
                 .push((value, depth, scope));
         }
-        Ok(())
+        Ok(value)
     }
 }

@@ -3,8 +3,9 @@
 use super::Read;
 use super::body::Reader;
 use super::literal::Literal;
-use crate::ir::{Inst, Operand, Scalar, Size, Swizzle, Value};
+use crate::ir::{Inst, Intrinsic, Operand, Scalar, Size, Swizzle, Value};
 use crate::limits;
+use crate::opcode::Family;
 use crate::text::infer::Known;
 
 /// A literal gets its size only when the whole instruction has been read.
@@ -30,9 +31,9 @@ impl<'a> Reader<'_, 'a> {
         }
         let is_float = taken.unwrap_or_else(|| self.scalar_of(operand.value)) == Scalar::Float;
         let modifiers = [
-            (takes_absolute, ["iabs", "fabs"]),
-            (inverts, ["inot"; 2]),
-            (negates, ["ineg", "fneg"]),
+            (takes_absolute, [Family::Iabs, Family::Fabs]),
+            (inverts, [Family::Inot; 2]),
+            (negates, [Family::Ineg, Family::Fneg]),
         ];
         for (_, names) in modifiers.into_iter().filter(|(applies, _)| *applies) {
             operand = self.apply(names[usize::from(is_float)], operand).into();
@@ -52,7 +53,7 @@ impl<'a> Reader<'_, 'a> {
                 self.emit(applied)
             }
             _ if self.at.eat("&") => self.place()?.address,
-            _ if self.at.eat("?") => self.emit(Inst::intrinsic("any", "", Size::WORD, &[])),
+            _ if self.at.eat("?") => self.emit(Inst::intrinsic(Intrinsic::Any, Size::WORD, &[])),
             _ if self.at.rest.starts_with(|c: char| c.is_alphabetic() || "_\"*".contains(c)) => {
                 let place = self.place()?;
                 self.emit(Inst::load(
@@ -111,7 +112,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(if operand.swizzle == Swizzle::WHOLE {
             operand.value
         } else {
-            self.apply("mov", operand)
+            self.apply(Family::Mov, operand)
         })
     }
 
@@ -121,10 +122,10 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Emits an opcode that keeps its operand's size.
-    pub fn apply(&mut self, name: &str, operand: Operand) -> Value {
+    pub fn apply(&mut self, family: Family, operand: Operand) -> Value {
         let Size { bits, width } = self.func.operand_size(operand);
         self.emit(Inst::alu(
-            name,
+            family,
             Size { bits: if bits == 0 { 32 } else { bits }, width: width.max(1) },
             [operand],
         ))

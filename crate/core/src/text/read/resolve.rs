@@ -216,7 +216,7 @@ impl Reader<'_, '_> {
             }
         }
         let mut named: Vec<_> = self.names.debug_names.drain().collect();
-        named.sort_by_key(|&(value, _)| (self.func[value].line, value));
+        named.sort_by_key(|&(value, _)| (self.func[value].span.line(), value));
         for (value, name) in named {
             let stem = self.func.labels.stem_for(name);
             self.func[value].label = self.func.labels.fresh(stem);

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::body::Reader;
 use super::operand::Term;
 use crate::ir::{Id, Inst, Label, Op, Operand, Scalar, Value};
+use crate::opcode::Family;
 
 #[derive(Default)]
 pub struct Scalars {
@@ -47,17 +48,22 @@ impl Reader<'_, '_> {
             }
             Op::Phi => self.common_scalar(&inst.operands),
             Op::Alu(opcode, _) => match opcode.family() {
-                "mov" | "vec" => self.common_scalar(&inst.operands),
-                "bcsel" => self.common_scalar(&inst.operands[1..]),
+                Family::Mov | Family::Vector => self.common_scalar(&inst.operands),
+                Family::Bcsel => self.common_scalar(&inst.operands[1..]),
                 // These give the same bits for either kind of integer.
-                "iadd" | "isub" | "imul" | "ineg" | "iand" | "ior" | "ixor" | "inot" => {
-                    as_integer(self.common_scalar(&inst.operands))
-                }
-                "ishl" => as_integer(self.common_scalar(&inst.operands[..1])),
+                Family::Iadd
+                | Family::Isub
+                | Family::Imul
+                | Family::Ineg
+                | Family::Iand
+                | Family::Ior
+                | Family::Ixor
+                | Family::Inot => as_integer(self.common_scalar(&inst.operands)),
+                Family::Ishl => as_integer(self.common_scalar(&inst.operands[..1])),
                 _ if opcode.result().scalar == Scalar::Float => Scalar::Float,
                 // Signatures also say unsigned for mere bits and counts, so the name decides.
-                "f2u" => Scalar::Uint,
-                name if name.starts_with('u') && opcode.result().scalar == Scalar::Uint => {
+                Family::F2u => Scalar::Uint,
+                name if name.name().starts_with('u') && opcode.result().scalar == Scalar::Uint => {
                     Scalar::Uint
                 }
                 _ => Scalar::Int,

@@ -5,10 +5,12 @@
 //! which gives pruned SSA with no liveness analysis. The other flavours ask for every candidate.
 //! The work for one variable depends on its own accesses and frontiers, not on the function's size.
 
+use std::sync::Arc;
+
 use super::insert_phis;
 use crate::analysis::{Cfg, Dominators, Frontiers};
-use crate::event::{PhiEvent, Recorder, Subject};
 use crate::ir::{Block, Function, Inst, Op, Operand, Size, Stem, Table, User, Value};
+use crate::recorder::{Event, Recorder};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flavour {
@@ -257,4 +259,55 @@ impl Access {
     pub fn write(block: Block, value: Value, renames: bool) -> Self {
         Self { block, reader: None, written: Some(value), renames, reaching: Value::default() }
     }
+}
+
+#[derive(Clone, Debug)]
+pub enum PhiEvent {
+    Defined {
+        subject: Subject,
+        blocks: Vec<Block>,
+    },
+    /// `from` leaves the worklist, and `added` join it.
+    Visited {
+        from: Block,
+        frontier: Vec<Block>,
+        added: Vec<Block>,
+    },
+    /// `from` defines the subject, or holds a phi for it.
+    Placed {
+        subject: Subject,
+        block: Block,
+        from: Block,
+        from_defines: bool,
+        phi: Value,
+    },
+    Pruned {
+        subject: Subject,
+        block: Block,
+        never_crosses_blocks: bool,
+    },
+    Renamed {
+        subject: Subject,
+        user: User,
+        block: Block,
+        value: Value,
+    },
+}
+
+impl Event for PhiEvent {
+    fn placed_phi(&self) -> Option<Value> {
+        match self {
+            Self::Placed { phi, .. } => Some(*phi),
+            _ => None,
+        }
+    }
+}
+
+/// What the phi builder is working on.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Variable(Arc<str>),
+    Value(Value),
+    /// The variable that stands in for this phi while a pass changes the edges into its block.
+    Phi(Value),
 }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::event::{LoopEvent, Recorder, ValueEvent};
 use crate::ir::{Block, Function, Operand, User, Value};
 use crate::limits;
+use crate::recorder::{Event, Recorder};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Use {
@@ -87,7 +87,7 @@ pub fn rebuild_derefs(
         if func[user].is_phi() || chain.is_empty() {
             continue;
         }
-        recorder.note(|| ValueEvent::Rebuilt { deref: site.value, block: site.block });
+        recorder.note(|| RebuiltDeref { deref: site.value, block: site.block });
         let mut previous = None;
         for &link in chain.iter().rev() {
             let copy = func.make_copy(link);
@@ -161,6 +161,28 @@ pub fn merge(
     }
     let phi = func.make_phi(func[served].size, func[served].label.stem, &sources);
     func[block].insts.push(phi);
-    recorder.note(|| LoopEvent::Merged { phi, block });
+    recorder.note(|| MergingPhi { phi, block });
     phi
+}
+
+/// The decision to build a deref again where it is used, as a phi would hide what it points at.
+#[derive(Clone, Debug)]
+pub struct RebuiltDeref {
+    pub deref: Value,
+    pub block: Block,
+}
+
+impl Event for RebuiltDeref {}
+
+/// Two ways out of a loop, or back to its start, now meet before they get there.
+#[derive(Clone, Debug)]
+pub struct MergingPhi {
+    pub phi: Value,
+    pub block: Block,
+}
+
+impl Event for MergingPhi {
+    fn placed_phi(&self) -> Option<Value> {
+        Some(self.phi)
+    }
 }

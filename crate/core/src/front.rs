@@ -1,0 +1,37 @@
+//! What every front end gives: source in, module and notes out.
+//!
+//! A front end is a function from the user's bytes to a [`Translation`]. It builds through
+//! [`crate::ir::Builder`], and gives each instruction the span that it came from. A translation is
+//! plain data, so a front end can live in a wasm module of its own and be loaded on demand.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Diagnostic;
+use crate::ir::Module;
+use crate::verify::verify_shape;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Translation {
+    pub module: Module,
+    /// One for each guess.
+    pub notes: Vec<Diagnostic>,
+    /// What the source itself gives its entry function, as Bril's `# ARGS:` comment does.
+    pub arguments: Vec<String>,
+}
+
+impl Translation {
+    /// Refuses a module that the rest of phiscope could not even print or draw, so that a front
+    /// end's mistake is a message and never a panic.
+    pub fn checked(self) -> Result<Self, Diagnostic> {
+        if self.module.functions.is_empty() {
+            return Err(Diagnostic::whole("this program has no function"));
+        }
+        match verify_shape(&self.module) {
+            Ok(()) => Ok(self),
+            Err(violation) => Err(Diagnostic::at(
+                violation.span,
+                format!("phiscope made a mistake in reading this: {}", violation.message),
+            )),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Basic blocks, and the seams between them.
+
+use serde::{Deserialize, Serialize};
+
+use super::ids::{Block, Value};
+use super::label::BlockLabel;
+use super::span::Span;
+use crate::spelling::spelled_enum;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BlockData {
+    pub label: BlockLabel,
+    /// Phis come first.
+    pub insts: Vec<Value>,
+    /// Where there is a jump, control takes it and never reaches the seam.
+    pub jump: Option<Jump>,
+    pub seam: Seam,
+    /// Of the `if` or `loop` that the seam opens.
+    pub hint: Option<Hint>,
+    /// Where the block starts in the source, and where its seam stands.
+    pub span: Span,
+    pub seam_span: Span,
+    /// The block that this is a copy of, or was made for.
+    pub origin: Option<Block>,
+}
+
+/// What stands between a block and the next one in the text.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Seam {
+    /// `if condition {`
+    If(Value),
+    /// `} else {`
+    Else,
+    EndIf,
+    /// `loop {`
+    Loop,
+    /// `} continue {`
+    ContinueConstruct,
+    EndLoop,
+    /// The brace that closes a structured body.
+    End,
+    Goto(Block),
+    /// `goto then if condition else otherwise`
+    Branch {
+        condition: Value,
+        then: Block,
+        otherwise: Block,
+    },
+    /// Nothing: the next block goes on from this one. It lasts only until `edit::cleanup_cfg`.
+    Join,
+}
+
+spelled_enum! {
+    Jump {
+        Break = "break",
+        Continue = "continue",
+        Return = "return",
+        Halt = "halt",
+    }
+}
+
+spelled_enum! {
+    /// What the shader's author asks of an `if` or a `loop`.
+    Hint {
+        DontFlatten = "don't flatten",
+        Flatten = "flatten",
+        DivergentAlwaysTaken = "divergent always taken",
+        DontUnroll = "don't unroll",
+        Unroll = "unroll",
+    }
+}
+
+impl BlockData {
+    pub fn new(label: BlockLabel) -> Self {
+        Self {
+            label,
+            insts: Vec::new(),
+            jump: None,
+            seam: Seam::End,
+            hint: None,
+            span: Span::None,
+            seam_span: Span::None,
+            origin: None,
+        }
+    }
+
+    /// Takes over all that belongs to the end of `other`.
+    pub fn end_like(&mut self, other: &Self) {
+        self.jump = other.jump;
+        self.seam = other.seam;
+        self.hint = other.hint;
+        self.seam_span = other.seam_span;
+    }
+}
+
+impl Seam {
+    pub fn condition(mut self) -> Option<Value> {
+        self.condition_mut().copied()
+    }
+
+    pub fn map_condition(&mut self, map: impl FnOnce(Value) -> Value) {
+        if let Some(condition) = self.condition_mut() {
+            *condition = map(*condition);
+        }
+    }
+
+    fn condition_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Self::If(condition) | Self::Branch { condition, .. } => Some(condition),
+            _ => None,
+        }
+    }
+
+    /// Whether the block before this seam is the last of its list.
+    pub fn closes_list(self) -> bool {
+        matches!(
+            self,
+            Self::Else | Self::EndIf | Self::ContinueConstruct | Self::EndLoop | Self::End
+        )
+    }
+
+    /// By how much the nesting changes across this seam.
+    pub fn depth_change(self) -> isize {
+        match self {
+            Self::If(_) | Self::Loop => 1,
+            Self::EndIf | Self::EndLoop => -1,
+            _ => 0,
+        }
+    }
+
+    pub fn targets_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        let targets = match self {
+            Self::Goto(target) => [Some(target), None],
+            Self::Branch { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            _ => [None, None],
+        };
+        targets.into_iter().flatten()
+    }
+}

@@ -1,0 +1,55 @@
+//! What follows a function's name in `decl_function`, such as `(2 params) (entrypoint)`.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    parameter_count: Option<usize>,
+    is_entry_point: bool,
+    /// Each release of Mesa writes it differently, and a dump prints as it came.
+    text: String,
+}
+
+const ENTRY_POINT: &str = "(entrypoint)";
+
+impl Signature {
+    pub fn new(parameter_count: usize) -> Self {
+        Self::parse(&format!("({parameter_count} params)"))
+    }
+
+    pub fn entry_point(parameter_count: usize) -> Self {
+        Self::parse(&format!("({parameter_count} params) {ENTRY_POINT}"))
+    }
+
+    pub fn parse(text: &str) -> Self {
+        let first_word = text.strip_prefix('(').and_then(|rest| rest.split(' ').next());
+        Self {
+            parameter_count: first_word.and_then(|word| word.parse().ok()),
+            is_entry_point: text.contains(ENTRY_POINT),
+            text: text.into(),
+        }
+    }
+
+    /// `None` if the text does not count them.
+    pub fn parameter_count(&self) -> Option<usize> {
+        self.parameter_count
+    }
+
+    pub fn is_entry_point(&self) -> bool {
+        self.is_entry_point
+    }
+}
+
+impl Default for Signature {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

@@ -1,0 +1,23 @@
+//! Where in the user's source an instruction or a block came from.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Span {
+    /// A pass made it.
+    #[default]
+    None,
+    /// A run of characters on one line. Lines and columns count from 1.
+    Text { line: u32, column: u32, length: u32 },
+    /// A run of bytes in a binary, counting from 0.
+    Bytes { offset: u32, length: u32 },
+}
+
+impl Span {
+    pub fn line(self) -> Option<u32> {
+        match self {
+            Self::Text { line, .. } => Some(line),
+            Self::None | Self::Bytes { .. } => None,
+        }
+    }
+}
