@@ -1,5 +1,7 @@
 //! Runs a pipeline, one pass at a time.
 
+use std::fmt;
+
 use crate::ir::{Facts, Function, Id, Local, Module};
 use crate::limits;
 use crate::pass::{Context, Kind, Need, OptionKind, Pass, RestOfModule};
@@ -35,16 +37,24 @@ pub struct Progress<'a> {
     pub changed: bool,
     /// The module is invalid, and the pass had promised otherwise.
     pub is_at_fault: bool,
-    /// Why the work is not finished. It completes "The pass ...".
-    pub remark: Option<String>,
+    pub remark: Option<Remark>,
+}
+
+/// Why a pass has not finished its work. Its text completes "The pass ...".
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remark {
+    Unmet(Need),
+    /// With the verifier's message.
+    Malformed(String),
+    LimitReached(String),
 }
 
 /// What a pass did to a module.
 #[derive(Default)]
 pub struct Applied {
     pub changed: bool,
-    /// Why it left a function alone. It completes "The pass ...".
-    pub refusal: Option<String>,
+    /// Why it left a function alone.
+    pub refusal: Option<Remark>,
 }
 
 /// The one function whose events are wanted, by its index in the module.
@@ -87,8 +97,8 @@ impl<'a> Driver<'a> {
         let mut remark = refusal;
         if changed && round == Some(limits::REPEAT_ROUNDS) {
             let limit = limits::REPEAT_ROUNDS;
-            remark =
-                Some(format!("still makes changes after {limit} rounds, the limit of `repeat`"));
+            let text = format!("still makes changes after {limit} rounds, the limit of `repeat`");
+            remark = Some(Remark::LimitReached(text));
         }
         Some(Progress { invocation, item: self.next_item - 1, round, changed, is_at_fault, remark })
     }
@@ -167,7 +177,7 @@ impl Invocation {
         let (earlier_functions, rest) = module.functions.split_at_mut(index);
         let (func, later_functions) = rest.split_first_mut().expect("the function exists");
         let module = RestOfModule { globals: &module.globals, earlier_functions, later_functions };
-        let mut context = Context { options: &self.options, module, recorder, refusal: None };
+        let mut context = Context { options: &self.options, module, recorder, limit_reached: None };
 
         let first_new_local = Local::new(func.locals.len());
         let changed = (self.pass.run)(func, &mut context);
@@ -177,7 +187,7 @@ impl Invocation {
         if changed && self.pass.kind != Kind::Analysis {
             func.facts = Facts::default();
         }
-        Applied { changed, refusal: context.refusal }
+        Applied { changed, refusal: context.limit_reached.map(Remark::LimitReached) }
     }
 
     fn unmet_need(
@@ -185,11 +195,11 @@ impl Invocation {
         func: &Function,
         index: usize,
         violations: &[Violation],
-    ) -> Option<String> {
+    ) -> Option<Remark> {
         let mut is_valid_ssa = true;
         for violation in violations.iter().filter(|violation| violation.function == index) {
             if violation.rule != Rule::Dominance {
-                return Some(format!("needs a valid function, but {}", violation.message));
+                return Some(Remark::Malformed(violation.message.clone()));
             }
             is_valid_ssa = false;
         }
@@ -198,7 +208,19 @@ impl Invocation {
             Need::ValidSsa => !is_valid_ssa,
             Need::NoContinueConstruct => func.has_continue_constructs(),
         })?;
-        Some(format!("needs {}: run {} first", unmet.description(), unmet.provider().name))
+        Some(Remark::Unmet(*unmet))
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unmet(need) => {
+                write!(f, "needs {}: run {} first", need.description(), need.provider().name)
+            }
+            Self::Malformed(message) => write!(f, "needs a valid function, but {message}"),
+            Self::LimitReached(text) => f.write_str(text),
+        }
     }
 }
 

@@ -73,7 +73,7 @@ pub struct Context<'a> {
     pub module: RestOfModule<'a>,
     pub recorder: &'a mut Recorder,
     /// Set by a pass that gives up, leaving the body as it was. It completes "The pass ...".
-    pub refusal: Option<String>,
+    pub limit_reached: Option<String>,
 }
 
 /// All of the module but the function that the pass is changing.

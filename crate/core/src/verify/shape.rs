@@ -116,7 +116,8 @@ fn check_instruction(module: &Module, func: &Function, inst: &Inst) -> Result<()
     if let Some(taken) = operand_count(&inst.op)
         && taken != given
     {
-        return Err(format!("the operation takes {taken} operands, but has {given}"));
+        let noun = if taken == 1 { "operand" } else { "operands" };
+        return Err(format!("the operation takes {taken} {noun}, but has {given}"));
     }
     for operand in &inst.operands {
         if func.insts.get(operand.value).is_none() || func.blocks.get(operand.pred).is_none() {

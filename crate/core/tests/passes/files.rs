@@ -89,7 +89,7 @@ fn optimized(mut module: Module, passes: &str) -> (Module, Vec<String>) {
     let (pipeline, mut problems) = (pipeline(passes), Vec::new());
     let (mut driver, mut before) = (Driver::new(&pipeline, &module), module.clone());
     while let Some(step) = driver.step(&mut module) {
-        problems.extend(step.remark);
+        problems.extend(step.remark.map(|remark| remark.to_string()));
         problems.extend(step.is_at_fault.then(|| format!("{} is at fault", step.invocation)));
         if step.changed {
             problems.extend(problem(compare(&before, &module, None, Relation::OwnPass)));

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use phiscope_core::check::{Relation, Verdict, compare_within};
-use phiscope_core::driver::Driver;
+use phiscope_core::driver::{Driver, Remark};
 use phiscope_core::ir::Module;
 use phiscope_core::pass::{OptionKind, PassOption};
 use phiscope_core::passes::PASSES;
@@ -100,7 +100,7 @@ fn optimized(case: &Case) -> Result<Module, Finding> {
         if must_be_valid && !was_valid && !step.invocation.to_string().contains("no_repair") {
             return Err(Finding::Fails("a step is invalid"));
         }
-        if step.remark.is_some_and(|remark| remark.contains("limit")) {
+        if matches!(step.remark, Some(Remark::LimitReached(_))) {
             return Err(Finding::Fails("a limit is reached"));
         }
     }

@@ -1,9 +1,10 @@
 //! The shapes that hurt go through every pass, on a stack far smaller than WebAssembly's.
 
 use phiscope_core::check::{Relation, Verdict, compare};
-use phiscope_core::driver::Driver;
+use phiscope_core::driver::{Driver, Remark};
 use phiscope_core::ir::Module;
 use phiscope_core::machine::Inputs;
+use phiscope_core::pass::Need;
 use phiscope_core::passes::PASSES;
 use phiscope_testkit::generate::inputs;
 use phiscope_testkit::shapes::hurtful_shapes;
@@ -28,7 +29,8 @@ fn check(name: &str, text: &str) {
         let (alone, mut module) = (pipeline(pass.name), in_ssa.clone());
         let mut driver = Driver::unverified(&alone);
         let step = driver.step(&mut module).unwrap();
-        let is_refused = step.remark.is_some_and(|remark| !remark.contains("lower_goto_ifs first"));
+        let is_refused =
+            step.remark.is_some_and(|remark| remark != Remark::Unmet(Need::Structured));
         assert!(!is_refused, "{name}, {}", pass.name);
         if step.changed {
             assert_agrees(&module, pass.name);

@@ -63,7 +63,7 @@ pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
         blocks.iter().for_each(|(block, data)| func[block] = data.clone());
         (func.layout, func.declared) = (layout, declared);
         let budget = limits::STRUCTURIZER_WORK;
-        context.refusal = Some(format!(
+        context.limit_reached = Some(format!(
             "needs more than {budget} steps of work for this graph, which is its limit"
         ));
         return false;
