@@ -1,0 +1,8 @@
+//! The pages of a lesson, and the mistakes in them. `docs/teaching.md` describes the format.
+
+mod fences;
+mod pages;
+mod settings;
+
+pub use fences::{OtherBlock, misspelt_fence};
+pub use pages::{Blocks, Fenced, Page, read};

@@ -1,0 +1,59 @@
+//! What a file or a paste stands for: a link, a bug report, or a program.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use crate::error::Error;
+use crate::language::{Language, refuse_all_but_text};
+use crate::state::{Program, State};
+use crate::{link, listing, report};
+
+pub struct Opened {
+    pub state: State,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Link,
+    Report,
+    /// A program whose first comments say how to run it.
+    Listing,
+    /// A driver's dumps, which are steps already.
+    Log,
+    Program,
+}
+
+/// It fails for a damaged link, and for bytes that no editing could make a program of.
+pub fn open(bytes: Rc<[u8]>) -> Result<Opened, Error> {
+    if !Language::is_binary(None, &bytes) {
+        refuse_all_but_text(&bytes)?;
+    }
+    let text = str::from_utf8(&bytes).unwrap_or_default();
+    if link::is_link(text) {
+        return Ok(Opened { state: link::decode(text)?, kind: Kind::Link });
+    }
+    if let Some(state) = report::read(text) {
+        return Ok(Opened { state, kind: Kind::Report });
+    }
+    let mut kind = if is_log(text) { Kind::Log } else { Kind::Program };
+    let mut state = State::from(Program { source: bytes, ..Program::default() });
+    if listing::follow_comments(&mut state) {
+        kind = Kind::Listing;
+    }
+    Ok(Opened { state, kind })
+}
+
+/// Whether some function is printed twice. A log may be large, so it is not parsed for this.
+fn is_log(text: &str) -> bool {
+    let mut seen = FxHashSet::default();
+    for line in text.lines() {
+        let Some((_, name)) = line.split_once("impl ") else { continue };
+        let name = name.trim_end();
+        if name.ends_with('{') && !seen.insert(name) {
+            return true;
+        }
+    }
+    false
+}

@@ -1,0 +1,58 @@
+//! A tree of SVG elements, which the page turns into DOM nodes and the export into a file. Text is
+//! always a child, never markup.
+
+use std::fmt::Display;
+
+pub struct Element {
+    pub tag: &'static str,
+    pub attributes: Vec<(&'static str, String)>,
+    pub children: Vec<Child>,
+}
+
+pub enum Child {
+    Element(Element),
+    Text(String),
+}
+
+pub(super) fn element(tag: &'static str) -> Element {
+    Element { tag, attributes: Vec::new(), children: Vec::new() }
+}
+
+pub(super) fn rect(class: &str, x: i32, y: i32, width: i32, height: i32) -> Element {
+    element("rect")
+        .with("class", class)
+        .with("x", x)
+        .with("y", y)
+        .with("width", width)
+        .with("height", height)
+}
+
+pub(super) fn text(class: &str, x: i32, y: i32) -> Element {
+    element("text").with("class", class).with("x", x).with("y", y)
+}
+
+impl Element {
+    pub(super) fn with(mut self, name: &'static str, value: impl Display) -> Self {
+        self.attributes.push((name, value.to_string()));
+        self
+    }
+
+    pub(super) fn push(&mut self, child: Self) {
+        self.children.push(Child::Element(child));
+    }
+
+    pub(super) fn child(mut self, child: Self) -> Self {
+        self.push(child);
+        self
+    }
+
+    pub(super) fn children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+        self.children.extend(children.into_iter().map(Child::Element));
+        self
+    }
+
+    pub(super) fn text(mut self, text: impl Into<String>) -> Self {
+        self.children.push(Child::Text(text.into()));
+        self
+    }
+}

@@ -1,0 +1,211 @@
+//! The nodes, edges and regions of a scene.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+/// x, then y.
+pub type Point = (i32, i32);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    pub title: String,
+    pub step: usize,
+    /// The step that changes are marked from, to which the removed rows belong.
+    pub base: Option<usize>,
+    /// Why an overlay that was asked for shows nothing.
+    pub remarks: Vec<String>,
+    pub width: i32,
+    pub height: i32,
+    pub nodes: Vec<Rc<Node>>,
+    pub edges: Vec<Rc<Edge>>,
+    pub regions: Vec<Rc<Region>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    pub key: u32,
+    /// The block that this one is a copy of, or was made for.
+    pub origin: Option<u32>,
+    pub label: String,
+    /// Beside the label. A node without rows is a pill, and has its jump here.
+    pub remark: String,
+    pub bounds: Bounds,
+    pub rows: Vec<Row>,
+    pub is_new: bool,
+    pub is_unreachable: bool,
+    /// It stands for a whole loop.
+    pub is_folded: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub code: Code,
+    /// The instruction, and those that are folded into it.
+    pub values: Vec<u32>,
+    pub change: Change,
+    pub is_phi: bool,
+    pub is_error: bool,
+    /// What an overlay has to say.
+    pub tag: String,
+    /// For a phi that is yet to come: the sentence that places it.
+    pub ghost: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Change {
+    #[default]
+    Same,
+    Added,
+    Changed,
+    Removed,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Code {
+    pub text: String,
+    /// In order.
+    pub spans: Vec<Span>,
+}
+
+/// A range of bytes in a line of code, and what it is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+    pub token: Token,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Token {
+    Definition(u32),
+    Use(u32),
+    Block(u32),
+    Variable,
+    Literal,
+    Operation,
+    Keyword,
+    Detail,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edge {
+    pub from: u32,
+    pub to: u32,
+    pub kind: EdgeKind,
+    pub is_back_edge: bool,
+    /// The corners of a right-angled line.
+    pub points: Vec<Point>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum EdgeKind {
+    Plain,
+    True,
+    False,
+    /// From a block to one that it immediately dominates.
+    Dominates,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Region {
+    /// The key and the label of the loop's header.
+    pub key: u32,
+    pub header: String,
+    pub bounds: Bounds,
+    pub caption: String,
+    pub caption_at: Point,
+    pub is_irreducible: bool,
+    /// How many regions are around it.
+    pub depth: usize,
+}
+
+impl Node {
+    pub fn is_pill(&self) -> bool {
+        self.rows.is_empty()
+    }
+}
+
+impl Code {
+    pub fn plain(text: String) -> Self {
+        Self { text, spans: Vec::new() }
+    }
+
+    /// The whole text is one token.
+    pub fn all(text: String, token: Token) -> Self {
+        Self { spans: vec![Span { start: 0, end: text.len(), token }], text }
+    }
+
+    /// The whole text, in order.
+    pub fn pieces(&self) -> Vec<(&str, Option<Token>)> {
+        let mut pieces = Vec::new();
+        let mut next = 0;
+        for span in &self.spans {
+            pieces.push((&self.text[next..span.start], None));
+            pieces.push((&self.text[span.start..span.end], Some(span.token)));
+            next = span.end;
+        }
+        pieces.push((&self.text[next..], None));
+        pieces.retain(|(text, _)| !text.is_empty());
+        pieces
+    }
+}
+
+impl Token {
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Definition(_) => "def",
+            Self::Use(_) => "use",
+            Self::Block(_) => "label",
+            Self::Variable => "var",
+            Self::Literal => "lit",
+            Self::Operation => "op",
+            Self::Keyword => "key",
+            Self::Detail => "dim",
+        }
+    }
+
+    pub fn value(self) -> Option<u32> {
+        if let Self::Definition(key) | Self::Use(key) = self { Some(key) } else { None }
+    }
+}
+
+impl Row {
+    pub fn mentions(&self, value: u32) -> bool {
+        self.values.contains(&value)
+            || self.code.spans.iter().any(|span| span.token.value() == Some(value))
+    }
+}
+
+impl Bounds {
+    pub fn meets(self, other: Self) -> bool {
+        self.x <= other.x + other.width
+            && other.x <= self.x + self.width
+            && self.y <= other.y + other.height
+            && other.y <= self.y + self.height
+    }
+}
+
+impl Edge {
+    /// Whether any of its segments does.
+    pub fn meets(&self, area: Bounds) -> bool {
+        self.segments().any(|segment| segment.meets(area))
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = Bounds> + '_ {
+        self.points.array_windows().map(|&[(x1, y1), (x2, y2)]| Bounds {
+            x: x1.min(x2),
+            y: y1.min(y2),
+            width: (x1 - x2).abs(),
+            height: (y1 - y2).abs(),
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! What the engine gives the page to show.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::exercise::{Form, Sheet};
+use crate::language::Language;
+use crate::scene::{Change, Code, Lights, Scene};
+
+/// `None` in the first four means that the last one sent still holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Update {
+    pub overview: Option<Rc<Overview>>,
+    pub scenes: Option<Scenes>,
+    pub diff: Option<Rc<Vec<DiffLine>>>,
+    pub run: Option<Rc<Result<RunView, Error>>>,
+    pub step: usize,
+    pub caption: Caption,
+    pub inspection: Option<Inspection>,
+    pub sheet: Option<Result<Sheet, Error>>,
+    pub functions: Vec<String>,
+    pub function: String,
+    /// The exercises that can be set at this step.
+    pub offers: Option<Vec<Form>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scenes {
+    pub main: Rc<Scene>,
+    /// That of the step that it is compared with.
+    pub compared: Option<Rc<Scene>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub language: Language,
+    pub shaders: Vec<String>,
+    pub steps: Vec<StepSummary>,
+    pub notes: Vec<Error>,
+    /// Mesa's and ours, in the source.
+    pub errors: Vec<Error>,
+    /// How many of each there are beyond those listed.
+    pub more_notes: usize,
+    pub more_errors: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepSummary {
+    pub title: String,
+    pub origin: StepOrigin,
+    pub phis: usize,
+    /// A failure of this step could be made smaller.
+    pub can_reduce: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum StepOrigin {
+    /// The index of a log's dump. Any other input is dump 0.
+    Dump(usize),
+    /// The index of the pipeline's item, and the round of the `repeat` around it, counting from 1.
+    Pass { item: usize, round: Option<usize> },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Caption {
+    /// About the step as a whole, or about one of its decisions.
+    pub sentence: Sentence,
+    pub event: Option<usize>,
+    /// `None` for a large step until someone steps into it.
+    pub event_count: Option<usize>,
+    pub dropped: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sentence {
+    pub text: String,
+    pub lights: Lights,
+    /// The algorithm's state after this decision: a name and a value each.
+    pub state: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub change: Change,
+    pub depth: usize,
+    pub code: Code,
+}
+
+/// What there is to say about a selected block, value or word.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Inspection {
+    pub name: String,
+    /// The step that this is about, if the selection is not in the one that was asked for.
+    pub other_step: Option<usize>,
+    /// The headers of the folded loops that hide it.
+    pub hidden_by: Vec<String>,
+    pub facts: Vec<String>,
+    pub lights: Lights,
+    /// The block to keep under the eye.
+    pub block: Option<u32>,
+    /// The definition's line first, then the uses'.
+    pub source_lines: Vec<u32>,
+    /// For a phi: what made it.
+    pub decision: Option<Decision>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    pub step: usize,
+    /// `None` if the step has no sentence for it.
+    pub event: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunView {
+    /// The inputs as JSON, with what was seeded written out.
+    pub inputs: String,
+    pub buffers: Vec<Buffer>,
+    pub printed: String,
+    pub effects: Vec<String>,
+    pub stop: Option<String>,
+    /// For each lane, the labels of the blocks that it went through.
+    pub paths: Vec<String>,
+    /// For the chosen lane.
+    pub lights: Lights,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Buffer {
+    pub index: u64,
+    /// The first words.
+    pub words: Vec<Word>,
+    pub more_words: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Word {
+    pub value: i32,
+    pub is_written: bool,
+}

@@ -1,0 +1,32 @@
+//! Plurals, and the words for a name that is not known.
+
+use std::fmt::Display;
+
+/// `1 block`, `2 blocks`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    let ending = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
+
+/// "there is no setting `stpe`; did you mean `step`?"
+pub fn misspelt(kind: &str, word: &str, known: &[&str]) -> String {
+    match closest(&word.to_lowercase(), known) {
+        Some(meant) => format!("there is no {kind} `{word}`; did you mean `{meant}`?"),
+        None => format!("there is no {kind} `{word}`; there are {}", known.join(", ")),
+    }
+}
+
+/// The JSON reader's message without its line and column, which are often of a text that the
+/// user never sees.
+pub fn without_place(message: &str) -> &str {
+    message.split(" at line ").next().unwrap_or(message)
+}
+
+/// The known name that `word` is most likely a slip for.
+pub(crate) fn closest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+    let scored = known.iter().map(|&name| (strsim::damerau_levenshtein(word, name), name));
+    let (distance, name) = scored.min()?;
+    let is_near = distance <= 2 && 2 * distance < word.len();
+    is_near.then_some(name)
+}
