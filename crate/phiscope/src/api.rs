@@ -1,14 +1,14 @@
 //! The stable face of a timeline.
 
-use std::rc::Rc;
-
 use phiscope_core::text::{print_mesa, print_short};
+use phiscope_protocol::scene::to_svg;
+use phiscope_protocol::{Error, Program, Syntax, Verdict, View};
 
-use crate::inputs::Asked;
-use crate::source::Source;
-use crate::state::State;
-use crate::steps::Steps;
-use crate::{Error, Verdict, narrate, scene, stats, verdict};
+use crate::check::inputs::Asked;
+use crate::check::verdict;
+use crate::explain;
+use crate::scene::{self, Extras};
+use crate::timeline::{self, Steps};
 
 /// A program at each step of a pipeline.
 ///
@@ -16,16 +16,6 @@ use crate::{Error, Verdict, narrate, scene, stats, verdict};
 /// takes a step past the end to mean the last one, and shows the entry function.
 pub struct Timeline {
     steps: Steps,
-}
-
-/// The two ways to write the IR. Both read back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Syntax {
-    /// As Mesa 24 prints it.
-    Mesa,
-    /// With constants and derefs folded into their uses.
-    Short,
 }
 
 impl Timeline {
@@ -36,9 +26,7 @@ impl Timeline {
     /// assert_eq!(error.to_string(), "1:12: expected a value, but the line ends");
     /// ```
     pub fn new(source: impl AsRef<[u8]>, pipeline: &str) -> Result<Self, Error> {
-        let state = State { pipeline: pipeline.into(), ..State::default() };
-        let source = Rc::new(Source::open(source.as_ref(), None)?);
-        Ok(Self { steps: Steps::new(source, &state, &mut |_| ())? })
+        Ok(Self { steps: Steps::open(&Program::new(source, pipeline))? })
     }
 
     /// At least one. A pass inside `repeat` is a step only when it changes something.
@@ -58,17 +46,13 @@ impl Timeline {
 
     /// The control-flow graph, with the step's changes marked, as a self-contained SVG file.
     pub fn svg(&self, step: usize) -> String {
-        scene::to_svg(&scene::build(
-            &self.steps,
-            self.clamped(step),
-            &State::default(),
-            &scene::Extras::default(),
-        ))
+        let step = self.clamped(step);
+        to_svg(&scene::build(&self.steps, step, &View::default(), &Extras::default()))
     }
 
     /// Each decision of the step's pass, in plain words.
     pub fn sentences(&self, step: usize) -> Vec<String> {
-        let story = narrate::story(&self.steps, self.clamped(step), None, None);
+        let story = explain::story(&self.steps, self.clamped(step), None, None);
         story.sentences.into_iter().map(|sentence| sentence.text).collect()
     }
 
@@ -79,7 +63,7 @@ impl Timeline {
 
     /// The JSON that `phiscope stats` prints.
     pub fn stats(&self, step: usize) -> String {
-        stats::stats(&self.steps.module(self.clamped(step)))
+        timeline::stats(&self.steps.module(self.clamped(step)))
     }
 
     fn clamped(&self, step: usize) -> usize {

@@ -23,33 +23,17 @@
 //! What this page documents is stable. The other crates of the workspace are not.
 
 mod api;
-mod diff;
-mod error;
-mod exercise;
-mod find;
-mod frame;
-mod identity;
-mod inputs;
-mod inspect;
-mod lesson;
-mod lights;
-mod link;
-mod listing;
-mod narrate;
-mod opening;
-mod report;
-mod reproducer;
-mod run;
-mod scene;
-mod source;
-mod state;
-mod stats;
-mod steps;
-mod verdict;
-
 #[doc(hidden)]
-pub mod studio;
+pub mod check;
+#[doc(hidden)]
+pub mod engine;
+#[doc(hidden)]
+pub mod explain;
+#[doc(hidden)]
+pub mod scene;
+#[doc(hidden)]
+pub mod timeline;
 
-pub use api::{Syntax, Timeline};
-pub use error::Error;
-pub use verdict::{Verdict, VerdictKind};
+pub use api::Timeline;
+#[doc(inline)]
+pub use phiscope_protocol::{Error, Syntax, Verdict, VerdictKind};

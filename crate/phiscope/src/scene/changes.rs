@@ -1,84 +1,58 @@
-//! The rows of each block, and how they differ from those of another step.
+//! How the rows of each block differ from those of another step.
 
-use std::rc::Rc;
-
-use phiscope_core::ir::{Block, Function, Value};
+use phiscope_core::ir::{Block, Value};
 use phiscope_core::text::{ShortForm, Text};
+use phiscope_protocol::scene::{Change, Code, Row, Token};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Change, Code, Row, Token};
-use crate::frame::Frame;
-use crate::identity::{Comparer, Keys, Numbers};
+use super::code::{code_of, instruction_row};
+use super::comparer::{Comparer, Numbers};
+use crate::timeline::Frame;
 
 /// Removed instructions that a block lists. Removed phis are all listed.
 const REMOVED_SHOWN: usize = 3;
+/// How many rows ahead a surviving instruction is looked for. It may have left the block.
+const LOOKAHEAD: usize = 64;
 
-pub fn instruction_row(frame: &Frame, form: &ShortForm, value: Value) -> Row {
-    let func = frame.func();
-    let mut values = vec![value];
-    let mut visited = 0;
-    while let Some(&user) = values.get(visited) {
-        values.extend(folded_into(func, form, user));
-        visited += 1;
-    }
-    let values = values.into_iter().map(|value| frame.keys.value(value)).collect();
-    Row {
-        code: Code::new(form.instruction(value), &frame.keys),
-        values,
-        is_phi: func[value].is_phi(),
-        ..Row::default()
-    }
-}
-
-fn folded_into<'a>(
-    func: &'a Function,
-    form: &'a ShortForm,
-    user: Value,
-) -> impl Iterator<Item = Value> + 'a {
-    func[user]
-        .operands
-        .iter()
-        .map(|operand| operand.value)
-        .filter(|&operand| form.is_hidden(operand) && !func[operand].is_literal())
-}
-
-/// The step that changes are marked from.
+/// The step that changes are marked from. Its tables are by key.
 pub struct Base<'a> {
     frame: &'a Frame,
     form: ShortForm<'a>,
     blocks: FxHashMap<u32, Block>,
-    values: FxHashMap<u32, (Block, Value)>,
-    /// The keys of the instructions in the later step, and whether each has a row there.
-    surviving: FxHashMap<u32, bool>,
+    defs: FxHashMap<u32, Def>,
+    /// The instructions that have a row in the later step.
+    later_rows: FxHashSet<u32>,
     later_blocks: FxHashSet<u32>,
-    later_keys: Rc<Keys>,
     comparer: Comparer,
+}
+
+struct Def {
+    block: Block,
+    value: Value,
 }
 
 impl<'a> Base<'a> {
     pub fn new(frame: &'a Frame, later: &Frame, later_form: &ShortForm) -> Self {
-        let func = frame.func();
         let keys = &frame.keys;
+        let blocks = frame.func().layout.iter().map(|&block| (keys.block(block), block)).collect();
+        let mut defs = FxHashMap::default();
+        for (block, value) in frame.func().placed() {
+            defs.insert(keys.value(value), Def { block, value });
+        }
+        let mut later_rows = FxHashSet::default();
+        for (_, value) in later.func().placed() {
+            if !later_form.is_hidden(value) {
+                later_rows.insert(later.keys.value(value));
+            }
+        }
+        let later_blocks = later.func().layout.iter().map(|&block| later.keys.block(block));
         Self {
             frame,
             form: frame.short_form(),
-            blocks: func.layout.iter().map(|&block| (keys.block(block), block)).collect(),
-            values: func
-                .placed()
-                .map(|(block, value)| (keys.value(value), (block, value)))
-                .collect(),
-            surviving: later
-                .func()
-                .placed()
-                .map(|(_, value)| (later.keys.value(value), !later_form.is_hidden(value)))
-                .collect(),
-            later_blocks: later
-                .func()
-                .layout
-                .iter()
-                .map(|&block| later.keys.block(block))
-                .collect(),
-            later_keys: later.keys.clone(),
+            blocks,
+            defs,
+            later_rows,
+            later_blocks: later_blocks.collect(),
             comparer: Comparer::new(frame, later, Numbers::Lasting),
         }
     }
@@ -97,60 +71,57 @@ impl<'a> Base<'a> {
         }
     }
 
+    pub fn change_of_branch(&self, block_key: u32, branch: &Code) -> Change {
+        match self.blocks.get(&block_key) {
+            Some(&block) if !self.says_the_same(self.form.branch(block), branch) => Change::Changed,
+            _ => Change::Same,
+        }
+    }
+
     fn change_of(&self, block_key: u32, row: &Row) -> Change {
-        let Some(&(home, value)) = self.values.get(&row.values[0]) else { return Change::Added };
-        let home = self.frame.keys.block(home);
-        let has_moved = home != block_key && self.later_blocks.contains(&home);
+        let Some(def) = self.defs.get(&row.values[0]) else { return Change::Added };
+        let old_block = self.frame.keys.block(def.block);
+        let has_moved = old_block != block_key && self.later_blocks.contains(&old_block);
         let is_same = !has_moved
-            && !self.form.is_hidden(value)
-            && self.says_the_same(self.form.instruction(value), &row.code);
+            && !self.form.is_hidden(def.value)
+            && self.says_the_same(self.form.instruction(def.value), &row.code);
         if is_same { Change::Same } else { Change::Changed }
     }
 
+    /// Each removed row goes below the surviving row that it used to follow.
     fn insert_removed(&self, block: Block, rows: &mut Vec<Row>) {
         let mut at = 0;
-        let mut shown = 0;
-        let mut unlisted = 0;
+        let mut removed_instructions = 0;
         for value in self.form.visible(block) {
-            let mut row = instruction_row(self.frame, &self.form, value);
+            let row = instruction_row(self.frame, &self.form, value);
             // `x = iadd a, b` lives on as `%x.1 = iadd %a, %b`, which is a change and no loss.
-            if let Some(heir) = row.values.iter().find(|key| self.surviving.get(key) == Some(&true))
-            {
-                at = rows[at..]
-                    .iter()
-                    .take(64)
-                    .position(|row| row.values[0] == *heir)
-                    .map_or(at, |found| at + found + 1);
-            } else if row.is_phi || shown < REMOVED_SHOWN {
-                shown += usize::from(!row.is_phi);
-                at = if row.is_phi {
-                    at
-                } else {
-                    at.max(rows.iter().take_while(|row| row.is_phi).count())
-                };
-                row.change = Change::Removed;
-                rows.insert(at, row);
-                at += 1;
-            } else {
-                unlisted += 1;
+            if let Some(&survivor) = row.values.iter().find(|key| self.later_rows.contains(key)) {
+                let mut ahead = rows[at..].iter().take(LOOKAHEAD);
+                if let Some(distance) = ahead.position(|row| row.values[0] == survivor) {
+                    at += distance + 1;
+                }
+                continue;
             }
+            if !row.is_phi {
+                removed_instructions += 1;
+                if removed_instructions > REMOVED_SHOWN {
+                    continue;
+                }
+                let phis = rows.iter().take_while(|row| row.is_phi).count();
+                at = at.max(phis);
+            }
+            rows.insert(at, Row { change: Change::Removed, ..row });
+            at += 1;
         }
-        if unlisted > 0 {
-            rows.push(Row {
-                code: Code::all(format!("{unlisted} more"), Token::Detail),
-                change: Change::Removed,
-                ..Row::default()
-            });
+        if removed_instructions > REMOVED_SHOWN {
+            let unlisted = removed_instructions - REMOVED_SHOWN;
+            let code = Code::all(format!("{unlisted} more"), Token::Detail);
+            rows.push(Row { code, change: Change::Removed, ..Row::default() });
         }
-    }
-
-    pub fn branch_changed(&self, block_key: u32, branch: &Text) -> bool {
-        let Some(&block) = self.blocks.get(&block_key) else { return false };
-        !self.says_the_same(self.form.branch(block), &Code::new(branch.clone(), &self.later_keys))
     }
 
     fn says_the_same(&self, earlier: Text, later: &Code) -> bool {
-        let earlier = Code::new(earlier, &self.frame.keys);
+        let earlier = code_of(earlier, &self.frame.keys);
         self.comparer.fingerprint(&earlier) == self.comparer.fingerprint(later)
     }
 }

@@ -2,10 +2,10 @@
 
 use phiscope_core::analysis::{Cfg, Loops};
 use phiscope_core::ir::{Block, Function, Loop, Table};
+use phiscope_protocol::scene::Lights;
 use rustc_hash::FxHashSet;
 
-use super::Lights;
-use crate::frame::Frame;
+use crate::timeline::Frame;
 
 pub struct Folds {
     /// The loops that are drawn, in the order of their regions.

@@ -1,0 +1,148 @@
+//! Smaller failing cases.
+//!
+//! `progress` is called with each smaller state, so that whoever stops the work keeps the best so far.
+
+use phiscope_core::pipeline::{Item, Pipeline};
+use phiscope_core::reduce::{Answer, Case, Failure, reduce};
+use phiscope_core::text::{print_mesa, print_short};
+use phiscope_protocol::{Error, Machine, Program, Running, State, Target, View};
+
+use super::inputs::{self, Asked};
+use super::run::core_machine;
+use super::verdict;
+use crate::timeline::{Origin, Steps, pipeline};
+
+/// Keeps the failure of this step, or of the two machines.
+pub fn shrink(
+    steps: &Steps,
+    running: &Running,
+    asked: &Asked,
+    target: Target,
+    progress: &mut dyn FnMut(&State),
+) -> Result<State, Error> {
+    let smallest = match target {
+        Target::Step(step) if steps.list[step].is_dump() => {
+            pair_of_dumps(steps, running, asked, step)
+        }
+        Target::Step(step) => {
+            let on_lanes = Running { checked_on: Machine::Lane, ..running.clone() };
+            shrink_case(case_of_steps(steps, step, step), steps, &on_lanes, asked, progress)
+        }
+        Target::Machines => {
+            shrink_case(case_after_failures(steps, asked), steps, running, asked, progress)
+        }
+    };
+    smallest.ok_or_else(nothing_to_reduce)
+}
+
+/// Keeps the failure of the first of our passes that fails, or else of the first such dump.
+pub fn shrink_first_failure(
+    steps: &Steps,
+    state: &State,
+    asked: &Asked,
+    progress: &mut dyn FnMut(&State),
+) -> Result<State, Error> {
+    let start = whole_case(steps, &state.program)?;
+    if let Some(smallest) = shrink_case(start, steps, &state.running, asked, progress) {
+        return Ok(smallest);
+    }
+    let mut dumps = 1..=steps.last_dump(steps.last());
+    let pair = dumps.find_map(|step| pair_of_dumps(steps, &state.running, asked, step));
+    pair.ok_or_else(nothing_to_reduce)
+}
+
+/// Whether a failure of this step could be made smaller.
+pub fn can_shrink(steps: &Steps, step: usize) -> bool {
+    let current = &steps.list[step];
+    let was_invalid_before = !current.violations.is_empty() && !current.is_at_fault;
+    if step == 0 || was_invalid_before {
+        return false;
+    }
+    if !current.is_dump() {
+        return true;
+    }
+    // A log comes down to a pair of dumps, so it has to hold more than that.
+    let has_third_dump = steps.list.get(2).is_some_and(|third| third.is_dump());
+    has_third_dump || steps.source.shader_titles().len() > 1
+}
+
+/// The module that the pipeline starts from, and the pipeline.
+pub fn whole_case(steps: &Steps, program: &Program) -> Result<Case, Error> {
+    let module = steps.module(steps.last_dump(steps.last()));
+    Ok(Case { module: (*module).clone(), pipeline: pipeline::parse(&program.pipeline)? })
+}
+
+pub fn state_of(case: &Case, running: &Running) -> State {
+    let pipeline = pipeline::write(&case.pipeline).to_string();
+    State {
+        program: Program::new(print_short(&case.module), &pipeline),
+        running: Running { run_on: None, ..running.clone() },
+        view: View::default(),
+    }
+}
+
+/// `None` if the case does not fail.
+fn shrink_case(
+    start: Case,
+    steps: &Steps,
+    running: &Running,
+    asked: &Asked,
+    progress: &mut dyn FnMut(&State),
+) -> Option<State> {
+    let trials = asked.trials(&steps.source, &start.module);
+    let failure = Failure::find(&start, &trials, core_machine(running.checked_on))?;
+    let mut running = running.clone();
+    // The result is NIR, which has no place for what a Bril source says of its inputs.
+    if let Some(inputs) = &failure.inputs
+        && steps.source.is_bril()
+    {
+        running.inputs = inputs::to_json(inputs);
+    }
+    let mut still_fails = |smaller: &Case| {
+        if !failure.recurs_in(smaller) {
+            return Answer::Passes;
+        }
+        progress(&state_of(smaller, &running));
+        Answer::StillFails
+    };
+    let smallest = reduce(start, &mut still_fails);
+    Some(state_of(&smallest, &running))
+}
+
+/// The passes of the steps from `first` to `last`, on the module from before them.
+fn case_of_steps(steps: &Steps, first: usize, last: usize) -> Case {
+    let mut items = Vec::new();
+    for step in first..=last {
+        if let Origin::Pass { invocation, .. } = &steps.list[step].origin {
+            items.push(Item::Pass(invocation.clone()));
+        }
+    }
+    Case { module: (*steps.module(first - 1)).clone(), pipeline: Pipeline { items } }
+}
+
+/// It starts after the last pass that fails, as that failure would otherwise be the one kept.
+fn case_after_failures(steps: &Steps, asked: &Asked) -> Case {
+    let mut start = steps.last();
+    while !steps.list[start].is_dump() && !verdict::of_step(steps, start, asked).is_failure() {
+        start -= 1;
+    }
+    case_of_steps(steps, start + 1, steps.last())
+}
+
+/// Mesa's passes cannot be run again, so a log comes down to the two dumps around a fault.
+fn pair_of_dumps(steps: &Steps, running: &Running, asked: &Asked, step: usize) -> Option<State> {
+    let verdict = verdict::of_step(steps, step, asked);
+    if step == 0 || !verdict.is_failure() {
+        return None;
+    }
+    let before = print_mesa(&steps.module(step - 1));
+    let after = print_mesa(&steps.module(step));
+    let title = &steps.list[step].title;
+    let mut pair = State::from(Program::new(format!("{before}{title}\n{after}"), ""));
+    pair.running.inputs = verdict.inputs.unwrap_or_else(|| running.inputs.clone());
+    Some(pair)
+}
+
+fn nothing_to_reduce() -> Error {
+    Error::whole("there is nothing to reduce: no pass changes the result or breaks the IR")
+}

@@ -1,0 +1,186 @@
+//! One run of one step, for a person to look at.
+
+use std::io::Write;
+
+use phiscope_core::check::describe_stop;
+use phiscope_core::ir::{Module, Op};
+use phiscope_core::limits;
+use phiscope_core::machine::{
+    self, Inputs, Location, NUMBERED_BUFFERS, Observation, Oracle, Outcome, Runner, Site, Space,
+    Stop, Strictness, TraceEntry,
+};
+use phiscope_core::text::{ShortForm, literal};
+use phiscope_protocol::wording::counted;
+use phiscope_protocol::{Error, Machine};
+
+use super::inputs;
+
+pub struct Run {
+    pub outcome: Outcome,
+    /// The inputs, with the first and then the final contents of the storage buffers.
+    pub before: Inputs,
+    pub after: Inputs,
+    /// Why the run ended early.
+    pub stop: Option<String>,
+}
+
+/// A buffer that was not given is listed up to this many words.
+const LISTED_WORDS: u64 = 1 << 16;
+
+/// For the page, which shows the paths and values of the watched function.
+pub fn run(
+    module: &Module,
+    inputs: &Inputs,
+    machine: Machine,
+    watched: usize,
+) -> Result<Run, Error> {
+    let mut runner = runner(module, machine)?;
+    runner.watched = Some(watched);
+    // Someone who watches is waiting for a picture.
+    let fuel = 16 * limits::CHECK_FUEL;
+    let outcome = runner.run(inputs, &mut Oracle::new(inputs.seed), fuel / inputs.lanes as u64);
+    Ok(finished(&runner, inputs, fuel, outcome))
+}
+
+/// For the command. Each line goes to `output` as the program prints it.
+pub fn stream(
+    module: &Module,
+    inputs: &Inputs,
+    machine: Machine,
+    strictness: Strictness,
+    output: &mut dyn Write,
+) -> Result<Run, Error> {
+    let mut runner = runner(module, machine)?;
+    runner.strictness = strictness;
+    runner.cell_limit = limits::RUN_CELLS;
+    let lane_fuel = limits::RUN_FUEL / inputs.lanes as u64;
+    let outcome = runner.stream(inputs, &mut Oracle::new(inputs.seed), lane_fuel, output);
+    Ok(finished(&runner, inputs, limits::RUN_FUEL, outcome))
+}
+
+pub(super) fn core_machine(machine: Machine) -> machine::Machine {
+    match machine {
+        Machine::Lane => machine::Machine::Lane,
+        Machine::Wave => machine::Machine::Wave,
+    }
+}
+
+fn runner(module: &Module, machine: Machine) -> Result<Runner<'_>, Error> {
+    let machine = core_machine(machine);
+    match machine.refusal(module) {
+        Some(reason) => Err(Error::whole(reason)),
+        None => Ok(Runner::new(module, machine)),
+    }
+}
+
+fn finished(runner: &Runner, inputs: &Inputs, fuel: u64, outcome: Outcome) -> Run {
+    let mut before = inputs.clone();
+    let mut after = inputs.clone();
+    for (&(buffer, index), &first) in &outcome.touched_words {
+        let is_small = buffer < NUMBERED_BUFFERS && index < LISTED_WORDS;
+        if !is_small && !inputs.buffers.contains_key(&buffer) {
+            continue;
+        }
+        let written = outcome.written.get(&Location::Word(Space::Storage(buffer), index));
+        let last = written.map_or(first, |seen| seen.bits as u32);
+        before.set_word(buffer, index, first);
+        after.set_word(buffer, index, last);
+    }
+    let stop = outcome.stop.as_ref().map(|stop| explain(runner, fuel, stop));
+    Run { outcome, before, after, stop }
+}
+
+/// With the limit that was reached, or the line that failed.
+fn explain(runner: &Runner, fuel: u64, stop: &Stop) -> String {
+    const MILLION: usize = 1_000_000;
+    let what = format!("the program {}", describe_stop(runner.module, stop));
+    let limit = match stop {
+        Stop::OutOfFuel => format!("{} million instructions", fuel / MILLION as u64),
+        Stop::OutOfMemory => format!("{} million cells", runner.cell_limit / MILLION),
+        Stop::OutOfStack => format!("{} calls in progress", limits::CALL_DEPTH),
+        Stop::Undefined(site) | Stop::Error(site, _) => {
+            return match runner.module.functions[site.function][site.value].line {
+                0 => what,
+                line => format!("on line {line}, {what}"),
+            };
+        }
+    };
+    format!("{what}; the limit is {limit}")
+}
+
+impl Run {
+    pub fn buffers_json(&self) -> String {
+        format!("{{{}}}", inputs::buffers_json(&self.after))
+    }
+
+    /// What the buffers do not show: outputs, undefined words, and opaque side effects.
+    pub fn other_effects(&self, module: &Module) -> Vec<String> {
+        let forms: Vec<_> =
+            module.functions.iter().map(|func| ShortForm::new(module, func)).collect();
+        let writes =
+            self.outcome.written.iter().filter(|(location, seen)| !self.lists(location, seen));
+        let effects = self.outcome.traces.iter().flatten().filter(|entry| !is_print(module, entry));
+
+        let mut lines = first_few(writes, "more write", |(location, seen)| {
+            describe_write(module, &forms, location, seen)
+        });
+        lines
+            .extend(first_few(effects, "more side effect", |entry| describe_effect(&forms, entry)));
+        lines
+    }
+
+    /// Whether the buffers show this write.
+    fn lists(&self, location: &Location, seen: &Observation) -> bool {
+        let Location::Word(Space::Storage(buffer), index) = *location else { return false };
+        let length = self.after.buffers.get(&buffer).map_or(0, Vec::len);
+        seen.defined != 0 && index < length as u64
+    }
+}
+
+fn is_print(module: &Module, entry: &TraceEntry) -> bool {
+    let op = &module.functions[entry.site.function][entry.site.value].op;
+    matches!(op, Op::Intrinsic(intrinsic) if intrinsic.name == "print")
+}
+
+fn describe_write(
+    module: &Module,
+    forms: &[ShortForm],
+    location: &Location,
+    seen: &Observation,
+) -> String {
+    let Site { lane, function, value } = seen.writer;
+    if seen.defined == 0 {
+        return format!("lane {lane}: {location} = undefined");
+    }
+    let operands = &module.functions[function][value].operands;
+    let is_float = operands.iter().any(|operand| forms[function].is_float(operand.value, 0));
+    format!("lane {lane}: {location} = {}", literal(seen.bits, seen.size, is_float))
+}
+
+fn describe_effect(forms: &[ShortForm], entry: &TraceEntry) -> String {
+    let Site { lane, function, value } = entry.site;
+    let instruction = forms[function].instruction(value).string;
+    if entry.operands.is_empty() {
+        return format!("lane {lane}: {instruction}");
+    }
+    let mut operands = Vec::new();
+    for cell in &entry.operands {
+        operands.push(cell.map_or("undefined".into(), |bits| literal(bits, 32, false)));
+    }
+    format!("lane {lane}: {instruction}, given {}", operands.join(", "))
+}
+
+/// With a last line that counts the rest.
+fn first_few<T>(
+    mut items: impl Iterator<Item = T>,
+    noun: &str,
+    describe: impl Fn(T) -> String,
+) -> Vec<String> {
+    const SHOWN: usize = 64;
+    let mut lines: Vec<_> = items.by_ref().take(SHOWN).map(describe).collect();
+    let rest = items.count();
+    if rest > 0 {
+        lines.push(format!("… and {}", counted(rest, noun)));
+    }
+    lines
+}

@@ -1,0 +1,85 @@
+//! A run, as the Run tab shows it.
+
+use phiscope_core::ir::Function;
+use phiscope_core::machine::{Location, Space, Watched};
+use phiscope_protocol::scene::{Light, Lights};
+use phiscope_protocol::wording::counted;
+use phiscope_protocol::{Buffer, Error, RunView, Running, Word};
+
+use crate::check::inputs::{self, Asked};
+use crate::check::run::{self, Run};
+use crate::timeline::{Frame, Source};
+
+/// Of a buffer's words, and of the blocks of a lane's path.
+const LISTED: usize = 256;
+const PRINTED_CHARACTERS: usize = 16_384;
+
+/// With what the chosen lane did, for the graph.
+pub fn run_view(
+    source: &Source,
+    frame: &Frame,
+    running: &Running,
+    lane: usize,
+) -> Result<(RunView, Watched), Error> {
+    let given = Asked::also(&running.inputs, source)?.for_run(source);
+    let mut run = run::run(&frame.module, &given, running.machine(), frame.index)?;
+    let lanes = std::mem::take(&mut run.outcome.watched);
+    let paths = lanes.iter().map(|lane| path_text(frame.func(), lane)).collect();
+    let nearest_lane = lane.min(lanes.len().saturating_sub(1));
+    let chosen = lanes.into_iter().nth(nearest_lane).unwrap_or_default();
+    let view = RunView {
+        inputs: inputs::to_json(&run.before),
+        buffers: buffers(&run),
+        printed: first_part(&run.outcome.printed),
+        effects: run.other_effects(&frame.module),
+        stop: run.stop,
+        paths,
+        lights: path_lights(frame, &chosen),
+    };
+    Ok((view, chosen))
+}
+
+fn path_text(func: &Function, lane: &Watched) -> String {
+    let listed = lane.path.iter().take(LISTED);
+    let mut labels: Vec<_> = listed.map(|&block| func[block].label.to_string()).collect();
+    if lane.path.len() > LISTED {
+        labels.push("… and more".into());
+    }
+    labels.join(" ")
+}
+
+fn path_lights(frame: &Frame, lane: &Watched) -> Lights {
+    let mut keys: Vec<_> = lane.path.iter().map(|&block| frame.keys.block(block)).collect();
+    keys.push(frame.keys.block(Function::END));
+    Lights {
+        blocks: keys.iter().map(|&key| (key, Light::Context)).collect(),
+        edges: keys.windows(2).map(|pair| (pair[0], pair[1])).collect(),
+        ..Lights::default()
+    }
+}
+
+fn buffers(run: &Run) -> Vec<Buffer> {
+    let mut buffers = Vec::new();
+    for (&index, all) in &run.after.buffers {
+        let mut words = Vec::new();
+        for (at, &word) in (0..).zip(all).take(LISTED) {
+            let location = Location::Word(Space::Storage(index), at);
+            let is_written = run.outcome.written.contains_key(&location);
+            words.push(Word { value: word.cast_signed(), is_written });
+        }
+        buffers.push(Buffer { index, words, more_words: all.len().saturating_sub(LISTED) });
+    }
+    buffers
+}
+
+fn first_part(printed: &str) -> String {
+    let Some((end, _)) = printed.char_indices().nth(PRINTED_CHARACTERS) else {
+        return printed.into();
+    };
+    // A number that is cut in two would be another number.
+    let end = printed[..end]
+        .rfind(char::is_whitespace)
+        .map_or(end, |gap| printed.ceil_char_boundary(gap + 1));
+    let more = counted(printed[end..].lines().count(), "more line");
+    format!("{}… and {more}, which `phiscope run` prints", &printed[..end])
+}

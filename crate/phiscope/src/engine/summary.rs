@@ -1,0 +1,132 @@
+//! What the page says of a timeline as a whole, and of one step.
+
+use phiscope_core::passes::Kind;
+use phiscope_protocol::wording::counted;
+use phiscope_protocol::{Caption, Error, Overview, Sentence, StepOrigin, StepSummary};
+
+use crate::check::reproducer;
+use crate::explain::Story;
+use crate::timeline::{Frame, Origin, Step, Steps, phi_count};
+
+/// Of notes, and of errors. Each is drawn in the editor.
+const LISTED: usize = 200;
+
+pub fn overview(steps: &Steps) -> Overview {
+    let notes = &steps.reading.notes;
+    let errors = errors_in_source(steps);
+    Overview {
+        language: steps.source.language,
+        shaders: steps.source.shader_titles(),
+        steps: (0..steps.list.len()).map(|step| summary(steps, step)).collect(),
+        notes: notes.iter().take(LISTED).cloned().collect(),
+        more_notes: notes.len().saturating_sub(LISTED),
+        more_errors: errors.len().saturating_sub(LISTED),
+        errors: errors.into_iter().take(LISTED).collect(),
+    }
+}
+
+fn summary(steps: &Steps, step: usize) -> StepSummary {
+    let origin = match steps.list[step].origin {
+        Origin::Dump(dump) => StepOrigin::Dump(dump),
+        Origin::Pass { item, round, .. } => StepOrigin::Pass { item, round },
+    };
+    StepSummary {
+        title: steps.list[step].title.clone(),
+        origin,
+        phis: steps.counts[step].phis,
+        can_reduce: reproducer::can_shrink(steps, step),
+    }
+}
+
+/// Mesa's, and then ours.
+fn errors_in_source(steps: &Steps) -> Vec<Error> {
+    let mut errors = Vec::new();
+    for error in &steps.reading.mesa_errors {
+        errors.push(Error::at(error.line, error.column, format!("Mesa: {}", error.message)));
+    }
+    for dump in steps.list.iter().filter(|step| step.is_dump()) {
+        for violation in &dump.violations {
+            errors.push(Error::on_line(violation.line, &violation.message));
+        }
+    }
+    errors
+}
+
+pub fn caption(
+    steps: &Steps,
+    step: usize,
+    frame: &Frame,
+    story: Option<&Story>,
+    event: Option<usize>,
+) -> Caption {
+    let sentence = match story.zip(event) {
+        Some((story, event)) => story.sentences[event].clone(),
+        None => Sentence { text: headline(steps, step, frame, story), ..Sentence::default() },
+    };
+    Caption {
+        sentence,
+        event,
+        event_count: story.map(|story| story.sentences.len()),
+        dropped: story.map_or(0, |story| story.dropped),
+    }
+}
+
+/// What the step did to the function on the screen, and if it placed phis, the reason for the first.
+fn headline(steps: &Steps, step: usize, frame: &Frame, story: Option<&Story>) -> String {
+    let func = frame.func();
+    let place = match frame.module.functions.len() {
+        1 => String::new(),
+        _ => format!(" in `{}`", func.name),
+    };
+    if step == 0 {
+        let blocks = counted(func.layout.len(), "block");
+        return format!("The input has {blocks} and {}{place}.", counted(phi_count(func), "phi"));
+    }
+    let Step { title, remark, origin, changed, .. } = &steps.list[step];
+    if let Some(remark) = remark {
+        return format!("`{title}` did not finish its work: it {remark}.");
+    }
+    let before = Frame::new(steps, step - 1, Some(&func.name));
+    if before.func().name != func.name {
+        return format!("`{title}` adds the function `{}`.", func.name);
+    }
+    if let Some(change) = count_change(phi_count(before.func()), phi_count(func), "phi") {
+        let did = format!("`{title}` {change}{place}.");
+        let adds_phis = phi_count(func) > phi_count(before.func());
+        return match story.and_then(first_placement).filter(|_| adds_phis) {
+            Some(reason) => format!("{did} {reason}"),
+            None => did,
+        };
+    }
+    if let Some(change) = count_change(before.func().layout.len(), func.layout.len(), "block") {
+        return format!("`{title}` {change}{place}.");
+    }
+    let Origin::Pass { invocation, .. } = origin else {
+        return format!("The dump after `{title}`.");
+    };
+    let has_changed = *changed && (place.is_empty() || !reads_the_same(&before, frame));
+    if !has_changed && invocation.pass.kind != Kind::Analysis {
+        return format!("`{title}` finds nothing to change{place}.");
+    }
+    let (first, rest) = invocation.pass.summary.split_at(1);
+    format!("`{title}` {}{rest}.", first.to_lowercase())
+}
+
+fn count_change(before: usize, after: usize, noun: &str) -> Option<String> {
+    let verb = if after > before { "adds" } else { "removes" };
+    (before != after).then(|| format!("{verb} {}", counted(before.abs_diff(after), noun)))
+}
+
+fn first_placement(story: &Story) -> Option<&str> {
+    let ghost = story.ghosts.iter().find(|ghost| ghost.block.is_some())?;
+    Some(&story.sentences[ghost.sentence].text)
+}
+
+fn reads_the_same(before: &Frame, after: &Frame) -> bool {
+    before.func().instruction_count() == after.func().instruction_count()
+        && short_lines(before) == short_lines(after)
+}
+
+fn short_lines(frame: &Frame) -> Vec<String> {
+    frame.short_form().lines(true).into_iter().map(|line| line.text.string).collect()
+}

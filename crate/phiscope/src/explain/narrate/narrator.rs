@@ -1,0 +1,169 @@
+//! The names that sentences use for blocks and values. Naming a thing also lights it.
+
+use std::fmt::Display;
+
+use phiscope_core::ir::{Block, Function, Module, Op, Operand, Table, User, Value};
+use phiscope_core::text::ShortForm;
+use phiscope_protocol::scene::Light;
+
+use super::Sentence;
+use super::{counted, listed};
+use crate::timeline::Frame;
+use crate::timeline::identity::Keys;
+
+/// Blocks of one list that are lit. Every sentence of a step is kept, so each must stay small.
+const BLOCKS_LIT: usize = 256;
+
+pub(super) struct Narrator<'a> {
+    pub old: &'a Function,
+    pub old_def_blocks: Table<Value, Option<Block>>,
+    old_form: ShortForm<'a>,
+    /// After the step. It knows all that `old` does, as ids are never reused.
+    pub func: &'a Function,
+    pub def_blocks: Table<Value, Option<Block>>,
+    pub form: ShortForm<'a>,
+    keys: &'a Keys,
+    sentence: Sentence,
+}
+
+impl<'a> Narrator<'a> {
+    pub fn new(before: &'a Frame, after: &'a Module) -> Self {
+        let func = &after.functions[before.index];
+        Self {
+            old: before.func(),
+            old_def_blocks: before.func().def_blocks(),
+            old_form: before.short_form(),
+            func,
+            def_blocks: func.def_blocks(),
+            form: ShortForm::new(after, func),
+            keys: &before.keys,
+            sentence: Sentence::default(),
+        }
+    }
+
+    /// With all that was lit and stated since the last one.
+    pub fn finish_sentence(&mut self, text: String) -> Sentence {
+        Sentence { text, ..std::mem::take(&mut self.sentence) }
+    }
+
+    pub fn label(&self, block: Block) -> String {
+        self.func[block].label.to_string()
+    }
+
+    pub fn labels(&self, blocks: &[Block]) -> String {
+        listed(blocks.iter().map(|&block| self.label(block)))
+    }
+
+    pub fn block(&mut self, block: Block, light: Light) -> String {
+        self.sentence.lights.blocks.push((self.keys.block(block), light));
+        self.label(block)
+    }
+
+    /// A block that is gone to, which may be the function's end.
+    pub fn target(&mut self, block: Block) -> String {
+        if block == Function::END { "the end".into() } else { self.block(block, Light::Related) }
+    }
+
+    pub fn blocks(&mut self, blocks: &[Block], light: Light) -> String {
+        for &block in blocks.iter().take(BLOCKS_LIT) {
+            self.sentence.lights.blocks.push((self.keys.block(block), light));
+        }
+        if blocks.len() > BLOCKS_LIT {
+            self.state("not lit", counted(blocks.len() - BLOCKS_LIT, "more block"));
+        }
+        self.labels(blocks)
+    }
+
+    pub fn light(&mut self, value: Value) {
+        self.sentence.lights.values.push(self.keys.value(value));
+    }
+
+    /// By its name, unless no text shows that.
+    pub fn value(&mut self, value: Value) -> String {
+        self.light(value);
+        let inst = &self.func[value];
+        if inst.is_literal() && !inst.label.is_named() {
+            expression(&self.form, value)
+        } else if self.was_hidden(value) && !self.has_line(value) {
+            format!("`{}`", expression(&self.old_form, value))
+        } else if self.is_passing(value) && matches!(inst.op, Op::Load { .. }) {
+            format!("what is loaded from {}", self.instruction(inst.operands[0].value))
+        } else {
+            self.func.value_name(value).to_string()
+        }
+    }
+
+    pub fn operand(&mut self, operand: Operand) -> String {
+        let name = self.value(operand.value);
+        let width = self.func[operand.value].size.width;
+        if operand.swizzle.is_identity(width) {
+            return name;
+        }
+        format!("{name}.{}", operand.swizzle.letters(width))
+    }
+
+    /// As it read before the step, if it was there.
+    pub fn instruction(&mut self, value: Value) -> String {
+        self.light(value);
+        let form = if self.is_old(value) { &self.old_form } else { &self.form };
+        if form.is_hidden(value) {
+            format!("`{}`", expression(form, value))
+        } else {
+            format!("`{}`", form.instruction(value).string)
+        }
+    }
+
+    /// What an instruction has been turned into.
+    pub fn result(&self, value: Value) -> String {
+        format!("`{}`", expression(&self.form, value))
+    }
+
+    pub fn user(&mut self, user: User) -> String {
+        match user {
+            User::Inst(value) if self.is_passing(value) && !self.func[value].has_result() => {
+                "the copy for a phi".into()
+            }
+            User::Inst(value) => self.instruction(value),
+            User::Condition(block) => self.branch(block, Light::Related),
+        }
+    }
+
+    pub fn branch(&mut self, block: Block, light: Light) -> String {
+        let noun = if self.func.is_structured() { "`if`" } else { "branch" };
+        format!("the {noun} at the end of {}", self.block(block, light))
+    }
+
+    pub fn state(&mut self, name: impl Display, value: impl Display) {
+        self.sentence.state.push((name.to_string(), value.to_string()));
+    }
+
+    /// Ends rows of the state that were cut short.
+    pub fn state_left_out(&mut self, count: usize, noun: &str) {
+        if count > 0 {
+            self.state("not shown", counted(count, &format!("more {noun}")));
+        }
+    }
+
+    fn is_old(&self, value: Value) -> bool {
+        self.old.insts.get(value).is_some()
+    }
+
+    fn was_hidden(&self, value: Value) -> bool {
+        self.is_old(value) && self.old_form.is_hidden(value)
+    }
+
+    fn has_line(&self, value: Value) -> bool {
+        self.def_blocks[value].is_some() && !self.form.is_hidden(value)
+    }
+
+    /// The step made it and removed it again, so there is no text to quote.
+    fn is_passing(&self, value: Value) -> bool {
+        !self.is_old(value) && self.def_blocks[value].is_none()
+    }
+}
+
+/// What follows the `=` of an instruction that has a result.
+fn expression(form: &ShortForm, value: Value) -> String {
+    let text = form.instruction(value).string;
+    text.split_once(" = ").map_or(&*text, |(_, expression)| expression).to_owned()
+}

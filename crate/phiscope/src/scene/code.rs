@@ -1,0 +1,56 @@
+//! Lines of the short form, with keys in place of ids.
+
+use phiscope_core::ir::Value;
+use phiscope_core::text::{Role, ShortForm, Text};
+use phiscope_protocol::scene::{Code, Row, Span, Token};
+
+use crate::timeline::Frame;
+use crate::timeline::identity::Keys;
+
+pub fn instruction_row(frame: &Frame, form: &ShortForm, value: Value) -> Row {
+    let shown = with_folded_operands(frame, form, value);
+    Row {
+        code: code_of(form.instruction(value), &frame.keys),
+        values: shown.into_iter().map(|value| frame.keys.value(value)).collect(),
+        is_phi: frame.func()[value].is_phi(),
+        ..Row::default()
+    }
+}
+
+pub fn code_of(text: Text, keys: &Keys) -> Code {
+    let mut spans = Vec::new();
+    for mark in text.marks {
+        let token = token_of(mark.role, keys);
+        spans.push(Span { start: mark.range.start, end: mark.range.end, token });
+    }
+    Code { text: text.string, spans }
+}
+
+/// The instruction, and then those that have no row because they are written inside it.
+fn with_folded_operands(frame: &Frame, form: &ShortForm, value: Value) -> Vec<Value> {
+    let func = frame.func();
+    let mut values = vec![value];
+    let mut next = 0;
+    while let Some(&user) = values.get(next) {
+        for operand in &func[user].operands {
+            if form.is_hidden(operand.value) && !func[operand.value].is_literal() {
+                values.push(operand.value);
+            }
+        }
+        next += 1;
+    }
+    values
+}
+
+fn token_of(role: Role, keys: &Keys) -> Token {
+    match role {
+        Role::Definition(value) => Token::Definition(keys.value(value)),
+        Role::Use(value) => Token::Use(keys.value(value)),
+        Role::Block(block) => Token::Block(keys.block(block)),
+        Role::Variable => Token::Variable,
+        Role::Literal => Token::Literal,
+        Role::Operation => Token::Operation,
+        Role::Keyword => Token::Keyword,
+        Role::Detail => Token::Detail,
+    }
+}

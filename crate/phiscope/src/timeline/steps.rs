@@ -1,0 +1,212 @@
+//! Every step of a walk: a log's dumps, then our passes.
+//!
+//! Passes are deterministic, so only a bounded number of modules is kept, and the rest is replayed.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use phiscope_core::event::Recorder;
+use phiscope_core::ir::Module;
+use phiscope_protocol::{Error, Program};
+
+use super::front_ends::Linked;
+use super::identity::{Keys, Outline};
+use super::snapshots::{Snapshot, Snapshots};
+use super::source::Source;
+use super::stats::phi_count;
+use super::step::{Origin, Step};
+use super::walk::{Dumps, Observer, Plan, Reading, Verification, walk};
+
+pub struct Steps {
+    pub source: Rc<Source>,
+    pub shader: usize,
+    /// Never empty. Idle passes are left out.
+    pub list: Vec<Step>,
+    /// One for each step.
+    pub counts: Vec<Counts>,
+    pub reading: Reading,
+    snapshots: RefCell<Snapshots>,
+    /// By function: the keys of the first dumps, as far as they have been asked for.
+    keys: RefCell<BTreeMap<String, Vec<Rc<Keys>>>>,
+}
+
+/// What is known of a step's module without replaying it.
+pub struct Counts {
+    pub phis: usize,
+    pub instructions: usize,
+    /// By function: values from this number on were made by later steps.
+    pub values_made: Vec<usize>,
+}
+
+/// Instructions and blocks, of about 100 bytes each.
+const USUAL_BUDGET: usize = 500_000;
+
+impl Steps {
+    /// With every front end linked in.
+    pub fn open(program: &Program) -> Result<Self, Error> {
+        let source = Source::open(&program.source, program.language, &Linked)?;
+        Self::new(Rc::new(source), program, &mut |_| ())
+    }
+
+    /// `source` is the program's, opened. `progress` is told in words what is being done.
+    pub fn new(
+        source: Rc<Source>,
+        program: &Program,
+        progress: &mut dyn FnMut(&str),
+    ) -> Result<Self, Error> {
+        Self::with_budget(source, program, USUAL_BUDGET, progress)
+    }
+
+    /// `budget` bounds the instructions and blocks in all the modules that are kept.
+    pub fn with_budget(
+        source: Rc<Source>,
+        program: &Program,
+        budget: usize,
+        progress: &mut dyn FnMut(&str),
+    ) -> Result<Self, Error> {
+        let mut steps = Self {
+            source: source.clone(),
+            shader: source.nearest_shader(program.shader),
+            list: Vec::new(),
+            counts: Vec::new(),
+            reading: Reading::default(),
+            snapshots: RefCell::new(Snapshots::new(budget)),
+            keys: RefCell::default(),
+        };
+        let plan = Plan { dumps: Dumps::All, verification: Verification::On };
+        let result = walk(&source, program, plan, &mut Collector { steps: &mut steps, progress })?;
+        let last_change = steps.last_change(steps.last());
+        steps.snapshots.get_mut().keep(last_change, result);
+        Ok(steps)
+    }
+
+    pub fn last(&self) -> usize {
+        self.list.len() - 1
+    }
+
+    /// The step that stands in for one that may not exist. `None` asks for the last.
+    pub fn nearest(&self, step: Option<usize>) -> usize {
+        step.unwrap_or(usize::MAX).min(self.last())
+    }
+
+    /// The dump that this step is, or goes on from.
+    pub fn last_dump(&self, step: usize) -> usize {
+        self.list[..=step].iter().rposition(Step::is_dump).unwrap_or(0)
+    }
+
+    pub fn pass_name(&self, step: usize) -> Option<&'static str> {
+        match &self.list[step].origin {
+            Origin::Pass { invocation, .. } => Some(invocation.pass.name),
+            Origin::Dump(_) => None,
+        }
+    }
+
+    pub fn module(&self, step: usize) -> Rc<Module> {
+        let step = self.last_change(step);
+        let start = self.start_of_replay(step);
+        let mut module = start.module;
+        for replayed in start.step + 1..=step {
+            if self.list[replayed].changed {
+                self.apply(replayed, Rc::make_mut(&mut module), None);
+            }
+        }
+        self.snapshots.borrow_mut().keep(step, module.clone());
+        module
+    }
+
+    /// Runs a step's pass again on the module from before it. `recorded` names the one function
+    /// whose events are wanted.
+    pub fn apply(
+        &self,
+        step: usize,
+        module: &mut Module,
+        recorded: Option<(usize, &mut Recorder)>,
+    ) {
+        if let Origin::Pass { invocation, .. } = &self.list[step].origin {
+            invocation.apply(module, &self.list[step - 1].violations, recorded);
+        }
+    }
+
+    /// Our passes keep ids, so a step has the keys of its dump.
+    pub(crate) fn keys(&self, step: usize, function: &str) -> Rc<Keys> {
+        let dump = self.last_dump(step);
+        let mut all = self.keys.borrow_mut();
+        let known = all.entry(function.into()).or_insert_with(|| vec![Rc::default()]);
+        for next in known.len()..=dump {
+            let old = self.outline(next - 1, function);
+            let new = self.outline(next, function);
+            known.push(Rc::new(known[next - 1].inherit(&old, &new)));
+        }
+        known[dump].clone()
+    }
+
+    fn outline(&self, step: usize, function: &str) -> Outline {
+        let module = self.module(step);
+        Outline::new(&module, &module.functions[function_index(&module, Some(function))])
+    }
+
+    fn last_change(&self, step: usize) -> usize {
+        self.list[..=step].iter().rposition(|step| step.changed).unwrap_or(0)
+    }
+
+    /// The nearest module at or before the step. If none is kept, its dump is read again.
+    fn start_of_replay(&self, step: usize) -> Snapshot {
+        let first = self.last_dump(step);
+        if let Some(snapshot) = self.snapshots.borrow().latest_in(first..=step) {
+            return snapshot;
+        }
+        let Origin::Dump(index) = self.list[first].origin else {
+            unreachable!("the first step is a dump")
+        };
+        let dump = self.source.parse(self.shader, index).expect("it was read before");
+        Snapshot { step: first, module: Rc::new(dump.module) }
+    }
+}
+
+/// The function of that name, or else the entry.
+pub fn function_index(module: &Module, name: Option<&str>) -> usize {
+    name.and_then(|name| module.function_named(name)).unwrap_or_else(|| module.entry())
+}
+
+struct Collector<'a> {
+    steps: &'a mut Steps,
+    progress: &'a mut dyn FnMut(&str),
+}
+
+impl Observer for Collector<'_> {
+    fn will_read(&mut self, dump: usize, count: usize) {
+        (self.progress)(&format!("Reading dump {} of {count}", dump + 1));
+    }
+
+    fn has_read(&mut self, reading: Reading) {
+        self.steps.reading = reading;
+    }
+
+    fn step(&mut self, step: Step, module: &Rc<Module>) {
+        if !step.is_dump() {
+            (self.progress)(&format!("Ran {}", step.title));
+        }
+        if step.is_idle() {
+            return;
+        }
+        // Keeping a pass's module costs a copy, while a dump's is there anyway.
+        let snapshots = self.steps.snapshots.get_mut();
+        if step.is_dump() || (step.changed && snapshots.has_room_for(module)) {
+            snapshots.keep(self.steps.list.len(), module.clone());
+        }
+        self.steps.list.push(step);
+        self.steps.counts.push(Counts::of(module));
+    }
+}
+
+impl Counts {
+    fn of(module: &Module) -> Self {
+        let functions = &module.functions;
+        Self {
+            phis: functions.iter().map(phi_count).sum(),
+            instructions: functions.iter().map(|func| func.instruction_count()).sum(),
+            values_made: functions.iter().map(|func| func.insts.len()).collect(),
+        }
+    }
+}
