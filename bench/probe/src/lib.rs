@@ -3,11 +3,14 @@
 use std::hint::black_box;
 use std::rc::Rc;
 
-use phiscope::studio::core::driver::Driver;
-use phiscope::studio::core::pipeline::Pipeline;
-use phiscope::studio::inputs::Asked;
-use phiscope::studio::scene::{Draft, Extras};
-use phiscope::studio::{Source, State, Steps, verdict};
+use phiscope::check::inputs::Asked;
+use phiscope::check::verdict;
+use phiscope::scene::{Draft, Extras};
+use phiscope::timeline::{Linked, Source, Steps, pipeline};
+use phiscope_core::driver::Driver;
+use phiscope_core::ir::Module;
+use phiscope_core::pipeline::Pipeline;
+use phiscope_protocol::{Program, View};
 use wasm_bindgen::prelude::*;
 
 /// A program after a pipeline.
@@ -25,34 +28,28 @@ pub struct Work(Box<dyn FnMut()>);
 impl Subject {
     #[wasm_bindgen(constructor)]
     pub fn new(source: &[u8], pipeline: &str) -> Self {
-        let state = State { pipeline: pipeline.into(), ..State::default() };
-        let opened = Rc::new(Source::open(source, None).expect("a source"));
-        let steps = Steps::new(opened, &state, &mut |_| ()).expect("a program and a pipeline");
-        Self { source: source.into(), steps: Rc::new(steps) }
+        let program = Program::new(source, pipeline);
+        let steps = Steps::open(&program).expect("a program and a pipeline");
+        Self { source: program.source, steps: Rc::new(steps) }
     }
 
     /// `name` is `reader`, `checker`, `layout`, `scene` or a pipeline.
     pub fn prepare(&self, name: &str) -> Work {
-        let (source, steps) = (self.source.clone(), self.steps.clone());
-        let last = steps.nearest(None);
+        let source = self.source.clone();
+        let steps = self.steps.clone();
+        let last = steps.last();
         match name {
-            "reader" => work(move || Source::open(&source, None).and_then(|it| it.parse(0, 0))),
+            "reader" => work(move || Source::open(&source, None, &Linked)?.parse(0, 0)),
             "checker" => work(move || verdict::of_step(&steps, last, &Asked::Usual)),
             "scene" => work(move || draft(&steps).place()),
             "layout" => {
                 let graph = draft(&steps).graph;
                 work(move || phiscope_layout::layout(&graph))
             }
-            pipeline => {
-                let pipeline = Pipeline::parse(pipeline).expect("a pipeline");
+            text => {
+                let pipeline = pipeline::parse(text).expect("a pipeline");
                 let mut module = Rc::unwrap_or_clone(steps.module(last));
-                work(move || {
-                    let mut driver = Driver::new(&pipeline, &module, false);
-                    while let Some(done) = driver.step(&mut module) {
-                        let is_lone = pipeline.items.len() == 1;
-                        assert!(!is_lone || done.changed || done.remark.is_none(), "it refused");
-                    }
-                })
+                work(move || run_passes(&pipeline, &mut module))
             }
         }
     }
@@ -89,9 +86,22 @@ impl Work {
 /// The result outlives the run, so that freeing it is not measured.
 fn work<T: 'static>(mut make: impl FnMut() -> T + 'static) -> Work {
     let mut result = None;
-    Work(Box::new(move || _ = black_box(result.insert(make()))))
+    Work(Box::new(move || {
+        let kept = result.insert(make());
+        black_box(kept);
+    }))
+}
+
+/// The passes alone, with nothing read, verified or kept.
+fn run_passes(pipeline: &Pipeline, module: &mut Module) {
+    let is_lone = pipeline.items.len() == 1;
+    let mut driver = Driver::new(pipeline, module, false);
+    while let Some(done) = driver.step(module) {
+        let has_refused = !done.changed && done.remark.is_some();
+        assert!(!(is_lone && has_refused), "it refused");
+    }
 }
 
 fn draft(steps: &Steps) -> Draft {
-    Draft::new(steps, steps.nearest(None), &State::default(), &Extras::default())
+    Draft::new(steps, steps.last(), &View::default(), &Extras::default())
 }

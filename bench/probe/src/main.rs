@@ -1,7 +1,7 @@
 //! The native side of the benchmarks. Each command prints one JSON value.
 
 use cpu_time::ThreadTime;
-use phiscope::studio::core::passes::PASSES;
+use phiscope_core::passes::PASSES;
 use phiscope_probe::Subject;
 use phiscope_testkit::shapes::hurtful_shapes;
 use serde_json::json;
@@ -10,26 +10,35 @@ const USAGE: &str = "probe passes | shapes | scene FILE | time RUNS FILE PIPELIN
 
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let subject = |path, pipeline| Subject::new(&std::fs::read(path).expect("a file"), pipeline);
-    let json = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["passes"] => json!(Vec::from_iter(PASSES.iter().map(|pass| pass.name))).to_string(),
-        ["shapes"] => json!(hurtful_shapes()).to_string(),
-        ["scene", path] => subject(path, "").scene_json(),
+    let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+    match arguments[..] {
+        ["passes"] => {
+            let names: Vec<_> = PASSES.iter().map(|pass| pass.name).collect();
+            println!("{}", json!(names));
+        }
+        ["shapes"] => println!("{}", json!(hurtful_shapes())),
+        ["scene", path] => println!("{}", subject(path, "").scene_json()),
         ["time", runs, path, pipeline, ref works @ ..] => {
-            let (subject, runs) = (subject(path, pipeline), runs.parse().expect("a count"));
-            json!(Vec::from_iter(works.iter().map(|work| best_ms(&subject, work, runs))))
-                .to_string()
+            let subject = subject(path, pipeline);
+            let runs = runs.parse().expect("a count");
+            let times: Vec<_> = works.iter().map(|work| best_ms(&subject, work, runs)).collect();
+            println!("{}", json!(times));
         }
         _ => panic!("usage: {USAGE}"),
-    };
-    println!("{json}");
+    }
+}
+
+fn subject(path: &str, pipeline: &str) -> Subject {
+    Subject::new(&std::fs::read(path).expect("a file"), pipeline)
 }
 
 fn best_ms(subject: &Subject, name: &str, runs: usize) -> f64 {
-    let once = |_| {
-        let (mut work, started) = (subject.prepare(name), ThreadTime::now());
+    let mut best = f64::INFINITY;
+    for _ in 0..runs {
+        let mut work = subject.prepare(name);
+        let started = ThreadTime::now();
         work.run();
-        started.elapsed().as_secs_f64() * 1e3
-    };
-    (0..runs).map(once).fold(f64::INFINITY, f64::min)
+        best = best.min(started.elapsed().as_secs_f64() * 1e3);
+    }
+    best
 }

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use phiscope::studio::Language;
+use phiscope::engine::catalogue;
+use phiscope_protocol::{Language, Machine, Overlay};
 
 /// A shader optimizer in the style of Mesa's NIR that explains, draws and checks each step.
 #[derive(Parser)]
@@ -28,18 +30,8 @@ pub enum Command {
     Opt {
         #[command(flatten)]
         input: Input,
-        /// Print the short form instead of Mesa's syntax
-        #[arg(long)]
-        short: bool,
-        /// Do not print the result
-        #[arg(long)]
-        quiet: bool,
-        /// Do not verify the input or the steps
-        #[arg(long)]
-        no_verify: bool,
-        /// Report how long each pass took
-        #[arg(long)]
-        time: bool,
+        #[command(flatten)]
+        flags: OptFlags,
     },
     /// Print the result's counts and loop facts, as JSON
     Stats {
@@ -76,8 +68,7 @@ pub enum Command {
         #[command(flatten)]
         position: Position,
         /// Overlays, separated by commas
-        #[arg(long, value_delimiter = ',')]
-        #[arg(value_parser = ["dominators", "loops", "values", "divergence", "unmarked"])]
+        #[arg(long, value_delimiter = ',', value_parser = overlay_parser())]
         show: Vec<String>,
     },
     /// Shrink a failing program and its pipeline, and print the program
@@ -118,8 +109,8 @@ pub struct Input {
     #[arg(short, long)]
     pub pipeline: Option<String>,
     /// The file's language, if it is not recognised
-    #[arg(long, value_name = "LANGUAGE", value_parser = Language::ALL.map(|(_, name, _)| name))]
-    pub from: Option<String>,
+    #[arg(long, value_name = "LANGUAGE", value_parser = language_parser())]
+    pub from: Option<Language>,
     /// Which shader of a file that holds several, counting from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub shader: Option<u32>,
@@ -134,8 +125,8 @@ pub struct Running {
     #[arg(long, value_name = "FILE")]
     pub inputs: Option<String>,
     /// `lane` runs one lane at a time; `wave` runs them in lock-step, as a GPU does
-    #[arg(long, value_parser = ["lane", "wave"])]
-    pub machine: Option<String>,
+    #[arg(long, value_parser = machine_parser())]
+    pub machine: Option<Machine>,
     /// Arguments for a Bril program's main
     #[arg(last = true)]
     pub arguments: Vec<String>,
@@ -149,4 +140,45 @@ pub struct Position {
     /// The step to show; 0 is the input
     #[arg(long, value_name = "N")]
     pub step: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct OptFlags {
+    /// Print the short form instead of Mesa's syntax
+    #[arg(long)]
+    pub short: bool,
+    /// Do not print the result
+    #[arg(long)]
+    pub quiet: bool,
+    /// Do not verify the input or the steps
+    #[arg(long)]
+    pub no_verify: bool,
+    /// Report how long each pass took
+    #[arg(long)]
+    pub time: bool,
+}
+
+impl Input {
+    /// The file as it is, even if it is a link that has a pipeline.
+    pub fn without_pipeline(file: &str) -> Self {
+        let pipeline = Some(String::new());
+        Self { file: file.into(), pipeline, from: None, shader: None, dump: None }
+    }
+}
+
+fn language_parser() -> impl TypedValueParser<Value = Language> {
+    PossibleValuesParser::new(Language::ALL.map(Language::name))
+        .map(|name| Language::named(&name).expect("it is one of the names"))
+}
+
+fn machine_parser() -> impl TypedValueParser<Value = Machine> {
+    PossibleValuesParser::new(["lane", "wave"])
+        .map(|name| if name == "wave" { Machine::Wave } else { Machine::Lane })
+}
+
+/// A frontier is that of the selected block, and the command selects none.
+fn overlay_parser() -> PossibleValuesParser {
+    let overlays = catalogue().overlays.into_iter().map(|info| info.overlay);
+    let drawable = overlays.filter(|overlay| *overlay != Overlay::FRONTIER);
+    PossibleValuesParser::new(drawable.map(|overlay| overlay.name().to_owned()))
 }

@@ -1,75 +1,95 @@
 //! `check`: of each step, or of two files.
 
-use phiscope::studio::core::check::Relation;
-use phiscope::studio::core::verify::verify;
-use phiscope::studio::verdict;
+use phiscope::check::inputs::Asked;
+use phiscope::check::verdict;
+use phiscope::timeline::{Source, Verification};
 use phiscope::{Verdict, VerdictKind};
+use phiscope_core::check::Relation;
+use phiscope_core::verify::verify;
 
 use crate::arguments::{Input, Running};
+use crate::console::{Outcome, Status, print, say};
 use crate::job::{Comments, Job};
-use crate::optimize::optimized;
-use crate::{Outcome, Status, print, say};
+use crate::optimize::optimize;
 
 /// Unless one was chosen, every shader of the file is checked.
-pub fn steps(mut job: Job, is_chosen: bool, running: &Running) -> Outcome {
-    let asked = job.running(running)?;
+pub fn steps(input: &Input, running: &Running) -> Outcome {
+    let mut job = Job::open(input, Comments::Follow)?;
+    let asked = job.set_running(running)?;
     let titles = job.source.shader_titles();
+    let is_chosen = input.shader.is_some() || input.dump.is_some();
+    let chosen = job.state.program.shader;
+    let shaders = if is_chosen { chosen..chosen + 1 } else { 0..titles.len() };
+
     let mut status = Status::Fine;
-    for shader in if is_chosen { job.state.shader..job.state.shader + 1 } else { 0..titles.len() } {
+    for shader in shaders {
         if titles.len() > 1 {
             print(format_args!("shader {}: {}\n", shader + 1, titles[shader]))?;
         }
-        job.state.shader = shader;
-        if shader > 0 && !is_chosen && job.is_only_a_stump() {
+        if shader > 0 && !is_chosen && is_cut_off_in_first_dump(&job.source, shader) {
             say("note: the log ends before this shader has a whole dump");
             continue;
         }
-        let steps = job.steps()?;
-        for (index, step) in steps.list.iter().enumerate() {
-            let outcome = report(&step.title, &verdict::of_step(&steps, index, &asked))?;
-            if step.violations.is_empty() || !verdict::is_excused(&steps, index) {
-                status = status.max(outcome);
-            }
-        }
-        if let Some(error) = &steps.unread_end {
-            let unread = verdict::inconclusive(&format!("it cannot be read: {error}"));
-            status = status.max(report("the last dump", &unread)?);
-        }
-        if job.state.wave {
-            status = status.max(report("wave machine", &verdict::of_machines(&steps, &asked))?);
-        }
+        job.state.program.shader = shader;
+        status = status.max(check_shader(&job, &asked)?);
     }
     Ok(status)
 }
 
-pub fn pair(input: Input, after: String, running: &Running) -> Outcome {
-    let mut job = Job::open_one(&input, Comments::Ignore)?;
-    let asked = job.running(running)?;
-    let (before, mut status) = optimized(&job, true, false)?;
-    let second =
-        Input { file: after.clone(), pipeline: None, from: None, shader: None, dump: None };
-    let module = Job::open_one(&second, Comments::Ignore)?.module()?;
-    let trials = asked.trials(&job.source, &before);
-    let violations = verify(&module);
+pub fn pair(input: &Input, second_file: &str, running: &Running) -> Outcome {
+    let mut job = Job::open_one(input, Comments::Ignore)?;
+    let asked = job.set_running(running)?;
+    let before = optimize(&job, Verification::On)?;
+    let second_job = Job::open_one(&Input::without_pipeline(second_file), Comments::Ignore)?;
+    let after = optimize(&second_job, Verification::Off)?.module;
+
+    // An invalid second file is this command's verdict, and not a warning.
+    let violations = verify(&after);
     if !violations.is_empty() {
-        return report(&after, &verdict::invalid(&module, &violations));
+        return report(second_file, &verdict::invalid(&after, &violations));
     }
-    let verdict = verdict::of_pair(&before, &module, &trials, Relation::Foreign);
-    status = status.max(report(&after, &verdict)?);
-    if job.state.wave {
-        status = status.max(report(
-            "wave machine",
-            &verdict::of_pair(&module, &module, &trials, Relation::Machines),
-        )?);
+    let trials = asked.trials(&job.source, &before.module);
+    let of_files = verdict::of_pair(&before.module, &after, &trials, Relation::Foreign);
+    let mut status = before.status.max(report(second_file, &of_files)?);
+    if job.state.running.compares_machines() {
+        let of_machines = verdict::of_pair(&after, &after, &trials, Relation::Machines);
+        status = status.max(report("wave machine", &of_machines)?);
     }
     Ok(status)
 }
 
+fn check_shader(job: &Job, asked: &Asked) -> Outcome {
+    let steps = job.steps()?;
+    let mut status = Status::Fine;
+    for (index, step) in steps.list.iter().enumerate() {
+        let of_step = report(&step.title, &verdict::of_step(&steps, index, asked))?;
+        if !verdict::is_excused(&steps, index) {
+            status = status.max(of_step);
+        }
+    }
+    if let Some(error) = &steps.reading.unread_end {
+        let unread = Verdict::inconclusive(&format!("it cannot be read: {error}"));
+        status = status.max(report("the last dump", &unread)?);
+    }
+    if job.state.running.compares_machines() {
+        status = status.max(report("wave machine", &verdict::of_machines(&steps, asked))?);
+    }
+    Ok(status)
+}
+
+fn is_cut_off_in_first_dump(source: &Source, shader: usize) -> bool {
+    let is_last = shader + 1 == source.shader_titles().len();
+    is_last
+        && source.dump_count(shader) == 1
+        && source.parse(shader, 0).is_err_and(|error| source.is_cut_off_at(&error))
+}
+
+/// Prints the verdict, and returns the status that it calls for.
 fn report(name: &str, verdict: &Verdict) -> Outcome {
     print(format_args!("{name}: {verdict}\n"))?;
-    Ok(match verdict.kind {
-        _ if verdict.is_failure() => Status::Failed,
-        VerdictKind::Inconclusive => Status::Inconclusive,
-        _ => Status::Fine,
-    })
+    match verdict.kind {
+        VerdictKind::Differs | VerdictKind::Invalid => Ok(Status::Failed),
+        VerdictKind::Inconclusive => Ok(Status::Inconclusive),
+        _ => Ok(Status::Fine),
+    }
 }

@@ -1,21 +1,25 @@
-//! `opt` and `stats`, which want only the end of the pipeline.
+//! `opt` and `stats`, which want only the end of the timeline, and so keep none of its steps.
 
+use std::rc::Rc;
 use std::time::Instant;
 
-use phiscope::Error;
-use phiscope::studio::core::driver::Driver;
-use phiscope::studio::core::ir::Module;
-use phiscope::studio::core::pipeline::Pipeline;
-use phiscope::studio::core::text::{print_mesa, print_short};
-use phiscope::studio::{self, verdict};
+use phiscope::check::verdict;
+use phiscope::timeline::{self, Dumps, Observer, Plan, Reading, Step, Verification};
+use phiscope_core::ir::Module;
+use phiscope_core::text::{print_mesa, print_short};
+use phiscope_core::verify::Violation;
 
+use crate::arguments::OptFlags;
+use crate::console::{Failure, Outcome, Status, print, say};
+use crate::input::say_notes;
 use crate::job::Job;
-use crate::{Failure, Outcome, Status, print, say};
 
-pub fn opt(job: &Job, short: bool, quiet: bool, verifies: bool, times: bool) -> Outcome {
-    let (module, status) = optimized(job, verifies, times)?;
-    if !quiet {
-        print(if short { print_short(&module) } else { print_mesa(&module) })?;
+pub fn opt(job: &Job, flags: &OptFlags) -> Outcome {
+    let verification = if flags.no_verify { Verification::Off } else { Verification::On };
+    let stopwatch = flags.time.then(Instant::now);
+    let Optimized { module, status } = walk(job, verification, stopwatch)?;
+    if !flags.quiet {
+        print(if flags.short { print_short(&module) } else { print_mesa(&module) })?;
     }
     // The process is about to end, and freeing a large module takes as long as a pass.
     std::mem::forget(module);
@@ -23,47 +27,97 @@ pub fn opt(job: &Job, short: bool, quiet: bool, verifies: bool, times: bool) -> 
 }
 
 pub fn stats(job: &Job) -> Outcome {
-    let (module, status) = optimized(job, true, false)?;
-    print(studio::stats(&module) + "\n")?;
-    Ok(if job.state.pipeline.trim().is_empty() { Status::Fine } else { status })
+    let Optimized { module, status } = optimize(job, Verification::On)?;
+    print(timeline::stats(&module) + "\n")?;
+    Ok(if job.has_pipeline() { status } else { Status::Fine })
 }
 
-/// It has failed if a pass broke the IR, or if nothing mended what was broken.
-pub fn optimized(job: &Job, verifies: bool, times: bool) -> Result<(Module, Status), Failure> {
-    let (pipeline, mut started) =
-        (Pipeline::parse(&job.state.pipeline).map_err(Error::from)?, Instant::now());
-    let mut lap = |name: &dyn std::fmt::Display| {
-        if times {
-            say(format_args!(
-                "{:10.3} ms  {name}",
-                std::mem::replace(&mut started, Instant::now()).elapsed().as_secs_f64() * 1e3
-            ));
-        }
+pub struct Optimized {
+    pub module: Rc<Module>,
+    /// `Failed` if a pass broke the IR, or if nothing repaired what was broken.
+    pub status: Status,
+}
+
+pub fn optimize(job: &Job, verification: Verification) -> Result<Optimized, Failure> {
+    walk(job, verification, None)
+}
+
+fn walk(
+    job: &Job,
+    verification: Verification,
+    stopwatch: Option<Instant>,
+) -> Result<Optimized, Failure> {
+    let plan = Plan { dumps: Dumps::Last, verification };
+    let mut reporter = Reporter {
+        file: &job.name,
+        stopwatch,
+        status: Status::Fine,
+        violations: Vec::new(),
+        invalid_since: None,
     };
-    let mut module = job.module()?;
-    let mut driver = Driver::new(&pipeline, &module, verifies);
-    lap(&"(reading)");
-    let mut broken_by = (!driver.violations.is_empty()).then(|| "the input".to_owned());
-    let mut status = Status::Fine;
-    while let Some(done) = driver.step(&mut module) {
-        lap(done.invocation);
-        if let Some(remark) =
-            done.remark.filter(|_| done.changed || done.round.is_none_or(|round| round == 1))
-        {
-            say(format_args!("warning: {}: {remark}", done.invocation));
-        }
-        if done.is_at_fault {
-            say(format_args!(
-                "{}: {}",
-                done.invocation,
-                verdict::invalid(&module, &driver.violations)
-            ));
-            status = Status::Failed;
-        }
-        broken_by = (!driver.violations.is_empty() && status == Status::Fine)
-            .then(|| broken_by.unwrap_or_else(|| done.invocation.to_string()));
+    let module = timeline::walk(&job.source, &job.state.program, plan, &mut reporter)
+        .map_err(|error| job.located(&error))?;
+    let status = reporter.finish(&module);
+    Ok(Optimized { module, status })
+}
+
+/// Says on standard error what goes wrong, as it happens.
+struct Reporter<'a> {
+    file: &'a str,
+    /// When the last time was reported, if times are wanted.
+    stopwatch: Option<Instant>,
+    status: Status,
+    /// Those of the latest step.
+    violations: Vec<Violation>,
+    /// The step since which the module has been invalid. A later pass may yet repair it.
+    invalid_since: Option<String>,
+}
+
+impl Observer for Reporter<'_> {
+    fn has_read(&mut self, reading: Reading) {
+        say_notes(self.file, &reading);
+        self.say_time("(reading)");
     }
-    let Some(culprit) = broken_by else { return Ok((module, status)) };
-    say(format_args!("{culprit}: {}", verdict::invalid(&module, &driver.violations)));
-    Ok((module, Status::Failed))
+
+    fn step(&mut self, step: Step, module: &Rc<Module>) {
+        let title = if step.is_dump() { "the input" } else { &step.title };
+        if !step.is_dump() {
+            self.say_time(title);
+        }
+        if let Some(remark) = &step.remark
+            && !step.is_idle()
+        {
+            say(format_args!("warning: {title}: {remark}"));
+        }
+        if step.is_at_fault {
+            say(format_args!("{title}: {}", verdict::invalid(module, &step.violations)));
+            self.status = Status::Failed;
+        }
+        if step.violations.is_empty() {
+            self.invalid_since = None;
+        } else if self.invalid_since.is_none() {
+            self.invalid_since = Some(title.into());
+        }
+        self.violations = step.violations;
+    }
+}
+
+impl Reporter<'_> {
+    fn say_time(&mut self, what: &str) {
+        let Some(started) = self.stopwatch else { return };
+        let milliseconds = started.elapsed().as_secs_f64() * 1e3;
+        self.stopwatch = Some(Instant::now());
+        say(format_args!("{milliseconds:10.3} ms  {what}"));
+    }
+
+    /// A result that is invalid is reported, unless a pass has been blamed already.
+    fn finish(self, result: &Module) -> Status {
+        if let Some(title) = self.invalid_since
+            && self.status == Status::Fine
+        {
+            say(format_args!("{title}: {}", verdict::invalid(result, &self.violations)));
+            return Status::Failed;
+        }
+        self.status
+    }
 }

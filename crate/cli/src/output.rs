@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::Failure;
+use crate::console::Failure;
 
 pub struct Output {
     path: PathBuf,
@@ -54,6 +54,6 @@ impl Output {
     }
 
     fn failure(&self, cause: impl std::fmt::Display) -> Failure {
-        Failure(format!("error: cannot write {}: {cause}", self.path.display()))
+        Failure::new(format!("cannot write {}: {cause}", self.path.display()))
     }
 }

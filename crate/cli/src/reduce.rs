@@ -1,18 +1,19 @@
 //! `reduce`, by the checker's failure or by a script's.
 
-use std::io::IsTerminal;
-use std::path::Path;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use phiscope::studio::core::reduce::{self, Answer, Case};
-use phiscope::studio::core::text::print_mesa;
-use phiscope::studio::reproducer::{self, Target};
-use phiscope::studio::{State, listing};
+use phiscope::check::reproducer;
+use phiscope_core::reduce::{self, Answer, Case};
+use phiscope_core::text::print_mesa;
+use phiscope_protocol::{Program, State, Syntax, listing};
+use tempfile::TempDir;
 
 use crate::arguments::Running;
+use crate::console::{Failure, Outcome, Status, print, say};
 use crate::job::Job;
 use crate::output::Output;
-use crate::{Failure, Outcome, Status, print, say};
 
 pub fn reduce(
     mut job: Job,
@@ -24,85 +25,123 @@ pub fn reduce(
     inputs.extend(running.inputs.as_deref().map(Path::new));
     inputs.extend(script);
     let output = output.map(|path| Output::new(path, &inputs)).transpose()?;
-    let asked = job.running(running)?;
+    let asked = job.set_running(running)?;
     let steps = job.steps()?;
-    let mut has_warned = false;
-    let mut progress = |state: &State| {
-        if std::io::stderr().is_terminal() {
-            say(format_args!("down to {} lines", state.line_count()));
-        }
-        if let Some(output) = &output
-            && let Err(Failure(message)) = output.replace(&listing::write(state))
-            && !has_warned
-        {
-            say(message);
-            has_warned = true;
-        }
-    };
+
+    let mut keeper = Keeper { output, has_warned: false };
+    let mut progress = |smaller: &State| keeper.keep(smaller);
     let smallest = match script {
-        None => reproducer::shrink(&steps, &job.state, &asked, Target::First, &mut progress)?,
+        None => reproducer::shrink_first_failure(&steps, &job.state, &asked, &mut progress)?,
         Some(script) => {
-            by_script(reproducer::case(&steps, &job.state)?, &job.state, script, &mut progress)?
+            let start = reproducer::whole_case(&steps, &job.state.program)?;
+            by_script(start, &job, script, &mut progress)?
         }
     };
-    let listing = listing::write(&smallest);
-    let Some(output) = output else {
-        print(listing)?;
-        return Ok(Status::Fine);
-    };
-    if let Err(failure) = output.replace(&listing) {
-        // The work may have taken hours.
-        print(listing)?;
-        return Err(failure);
-    }
+    keeper.finish(&smallest)?;
     Ok(Status::Fine)
 }
 
-/// The script sees Mesa's syntax or the short form, whichever it accepts of the whole program.
+/// Keeps the smallest case so far in the output file, if there is one.
+struct Keeper {
+    output: Option<Output>,
+    has_warned: bool,
+}
+
+impl Keeper {
+    fn keep(&mut self, smaller: &State) {
+        if io::stderr().is_terminal() {
+            say(format_args!("down to {} lines", smaller.program.line_count()));
+        }
+        let Some(output) = &self.output else { return };
+        let written = output.replace(&listing::write(smaller));
+        if let Err(Failure(message)) = written
+            && !self.has_warned
+        {
+            say(message);
+            self.has_warned = true;
+        }
+    }
+
+    fn finish(self, smallest: &State) -> Result<(), Failure> {
+        let listing = listing::write(smallest);
+        let Some(output) = self.output else { return print(listing) };
+        let written = output.replace(&listing);
+        if written.is_err() {
+            // The work may have taken hours.
+            print(listing)?;
+        }
+        written
+    }
+}
+
 fn by_script(
     start: Case,
-    state: &State,
-    script: &Path,
+    job: &Job,
+    path: &Path,
     progress: &mut dyn FnMut(&State),
 ) -> Result<State, Failure> {
-    let cannot_run = |error| Failure(format!("error: cannot run {}: {error}", script.display()));
-    let (program, folder) =
-        (script.canonicalize().unwrap_or(script.into()), tempfile::tempdir().map_err(cannot_run)?);
-    let path = folder.path().join("case.nir");
-    let accepts = |state: &State| {
-        std::fs::write(&path, &state.source)?;
-        let mut command = Command::new(&program);
-        command
-            .arg(&path)
-            .env("PHISCOPE_PIPELINE", &state.pipeline)
+    let cannot_run = |error| Failure::new(format!("cannot run {}: {error}", path.display()));
+    let script = Script::new(path).map_err(cannot_run)?;
+    let Some(syntax) = accepted_syntax(&script, &start, job).map_err(cannot_run)? else {
+        let path = path.display();
+        let cause = format!("there is nothing to reduce: {path} does not exit with 0 on the input");
+        return Err(Failure::new(cause));
+    };
+    let mut test = |case: &Case| {
+        let smaller = written(case, job, syntax);
+        match script.accepts(&smaller.program) {
+            Ok(true) => {
+                progress(&smaller);
+                Answer::StillFails
+            }
+            Ok(false) => Answer::Passes,
+            Err(_) => Answer::Stop,
+        }
+    };
+    let smallest = reduce::reduce(start, &mut test);
+    Ok(written(&smallest, job, syntax))
+}
+
+/// The script sees the short form or Mesa's syntax, whichever it accepts of the whole program.
+fn accepted_syntax(script: &Script, start: &Case, job: &Job) -> io::Result<Option<Syntax>> {
+    for syntax in [Syntax::Short, Syntax::Mesa] {
+        if script.accepts(&written(start, job, syntax).program)? {
+            return Ok(Some(syntax));
+        }
+    }
+    Ok(None)
+}
+
+fn written(case: &Case, job: &Job, syntax: Syntax) -> State {
+    let mut state = reproducer::state_of(case, &job.state.running);
+    if syntax == Syntax::Mesa {
+        state.program.source = print_mesa(&case.module).into_bytes().into();
+    }
+    state
+}
+
+struct Script {
+    path: PathBuf,
+    /// For the file that it is given.
+    folder: TempDir,
+}
+
+impl Script {
+    fn new(path: &Path) -> io::Result<Self> {
+        Ok(Self { path: path.canonicalize().unwrap_or(path.into()), folder: tempfile::tempdir()? })
+    }
+
+    /// Whether it exits with 0.
+    fn accepts(&self, program: &Program) -> io::Result<bool> {
+        let file = self.folder.path().join("case.nir");
+        std::fs::write(&file, &program.source)?;
+        let status = Command::new(&self.path)
+            .arg(&file)
+            .env("PHISCOPE_PIPELINE", &program.pipeline)
             .stdin(Stdio::null())
             .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        command.status().map(|status| status.success())
-    };
-    let written = |case: &Case, is_short: bool| {
-        let short = reproducer::state_of(case, state);
-        if is_short {
-            short
-        } else {
-            State { source: print_mesa(&case.module).into_bytes().into(), ..short }
-        }
-    };
-    let is_short = accepts(&written(&start, true)).map_err(cannot_run)?;
-    if !is_short && !accepts(&written(&start, false)).map_err(cannot_run)? {
-        return Err(Failure(format!(
-            "error: there is nothing to reduce: {} does not exit with 0 on the input",
-            script.display()
-        )));
+            .stderr(Stdio::null())
+            .status()?;
+        Ok(status.success())
     }
-    let mut test = |case: &Case| {
-        let smaller = written(case, is_short);
-        match accepts(&smaller) {
-            Ok(true) => progress(&smaller),
-            Ok(false) => return Answer::Passes,
-            Err(_) => return Answer::Stop,
-        }
-        Answer::StillFails
-    };
-    Ok(written(&reduce::reduce(start, &mut test), is_short))
 }

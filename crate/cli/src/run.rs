@@ -2,28 +2,30 @@
 
 use std::io::{self, Write};
 
-use phiscope::studio::core::ir::{Module, Op};
-use phiscope::studio::core::machine::{Inputs, Stop, Strictness};
-use phiscope::studio::{self, counted};
+use phiscope::check::run::stream;
+use phiscope::timeline::Verification;
+use phiscope_core::ir::{Module, Op};
+use phiscope_core::machine::{Inputs, Site, Stop, Strictness};
+use phiscope_protocol::wording::counted;
 
 use crate::arguments::Running;
+use crate::console::{Failure, Outcome, Status, print, say};
 use crate::job::Job;
-use crate::optimize::optimized;
-use crate::{Failure, Outcome, Status, print, say};
+use crate::optimize::{Optimized, optimize};
 
 pub fn run(mut job: Job, running: &Running) -> Outcome {
-    let given = job.running(running)?.for_run(&job.source);
-    let (module, status) = optimized(&job, true, false)?;
+    let given = job.set_running(running)?.for_run(&job.source);
+    let Optimized { module, status } = optimize(&job, Verification::On)?;
     let is_bril = job.source.is_bril();
     if is_bril {
         check_main(&module, &given)?;
     }
     let mut output = Printer::default();
-    let run = studio::stream(&module, &given, job.state.machine(), strictness(&job), &mut output)?;
+    let run = stream(&module, &given, job.state.running.machine(), strictness(&job), &mut output)?;
     match output.error {
         // Whoever reads the output has seen enough.
         Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(status),
-        Some(error) => return Err(Failure(format!("error: cannot write: {error}"))),
+        Some(error) => return Err(Failure::new(format!("cannot write: {error}"))),
         None => {}
     }
     if !is_bril && (!output.has_printed || running.inputs.is_some()) {
@@ -35,26 +37,29 @@ pub fn run(mut job: Job, running: &Running) -> Outcome {
     if let Some(stop) = &run.stop {
         say(format_args!("error: {stop}"));
     }
-    Ok(match &run.outcome.stop {
-        None => status,
-        Some(Stop::Error(site, _)) => match &module.functions[site.function][site.value].op {
-            Op::Intrinsic(read) if read.name == "load_param" => {
-                return Err(Failure("error: bad arguments".into()));
-            }
-            _ => Status::Failed,
-        },
-        Some(Stop::Undefined(_)) if is_bril => Status::Failed,
-        Some(_) => status.max(Status::Inconclusive),
-    })
+    match &run.outcome.stop {
+        None => Ok(status),
+        Some(Stop::Error(site, _)) if reads_parameter(&module, site) => {
+            Err(Failure::new("bad arguments"))
+        }
+        Some(Stop::Error(..)) => Ok(Status::Failed),
+        Some(Stop::Undefined(_)) if is_bril => Ok(Status::Failed),
+        Some(_) => Ok(status.max(Status::Inconclusive)),
+    }
+}
+
+fn reads_parameter(module: &Module, site: &Site) -> bool {
+    let op = &module.functions[site.function][site.value].op;
+    matches!(op, Op::Intrinsic(intrinsic) if intrinsic.name == "load_param")
 }
 
 fn check_main(module: &Module, given: &Inputs) -> Result<(), Failure> {
     let Some(main) = module.function_named("main") else {
-        return Err(Failure("error: there is no function @main to run".into()));
+        return Err(Failure::new("there is no function @main to run"));
     };
     match module.functions[main].parameter_count() {
-        Some(count) if count != given.arguments.len() => Err(Failure(format!(
-            "error: main takes {}, not {}; give them after `--`",
+        Some(count) if count != given.arguments.len() => Err(Failure::new(format!(
+            "main takes {}, not {}; give them after `--`",
             counted(count, "argument"),
             given.arguments.len()
         ))),
@@ -65,10 +70,10 @@ fn check_main(module: &Module, given: &Inputs) -> Result<(), Failure> {
 fn strictness(job: &Job) -> Strictness {
     if !job.source.is_bril() {
         Strictness::Lenient
-    } else if job.state.pipeline.trim().is_empty() {
-        Strictness::Everything
-    } else {
+    } else if job.has_pipeline() {
         Strictness::Effects
+    } else {
+        Strictness::Everything
     }
 }
 

@@ -1,94 +1,114 @@
 //! `explain`, `graph`, `link` and `passes`.
 
-use phiscope::studio::core::passes::{PASSES, PRESETS};
-use phiscope::studio::{Overlay, link, scene, story};
+use phiscope::engine::catalogue;
+use phiscope::explain::story;
+use phiscope::scene::{self, Extras};
+use phiscope::timeline::Steps;
+use phiscope_protocol::scene::to_svg;
+use phiscope_protocol::{OptionInfo, link};
 
 use crate::arguments::{Position, Running};
+use crate::console::{Failure, Outcome, Status, print, say};
 use crate::job::Job;
-use crate::{Outcome, Status, print, say};
 
 pub fn explain(mut job: Job, position: &Position) -> Outcome {
     let steps = job.steps()?;
-    job.position(position, &steps)?;
-    let passes = (0..steps.list.len()).filter(|&step| steps.pass_name(step).is_some());
-    if passes.clone().next().is_none() {
+    job.set_position(position, &steps)?;
+    if steps.list[steps.last()].is_dump() {
         say("note: there is no pass to explain; name some with -p, as in `-p vars_to_ssa`");
     }
-    for step in passes.filter(|&step| position.step.is_none_or(|wanted| wanted == step)) {
-        let (module, current) = (steps.module(step), &steps.list[step]);
-        for func in module
-            .functions
-            .iter()
-            .filter(|func| position.function.as_ref().is_none_or(|wanted| *wanted == func.name))
-        {
-            let story = story(&steps, step, Some(&func.name), None);
-            let place = if module.functions.len() > 1 {
-                format!(" in {}", func.name)
-            } else {
-                String::new()
-            };
-            let mut lines: Vec<_> =
-                story.sentences.into_iter().map(|sentence| sentence.text).collect();
-            lines.extend((story.dropped > 0).then(|| {
-                format!("{} more decisions are past the limit of what is recorded.", story.dropped)
-            }));
-            lines.extend(current.remark.iter().map(|remark| format!("It {remark}.")));
-            lines.extend(lines.is_empty().then(|| "It has no decision to report.".into()));
-            print(format_args!("{}{place}:\n  {}\n", current.title, lines.join("\n  ")))?;
+    for step in 0..steps.list.len() {
+        let is_wanted = position.step.is_none_or(|wanted| wanted == step);
+        if is_wanted && !steps.list[step].is_dump() {
+            explain_step(&steps, step, position.function.as_deref())?;
         }
     }
     Ok(Status::Fine)
+}
+
+/// In every function, unless one is wanted.
+fn explain_step(steps: &Steps, step: usize, wanted: Option<&str>) -> Result<(), Failure> {
+    let module = steps.module(step);
+    for func in &module.functions {
+        if wanted.is_some_and(|name| name != func.name) {
+            continue;
+        }
+        let mut heading = steps.list[step].title.clone();
+        if module.functions.len() > 1 {
+            heading += &format!(" in {}", func.name);
+        }
+        let lines = decisions(steps, step, &func.name);
+        print(format_args!("{heading}:\n  {}\n", lines.join("\n  ")))?;
+    }
+    Ok(())
+}
+
+fn decisions(steps: &Steps, step: usize, function: &str) -> Vec<String> {
+    let story = story(steps, step, Some(function), None);
+    let mut lines: Vec<_> = story.sentences.into_iter().map(|sentence| sentence.text).collect();
+    if story.dropped > 0 {
+        let dropped = story.dropped;
+        lines.push(format!("{dropped} more decisions are past the limit of what is recorded."));
+    }
+    if let Some(remark) = &steps.list[step].remark {
+        lines.push(format!("It {remark}."));
+    }
+    if lines.is_empty() {
+        lines.push("It has no decision to report.".into());
+    }
+    lines
 }
 
 pub fn graph(mut job: Job, position: &Position, overlays: &[String]) -> Outcome {
     let steps = job.steps()?;
-    job.position(position, &steps)?;
-    job.state.overlays.extend(
-        Overlay::ALL
-            .iter()
-            .filter(|row| overlays.iter().any(|name| name == row.1))
-            .map(|row| row.0),
-    );
-    let step = steps.nearest(job.state.step);
-    let scene = scene::build(&steps, step, &job.state, &scene::Extras::default());
+    job.set_position(position, &steps)?;
+    let view = &mut job.state.view;
+    for info in catalogue().overlays {
+        if overlays.iter().any(|name| name == info.overlay.name()) {
+            view.overlays.push(info.overlay);
+        }
+    }
+    let scene = scene::build(&steps, steps.nearest(view.step), view, &Extras::default());
     for remark in &scene.remarks {
         say(format_args!("note: {remark}"));
     }
-    print(scene::to_svg(&scene))?;
+    print(to_svg(&scene))?;
     Ok(Status::Fine)
 }
 
 pub fn link(mut job: Job, running: &Running, position: &Position, base: &str) -> Outcome {
-    job.running(running)?;
+    job.set_running(running)?;
     let steps = job.steps()?;
-    job.position(position, &steps)?;
-    print(format_args!(
-        "{}{}\n",
-        base.split('#').next().unwrap_or_default(),
-        link::encode(&job.state)?
-    ))?;
+    job.set_position(position, &steps)?;
+    let site = base.split('#').next().unwrap_or_default();
+    let fragment = link::encode(&job.state, &catalogue())?;
+    print(format_args!("{site}{fragment}\n"))?;
     Ok(Status::Fine)
 }
 
 pub fn passes() -> Outcome {
-    for pass in PASSES {
+    let catalogue = catalogue();
+    for pass in &catalogue.passes {
         print(format_args!("{:28}{}\n", pass.name, pass.summary))?;
-        for option in pass.options {
-            let name = option
-                .default
-                .map_or(option.name.into(), |default| format!("{}={default}", option.name));
-            print(format_args!(
-                "  {name:26}{}{}\n",
-                if option.is_fault { "fault: " } else { "" },
-                option.summary
-            ))?;
+        for option in &pass.options {
+            print(option_line(option))?;
         }
         if !pass.needs.is_empty() {
-            let needs: Vec<_> = pass.needs.iter().map(|need| need.description()).collect();
-            print(format_args!("{:28}needs {}\n", "", needs.join(", ")))?;
+            print(format_args!("{:28}needs {}\n", "", pass.needs.join(", ")))?;
         }
     }
     print("\nPresets:\n")?;
-    PRESETS.iter().try_for_each(|(name, pipeline)| print(format_args!("{name:10}{pipeline}\n")))?;
+    for preset in &catalogue.presets {
+        print(format_args!("{:10}{}\n", preset.name, preset.pipeline))?;
+    }
     Ok(Status::Fine)
+}
+
+fn option_line(option: &OptionInfo) -> String {
+    let name = match option.default {
+        Some(default) => format!("{}={default}", option.name),
+        None => option.name.clone(),
+    };
+    let warning = if option.is_fault { "fault: " } else { "" };
+    format!("  {name:26}{warning}{}\n", option.summary)
 }

@@ -91,7 +91,8 @@ fn a_preset_counts_towards_the_depth_of_repeat() {
 
 #[test]
 fn two_files_are_compared() {
-    let (before, after) = ("shaders/swap/vars.nir", "shaders/swap/ssa.nir");
+    let before = "shaders/swap/vars.nir";
+    let after = "shaders/swap/ssa.nir";
     assert!(printed(&["check", before, after]).contains("agrees"));
     let other = run(&["check", before, "shaders/collatz/ssa.nir"]);
     assert!(other.status == 1 && other.out.contains("differs"), "{}", other.out);

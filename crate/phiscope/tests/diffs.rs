@@ -1,29 +1,24 @@
 //! What the Diff and the graph mark as changed, in both syntaxes, within a dump and between dumps.
 
+mod support;
+
 use std::rc::Rc;
 
-use phiscope::studio::core::ir::Module;
-use phiscope::studio::core::pipeline::Pipeline;
-use phiscope::studio::core::text::{print_mesa, read};
-use phiscope::studio::scene::{self, Change, Extras};
-use phiscope::studio::{
-    DiffLine, Engine, Reply, Request, Showing, Source, State, Steps, Tab, Work,
-};
+use phiscope::scene::{self, Extras};
+use phiscope::timeline::{Steps, pipeline};
 use phiscope::{Syntax, Timeline};
+use phiscope_core::ir::Module;
+use phiscope_core::text::{print_mesa, read};
+use phiscope_protocol::scene::Change;
+use phiscope_protocol::{DiffLine, Program, State, Tab, View};
 use phiscope_testkit::generate::{Shape, program};
+use support::{show, state};
 
 const SYNTAXES: [Syntax; 2] = [Syntax::Short, Syntax::Mesa];
 
 fn diff(source: &str, pipeline: &str, syntax: Syntax) -> Rc<Vec<DiffLine>> {
-    let mesa_syntax = syntax == Syntax::Mesa;
-    let state =
-        State { pipeline: pipeline.into(), tab: Tab::Diff, mesa_syntax, ..State::default() };
-    let work = Work::Show(Showing::default());
-    let request = Request { state, source: Some(source.into()), work };
-    let Reply::Shown(update) = Engine::default().answer(request, &mut |_| {}) else {
-        panic!("cannot show {source}")
-    };
-    update.diff.unwrap()
+    let view = View { tab: Tab::Diff, syntax, ..View::default() };
+    show(&State { view, ..state(source, pipeline) }).diff.unwrap()
 }
 
 /// With a sign for the change, and single spaces. `None` if there is no change.
@@ -46,10 +41,8 @@ fn marked_lines(source: &str, pipeline: &str, syntax: Syntax) -> Vec<String> {
 
 /// The rows that the last step's graph marks.
 fn marked_rows(source: &str, pipeline: &str) -> Vec<String> {
-    let state = State { pipeline: pipeline.into(), ..State::default() };
-    let source = Rc::new(Source::open(source.as_bytes(), None).unwrap());
-    let steps = Steps::new(source, &state, &mut |_| ()).unwrap();
-    let scene = scene::build(&steps, steps.nearest(None), &state, &Extras::default());
+    let steps = Steps::open(&Program::new(source, pipeline)).unwrap();
+    let scene = scene::build(&steps, steps.last(), &View::default(), &Extras::default());
     let rows = scene.nodes.iter().flat_map(|node| &node.rows);
     rows.filter_map(|row| signed(row.change, &row.code.text)).collect()
 }
@@ -196,7 +189,7 @@ fn a_log_shows_a_change_when_our_own_pass_does_and_about_as_much() {
         let mut module = program(seed, Shape::Structured, 20);
         for pass in ["vars_to_ssa", "copy_prop", "remove_phis", "const_fold", "dce", "licm"] {
             let before = module.clone();
-            Pipeline::parse(pass).unwrap().run(&mut module);
+            pipeline::parse(pass).unwrap().run(&mut module);
             let source = print_mesa(&before);
             let timeline = Timeline::new(&source, pass).unwrap();
             let body = |step| {

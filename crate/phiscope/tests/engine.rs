@@ -1,33 +1,133 @@
 //! The worker's answers to one state after another.
 
-use phiscope::studio::scene::Change;
-use phiscope::studio::{Engine, Reply, Request, Showing, State, Tab, Update, Work};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-fn show(engine: &mut Engine, source: &str, state: &State) -> Update {
-    let work = Work::Show(Showing::default());
-    let request = Request { state: state.clone(), source: Some(source.into()), work };
-    let Reply::Shown(update) = engine.answer(request, &mut |_| {}) else { panic!("{source}") };
-    *update
+use phiscope::engine::{Engine, FrontEnds, Linked, Translation, catalogue};
+use phiscope_core::error::Diagnostic;
+use phiscope_protocol::lesson::{Blocks, Fenced};
+use phiscope_protocol::scene::Change;
+use phiscope_protocol::{
+    Language, Program, Reply, Request, Showing, State, Syntax, Tab, Target, Update, View, Work,
+};
+use phiscope_testkit::{files, test_path};
+
+fn engine() -> Engine {
+    Engine::new(Rc::new(Linked))
+}
+
+fn showing(state: &State) -> Request {
+    Request::new(state, Work::Show(Showing::default()), None)
+}
+
+fn show(engine: &mut Engine, state: &State) -> Update {
+    match engine.answer(showing(state), &mut |_| {}) {
+        Reply::Shown(update) => *update,
+        other => panic!("{other:?}"),
+    }
 }
 
 #[test]
 fn a_selection_keeps_its_name_through_an_edit() {
-    let (mut engine, source) = (Engine::default(), "%a = ?\n%b = iadd %a, %a\nuse %b");
-    let state = State { selection: Some("%b".into()), ..State::default() };
-    show(&mut engine, source, &state);
-    let edited = show(&mut engine, &format!("%first = ?\n{source}"), &state);
-    assert_eq!(edited.inspection.unwrap().name, "%b");
+    let mut engine = engine();
+    let source = "%a = ?\n%b = iadd %a, %a\nuse %b";
+    let mut state = State::from(Program::new(source, ""));
+    state.view.selection = Some("%b".into());
+    show(&mut engine, &state);
+    state.program = Program::new(format!("%first = ?\n{source}"), "");
+    assert_eq!(show(&mut engine, &state).inspection.unwrap().name, "%b");
 }
 
 #[test]
 fn what_the_page_has_is_not_sent_again() {
-    let (mut engine, source) = (Engine::default(), "x = ?\nuse x");
-    let state = State { pipeline: "vars_to_ssa".into(), ..State::default() };
+    let mut engine = engine();
+    let mut state = State::from(Program::new("x = ?\nuse x", "vars_to_ssa"));
     let sent = |update: Update| (update.overview.is_some(), update.scenes.is_some());
-    assert_eq!(sent(show(&mut engine, source, &state)), (true, true));
-    assert_eq!(sent(show(&mut engine, source, &state)), (false, false));
-    let stepped = State { step: Some(0), ..state };
-    assert_eq!(sent(show(&mut engine, source, &stepped)), (false, true));
+    assert_eq!(sent(show(&mut engine, &state)), (true, true));
+    assert_eq!(sent(show(&mut engine, &state)), (false, false));
+    state.view.step = Some(0);
+    assert_eq!(sent(show(&mut engine, &state)), (false, true));
+}
+
+#[test]
+fn a_source_crosses_once() {
+    let mut engine = engine();
+    let state = State::from(Program::new("x = ?\nuse x\n".repeat(100), ""));
+    let first = Request::new(&state, Work::Print, None);
+    let second = Request::new(&state, Work::Print, Some(&state.program.source));
+    let [first, second] = [first, second].map(|request| serde_json::to_vec(&request).unwrap());
+    assert!(second.len() < state.program.source.len());
+
+    let printed = engine.answer(serde_json::from_slice(&first).unwrap(), &mut |_| {});
+    assert!(matches!(printed, Reply::Printed(_)));
+    assert_eq!(engine.answer(serde_json::from_slice(&second).unwrap(), &mut |_| {}), printed);
+}
+
+#[test]
+fn the_catalogue_needs_no_program() {
+    let request = Request::new(&State::default(), Work::Catalogue, None);
+    assert_eq!(engine().answer(request, &mut |_| {}), Reply::Catalogue(Rc::new(catalogue())));
+}
+
+#[test]
+fn a_step_past_the_last_has_no_verdict() {
+    let state = State::from(Program::new("use 1", "dce"));
+    for work in [Work::Check(Target::Step(2)), Work::Reduce(Target::Step(2))] {
+        let reply = engine().answer(Request::new(&state, work, None), &mut |_| {});
+        let Reply::Failed(error) = reply else { panic!("{reply:?}") };
+        assert_eq!(error.message, "there is no step 2; the last is 1");
+    }
+}
+
+/// As in a worker, which starts with no reader.
+#[derive(Default)]
+struct Loaded(RefCell<Vec<Language>>);
+
+impl FrontEnds for Loaded {
+    fn has(&self, language: Language) -> bool {
+        self.0.borrow().contains(&language)
+    }
+
+    fn read(&self, language: Language, source: &[u8]) -> Result<Translation, Diagnostic> {
+        if !self.has(language) {
+            return Err(Diagnostic::whole("not loaded"));
+        }
+        Linked.read(language, source)
+    }
+}
+
+#[test]
+fn a_front_end_is_asked_for_until_it_is_there() {
+    let loaded = Rc::new(Loaded::default());
+    let mut engine = Engine::new(loaded.clone());
+    let nir = State::from(Program::new("use 1", ""));
+    assert_eq!(engine.front_end_needed(&showing(&nir)), None);
+    show(&mut engine, &nir);
+
+    for (path, language) in [
+        (test_path("inputs/bril/core.bril"), Language::Bril),
+        (test_path("inputs/bril/countdown.json"), Language::BrilJson),
+        (files(&test_path("corpus/shaders"), ".spv").remove(0), Language::Spirv),
+    ] {
+        let state = State::from(Program::new(std::fs::read(path).unwrap(), ""));
+        assert_eq!(engine.front_end_needed(&showing(&state)), Some(language));
+        assert!(matches!(engine.answer(showing(&state), &mut |_| {}), Reply::Failed(_)));
+        loaded.0.borrow_mut().push(language);
+        assert_eq!(engine.front_end_needed(&showing(&state)), None);
+        assert_eq!(show(&mut engine, &state).overview.unwrap().language, language);
+    }
+}
+
+#[test]
+fn a_lesson_asks_for_the_front_end_of_any_page() {
+    let page = |program: &str| Blocks {
+        program: Some(Fenced { line: 1, text: program.into() }),
+        show: Fenced { line: 5, text: String::new() },
+    };
+    let work = Work::CheckLesson(Rc::new(vec![page("use 1"), page("@main {\n}")]));
+    let engine = Engine::new(Rc::new(Loaded::default()));
+    let needed = engine.front_end_needed(&Request::new(&State::default(), work, None));
+    assert_eq!(needed, Some(Language::Bril));
 }
 
 #[test]
@@ -42,8 +142,9 @@ fn a_diff_in_mesas_syntax_overlooks_only_the_numbers_of_values_and_blocks() {
         )
     };
     let log = format!("{}nir_opt_offsets\n{}", dump(0, 0), dump(5, 16));
-    let state = State { tab: Tab::Diff, mesa_syntax: true, ..State::default() };
-    let diff = show(&mut Engine::default(), &log, &state).diff.unwrap();
+    let view = View { tab: Tab::Diff, syntax: Syntax::Mesa, ..View::default() };
+    let state = State { view, ..Program::new(log, "").into() };
+    let diff = show(&mut engine(), &state).diff.unwrap();
     let added: Vec<_> = diff.iter().filter(|line| line.change == Change::Added).collect();
     assert!(matches!(added[..], [line] if line.code.text.contains("base=16")), "{diff:?}");
 }

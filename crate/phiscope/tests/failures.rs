@@ -2,10 +2,11 @@
 
 mod support;
 
-use phiscope::studio::opening::{self, Kind};
-use phiscope::studio::report::{self, Findings};
-use phiscope::studio::{Language, Reply, State, Work};
 use phiscope::{Verdict, VerdictKind};
+use phiscope_protocol::Target::Step;
+use phiscope_protocol::opening::{self, Kind};
+use phiscope_protocol::report::{self, Findings};
+use phiscope_protocol::{Language, Machine, Reply, State, Target, Work};
 use phiscope_testkit::test_path;
 use support::{ask, show, state};
 
@@ -13,22 +14,29 @@ fn file(path: &str) -> String {
     std::fs::read_to_string(test_path(path)).unwrap()
 }
 
-fn verdict(state: &State, step: usize) -> Verdict {
-    let Reply::Checked(_, verdict) = ask(state, Work::Check(step)) else { panic!("no verdict") };
+fn verdict(state: &State, target: Target) -> Verdict {
+    let Reply::Checked(_, verdict) = ask(state, Work::Check(target)) else { panic!("no verdict") };
     verdict
 }
 
-fn reduced(state: &State, step: usize) -> State {
-    let Reply::Reduced(smallest) = ask(state, Work::Reduce(step)) else { panic!("not reduced") };
-    smallest.into()
+fn reduced(state: &State, target: Target) -> State {
+    let Reply::Reduced(smallest) = ask(state, Work::Reduce(target)) else { panic!("not reduced") };
+    *smallest
+}
+
+fn with_inputs(state: &State, inputs: &str) -> State {
+    let mut state = state.clone();
+    state.running.inputs = inputs.into();
+    state
 }
 
 #[test]
 fn the_input_of_one_shader_does_not_hide_the_fault_of_another() {
     let first = state(&file("inputs/logs/carry.log"), "");
-    let inputs = verdict(&first, 4).inputs.unwrap();
-    let second = State { shader: 1, inputs, ..first };
-    assert_eq!(verdict(&second, 1).kind, VerdictKind::Differs);
+    let inputs = verdict(&first, Step(4)).inputs.unwrap();
+    let mut second = with_inputs(&first, &inputs);
+    second.program.shader = 1;
+    assert_eq!(verdict(&second, Step(1)).kind, VerdictKind::Differs);
 }
 
 #[test]
@@ -41,23 +49,22 @@ fn an_input_adds_to_the_seeded_ones() {
     };
     let seeded =
         state(&(dump("ieq %x, 123456") + "nir_opt_algebraic\n" + &dump("ieq %x, 123457")), "");
-    assert!(verdict(&seeded, 1).summary.starts_with("agrees on 16 inputs"));
-    let with =
-        |word| State { inputs: format!(r#"{{"buffers": {{"0": [{word}]}}}}"#), ..seeded.clone() };
-    assert!(verdict(&with(5), 1).summary.starts_with("agrees on 17 inputs"));
-    assert_eq!(verdict(&with(123_456), 1).kind, VerdictKind::Differs);
-    let half_typed = State { inputs: "{\"lanes\": 2".into(), ..seeded.clone() };
-    assert!(verdict(&half_typed, 1).summary.ends_with("were not tried"));
+    assert!(verdict(&seeded, Step(1)).summary.starts_with("agrees on 16 inputs"));
+    let with = |word| with_inputs(&seeded, &format!(r#"{{"buffers": {{"0": [{word}]}}}}"#));
+    assert!(verdict(&with(5), Step(1)).summary.starts_with("agrees on 17 inputs"));
+    assert_eq!(verdict(&with(123_456), Step(1)).kind, VerdictKind::Differs);
+    let half_typed = with_inputs(&seeded, "{\"lanes\": 2");
+    assert!(verdict(&half_typed, Step(1)).summary.ends_with("were not tried"));
 }
 
 #[test]
 fn the_dump_that_was_asked_for_is_reduced() {
     let log = state(&file("inputs/logs/twobugs.log"), "");
     for (step, pass) in [(1, "nir_opt_first_bug"), (2, "nir_opt_second_bug")] {
-        let pair = reduced(&log, step);
+        let pair = reduced(&log, Step(step));
         let steps = &show(&pair).overview.unwrap().steps;
         assert_eq!((steps.len(), &*steps[1].title), (2, pass));
-        assert!(verdict(&pair, 1).is_failure());
+        assert!(verdict(&pair, Step(1)).is_failure());
         assert!(!steps[1].can_reduce, "a pair is as small as a log gets");
     }
 }
@@ -66,21 +73,22 @@ fn the_dump_that_was_asked_for_is_reduced() {
 fn the_pass_that_was_asked_for_is_reduced() {
     let program = file("corpus/shaders/swap/ssa.nir");
     let two_faults = state(&program, "from_ssa(naive), vars_to_ssa, lcssa");
-    assert_eq!(reduced(&two_faults, 1).pipeline, "from_ssa(naive)");
-    assert!(matches!(ask(&two_faults, Work::Reduce(2)), Reply::Failed(_)), "that step agrees");
+    assert_eq!(reduced(&two_faults, Step(1)).program.pipeline, "from_ssa(naive)");
+    assert!(
+        matches!(ask(&two_faults, Work::Reduce(Step(2))), Reply::Failed(_)),
+        "that step agrees"
+    );
 }
 
 #[test]
 fn the_two_machines_are_reduced_when_they_are_asked_for() {
     let program = file("../public/examples/invariant-bool.nir");
-    let both = State {
-        wave: true,
-        ..state(&program, "vars_to_ssa, cleanup, lcssa(skip_bool_invariants)")
-    };
-    let past_last = |state: &State| show(state).overview.unwrap().steps.len();
-    let smallest = reduced(&both, past_last(&both));
-    assert!(smallest.wave && smallest.source.len() < both.source.len() / 2);
-    assert!(verdict(&smallest, past_last(&smallest)).is_failure());
+    let mut both = state(&program, "vars_to_ssa, cleanup, lcssa(skip_bool_invariants)");
+    both.running.checked_on = Machine::Wave;
+    let smallest = reduced(&both, Target::Machines);
+    assert!(smallest.running.compares_machines());
+    assert!(smallest.program.source.len() < both.program.source.len() / 2);
+    assert!(verdict(&smallest, Target::Machines).is_failure());
 }
 
 #[test]
@@ -90,15 +98,15 @@ fn reducing_is_not_offered_for_what_was_invalid_from_the_start() {
         "dce, repair_ssa(ignore_if_uses)",
     );
     let steps = &show(&broken).overview.unwrap().steps;
-    assert!((0..3).all(|step| verdict(&broken, step).is_failure()));
+    assert!((0..3).all(|step| verdict(&broken, Step(step)).is_failure()));
     assert_eq!(steps.iter().map(|step| step.can_reduce).collect::<Vec<_>>(), [false, false, true]);
-    assert!(verdict(&reduced(&broken, 2), 1).is_failure());
+    assert!(verdict(&reduced(&broken, Step(2)), Step(1)).is_failure());
 }
 
 #[test]
 fn a_report_says_what_has_not_been_checked() {
     let program = state("x = ?\nuse x", "vars_to_ssa, dce");
-    let valid = verdict(&program, 0);
+    let valid = verdict(&program, Step(0));
     let partly = Findings::Steps(vec![("input", Some(&valid)), ("vars_to_ssa", None)]);
     for findings in [Findings::Pending, partly] {
         let text = report::write(&program, &[], &findings, None);
@@ -109,14 +117,12 @@ fn a_report_says_what_has_not_been_checked() {
 
 #[test]
 fn a_report_opens_as_it_was_made_however_it_was_passed_on() {
-    let made = State {
-        inputs: r#"{"lanes": 2}"#.into(),
-        wave: true,
-        shader: 1,
-        dump: Some(0),
-        language: Some(Language::Nir),
-        ..state("// ``` **IR**\nx = ?\n\nuse x\n", "vars_to_ssa,\ndce")
-    };
+    let mut made = state("// ``` **IR**\nx = ?\n\nuse x\n", "vars_to_ssa,\ndce");
+    made.running.inputs = r#"{"lanes": 2}"#.into();
+    made.running.checked_on = Machine::Wave;
+    made.program.shader = 1;
+    made.program.dump = Some(0);
+    made.program.language = Some(Language::Nir);
     let shaders = ["compute at line 2".into(), "compute halve at line 845".into()];
     let text =
         report::write(&made, &shaders, &Findings::Pending, Some("https://example.org/#v1.a"));
@@ -138,5 +144,6 @@ fn a_listing_a_log_and_a_program_are_told_apart() {
     assert_eq!(open(&file("corpus/shaders/swap/ssa.nir")).kind, Kind::Program);
     assert_eq!(open("// inputs: a, b\nx = iadd a, b").kind, Kind::Program);
     let listing = open("\u{feff}\r\n  //pipeline: dce\r// machine: wave\r\nx = 1");
-    assert_eq!((&*listing.state.pipeline, listing.state.wave), ("dce", true));
+    assert_eq!(listing.state.program.pipeline, "dce");
+    assert_eq!(listing.state.running.checked_on, Machine::Wave);
 }

@@ -1,9 +1,9 @@
 //! Small programs on which it is easy to say something false, or nothing at all.
 
-use std::rc::Rc;
-
 use phiscope::Timeline;
-use phiscope::studio::{Source, State, Steps, story};
+use phiscope::explain::story;
+use phiscope::timeline::Steps;
+use phiscope_protocol::Program;
 
 /// The sentences of the pipeline's last step, a line each.
 fn told(source: &str, pipeline: &str) -> String {
@@ -12,9 +12,7 @@ fn told(source: &str, pipeline: &str) -> String {
 
 /// The rows of state beside the last step's last sentence.
 fn last_state(source: &str, pipeline: &str) -> Vec<String> {
-    let source = Rc::new(Source::open(source.as_bytes(), None).unwrap());
-    let state = State { pipeline: pipeline.into(), ..State::default() };
-    let steps = Steps::new(source, &state, &mut |_| ()).unwrap();
+    let steps = Steps::open(&Program::new(source, pipeline)).unwrap();
     let sentence = story(&steps, steps.nearest(None), None, None).sentences.pop().unwrap();
     sentence.state.iter().map(|(name, value)| format!("{name}: {value}")).collect()
 }

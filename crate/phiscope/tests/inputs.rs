@@ -3,7 +3,7 @@
 use std::fs::read_to_string;
 use std::path::Path;
 
-use phiscope::studio::Source;
+use phiscope::timeline::{Linked, Source};
 use phiscope::{Syntax, Timeline, VerdictKind};
 use phiscope_testkit::{files, outside, test_path};
 
@@ -53,7 +53,7 @@ fn an_excuse_covers_the_innocent_pass_only() {
 #[test]
 fn a_validation_failure_has_mesas_error_and_ours() {
     let text = read_to_string(test_path("corpus/logs/validation-failure.log")).unwrap();
-    let parsed = Source::open(text.as_bytes(), None).unwrap().parse(0, 0).unwrap();
+    let parsed = Source::open(text.as_bytes(), None, &Linked).unwrap().parse(0, 0).unwrap();
     let timeline = timeline(&text, "");
     assert_eq!(parsed.mesa_errors.iter().map(|error| error.line).collect::<Vec<_>>(), [60, 0, 0]);
     assert!(timeline.verdict(0).to_string().contains("line 60"));
@@ -63,11 +63,11 @@ fn a_validation_failure_has_mesas_error_and_ours() {
 #[test]
 fn posted_fragments_are_drawn() {
     for path in outside("posted").into_iter().flat_map(|folder| files(&folder, ".nir")) {
-        let source = Source::open(&std::fs::read(&path).unwrap(), None).unwrap();
+        let source = Source::open(&std::fs::read(&path).unwrap(), None, &Linked).unwrap();
         for shader in 0..source.shader_titles().len() {
             let parsed =
                 source.parse(shader, 0).unwrap_or_else(|error| panic!("{path:?}: {error}"));
-            let is_valid = phiscope::studio::core::verify::verify(&parsed.module).is_empty();
+            let is_valid = phiscope_core::verify::verify(&parsed.module).is_empty();
             assert_eq!(is_valid, parsed.mesa_errors.is_empty(), "{path:?}");
         }
         assert!(timeline(&read_to_string(&path).unwrap(), "").svg(0).contains("<svg"));
@@ -163,7 +163,8 @@ fn an_input_past_the_limit_is_refused() {
 #[test]
 fn the_listings_in_the_manual_are_true() {
     for page in ["../docs/ir.md", "../docs/inputs.md"].map(test_path) {
-        let (text, mut input) = (read_to_string(&page).unwrap(), "");
+        let text = read_to_string(&page).unwrap();
+        let mut input = "";
         let mut pieces: Vec<_> = text.split("```").map(str::to_owned).collect();
         for (index, listing) in text.split("```").enumerate().skip(1).step_by(2) {
             let (fence, code) = listing.split_once('\n').unwrap();
@@ -171,7 +172,8 @@ fn the_listings_in_the_manual_are_true() {
                 ("after", passes) => timeline(input, passes).text(usize::MAX, Syntax::Short),
                 ("mesa", _) => timeline(input, "").text(0, Syntax::Mesa),
                 ("notes", _) => {
-                    let parsed = Source::open(input.as_bytes(), None).unwrap().parse(0, 0).unwrap();
+                    let parsed =
+                        Source::open(input.as_bytes(), None, &Linked).unwrap().parse(0, 0).unwrap();
                     let notes = parsed
                         .notes
                         .iter()

@@ -1,6 +1,18 @@
 //! The mistakes that a teacher makes in a lesson. The browser tests go through the real ones.
 
-use phiscope::studio::lesson::{self, Blocks, Fenced, OtherBlock};
+use std::rc::Rc;
+
+use phiscope::engine::{Engine, Linked, catalogue};
+use phiscope_protocol::lesson::{self, Blocks, Fenced, OtherBlock};
+use phiscope_protocol::{Error, Reply, Request, State, Work};
+
+fn check(pages: &[Blocks]) -> Vec<Error> {
+    let request = Request::new(&State::default(), Work::CheckLesson(Rc::new(pages.into())), None);
+    match Engine::new(Rc::new(Linked)).answer(request, &mut |_| {}) {
+        Reply::LessonChecked(mistakes) => mistakes,
+        other => panic!("{other:?}"),
+    }
+}
 
 /// The program starts on line 2, and the settings on line 11.
 fn page(program: &str, settings: &str) -> Blocks {
@@ -30,10 +42,13 @@ fn each_mistake_has_its_line_and_its_word() {
         ("inputs: {\"lane\": 2}", "`lane`"),
         ("exercise: {\"fronteer\": {\"block\": \"B\"}}", "`fronteer`"),
         ("exercise: {\"frontier\": {\"block\": \"Z\"}}", "no block Z"),
+        ("exercise: {\"phis\": {\"variable\": \"x\"}}", "missing field `flavour`"),
+        ("exercise: {\"closing\": {\"skip_invariants\": 1}}", "expected a boolean"),
+        ("exercise: \"frontier\"", "a name and its settings"),
         ("pipeline: dce", "set twice"),
     ];
     for (line, words) in cases {
-        let mistakes = lesson::check(&[page(PROGRAM, &format!("pipeline: vars_to_ssa\n{line}"))]);
+        let mistakes = check(&[page(PROGRAM, &format!("pipeline: vars_to_ssa\n{line}"))]);
         let [mistake] = &mistakes[..] else { panic!("{line}: {mistakes:?}") };
         assert!(mistake.line == 12 && mistake.message.contains(words), "{line}: {mistake}");
     }
@@ -42,19 +57,19 @@ fn each_mistake_has_its_line_and_its_word() {
 #[test]
 fn a_mistake_that_pages_share_is_listed_once() {
     let later = Blocks { show: Fenced { line: 20, text: "step: 0".into() }, ..page(PROGRAM, "") };
-    let in_pipeline = lesson::check(&[page(PROGRAM, "pipeline: vars_to_sa"), later]);
+    let in_pipeline = check(&[page(PROGRAM, "pipeline: vars_to_sa"), later]);
     assert!(
         matches!(&in_pipeline[..], [only] if only.line == 11 && only.message.contains("vars_to_sa"))
     );
     let broken = page("x = 1\ny = iadd x,", "");
-    assert!(matches!(&lesson::check(&[broken.clone(), broken])[..], [only] if only.line == 3));
+    assert!(matches!(&check(&[broken.clone(), broken])[..], [only] if only.line == 3));
 }
 
 #[test]
 fn a_misspelt_fence_is_told_from_a_quotation() {
     let is_flagged = |word: &str, text: &str| {
-        lesson::misspelt_fence(&OtherBlock { line: 1, word: word.into(), text: text.into() })
-            .is_some()
+        let block = OtherBlock { line: 1, word: word.into(), text: text.into() };
+        lesson::misspelt_fence(&block, &catalogue()).is_some()
     };
     for word in ["progam", "Program", "shwo", "shows", "show step"] {
         assert!(is_flagged(word, ""), "{word}");

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use phiscope::studio::core::analysis::{Cfg, Loops};
-use phiscope::studio::scene::{Bounds, Draft, EdgeKind, Extras, Scene, to_svg};
-use phiscope::studio::{Overlay, Source, State, Steps, function_index};
+use phiscope::scene::{Draft, Extras};
+use phiscope::timeline::{Steps, function_index};
+use phiscope_core::analysis::{Cfg, Loops};
 use phiscope_layout::{Graph, Layout, Rect, Route};
+use phiscope_protocol::scene::{Bounds, Code, EdgeKind, Scene, to_svg};
+use phiscope_protocol::{Overlay, Program, View};
 use phiscope_testkit::drawing::{check, crossings, same_order};
 use phiscope_testkit::{files, test_path};
 
@@ -15,7 +17,7 @@ fn the_corpus_keeps_the_rules_before_and_after_full() {
     for path in corpus() {
         let steps = steps(&std::fs::read(&path).unwrap(), "full");
         for step in [0, steps.list.len() - 1] {
-            let drawn = draw(&steps, step, &State::default());
+            let drawn = draw(&steps, step, &View::default());
             assert_eq!(check(&drawn.graph, &drawn.layout), Ok(()), "{path:?} at {step}");
             assert_eq!(loops_as_drawn(&drawn.scene), loops_as_found(&steps, step), "{path:?}");
         }
@@ -26,9 +28,9 @@ fn the_corpus_keeps_the_rules_before_and_after_full() {
 fn the_rules_hold_with_any_loop_folded() {
     for path in corpus().filter(|path| path.ends_with("ssa.nir") || path.ends_with("goto.nir")) {
         let steps = steps(&std::fs::read(&path).unwrap(), "");
-        for region in draw(&steps, 0, &State::default()).scene.regions {
-            let state = State { folded: vec![region.header.clone()], ..State::default() };
-            let drawn = draw(&steps, 0, &state);
+        for region in draw(&steps, 0, &View::default()).scene.regions {
+            let view = View { folded: vec![region.header.clone()], ..View::default() };
+            let drawn = draw(&steps, 0, &view);
             assert_eq!(check(&drawn.graph, &drawn.layout), Ok(()), "{path:?}, {}", region.header);
             let folded = drawn.scene.nodes.iter().filter(|node| node.is_folded);
             assert!(folded.map(|node| node.key).eq([region.key]), "{path:?}");
@@ -41,9 +43,9 @@ fn the_rules_hold_with_any_loop_folded() {
 fn a_pass_that_keeps_the_cfg_keeps_the_order() {
     for path in corpus().filter(|path| path.ends_with("vars.nir") || path.ends_with("goto.nir")) {
         let steps = steps(&std::fs::read(&path).unwrap(), "vars_to_ssa, copy_prop, dce");
-        let input = draw(&steps, 0, &State::default());
+        let input = draw(&steps, 0, &View::default());
         for step in 1..steps.list.len() {
-            let later = draw(&steps, step, &State::default());
+            let later = draw(&steps, step, &View::default());
             assert!(same_order(&input.layout, &later.layout, &input.graph), "{path:?} at {step}");
         }
     }
@@ -51,7 +53,7 @@ fn a_pass_that_keeps_the_cfg_keeps_the_order() {
 
 #[test]
 fn nested_loops_are_shorter_than_in_graphviz_with_one_crossing() {
-    let drawn = draw(&corpus_steps("shaders/nested-loops/ssa.nir"), 0, &State::default());
+    let drawn = draw(&corpus_steps("shaders/nested-loops/ssa.nir"), 0, &View::default());
     assert!(crossings(&drawn.graph, &drawn.layout) <= 1);
     let svg = to_svg(&drawn.scene);
     let document = roxmltree::Document::parse(&svg).unwrap();
@@ -61,7 +63,7 @@ fn nested_loops_are_shorter_than_in_graphviz_with_one_crossing() {
 
 #[test]
 fn an_irreducible_region_marks_all_its_entries() {
-    let scene = draw(&corpus_steps("gotos/three-entry-loop/goto.nir"), 0, &State::default()).scene;
+    let scene = draw(&corpus_steps("gotos/three-entry-loop/goto.nir"), 0, &View::default()).scene;
     assert!(scene.regions[0].is_irreducible);
     let entries = scene.nodes.iter().filter(|node| node.remark == "entry");
     assert!(entries.map(|node| &node.label).eq(["b3", "b4", "b5"]));
@@ -69,9 +71,8 @@ fn an_irreducible_region_marks_all_its_entries() {
 
 #[test]
 fn the_dominator_tree_joins_each_block_to_its_parent() {
-    let state = State { overlays: vec![Overlay::Dominators], ..State::default() };
-    let scene =
-        draw(&steps(b"A: goto B or C\nB: goto D\nC: goto D\nD: use ?", ""), 0, &state).scene;
+    let view = View { overlays: vec![Overlay::new("dominators")], ..View::default() };
+    let scene = draw(&steps(b"A: goto B or C\nB: goto D\nC: goto D\nD: use ?", ""), 0, &view).scene;
     let label = |key| &scene.nodes.iter().find(|node| node.key == key).unwrap().label;
     let tree = scene.edges.iter().filter(|edge| edge.kind == EdgeKind::Dominates);
     let mut tree: Vec<_> =
@@ -83,7 +84,7 @@ fn the_dominator_tree_joins_each_block_to_its_parent() {
 #[test]
 fn a_textbook_figure_has_no_conditions_and_needs_no_crossing() {
     let figure = b"A: goto B\nB: goto C or D\nC: goto E\nD: goto E\nE: goto B or F\nF: return";
-    let drawn = draw(&steps(figure, ""), 0, &State::default());
+    let drawn = draw(&steps(figure, ""), 0, &View::default());
     assert!(drawn.scene.nodes.iter().all(|node| node.rows.is_empty()));
     assert!(drawn.scene.edges.iter().all(|edge| edge.kind == EdgeKind::Plain));
     assert_eq!(check(&drawn.graph, &drawn.layout), Ok(()));
@@ -93,15 +94,18 @@ fn a_textbook_figure_has_no_conditions_and_needs_no_crossing() {
 #[test]
 fn markup_in_names_stays_text() {
     const MARKUP: &str = "</text><script>alert('&\"\u{1}')</script>]]>";
-    let state = State { overlays: vec![Overlay::Loops], ..State::default() };
-    let mut scene = draw(&corpus_steps("shaders/count-up/ssa.nir"), 0, &state).scene;
+    let view = View { overlays: vec![Overlay::new("loops")], ..View::default() };
+    let mut scene = draw(&corpus_steps("shaders/count-up/ssa.nir"), 0, &view).scene;
     scene.title = MARKUP.into();
     let region = Rc::make_mut(&mut scene.regions[0]);
-    (region.header, region.caption) = (MARKUP.into(), MARKUP.into());
+    region.header = MARKUP.into();
+    region.caption = MARKUP.into();
     let node = Rc::make_mut(&mut scene.nodes[0]);
-    (node.label, node.remark, node.rows[0].tag) = (MARKUP.into(), MARKUP.into(), MARKUP.into());
-    let code = &mut node.rows[0].code;
-    (code.text, code.marks) = (MARKUP.into(), vec![(0, MARKUP.len() as u32, code.marks[0].2)]);
+    node.label = MARKUP.into();
+    node.remark = MARKUP.into();
+    let row = &mut node.rows[0];
+    row.tag = MARKUP.into();
+    row.code = Code::all(MARKUP.into(), row.code.spans[0].token);
 
     let shown = MARKUP.replace('\u{1}', "\u{fffd}");
     let texts = texts_of_inert_svg(&to_svg(&scene));
@@ -137,12 +141,14 @@ struct Drawn {
     layout: Layout,
 }
 
-fn draw(steps: &Steps, step: usize, state: &State) -> Drawn {
-    let draft = Draft::new(steps, step, state, &Extras::default());
-    let (graph, scene) = (draft.graph.clone(), draft.place());
+fn draw(steps: &Steps, step: usize, view: &View) -> Drawn {
+    let draft = Draft::new(steps, step, view, &Extras::default());
+    let graph = draft.graph.clone();
+    let scene = draft.place();
     let rect = |Bounds { x, y, width, height }| Rect { x, y, width, height };
     let captions = scene.regions.iter().zip(&graph.regions).map(|(placed, region)| {
-        let ((x, y), (width, height)) = (placed.caption_at, region.caption);
+        let (x, y) = placed.caption_at;
+        let (width, height) = region.caption;
         Rect { x, y, width, height }
     });
     let routes = scene.edges.iter().take(graph.edges.len());
@@ -190,6 +196,5 @@ fn corpus_steps(name: &str) -> Steps {
 }
 
 fn steps(source: &[u8], pipeline: &str) -> Steps {
-    let state = State { pipeline: pipeline.into(), ..State::default() };
-    Steps::new(Rc::new(Source::open(source, None).unwrap()), &state, &mut |_| ()).unwrap()
+    Steps::open(&Program::new(source, pipeline)).unwrap()
 }

@@ -2,15 +2,18 @@
 
 mod support;
 
-use phiscope::studio::scene::{self, Light};
-use phiscope::studio::{Inspection, Overlay, State, Tab};
+use std::collections::BTreeSet;
+
+use phiscope_protocol::scene::{self, Light};
+use phiscope_protocol::{Inspection, Overlay, Picks, State, Tab, View};
 use support::{show, state};
 
 const COLLATZ: &str = include_str!("../../../public/examples/collatz.nir");
 const FIGURE: &str = include_str!("../../../public/examples/figure.nir");
 
 fn found(state: &State, name: &str) -> Inspection {
-    show(&State { selection: Some(name.into()), ..state.clone() }).inspection.unwrap()
+    let view = View { selection: Some(name.into()), ..state.view.clone() };
+    show(&State { view, ..state.clone() }).inspection.unwrap()
 }
 
 #[test]
@@ -18,12 +21,8 @@ fn the_headline_counts_the_function_on_the_screen() {
     let source = "@main {\n  call @f;\n}\n@f {\n  i: int = const 0;\n.top:\n  c: bool = lt i i;\n  \
                   i: int = add i i;\n  br c .top .out;\n.out:\n  print i;\n}";
     let headline = |function: &str, step| {
-        let at = State {
-            function: Some(function.into()),
-            step: Some(step),
-            ..state(source, "vars_to_ssa")
-        };
-        show(&at).caption.sentence.text
+        let view = View { function: Some(function.into()), step: Some(step), ..View::default() };
+        show(&State { view, ..state(source, "vars_to_ssa") }).caption.sentence.text
     };
     assert_eq!(headline("main", 0), "The input has 1 block and 0 phis in `main`.");
     assert_eq!(headline("main", 1), "`vars_to_ssa` finds nothing to change in `main`.");
@@ -50,8 +49,8 @@ fn find_finds_what_is_on_the_screen() {
 
 #[test]
 fn a_value_of_the_other_graph_is_described_there() {
-    let beside =
-        State { compared: Some(0), ..state("%a = ?\n%dead = iadd %a, 1\nuse %a", "dce, dce") };
+    let mut beside = state("%a = ?\n%dead = iadd %a, 1\nuse %a", "dce, dce");
+    beside.view.compared = Some(0);
     let inspection = found(&beside, "%dead");
     assert_eq!(inspection.other_step, Some(0));
     assert!(inspection.facts.join(" ").contains("In step 0, `input`: Defined in"));
@@ -63,35 +62,39 @@ fn a_name_that_two_dumps_share_is_taken_from_the_one_that_was_clicked() {
     let log = dump("%0 = @load_subgroup_id\n%1 = @load_local_invocation_index\nuse %1")
         + "nir_opt_dce\n"
         + &dump("%0 = @load_local_invocation_index\nuse %0");
-    let clicked = State { compared: Some(0), selection_step: Some(0), ..state(&log, "") };
+    let view = View { compared: Some(0), selection_step: Some(0), ..View::default() };
+    let clicked = State { view, ..state(&log, "") };
     assert_eq!(found(&clicked, "%1").name, "%0");
     assert_eq!(found(&clicked, "%0").other_step, Some(0));
 }
 
 #[test]
 fn a_decision_opens_the_folded_loop_that_it_is_made_in() {
-    let folded = State { folded: vec!["b1".into()], ..state(COLLATZ, "vars_to_ssa") };
+    let mut folded = state(COLLATZ, "vars_to_ssa");
+    folded.view.folded.push("b1".into());
     let is_folded =
-        |state: &State| show(state).scenes.unwrap().0.nodes.iter().any(|node| node.is_folded);
+        |state: &State| show(state).scenes.unwrap().main.nodes.iter().any(|node| node.is_folded);
     let phi = found(&folded, "%n.2");
     assert_eq!(phi.hidden_by, ["b1"]);
     assert!(is_folded(&folded));
-    assert!(!is_folded(&State { event: phi.decision.unwrap().1, ..folded }));
+    folded.view.event = phi.decision.unwrap().event;
+    assert!(!is_folded(&folded));
 }
 
 #[test]
 fn an_overlay_that_shows_nothing_says_why() {
     let remarks = |source, pipeline, overlay| {
-        let shown = show(&State { overlays: vec![overlay], ..state(source, pipeline) });
-        shown.scenes.unwrap().0.remarks.concat()
+        let view = View { overlays: vec![Overlay::new(overlay)], ..View::default() };
+        let shown = show(&State { view, ..state(source, pipeline) });
+        shown.scenes.unwrap().main.remarks.concat()
     };
-    for overlay in [Overlay::Loops, Overlay::Values, Overlay::Divergence] {
+    for overlay in ["loops", "values", "divergence"] {
         assert!(remarks(FIGURE, "", overlay).contains("lower_goto_ifs"));
         assert!(!remarks("impl main {\n%a = iadd 1, 2\n}", "", overlay).is_empty());
     }
-    assert!(remarks(COLLATZ, "", Overlay::Values).contains("vars_to_ssa"));
-    assert_eq!(remarks(COLLATZ, "vars_to_ssa", Overlay::Divergence), "");
-    assert_eq!(remarks(COLLATZ, "vars_to_ssa", Overlay::Loops), "");
+    assert!(remarks(COLLATZ, "", "values").contains("vars_to_ssa"));
+    assert_eq!(remarks(COLLATZ, "vars_to_ssa", "divergence"), "");
+    assert_eq!(remarks(COLLATZ, "vars_to_ssa", "loops"), "");
 }
 
 #[test]
@@ -101,42 +104,73 @@ fn a_list_that_is_cut_short_says_how_much_is_missing() {
     let overview = show(&state(&guesses, "")).overview.unwrap();
     assert!(overview.notes.len() + overview.more_notes >= 250 && overview.more_notes > 0);
 
-    let run = show(&State { tab: Tab::Run, ..state("@store_ssbo (7, 0, 1196)", "") }).run.unwrap();
+    let run_tab = View { tab: Tab::Run, ..View::default() };
+    let run = show(&State { view: run_tab.clone(), ..state("@store_ssbo (7, 0, 1196)", "") })
+        .run
+        .unwrap();
     let buffer = &run.as_ref().as_ref().unwrap().buffers[0];
     assert_eq!((buffer.words.len(), buffer.more_words), (256, 44));
 
     let talkative = "@print (1)\n".to_owned() + &"@emit_vertex\n".repeat(10);
-    let run = show(&State { tab: Tab::Run, ..state(&talkative, "") }).run.unwrap();
+    let run = show(&State { view: run_tab, ..state(&talkative, "") }).run.unwrap();
     let effects = &run.as_ref().as_ref().unwrap().effects;
     assert_eq!((effects.len(), &*effects[64]), (65, "… and 16 more side effects"));
 }
 
 #[test]
 fn only_exercises_that_work_are_offered() {
-    let offers = |source, pipeline| show(&state(source, pipeline)).offers.unwrap();
-    assert_eq!(offers(FIGURE, "").variables.unwrap(), ["x", "y", "t"]);
-    assert!(offers(FIGURE, "vars_to_ssa").variables.is_err());
-    assert!(offers("x = 1\nuse x", "vars_to_ssa").closing.is_err());
-    assert!(offers(COLLATZ, "vars_to_ssa").closing.is_ok());
-    assert!(
-        offers(COLLATZ, "").closing.is_err()
-            && offers(COLLATZ, "vars_to_ssa, lcssa").closing.is_err()
-    );
+    let fields = |source, pipeline, title: &str| {
+        let offers = show(&state(source, pipeline)).offers.unwrap();
+        offers.into_iter().find(|form| form.title.contains(title)).unwrap().fields
+    };
+    let flavours = fields(FIGURE, "", "for a variable").unwrap();
+    assert_eq!(flavours.len(), 3);
+    for flavour in flavours {
+        let variables: Vec<_> = flavour.choices.iter().map(|choice| &choice.label).collect();
+        assert_eq!(variables, ["x", "y", "t"]);
+    }
+    assert!(fields(FIGURE, "vars_to_ssa", "for a variable").is_err());
+    assert!(fields("x = 1\nuse x", "vars_to_ssa", "loop-closing").is_err());
+    assert!(fields(COLLATZ, "vars_to_ssa", "loop-closing").is_ok());
+    assert!(fields(COLLATZ, "", "loop-closing").is_err());
+    assert!(fields(COLLATZ, "vars_to_ssa, lcssa", "loop-closing").is_err());
+}
+
+#[test]
+fn each_offer_is_in_the_catalogue_and_gives_a_sheet_of_blocks_or_values() {
+    let catalogue = phiscope::engine::catalogue();
+    let mut offered = BTreeSet::new();
+    for pipeline in ["", "vars_to_ssa"] {
+        let mut state = state(COLLATZ, pipeline);
+        let forms = show(&state).offers.unwrap();
+        let fields = forms.into_iter().flat_map(|form| form.fields.unwrap_or_default());
+        for choice in fields.flat_map(|field| field.choices) {
+            assert_eq!(catalogue.check_exercise(&choice.exercise), Ok(()));
+            offered.insert(choice.exercise.name.clone());
+            state.view.exercise = Some(choice.exercise);
+            let sheet = show(&state).sheet.unwrap().unwrap();
+            assert_eq!(sheet.choices[0].starts_with('%'), sheet.picks == Picks::Values);
+        }
+    }
+    assert_eq!(offered, catalogue.exercises.into_iter().map(|info| info.name).collect());
 }
 
 #[test]
 fn an_export_has_room_for_its_badges_and_for_both_graphs() {
-    let beside = show(&State { compared: Some(0), ..state(FIGURE, "vars_to_ssa") });
-    let (right, left) = beside.scenes.unwrap();
+    let mut beside = state(FIGURE, "vars_to_ssa");
+    beside.view.compared = Some(0);
+    let scenes = show(&beside).scenes.unwrap();
+    let left = scenes.compared.unwrap();
+    let right = scenes.main;
     let width = |svg: &str| -> i32 {
         let picture = roxmltree::Document::parse(svg).unwrap();
         picture.root_element().attribute("width").unwrap().parse().unwrap()
     };
-    let both = scene::to_lit_svg(&[&left.unwrap(), &right], &scene::Lights::default(), None);
+    let both = scene::to_lit_svg(&[&left, &right], &scene::Lights::default(), None);
     assert_eq!(both.matches(r#"data-block="F""#).count(), 2);
     assert!(both.contains("main, at input</text>") && width(&both) > right.width + 100);
 
-    let (line, _) = show(&state("A: use 1", "")).scenes.unwrap();
+    let line = show(&state("A: use 1", "")).scenes.unwrap().main;
     let badged =
         scene::Lights { blocks: vec![(line.nodes[0].key, Light::Frontier)], ..Default::default() };
     let corner = line.nodes[0].bounds.x + line.nodes[0].bounds.width;

@@ -1,8 +1,8 @@
 //! The claims of `const_prop`.
 
-use phiscope::studio::core::analysis::Address;
-use phiscope::studio::core::event::{Components, ConstantEvent, ConstantStep, Excerpt};
-use phiscope::studio::core::ir::{Block, Effect, Op, Seam, Value};
+use phiscope_core::analysis::Address;
+use phiscope_core::event::{Components, ConstantEvent, ConstantStep, Excerpt};
+use phiscope_core::ir::{Block, Effect, Op, Seam, Value};
 
 use crate::evidence::{Evidence, Version};
 use crate::folding::is_folded;

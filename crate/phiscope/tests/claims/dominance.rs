@@ -1,7 +1,7 @@
 //! The claims of `dominators` and `frontiers`.
 
-use phiscope::studio::core::event::{DominanceEvent, Event};
-use phiscope::studio::core::ir::Block;
+use phiscope_core::event::{DominanceEvent, Event};
+use phiscope_core::ir::Block;
 
 use crate::evidence::{Evidence, same_blocks};
 

@@ -4,11 +4,11 @@
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
-use phiscope::studio::core::analysis::{Cfg, IfSpan, LoopSpan, Loops, Places};
-use phiscope::studio::core::event::Event;
-use phiscope::studio::core::ir::{Block, Function, Loop, Module, Seam, Table, User, Value};
-use phiscope::studio::core::machine::{Machine, Oracle, Runner, Watched};
-use phiscope::studio::core::text::{ShortForm, print_mesa};
+use phiscope_core::analysis::{Cfg, IfSpan, LoopSpan, Loops, Places};
+use phiscope_core::event::Event;
+use phiscope_core::ir::{Block, Function, Loop, Module, Seam, Table, User, Value};
+use phiscope_core::machine::{Machine, Oracle, Runner, Watched};
+use phiscope_core::text::{ShortForm, print_mesa};
 use phiscope_testkit::generate::inputs;
 
 /// Instructions that each lane runs. A run that stops early is evidence as far as it goes.

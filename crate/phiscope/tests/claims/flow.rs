@@ -1,7 +1,7 @@
 //! The claims of the passes that change control flow in small steps.
 
-use phiscope::studio::core::event::{Event, FlowEvent, OneWay};
-use phiscope::studio::core::ir::{Block, Effect, Jump, Seam, Table};
+use phiscope_core::event::{Event, FlowEvent, OneWay};
+use phiscope_core::ir::{Block, Effect, Jump, Seam, Table};
 
 use crate::evidence::{Evidence, Version};
 

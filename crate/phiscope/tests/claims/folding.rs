@@ -1,6 +1,6 @@
 //! The claim that an instruction comes down to a constant or a copy, tried on sample operands.
 
-use phiscope::studio::core::ir::{Function, Inst, Value};
+use phiscope_core::ir::{Function, Inst, Value};
 
 use crate::evidence::Evidence;
 

@@ -1,7 +1,7 @@
 //! The claims of the structurizer.
 
-use phiscope::studio::core::event::{Event, ForkKind, GotoEvent, Targets};
-use phiscope::studio::core::ir::{Block, Function, Jump, Local, Op};
+use phiscope_core::event::{Event, ForkKind, GotoEvent, Targets};
+use phiscope_core::ir::{Block, Function, Jump, Local, Op};
 
 use crate::evidence::{Evidence, same_blocks};
 

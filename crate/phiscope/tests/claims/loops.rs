@@ -1,9 +1,9 @@
 //! The claims of loop analysis and unrolling. Counts are checked against runs.
 
-use phiscope::studio::core::analysis::{Complexity, LoopFacts, loop_facts};
-use phiscope::studio::core::event::{Event, Kept, LoopEvent, Recorder};
-use phiscope::studio::core::ir::{Block, Jump};
-use phiscope::studio::core::limits;
+use phiscope_core::analysis::{Complexity, LoopFacts, loop_facts};
+use phiscope_core::event::{Event, Kept, LoopEvent, Recorder};
+use phiscope_core::ir::{Block, Jump};
+use phiscope_core::limits;
 
 use crate::evidence::{Evidence, Version};
 

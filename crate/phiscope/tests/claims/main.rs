@@ -12,14 +12,15 @@ mod phis;
 mod values;
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use evidence::{Evidence, Version};
-use phiscope::studio::core::event::{Event, Recorder};
-use phiscope::studio::core::ir::Module;
-use phiscope::studio::core::passes::PASSES;
-use phiscope::studio::core::text::{print_mesa, print_short};
-use phiscope::studio::{Source, State, Steps, story};
+use phiscope::explain::story;
+use phiscope::timeline::Steps;
+use phiscope_core::event::{Event, Recorder};
+use phiscope_core::ir::Module;
+use phiscope_core::passes::PASSES;
+use phiscope_core::text::{print_mesa, print_short};
+use phiscope_protocol::Program;
 use phiscope_testkit::generate::{Shape, counted_loop, program};
 use phiscope_testkit::{files, seeds, test_path};
 
@@ -48,9 +49,7 @@ fn is_true(evidence: &Evidence, event: &Event) -> bool {
 }
 
 fn check_pipeline(name: &str, source: &[u8], pipeline: &str) {
-    let source = Rc::new(Source::open(source, None).unwrap());
-    let state = State { pipeline: pipeline.into(), ..State::default() };
-    let steps = Steps::new(source, &state, &mut |_| ()).unwrap();
+    let steps = Steps::open(&Program::new(source, pipeline)).unwrap();
     for step in 0..steps.list.len() {
         if steps.pass_name(step).is_some() {
             for function in 0..steps.module(step).functions.len() {

@@ -1,8 +1,8 @@
 //! The claims of the phi builder. It changes no edge, so its graph is the one after the step.
 
-use phiscope::studio::core::analysis::{Address, Obstacle};
-use phiscope::studio::core::event::{Event, PhiEvent, Subject};
-use phiscope::studio::core::ir::{Block, DerefStep, Effect, Id, Inst, Op, User, Value};
+use phiscope_core::analysis::{Address, Obstacle};
+use phiscope_core::event::{Event, PhiEvent, Subject};
+use phiscope_core::ir::{Block, DerefStep, Effect, Id, Inst, Op, User, Value};
 
 use crate::evidence::{Evidence, Version, same_blocks};
 

@@ -1,8 +1,8 @@
 //! The claims of the passes that decide value by value.
 
-use phiscope::studio::core::analysis::DivergenceCause;
-use phiscope::studio::core::event::{Event, Held, LoopEvent, ValueEvent};
-use phiscope::studio::core::ir::{Block, Effect, Jump, Loop, Op, Operand, Seam, User, Value};
+use phiscope_core::analysis::DivergenceCause;
+use phiscope_core::event::{Event, Held, LoopEvent, ValueEvent};
+use phiscope_core::ir::{Block, Effect, Jump, Loop, Op, Operand, Seam, User, Value};
 
 use crate::evidence::{Evidence, Version};
 use crate::folding::is_folded;

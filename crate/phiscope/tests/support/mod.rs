@@ -1,14 +1,16 @@
 //! The engine, as the page asks it.
 
-use phiscope::studio::{Engine, Reply, Request, Showing, State, Update, Work};
+use std::rc::Rc;
+
+use phiscope::engine::{Engine, Linked};
+use phiscope_protocol::{Program, Reply, Request, Showing, State, Update, Work};
 
 pub fn state(source: &str, pipeline: &str) -> State {
-    State { source: source.as_bytes().into(), pipeline: pipeline.into(), ..State::default() }
+    Program::new(source, pipeline).into()
 }
 
 pub fn ask(state: &State, work: Work) -> Reply {
-    let request = Request { state: state.clone(), source: Some(state.source.to_vec()), work };
-    Engine::default().answer(request, &mut |_| {})
+    Engine::new(Rc::new(Linked)).answer(Request::new(state, work, None), &mut |_| {})
 }
 
 pub fn show(state: &State) -> Update {
