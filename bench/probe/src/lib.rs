@@ -95,7 +95,7 @@ fn work<T: 'static>(mut make: impl FnMut() -> T + 'static) -> Work {
 /// The passes alone, with nothing read, verified or kept.
 fn run_passes(pipeline: &Pipeline, module: &mut Module) {
     let is_lone = pipeline.items.len() == 1;
-    let mut driver = Driver::new(pipeline, module, false);
+    let mut driver = Driver::unverified(pipeline);
     while let Some(done) = driver.step(module) {
         let has_refused = !done.changed && done.remark.is_some();
         assert!(!(is_lone && has_refused), "it refused");

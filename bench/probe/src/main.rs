@@ -1,7 +1,7 @@
 //! The native side of the benchmarks. Each command prints one JSON value.
 
 use cpu_time::ThreadTime;
-use phiscope_core::passes::PASSES;
+use phiscope::explain::passes;
 use phiscope_probe::Subject;
 use phiscope_testkit::shapes::hurtful_shapes;
 use serde_json::json;
@@ -13,7 +13,7 @@ fn main() {
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
         ["passes"] => {
-            let names: Vec<_> = PASSES.iter().map(|pass| pass.name).collect();
+            let names: Vec<_> = passes().iter().map(|pass| pass.name).collect();
             println!("{}", json!(names));
         }
         ["shapes"] => println!("{}", json!(hurtful_shapes())),

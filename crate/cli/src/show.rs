@@ -1,7 +1,6 @@
 //! `explain`, `graph`, `link` and `passes`.
 
 use phiscope::engine::catalogue;
-use phiscope::explain::story;
 use phiscope::scene::{self, Extras};
 use phiscope::timeline::Steps;
 use phiscope_protocol::scene::to_svg;
@@ -44,7 +43,7 @@ fn explain_step(steps: &Steps, step: usize, wanted: Option<&str>) -> Result<(), 
 }
 
 fn decisions(steps: &Steps, step: usize, function: &str) -> Vec<String> {
-    let story = story(steps, step, Some(function), None);
+    let story = steps.story(step, Some(function), None);
     let mut lines: Vec<_> = story.sentences.into_iter().map(|sentence| sentence.text).collect();
     if story.dropped > 0 {
         let dropped = story.dropped;

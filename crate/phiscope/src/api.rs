@@ -6,7 +6,6 @@ use phiscope_protocol::{Error, Program, Syntax, Verdict, View};
 
 use crate::check::inputs::Asked;
 use crate::check::verdict;
-use crate::explain;
 use crate::scene::{self, Extras};
 use crate::timeline::{self, Steps};
 
@@ -52,7 +51,7 @@ impl Timeline {
 
     /// Each decision of the step's pass, in plain words.
     pub fn sentences(&self, step: usize) -> Vec<String> {
-        let story = explain::story(&self.steps, self.clamped(step), None, None);
+        let story = self.steps.story(self.clamped(step), None, None);
         story.sentences.into_iter().map(|sentence| sentence.text).collect()
     }
 

@@ -30,6 +30,8 @@ pub mod engine;
 #[doc(hidden)]
 pub mod explain;
 #[doc(hidden)]
+pub mod frame;
+#[doc(hidden)]
 pub mod scene;
 #[doc(hidden)]
 pub mod timeline;

@@ -1,7 +1,6 @@
 //! Small programs on which it is easy to say something false, or nothing at all.
 
 use phiscope::Timeline;
-use phiscope::explain::story;
 use phiscope::timeline::Steps;
 use phiscope_protocol::Program;
 
@@ -13,7 +12,7 @@ fn told(source: &str, pipeline: &str) -> String {
 /// The rows of state beside the last step's last sentence.
 fn last_state(source: &str, pipeline: &str) -> Vec<String> {
     let steps = Steps::open(&Program::new(source, pipeline)).unwrap();
-    let sentence = story(&steps, steps.nearest(None), None, None).sentences.pop().unwrap();
+    let sentence = steps.story(steps.nearest(None), None, None).sentences.pop().unwrap();
     sentence.state.iter().map(|(name, value)| format!("{name}: {value}")).collect()
 }
 

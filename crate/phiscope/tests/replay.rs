@@ -9,7 +9,8 @@ use phiscope::scene::{self, Extras};
 use phiscope::timeline::{
     Dumps, Linked, Observer, Plan, Reading, Source, Step, Steps, Verification, walk,
 };
-use phiscope_core::event::Recorder;
+use phiscope_core::driver::Recording;
+use phiscope_core::recorder::Recorder;
 use phiscope_core::ir::Module;
 use phiscope_core::text::print_mesa;
 use phiscope_protocol::{Program, View};
@@ -111,7 +112,7 @@ fn assert_records_alike(program: &Program) -> usize {
     for function in 0..before.functions.len() {
         let mut recorded = Module::clone(&before);
         let mut recorder = Recorder::on(None);
-        steps.apply(step, &mut recorded, Some((function, &mut recorder)));
+        steps.apply(step, &mut recorded, Some(Recording { function, recorder: &mut recorder }));
         assert!(
             with_ids(&recorded) == with_ids(&unrecorded),
             "recording changes `{}` on\n{}",

@@ -73,7 +73,7 @@ pub fn whole_case(steps: &Steps, program: &Program) -> Result<Case, Error> {
 }
 
 pub fn state_of(case: &Case, running: &Running) -> State {
-    let pipeline = pipeline::write(&case.pipeline).to_string();
+    let pipeline = case.pipeline.to_string();
     State {
         program: Program::new(print_short(&case.module), &pipeline),
         running: Running { run_on: None, ..running.clone() },

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use phiscope_core::check::describe_stop;
-use phiscope_core::ir::{Module, Op};
+use phiscope_core::ir::{Intrinsic, Module};
 use phiscope_core::limits;
 use phiscope_core::machine::{
     self, Inputs, Location, NUMBERED_BUFFERS, Observation, Oracle, Outcome, Runner, Site, Space,
@@ -99,9 +99,9 @@ fn explain(runner: &Runner, fuel: u64, stop: &Stop) -> String {
         Stop::OutOfMemory => format!("{} million cells", runner.cell_limit / MILLION),
         Stop::OutOfStack => format!("{} calls in progress", limits::CALL_DEPTH),
         Stop::Undefined(site) | Stop::Error(site, _) => {
-            return match runner.module.functions[site.function][site.value].line {
-                0 => what,
-                line => format!("on line {line}, {what}"),
+            return match runner.module.functions[site.function][site.value].span.line() {
+                None => what,
+                Some(line) => format!("on line {line}, {what}"),
             };
         }
     };
@@ -138,8 +138,7 @@ impl Run {
 }
 
 fn is_print(module: &Module, entry: &TraceEntry) -> bool {
-    let op = &module.functions[entry.site.function][entry.site.value].op;
-    matches!(op, Op::Intrinsic(intrinsic) if intrinsic.name == "print")
+    module.functions[entry.site.function][entry.site.value].is_intrinsic(Intrinsic::Print)
 }
 
 fn describe_write(

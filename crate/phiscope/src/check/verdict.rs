@@ -87,8 +87,8 @@ fn describe(module: &Module, violation: &Violation) -> String {
         }
         User::Condition(block) => format!("at the end of {}", func[block].label),
     };
-    match violation.line {
-        0 => format!("{} ({place} in {})", violation.message, func.name),
-        line => format!("{} ({place} in {}, line {line})", violation.message, func.name),
+    match violation.span.line() {
+        None => format!("{} ({place} in {})", violation.message, func.name),
+        Some(line) => format!("{} ({place} in {}, line {line})", violation.message, func.name),
     }
 }

@@ -7,8 +7,8 @@ use crate::timeline::pipeline::PASSES_AND_PRESETS;
 
 pub fn catalogue() -> Catalogue {
     Catalogue {
-        overlays: explain::overlays(),
-        exercises: explain::exercises(),
+        overlays: explain::overlay_infos(),
+        exercises: explain::exercise_infos(),
         ..PASSES_AND_PRESETS.clone()
     }
 }

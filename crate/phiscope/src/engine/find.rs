@@ -3,7 +3,7 @@
 use phiscope_core::ir::{Block, Function, Value};
 use phiscope_core::text::Role;
 
-use crate::timeline::Frame;
+use crate::frame::Frame;
 
 /// By key, so that it holds across steps even when the name changes.
 #[derive(Clone, Copy, Debug, PartialEq)]

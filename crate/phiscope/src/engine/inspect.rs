@@ -1,14 +1,15 @@
 //! What there is to say about a selected block, value or word.
 
 use phiscope_core::analysis::{Cfg, Dominators, Frontiers};
-use phiscope_core::ir::{Block, Function, Id, Value};
+use phiscope_core::ir::{Block, Function, Id, Span, Value};
 use phiscope_protocol::scene::{Light, Lights};
 use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Decision, Inspection, Overlay, View};
 
 use super::find::{self, Selected};
-use crate::explain::{self, listed};
-use crate::timeline::{Frame, Steps};
+use crate::explain::listed;
+use crate::frame::Frame;
+use crate::timeline::{Steps};
 
 /// `None` if the frame, which is of this step, does not have it.
 pub fn inspect(
@@ -54,9 +55,7 @@ fn of_word(frame: &Frame, word: &str) -> Option<Inspection> {
     for row in &found {
         labels.push(func[row.block].label.to_string());
         inspection.lights.rows.push((frame.keys.value(row.value), Light::Context));
-        if func[row.value].line != 0 {
-            inspection.source_lines.push(func[row.value].line);
-        }
+        inspection.source_lines.extend(func[row.value].span.line());
         if row.defines_version {
             versions.push(func.value_name(row.value).to_string());
         }
@@ -118,52 +117,50 @@ fn of_block(frame: &Frame, block: Block, view: &View) -> Inspection {
         facts,
         lights,
         block: Some(key),
-        source_lines: known_lines(vec![func[block].line]),
+        source_lines: lines_of(&[func[block].span]),
         ..Inspection::default()
     }
 }
 
 fn of_value(frame: &Frame, def_block: Block, value: Value) -> Inspection {
     let func = frame.func();
-    let use_lines = lines_of_uses(func, value);
-    let uses = counted(use_lines.len(), "use");
+    let use_spans = spans_of_uses(func, value);
+    let uses = counted(use_spans.len(), "use");
     let size = match (func[value].size.bits, func[value].size.width) {
         (1, 1) => "a boolean".into(),
         (bits, 1) => format!("{bits} bits"),
         (bits, components) => format!("{components} × {}", counted(bits, "bit")),
     };
-    let mut lines = vec![func[value].line];
-    lines.extend(use_lines);
+    let mut spans = vec![func[value].span];
+    spans.extend(use_spans);
     Inspection {
         name: func.value_name(value).to_string(),
         facts: vec![format!("Defined in {} as {size}, with {uses}.", func[def_block].label)],
         lights: Lights { values: vec![frame.keys.value(value)], ..Lights::default() },
         block: Some(frame.keys.block(def_block)),
-        source_lines: known_lines(lines),
+        source_lines: lines_of(&spans),
         ..Inspection::default()
     }
 }
 
 /// One for each instruction and each branch that reads the value.
-fn lines_of_uses(func: &Function, value: Value) -> Vec<u32> {
-    let mut lines = Vec::new();
+fn spans_of_uses(func: &Function, value: Value) -> Vec<Span> {
+    let mut spans = Vec::new();
     for (_, user) in func.placed() {
         if func[user].operands.iter().any(|operand| operand.value == value) {
-            lines.push(func[user].line);
+            spans.push(func[user].span);
         }
     }
     for &block in &func.layout {
         if func[block].seam.condition() == Some(value) {
-            lines.push(func[block].seam_line);
+            spans.push(func[block].seam_span);
         }
     }
-    lines
+    spans
 }
 
-/// What a pass made has line 0.
-fn known_lines(mut lines: Vec<u32>) -> Vec<u32> {
-    lines.retain(|&line| line != 0);
-    lines
+fn lines_of(spans: &[Span]) -> Vec<u32> {
+    spans.iter().filter_map(|span| span.line()).collect()
 }
 
 fn labels(func: &Function, blocks: &[Block]) -> String {
@@ -200,7 +197,7 @@ fn origin_of_phi(steps: &Steps, step: usize, frame: &Frame, phi: Value) -> PhiOr
 fn origin_in_dumps(steps: &Steps, last_dump: usize, frame: &Frame, phi: Value) -> PhiOrigin {
     let key = frame.keys.value(phi);
     let mut step = last_dump;
-    while step > 0 && has_value(&Frame::new(steps, step - 1, Some(&frame.func().name)), key) {
+    while step > 0 && has_value(&steps.frame(step - 1, Some(&frame.func().name)), key) {
         step -= 1;
     }
     let reason = match step {
@@ -211,7 +208,7 @@ fn origin_in_dumps(steps: &Steps, last_dump: usize, frame: &Frame, phi: Value) -
 }
 
 fn origin_in_pass(steps: &Steps, step: usize, func: &Function, phi: Value) -> PhiOrigin {
-    let story = explain::story(steps, step, Some(&func.name), Some(phi));
+    let story = steps.story(step, Some(&func.name), Some(phi));
     let event = story.ghosts.iter().find(|ghost| ghost.phi == phi).map(|ghost| ghost.sentence);
     let sentence = match event {
         Some(event) => &story.sentences[event].text,

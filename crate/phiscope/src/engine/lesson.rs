@@ -11,7 +11,8 @@ use super::catalogue::catalogue;
 use super::find::find;
 use crate::check::inputs::Asked;
 use crate::explain;
-use crate::timeline::{Frame, FrontEnds, Source, Steps, pipeline};
+use crate::frame::Frame;
+use crate::timeline::{FrontEnds, Source, Steps, pipeline};
 
 /// Every mistake, with its line in the lesson's file.
 pub fn check(all: &[Blocks], front_ends: &dyn FrontEnds) -> Vec<Error> {
@@ -55,7 +56,7 @@ struct PageCheck<'a> {
 impl<'a> PageCheck<'a> {
     fn run(page: &'a Page, steps: &'a Steps) -> Vec<Error> {
         let step = steps.nearest(page.state.view.step);
-        let frame = Frame::new(steps, step, page.state.view.function.as_deref());
+        let frame = steps.frame(step, page.state.view.function.as_deref());
         let mut check = Self { page, steps, step, frame, mistakes: Vec::new() };
         check.inputs_and_lane();
         check.numbers();
@@ -129,7 +130,7 @@ impl<'a> PageCheck<'a> {
             return;
         }
         let step = self.step;
-        let sentences = explain::story(self.steps, step, view.function.as_deref(), None).sentences;
+        let sentences = self.steps.story(step, view.function.as_deref(), None).sentences;
         self.index("event", "decision", view.event, sentences.len());
         if let Some(words) = &self.page.decision
             && !sentences.iter().any(|sentence| sentence.text.contains(words))

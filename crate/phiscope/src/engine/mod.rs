@@ -14,4 +14,5 @@ mod summary;
 pub use answer::Engine;
 pub use catalogue::catalogue;
 
-pub use crate::timeline::{FrontEnds, Linked, Translation};
+pub use crate::timeline::{FrontEnds, Linked};
+pub use phiscope_core::front::Translation;

@@ -14,7 +14,8 @@ use super::selection::Selection;
 use super::summary::{caption, overview};
 use crate::explain::{self, Story};
 use crate::scene::{self, Extras};
-use crate::timeline::{Frame, Steps};
+use crate::frame::Frame;
+use crate::timeline::{Steps};
 
 #[derive(Default)]
 pub struct Screen {
@@ -73,7 +74,7 @@ impl Screen {
         let mut view = without_hints(&state.view);
         let step = steps.nearest(view.step);
         let place = Place { program: state.program.clone(), step, function: view.function.clone() };
-        let frame = Frame::new(steps, step, view.function.as_deref());
+        let frame = steps.frame(step, view.function.as_deref());
 
         let story = self.story(steps, &place, &view);
         let story = story.as_deref();
@@ -106,7 +107,7 @@ impl Screen {
         if is_large && view.event.is_none() {
             return None;
         }
-        let tell = || Rc::new(explain::story(steps, place.step, place.function.as_deref(), None));
+        let tell = || Rc::new(steps.story(place.step, place.function.as_deref(), None));
         Some(self.story.get_or_make(place.clone(), tell))
     }
 
@@ -231,7 +232,7 @@ fn unfold_for_decision(steps: &Steps, step: usize, story: Option<&Story>, view: 
         && let Some(event) = view.event
         && !view.folded.is_empty()
     {
-        let before = Frame::new(steps, step - 1, view.function.as_deref());
+        let before = steps.frame(step - 1, view.function.as_deref());
         let hiding = scene::headers_around(&before, &story.sentences[event].lights);
         view.folded.retain(|header| !hiding.contains(header));
     }

@@ -5,7 +5,8 @@ use phiscope_protocol::{Inspection, Program, View};
 use super::find::{Selected, find};
 use super::inspect::inspect;
 use crate::scene;
-use crate::timeline::{Frame, Steps};
+use crate::frame::Frame;
+use crate::timeline::{Steps};
 
 #[derive(Default)]
 pub struct Selection {
@@ -79,7 +80,7 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(steps: &'a Steps, step: usize, view: &'a View) -> Self {
-        let function = Frame::new(steps, step, view.function.as_deref()).func().name.clone();
+        let function = steps.frame(step, view.function.as_deref()).func().name.clone();
         let mut order = vec![step];
         for other in [view.selection_step, view.compared, step.checked_sub(1)] {
             if other.is_some() {
@@ -90,7 +91,7 @@ impl<'a> Search<'a> {
     }
 
     fn frame(&self, step: usize) -> Frame {
-        Frame::new(self.steps, step, Some(&self.function))
+        self.steps.frame(step, Some(&self.function))
     }
 
     /// The step in which it was clicked goes first.

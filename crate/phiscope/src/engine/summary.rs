@@ -1,12 +1,13 @@
 //! What the page says of a timeline as a whole, and of one step.
 
-use phiscope_core::passes::Kind;
+use phiscope_core::pass::Kind;
 use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Caption, Error, Overview, Sentence, StepOrigin, StepSummary};
 
 use crate::check::reproducer;
 use crate::explain::Story;
-use crate::timeline::{Frame, Origin, Step, Steps, phi_count};
+use crate::frame::Frame;
+use crate::timeline::{Origin, Step, Steps, phi_count};
 
 /// Of notes, and of errors. Each is drawn in the editor.
 const LISTED: usize = 200;
@@ -46,7 +47,7 @@ fn errors_in_source(steps: &Steps) -> Vec<Error> {
     }
     for dump in steps.list.iter().filter(|step| step.is_dump()) {
         for violation in &dump.violations {
-            errors.push(Error::on_line(violation.line, &violation.message));
+            errors.push(Error::on_line(violation.span.line().unwrap_or(0), &violation.message));
         }
     }
     errors
@@ -86,7 +87,7 @@ fn headline(steps: &Steps, step: usize, frame: &Frame, story: Option<&Story>) ->
     if let Some(remark) = remark {
         return format!("`{title}` did not finish its work: it {remark}.");
     }
-    let before = Frame::new(steps, step - 1, Some(&func.name));
+    let before = steps.frame(step - 1, Some(&func.name));
     if before.func().name != func.name {
         return format!("`{title}` adds the function `{}`.", func.name);
     }

@@ -1,10 +1,21 @@
-//! What there is to say about a pass: its sentences, its overlay and its exercise.
+//! What there is to say about each pass: its sentences, its overlays and its exercises.
+//!
+//! Each file in `passes` holds one pass's [`explanation::Explanation`], and `passes::TABLE` lists
+//! them. All else here serves any pass. docs/adding-a-pass.md adds one.
 
 mod exercise;
-mod narrate;
-mod overlays;
+mod explanation;
+mod lookup;
+mod narrator;
+mod overlay;
+mod passes;
+mod story;
+mod wording;
 
-pub(crate) use exercise::{exercises, offers, sheet};
-pub(crate) use narrate::listed;
-pub use narrate::{Ghost, Story, story};
-pub(crate) use overlays::{DOMINATORS, Tags, overlay_of_pass, overlays, why_empty};
+pub use lookup::passes;
+pub(crate) use lookup::{
+    exercise_infos, offers, overlay_infos, overlays_at_step_of, overlays_named, sheet, tell,
+};
+pub(crate) use overlay::{Graph, Tags};
+pub use story::{Ghost, Story};
+pub(crate) use wording::listed;

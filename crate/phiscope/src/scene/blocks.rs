@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 use super::changes::Base;
 use super::code::{code_of, instruction_row};
 use crate::explain::{Ghost, Tags};
-use crate::timeline::{Frame, Steps};
+use crate::frame::Frame;
+use crate::timeline::{Steps};
 
 pub struct Blocks<'a> {
     pub frame: &'a Frame,
@@ -21,7 +22,6 @@ pub struct Blocks<'a> {
     pub tags: Tags,
     pub errors: FxHashMap<User, Vec<String>>,
     pub ghosts: FxHashMap<Block, Vec<&'a Ghost>>,
-    pub shows_dominators: bool,
 }
 
 impl Blocks<'_> {
@@ -61,7 +61,7 @@ impl Blocks<'_> {
         if node.is_unreachable {
             remarks.push("unreachable".into());
         }
-        if self.shows_dominators
+        if self.tags.shows_dominator_tree
             && let Some(parent) = self.dominators.parent(block)
         {
             remarks.push(format!("idom {}", func[parent].label));
@@ -183,9 +183,13 @@ pub fn errors(steps: &Steps, step: usize, frame: &Frame) -> FxHashMap<User, Vec<
         return errors;
     }
     let func = frame.func();
-    let on_line: FxHashMap<u32, Value> =
-        func.placed().map(|(_, value)| (func[value].line, value)).collect();
-    for error in mesa_errors.iter().filter(|error| error.line != 0) {
+    let mut on_line = FxHashMap::default();
+    for (_, value) in func.placed() {
+        if let Some(line) = func[value].span.line() {
+            on_line.insert(line, value);
+        }
+    }
+    for error in mesa_errors {
         if let Some(&value) = on_line.get(&error.line) {
             errors.entry(User::Inst(value)).or_default().push(format!("Mesa: {}", error.message));
         }

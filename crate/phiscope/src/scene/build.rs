@@ -14,9 +14,11 @@ use rustc_hash::FxHashSet;
 use super::blocks::{Blocks, errors, ghosts_by_block};
 use super::changes::Base;
 use super::folds::Folds;
+use super::lane::tag_lane_values;
 use super::tree::{TreeEdge, route_tree};
 use crate::explain::{self, Ghost, Tags};
-use crate::timeline::{Frame, Steps};
+use crate::frame::Frame;
+use crate::timeline::{Steps};
 
 /// `step` stands in for the view's own.
 pub fn build(steps: &Steps, step: usize, view: &View, extras: &Extras) -> Scene {
@@ -50,19 +52,22 @@ type NodeOf = Table<Block, usize>;
 
 impl Draft {
     pub fn new(steps: &Steps, step: usize, view: &View, extras: &Extras) -> Self {
-        let frame = Frame::new(steps, step, view.function.as_deref());
+        let frame = steps.frame(step, view.function.as_deref());
         let func = frame.func();
         let form = frame.short_form();
         let cfg = Cfg::new(func);
         let loops = Loops::new(func, &cfg);
 
-        let overlays = overlays(steps, step, view);
-        let mut tags = Tags::new(func, &cfg, &loops, &overlays);
+        let graph = explain::Graph { func, cfg: &cfg, loops: &loops };
+        let mut tags = Tags::default();
+        for overlay in explain::overlays_named(&overlays(steps, step, view)) {
+            (overlay.draw)(&graph, &mut tags);
+        }
         if let Some(lane) = extras.lane {
-            tags.add_lane(func, &form, lane);
+            tag_lane_values(func, &form, lane, &mut tags);
         }
         let base_step = base_step(steps, step, view);
-        let base = base_step.map(|base| Frame::new(steps, base, Some(&func.name)));
+        let base = base_step.map(|base| steps.frame(base, Some(&func.name)));
         let blocks = Blocks {
             frame: &frame,
             form: &form,
@@ -72,7 +77,6 @@ impl Draft {
             tags,
             errors: errors(steps, step, &frame),
             ghosts: ghosts_by_block(extras.ghosts),
-            shows_dominators: overlays.contains(&explain::DOMINATORS),
         };
 
         let title = format!("{}, at {}", func.name, steps.list[step].title);
@@ -83,11 +87,11 @@ impl Draft {
         for &id in &folds.open {
             draft.add_region(id, &blocks, &folds, &node_of);
         }
-        if blocks.shows_dominators {
+        if blocks.tags.shows_dominator_tree {
             draft.add_tree(blocks.dominators, &folds, &node_of);
         }
-        for overlay in &view.overlays {
-            draft.remarks.extend(explain::why_empty(overlay, func, &loops, &draft.nodes));
+        for overlay in explain::overlays_named(&view.overlays) {
+            draft.remarks.extend((overlay.why_empty)(&graph, &draft.nodes));
         }
         draft
     }
@@ -241,8 +245,8 @@ fn base_step(steps: &Steps, step: usize, view: &View) -> Option<usize> {
 /// An analysis changes nothing, so its step shows what it found, unless that is yet to be told.
 fn overlays(steps: &Steps, step: usize, view: &View) -> Vec<Overlay> {
     let mut overlays = view.overlays.clone();
-    if view.exercise.is_none() && view.event.is_none() {
-        overlays.extend(steps.pass_name(step).and_then(explain::overlay_of_pass));
+    if let Some(pass) = steps.pass(step) && view.exercise.is_none() && view.event.is_none() {
+        overlays.extend(explain::overlays_at_step_of(pass));
     }
     overlays
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{code_of, instruction_row};
 use super::comparer::{Comparer, Numbers};
-use crate::timeline::Frame;
+use crate::frame::Frame;
 
 /// Removed instructions that a block lists. Removed phis are all listed.
 const REMOVED_SHOWN: usize = 3;

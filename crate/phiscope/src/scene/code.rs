@@ -4,8 +4,7 @@ use phiscope_core::ir::Value;
 use phiscope_core::text::{Role, ShortForm, Text};
 use phiscope_protocol::scene::{Code, Row, Span, Token};
 
-use crate::timeline::Frame;
-use crate::timeline::identity::Keys;
+use crate::frame::{Frame, Keys};
 
 pub fn instruction_row(frame: &Frame, form: &ShortForm, value: Value) -> Row {
     let shown = with_folded_operands(frame, form, value);

@@ -9,8 +9,7 @@ use phiscope_core::ir::Function;
 use phiscope_protocol::scene::{Code, Token};
 use rustc_hash::{FxHashMap, FxHasher};
 
-use crate::timeline::Frame;
-use crate::timeline::identity::constant_hashes;
+use crate::frame::{Frame, constant_hashes};
 
 /// How the texts that are compared number their values and blocks.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,5 +76,5 @@ impl Comparer {
 
 /// Whether its values are marked `div` and `con`.
 pub fn has_marks(func: &Function) -> bool {
-    func.placed().any(|(_, value)| func[value].divergent.is_some())
+    func.placed().any(|(_, value)| func.facts.is_divergent(value).is_some())
 }

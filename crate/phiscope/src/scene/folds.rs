@@ -5,7 +5,7 @@ use phiscope_core::ir::{Block, Function, Loop, Table};
 use phiscope_protocol::scene::Lights;
 use rustc_hash::FxHashSet;
 
-use crate::timeline::Frame;
+use crate::frame::Frame;
 
 pub struct Folds {
     /// The loops that are drawn, in the order of their regions.

@@ -7,6 +7,7 @@ mod code;
 mod comparer;
 mod diff;
 mod folds;
+mod lane;
 mod tree;
 
 pub use build::{Draft, Extras, build};

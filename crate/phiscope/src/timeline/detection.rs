@@ -17,10 +17,10 @@ pub fn language_of(bytes: &[u8], chosen: Option<Language>) -> Result<Language, E
     if holds_nir(&text) {
         return Ok(Language::Nir);
     }
-    if phiscope_import::is_bril(&text) {
+    if phiscope_front_bril::is_text(&text) {
         return Ok(Language::Bril);
     }
-    if phiscope_import::is_bril_json(&text) {
+    if phiscope_front_bril::is_json(&text) {
         return Ok(Language::BrilJson);
     }
     match advice(&text) {

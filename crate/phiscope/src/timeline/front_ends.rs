@@ -1,9 +1,8 @@
 //! The readers of languages other than NIR. A worker loads each when a source first needs it.
 
 use phiscope_core::error::Diagnostic;
+use phiscope_core::front::Translation;
 use phiscope_protocol::Language;
-
-pub type Translation = phiscope_core::text::Parsed;
 
 /// NIR needs no front end, so neither method is asked about it.
 pub trait FrontEnds {
@@ -24,10 +23,10 @@ impl FrontEnds for Linked {
 
     fn read(&self, language: Language, source: &[u8]) -> Result<Translation, Diagnostic> {
         match language {
-            Language::Nir => phiscope_core::text::read(&String::from_utf8_lossy(source)),
-            Language::Bril => phiscope_import::read_bril(&String::from_utf8_lossy(source)),
-            Language::BrilJson => phiscope_import::read_bril_json(&String::from_utf8_lossy(source)),
-            Language::Spirv => phiscope_import::read_spirv(source),
+            Language::Nir => unreachable!("NIR needs no front end"),
+            Language::Bril => phiscope_front_bril::read_text(&String::from_utf8_lossy(source)),
+            Language::BrilJson => phiscope_front_bril::read_json(&String::from_utf8_lossy(source)),
+            Language::Spirv => phiscope_front_spirv::read(source),
         }
     }
 }

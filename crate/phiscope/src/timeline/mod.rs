@@ -1,13 +1,10 @@
 //! A program taken through a pipeline.
 //!
 //! A [`Source`] holds the dumps. [`walk`] reads them and runs the passes, telling an [`Observer`]
-//! of each step. [`Steps`] is the observer that remembers them all, and a [`Frame`] is one function
-//! at one of its steps.
+//! of each step. [`Steps`] is the observer that remembers them all.
 
 mod detection;
-mod frame;
 mod front_ends;
-pub(crate) mod identity;
 pub mod pipeline;
 mod snapshots;
 mod source;
@@ -17,8 +14,7 @@ mod steps;
 mod walk;
 
 pub use detection::language_of;
-pub use frame::Frame;
-pub use front_ends::{FrontEnds, Linked, Translation};
+pub use front_ends::{FrontEnds, Linked};
 pub use source::{Dump, Source};
 pub use stats::{phi_count, stats};
 pub use step::{Origin, Step};

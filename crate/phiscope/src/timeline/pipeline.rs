@@ -2,19 +2,19 @@
 
 use std::sync::LazyLock;
 
-use phiscope_core::passes::{PASSES, PRESETS, Pass, PassOption};
+use phiscope_core::pass::{GivenOption, OptionKind, Options, Pass, PassOption};
 use phiscope_core::pipeline::{Invocation, Item, Pipeline};
-use phiscope_protocol::pipeline::{self as written, GivenOption, PipelineError};
+use phiscope_core::presets;
+use phiscope_protocol::pipeline::{self as written, PipelineError};
 use phiscope_protocol::{Catalogue, OptionInfo, PassInfo, Preset};
 
+use crate::explain;
+
 /// The part of the catalogue that a pipeline can name.
-pub static PASSES_AND_PRESETS: LazyLock<Catalogue> = LazyLock::new(|| {
-    let presets = PRESETS.map(|(name, text)| Preset { name: name.into(), pipeline: text.into() });
-    Catalogue {
-        passes: PASSES.iter().map(pass_info).collect(),
-        presets: presets.into(),
-        ..Catalogue::default()
-    }
+pub static PASSES_AND_PRESETS: LazyLock<Catalogue> = LazyLock::new(|| Catalogue {
+    passes: explain::passes().into_iter().map(pass_info).collect(),
+    presets: vec![preset("cleanup", presets::cleanup()), preset("full", presets::full())],
+    ..Catalogue::default()
 });
 
 pub fn parse(text: &str) -> Result<Pipeline, PipelineError> {
@@ -29,34 +29,20 @@ pub fn parse(text: &str) -> Result<Pipeline, PipelineError> {
     Ok(Pipeline { items })
 }
 
-pub fn write(pipeline: &Pipeline) -> written::Pipeline {
-    let mut items = Vec::new();
-    for item in &pipeline.items {
-        items.push(match item {
-            Item::Pass(invocation) => written::Item::Pass(write_invocation(invocation)),
-            Item::Repeat => written::Item::Repeat,
-            Item::EndRepeat => written::Item::EndRepeat,
-        });
-    }
-    written::Pipeline { items }
-}
-
-pub fn write_invocation(invocation: &Invocation) -> written::Invocation {
-    let mut options = Vec::new();
-    for &(option, number) in &invocation.options {
-        options.push(GivenOption { name: option.name.into(), number });
-    }
-    written::Invocation { pass: invocation.pass.name.into(), options }
-}
-
 fn resolve(invocation: &written::Invocation) -> Invocation {
-    let pass = Pass::named(&invocation.pass).expect("the catalogue lists only our passes");
+    let pass = explain::passes().into_iter().find(|pass| pass.name == invocation.pass);
+    let pass = pass.expect("the catalogue lists only our passes");
     let mut options = Vec::new();
     for given in &invocation.options {
         let option = pass.options.iter().find(|option| option.name == given.name);
-        options.push((option.expect("the catalogue lists only its options"), given.number));
+        let option = *option.expect("the catalogue lists only its options");
+        options.push(GivenOption { option, number: given.number });
     }
-    Invocation { pass, options }
+    Invocation { pass, options: Options(options) }
+}
+
+fn preset(name: &str, pipeline: Pipeline) -> Preset {
+    Preset { name: name.into(), pipeline: pipeline.to_string() }
 }
 
 fn pass_info(pass: &Pass) -> PassInfo {
@@ -73,8 +59,8 @@ fn option_info(option: &PassOption) -> OptionInfo {
     OptionInfo {
         name: option.name.into(),
         summary: option.summary.into(),
-        default: option.default,
-        is_fault: option.is_fault,
-        is_choice: option.is_choice,
+        default: option.default_number(),
+        is_fault: option.kind == OptionKind::Fault,
+        is_choice: option.kind == OptionKind::Choice,
     }
 }

@@ -1,12 +1,13 @@
 //! An input in any language, and the shaders and dumps in it.
 
 use phiscope_core::error::Diagnostic;
+use phiscope_core::front::Translation;
 use phiscope_core::ir::Module;
 use phiscope_core::text::Document;
 use phiscope_protocol::{Error, Language};
 
 use super::detection::language_of;
-use super::front_ends::{FrontEnds, Translation};
+use super::front_ends::FrontEnds;
 
 pub struct Source {
     pub language: Language,
@@ -47,9 +48,9 @@ impl Source {
         } else {
             Content::Translated(front_ends.read(language, bytes).map_err(error_of)?)
         };
-        let arguments = match language {
-            Language::Bril => phiscope_import::bril_arguments(&String::from_utf8_lossy(bytes)),
-            _ => Vec::new(),
+        let arguments = match &content {
+            Content::Nir { .. } => Vec::new(),
+            Content::Translated(translation) => translation.arguments.clone(),
         };
         Ok(Self { language, arguments, content })
     }
@@ -92,17 +93,21 @@ impl Source {
     }
 
     pub fn parse(&self, shader: usize, dump: usize) -> Result<Dump, Error> {
-        let parsed = match &self.content {
+        match &self.content {
             Content::Nir { document, .. } => {
-                document.parse(&document.shaders[shader][dump]).map_err(error_of)?
+                let parsed = document.parse(&document.shaders[shader][dump]).map_err(error_of)?;
+                Ok(Dump {
+                    module: parsed.module,
+                    notes: parsed.notes.into_iter().map(error_of).collect(),
+                    mesa_errors: parsed.mesa_errors.into_iter().map(error_of).collect(),
+                })
             }
-            Content::Translated(translation) => translation.clone(),
-        };
-        Ok(Dump {
-            module: parsed.module,
-            notes: parsed.notes.into_iter().map(error_of).collect(),
-            mesa_errors: parsed.mesa_errors.into_iter().map(error_of).collect(),
-        })
+            Content::Translated(translation) => Ok(Dump {
+                module: translation.module.clone(),
+                notes: translation.notes.iter().cloned().map(error_of).collect(),
+                mesa_errors: Vec::new(),
+            }),
+        }
     }
 
     /// Whether an error lies where the text ends, as in a log that a crash or a copy cut off.

@@ -1,7 +1,7 @@
 //! Counts and loop facts, as JSON.
 
 use phiscope_core::analysis::{Cfg, loop_facts};
-use phiscope_core::event::Recorder;
+use phiscope_core::recorder::Recorder;
 use phiscope_core::ir::{Function, Module};
 use serde::Serialize;
 
@@ -31,7 +31,7 @@ struct LoopStats {
 
 pub fn stats(module: &Module) -> String {
     let functions = module.functions.iter().map(function_stats).collect();
-    serde_json::to_string_pretty(&ModuleStats { functions }).unwrap_or_default()
+    serde_json::to_string_pretty(&ModuleStats { functions }).expect("stats are plain data")
 }
 
 pub fn phi_count(func: &Function) -> usize {

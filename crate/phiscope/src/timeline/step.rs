@@ -1,5 +1,6 @@
 //! One step: a dump that was read, or a pass that was run.
 
+use phiscope_core::driver::Remark;
 use phiscope_core::pipeline::Invocation;
 use phiscope_core::verify::Violation;
 
@@ -12,8 +13,7 @@ pub struct Step {
     pub violations: Vec<Violation>,
     /// Its violations are its own doing, and were not asked for.
     pub is_at_fault: bool,
-    /// Why its work is not finished. It completes "The pass ...".
-    pub remark: Option<String>,
+    pub remark: Option<Remark>,
 }
 
 pub enum Origin {

@@ -6,17 +6,20 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use phiscope_core::event::Recorder;
-use phiscope_core::ir::Module;
+use phiscope_core::driver::Recording;
+use phiscope_core::ir::{Module, Value};
+use phiscope_core::pass::Pass;
+use phiscope_core::recorder::Recorder;
 use phiscope_protocol::{Error, Program};
 
 use super::front_ends::Linked;
-use super::identity::{Keys, Outline};
 use super::snapshots::{Snapshot, Snapshots};
 use super::source::Source;
 use super::stats::phi_count;
 use super::step::{Origin, Step};
 use super::walk::{Dumps, Observer, Plan, Reading, Verification, walk};
+use crate::explain::{self, Story};
+use crate::frame::{Frame, Keys, Outline};
 
 pub struct Steps {
     pub source: Rc<Source>,
@@ -95,9 +98,10 @@ impl Steps {
         self.list[..=step].iter().rposition(Step::is_dump).unwrap_or(0)
     }
 
-    pub fn pass_name(&self, step: usize) -> Option<&'static str> {
+    /// `None` for a dump.
+    pub fn pass(&self, step: usize) -> Option<&'static Pass> {
         match &self.list[step].origin {
-            Origin::Pass { invocation, .. } => Some(invocation.pass.name),
+            Origin::Pass { invocation, .. } => Some(invocation.pass),
             Origin::Dump(_) => None,
         }
     }
@@ -115,21 +119,37 @@ impl Steps {
         module
     }
 
-    /// Runs a step's pass again on the module from before it. `recorded` names the one function
-    /// whose events are wanted.
-    pub fn apply(
-        &self,
-        step: usize,
-        module: &mut Module,
-        recorded: Option<(usize, &mut Recorder)>,
-    ) {
+    /// `None`, or a name that the step does not have, gives the entry.
+    pub fn frame(&self, step: usize, function: Option<&str>) -> Frame {
+        let module = self.module(step);
+        let index = function_index(&module, function);
+        let keys = self.keys(step, &module.functions[index].name);
+        Frame { module, index, keys }
+    }
+
+    /// Runs the step's pass again, with the recorder on. The decision that places `wanted_phi` is
+    /// told even if it comes after the limit.
+    pub fn story(&self, step: usize, function: Option<&str>, wanted_phi: Option<Value>) -> Story {
+        if self.list[step].is_dump() {
+            return Story::default();
+        }
+        let before = self.frame(step - 1, function);
+        let mut after = Module::clone(&before.module);
+        let mut recorder = Recorder::on(wanted_phi);
+        let recording = Recording { function: before.index, recorder: &mut recorder };
+        self.apply(step, &mut after, Some(recording));
+        explain::tell(&before, &after, &recorder)
+    }
+
+    /// Runs a step's pass again on the module from before it.
+    pub fn apply(&self, step: usize, module: &mut Module, recording: Option<Recording>) {
         if let Origin::Pass { invocation, .. } = &self.list[step].origin {
-            invocation.apply(module, &self.list[step - 1].violations, recorded);
+            invocation.apply(module, &self.list[step - 1].violations, recording);
         }
     }
 
     /// Our passes keep ids, so a step has the keys of its dump.
-    pub(crate) fn keys(&self, step: usize, function: &str) -> Rc<Keys> {
+    fn keys(&self, step: usize, function: &str) -> Rc<Keys> {
         let dump = self.last_dump(step);
         let mut all = self.keys.borrow_mut();
         let known = all.entry(function.into()).or_insert_with(|| vec![Rc::default()]);

@@ -180,11 +180,14 @@ fn run_passes(
     verification: Verification,
     observer: &mut dyn Observer,
 ) {
-    let mut driver = Driver::new(pipeline, module, verification == Verification::On);
+    let mut driver = match verification {
+        Verification::On => Driver::new(pipeline, module),
+        Verification::Off => Driver::unverified(pipeline),
+    };
     while let Some(done) = driver.step(Rc::make_mut(module)) {
         let invocation = done.invocation.clone();
         let step = Step {
-            title: pipeline::write_invocation(&invocation).to_string(),
+            title: invocation.to_string(),
             origin: Origin::Pass { invocation, item: done.item, round: done.round },
             changed: done.changed,
             violations: driver.violations.clone(),

@@ -1,13 +1,14 @@
 //! The claims of `const_prop`.
 
 use phiscope_core::analysis::Address;
-use phiscope_core::event::{Components, ConstantEvent, ConstantStep, Excerpt};
+use phiscope_core::passes::const_prop::{Components, ConstantEvent, ConstantStep};
+use phiscope_core::recorder::Excerpt;
 use phiscope_core::ir::{Block, Effect, Op, Seam, Value};
 
 use crate::evidence::{Evidence, Version};
 use crate::folding::is_folded;
 
-pub fn is_true(e: &Evidence, event: &ConstantEvent) -> bool {
+pub fn const_prop(e: &Evidence, event: &ConstantEvent) -> bool {
     let old = e.before;
     let available = &event.available;
     let is_gone = |killed: &Components| {

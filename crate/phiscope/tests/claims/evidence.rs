@@ -5,7 +5,8 @@ use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
 use phiscope_core::analysis::{Cfg, IfSpan, LoopSpan, Loops, Places};
-use phiscope_core::event::Event;
+use phiscope_core::pass::Pass;
+use phiscope_core::recorder::Event;
 use phiscope_core::ir::{Block, Function, Loop, Module, Seam, Table, User, Value};
 use phiscope_core::machine::{Machine, Oracle, Runner, Watched};
 use phiscope_core::text::{ShortForm, print_mesa};
@@ -14,23 +15,25 @@ use phiscope_testkit::generate::inputs;
 /// Instructions that each lane runs. A run that stops early is evidence as far as it goes.
 const FUEL: u64 = 5_000;
 
+pub type AnyEvent = Box<dyn Event>;
+
 pub struct Evidence<'a> {
-    pub pass: &'a str,
+    pub pass: &'a Pass,
     pub before: &'a Version<'a>,
     pub after: &'a Version<'a>,
     /// The step's other events.
-    pub earlier: &'a [Event],
-    pub later: &'a [Event],
+    pub earlier: &'a [AnyEvent],
+    pub later: &'a [AnyEvent],
 }
 
 impl Evidence<'_> {
     /// The earlier events from the last one that `starts` a run of them.
-    pub fn since(&self, starts: impl Fn(&Event) -> bool) -> &[Event] {
+    pub fn since(&self, starts: impl Fn(&AnyEvent) -> bool) -> &[AnyEvent] {
         &self.earlier[self.earlier.iter().rposition(starts).unwrap_or(0)..]
     }
 
     /// The later events, up to the next one that `starts` a run of them.
-    pub fn until(&self, starts: impl Fn(&Event) -> bool) -> &[Event] {
+    pub fn until(&self, starts: impl Fn(&AnyEvent) -> bool) -> &[AnyEvent] {
         &self.later[..self.later.iter().position(starts).unwrap_or(self.later.len())]
     }
 
@@ -97,13 +100,13 @@ impl<'a> Version<'a> {
         })
     }
 
-    pub fn home(&self, value: Value) -> Option<Block> {
+    pub fn def_block(&self, value: Value) -> Option<Block> {
         *self.def_blocks.get(value)?
     }
 
     pub fn user_block(&self, user: User) -> Option<Block> {
         match user {
-            User::Inst(value) => self.home(value),
+            User::Inst(value) => self.def_block(value),
             User::Condition(block) => Some(block),
         }
     }
@@ -189,7 +192,7 @@ impl<'a> Version<'a> {
     }
 
     pub fn is_in_loop(&self, value: Value, id: Loop) -> bool {
-        self.home(value).is_some_and(|home| self.loops.contains(id, home))
+        self.def_block(value).is_some_and(|def_block| self.loops.contains(id, def_block))
     }
 
     pub fn loop_span(&self, header: Block) -> LoopSpan {

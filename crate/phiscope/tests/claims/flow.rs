@@ -1,15 +1,18 @@
 //! The claims of the passes that change control flow in small steps.
 
-use phiscope_core::event::{Event, FlowEvent, OneWay};
+use phiscope_core::passes::continue_constructs::ConstructEvent;
+use phiscope_core::passes::dead_cf::{DeadCfEvent, OneWay};
+use phiscope_core::passes::lower_to_gotos::ToGotosEvent;
+use phiscope_core::passes::simplify_loops::SimplifyEvent;
 use phiscope_core::ir::{Block, Effect, Jump, Seam, Table};
 
 use crate::evidence::{Evidence, Version};
 
-pub fn is_true(e: &Evidence, event: &FlowEvent) -> bool {
+pub fn dead_cf(e: &Evidence, event: &DeadCfEvent) -> bool {
     let old = e.before;
     let new = e.after;
     match *event {
-        FlowEvent::Decided { block, taken, reason } => {
+        DeadCfEvent::Decided { block, taken, reason } => {
             let succs = old.cfg.succs(block);
             old.func[block].seam.condition().is_some()
                 && match reason {
@@ -25,7 +28,7 @@ pub fn is_true(e: &Evidence, event: &FlowEvent) -> bool {
                     OneWay::SameTarget => succs.len() == 1,
                 }
         }
-        FlowEvent::Pointless { block } => {
+        DeadCfEvent::Pointless { block } => {
             let span = old.if_span(block);
             let reachable = still_reachable(e);
             let is_idle = |&inner: &Block| {
@@ -36,33 +39,50 @@ pub fn is_true(e: &Evidence, event: &FlowEvent) -> bool {
             old.blocks(span.before + 1..=span.else_last).iter().all(is_idle)
                 && old.func.phis(old.func.layout[span.after()]).is_empty()
         }
-        FlowEvent::Unreachable { block } => {
+        DeadCfEvent::Unreachable { block } => {
             !still_reachable(e)[block]
-                && old.func[block].insts.iter().all(|&value| new.home(value).is_none())
+                && old.func[block].insts.iter().all(|&value| new.def_block(value).is_none())
         }
-        FlowEvent::UseUndefined { value, block, .. } => {
+        DeadCfEvent::UseUndefined { value, block, .. } => {
             !still_reachable(e)[block] && !new.func[value].is_undef()
         }
-        FlowEvent::SpelledOut { block } => {
+    }
+}
+
+pub fn lower_to_gotos(e: &Evidence, event: &ToGotosEvent) -> bool {
+    let old = e.before;
+    let new = e.after;
+    let ToGotosEvent::SpelledOut { block } = *event;
             old.cfg.succs(block) == new.cfg.succs(block)
                 && matches!(new.func[block].seam, Seam::Goto(_) | Seam::Branch { .. })
-        }
-        FlowEvent::ConstructDropped { header } => ways_into_construct(old, header).is_empty(),
-        FlowEvent::ConstructInlined { header, host } => ways_into_construct(old, header) == [host],
-        FlowEvent::ConstructMovedToTop { header } => ways_into_construct(old, header).len() > 1,
-        FlowEvent::ContinueDropped { header } => {
+}
+
+pub fn continue_constructs(e: &Evidence, event: &ConstructEvent) -> bool {
+    let old = e.before;
+    match *event {
+        ConstructEvent::Dropped { header } => ways_into_construct(old, header).is_empty(),
+        ConstructEvent::Inlined { header, host } => ways_into_construct(old, header) == [host],
+        ConstructEvent::MovedToTop { header } => ways_into_construct(old, header).len() > 1,
+    }
+}
+
+pub fn simplify_loops(e: &Evidence, event: &SimplifyEvent) -> bool {
+    let old = e.before;
+    let new = e.after;
+    match *event {
+        SimplifyEvent::ContinueDropped { header } => {
             let body = old.blocks(old.loop_span(header).positions());
             let last = new.loop_at(header).map(|_| new.func.layout[new.loop_span(header).last]);
             body.iter().any(|&block| old.func[block].jump == Some(Jump::Continue))
                 && last.is_none_or(|last| new.func[last].jump != Some(Jump::Continue))
         }
-        FlowEvent::ArmMoved { block, stays_when } => {
+        SimplifyEvent::ArmMoved { block, stays_when } => {
             let staying = old.blocks(old.if_span(block).arm(stays_when));
             let first = &old.func[staying[0]];
             arm_ends_in(old, block, !stays_when, Jump::Break)
                 && (staying.len() > 1 || !first.insts.is_empty() || first.jump.is_some())
         }
-        FlowEvent::JumpsSunk { block, jump } => {
+        SimplifyEvent::JumpsSunk { block, jump } => {
             arm_ends_in(old, block, true, jump) && arm_ends_in(old, block, false, jump)
         }
     }
@@ -73,7 +93,7 @@ fn still_reachable(e: &Evidence) -> Table<Block, bool> {
     let old = e.before;
     let mut only_way = old.func.blocks.side_table(None);
     for event in e.earlier {
-        if let Event::Flow(FlowEvent::Decided { block, taken, .. }) = *event {
+        if let Some(&DeadCfEvent::Decided { block, taken, .. }) = event.downcast() {
             only_way[block] = Some(old.cfg.succs(block)[usize::from(!taken)]);
         }
     }

@@ -1,11 +1,11 @@
 //! The claims of the structurizer.
 
-use phiscope_core::event::{Event, ForkKind, GotoEvent, Targets};
+use phiscope_core::passes::structurize::{ForkKind, GotoEvent, Targets};
 use phiscope_core::ir::{Block, Function, Jump, Local, Op};
 
-use crate::evidence::{Evidence, same_blocks};
+use crate::evidence::{AnyEvent, Evidence, same_blocks};
 
-pub fn is_true(e: &Evidence, event: &GotoEvent) -> bool {
+pub fn structurize(e: &Evidence, event: &GotoEvent) -> bool {
     let graph = e.before;
     match *event {
         GotoEvent::Placed { block, ref targets } => {
@@ -78,8 +78,8 @@ pub fn is_true(e: &Evidence, event: &GotoEvent) -> bool {
     }
 }
 
-fn events(all: &[Event]) -> impl Iterator<Item = &GotoEvent> {
-    all.iter().filter_map(|event| if let Event::Goto(event) = event { Some(event) } else { None })
+fn events(all: &[AnyEvent]) -> impl Iterator<Item = &GotoEvent> {
+    all.iter().filter_map(|event| event.downcast())
 }
 
 /// `None` until the block is placed.
@@ -94,7 +94,7 @@ fn targets_of<'a>(e: &'a Evidence, wanted: Block) -> Option<&'a Targets> {
 fn later_levels(e: &Evidence) -> Vec<Block> {
     let mut siblings = Vec::new();
     for event in e.later {
-        let Event::Goto(GotoEvent::Level { number: 2.., blocks, .. }) = event else { break };
+        let Some(GotoEvent::Level { number: 2.., blocks, .. }) = event.downcast() else { break };
         siblings.extend(blocks);
     }
     siblings

@@ -1,13 +1,15 @@
 //! The claims of loop analysis and unrolling. Counts are checked against runs.
 
-use phiscope_core::analysis::{Complexity, LoopFacts, loop_facts};
-use phiscope_core::event::{Event, Kept, LoopEvent, Recorder};
+use phiscope_core::analysis::{Complexity, LoopEvent, LoopFacts, loop_facts};
+use phiscope_core::edit::MergingPhi;
+use phiscope_core::passes::loop_unroll::{Kept, UnrollEvent};
+use phiscope_core::recorder::Recorder;
 use phiscope_core::ir::{Block, Jump};
 use phiscope_core::limits;
 
 use crate::evidence::{Evidence, Version};
 
-pub fn is_true(e: &Evidence, event: &LoopEvent) -> bool {
+pub fn loop_analyze(e: &Evidence, event: &LoopEvent) -> bool {
     let old = e.before;
     match *event {
         LoopEvent::Entered { header } => old.loop_at(header).is_some(),
@@ -33,41 +35,49 @@ pub fn is_true(e: &Evidence, event: &LoopEvent) -> bool {
                 })
         }
         LoopEvent::Concluded { header, ref facts } => is_conclusion(e, header, facts),
-        LoopEvent::NextRound => e.earlier.iter().any(|event| {
-            matches!(event, Event::Loop(LoopEvent::Unrolled { .. } | LoopEvent::Unwrapped { .. }))
+    }
+}
+
+pub fn loop_unroll(e: &Evidence, event: &UnrollEvent) -> bool {
+    let old = e.before;
+    match *event {
+        UnrollEvent::NextRound => e.earlier.iter().any(|event| {
+            matches!(event.downcast(), Some(UnrollEvent::Unrolled { .. } | UnrollEvent::Unwrapped { .. }))
         }),
-        LoopEvent::Kept { header, reason } => is_kept(e.after, header, reason),
-        LoopEvent::Unrolled { header, trips, tests_kept } => {
+        UnrollEvent::Kept { header, reason } => is_kept(e.after, header, reason),
+        UnrollEvent::Unrolled { header, trips, tests_kept } => {
             let agrees =
                 |visit: &Visit| visit.repeats(header, trips, tests_kept == 0 && visit.ends);
             e.after.loop_at(header).is_none() && visits(old, header).iter().all(agrees)
         }
-        LoopEvent::Unwrapped { header, is_complex: false } => {
+        UnrollEvent::Unwrapped { header, is_complex: false } => {
             e.after.loop_at(header).is_none()
                 && visits(old, header).iter().all(|visit| visit.repeats(header, 0, true))
         }
-        LoopEvent::Unwrapped { header, is_complex: true } => {
+        UnrollEvent::Unwrapped { header, is_complex: true } => {
             // An inner loop that was unwrapped in this way has left its jumps to this one.
             let is_heir = e.earlier.iter().any(|event| {
-                matches!(event, Event::Loop(LoopEvent::Unwrapped { is_complex: true, .. }))
+                matches!(event.downcast(), Some(UnrollEvent::Unwrapped { is_complex: true, .. }))
             });
             e.after.loop_at(header).is_none()
                 && (is_heir || facts_of(old, header).complexity.is_some())
         }
-        LoopEvent::Merged { phi, block } => {
+    }
+}
+
+pub fn merging_phi(e: &Evidence, event: &MergingPhi) -> bool {
+    let MergingPhi { phi, block } = *event;
             e.is_new(phi)
                 && e.after.func[phi].is_phi()
-                && e.after.home(phi).is_none_or(|home| home == block)
-        }
-    }
+                && e.after.def_block(phi).is_none_or(|def_block| def_block == block)
 }
 
 fn is_conclusion(e: &Evidence, header: Block, facts: &LoopFacts) -> bool {
     let old = e.before;
     let body = old.blocks(old.loop_span(header).positions());
     let mut exits = Vec::new();
-    for event in e.since(|event| matches!(event, Event::Loop(LoopEvent::Entered { .. }))) {
-        if let Event::Loop(LoopEvent::Terminator { exit, .. }) = *event {
+    for event in e.since(|event| matches!(event.downcast(), Some(LoopEvent::Entered { .. }))) {
+        if let Some(&LoopEvent::Terminator { exit, .. }) = event.downcast() {
             exits.push(exit);
         }
     }

@@ -1,5 +1,5 @@
 //! Checks what each decision claims against the function before and after its step, and against
-//! runs of it. No `match` over events here has a catch-all, so a new kind must be given a check.
+//! runs of it. An event with no check fails, so a new kind must be given one.
 
 mod constants;
 mod dominance;
@@ -14,11 +14,13 @@ mod values;
 use std::collections::BTreeSet;
 
 use evidence::{Evidence, Version};
-use phiscope::explain::story;
+use phiscope::explain::passes;
 use phiscope::timeline::Steps;
-use phiscope_core::event::{Event, Recorder};
+use phiscope_core::driver::Recording;
+use phiscope_core::pass::Pass;
+use phiscope_core::recorder::{Event, Recorder};
 use phiscope_core::ir::Module;
-use phiscope_core::passes::PASSES;
+use phiscope_core::passes::{loop_unroll, simplify_loops};
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_protocol::Program;
 use phiscope_testkit::generate::{Shape, counted_loop, program};
@@ -36,22 +38,45 @@ const PIPELINES: [&str; 5] = [
     "lower_goto_ifs(no_outside_set)",
 ];
 
-fn is_true(evidence: &Evidence, event: &Event) -> bool {
-    match event {
-        Event::Dominance(event) => dominance::is_true(evidence, event),
-        Event::Phi(event) => phis::is_true(evidence, event),
-        Event::Goto(event) => gotos::is_true(evidence, event),
-        Event::Loop(event) => loops::is_true(evidence, event),
-        Event::Constant(event) => constants::is_true(evidence, event),
-        Event::Value(event) => values::is_true(evidence, event),
-        Event::Flow(event) => flow::is_true(evidence, event),
-    }
+fn is_true(e: &Evidence, event: &dyn Event) -> bool {
+    let answers = [
+        judge(e, event, constants::const_prop),
+        judge(e, event, dominance::dominators),
+        judge(e, event, dominance::frontiers),
+        judge(e, event, flow::continue_constructs),
+        judge(e, event, flow::dead_cf),
+        judge(e, event, flow::lower_to_gotos),
+        judge(e, event, flow::simplify_loops),
+        judge(e, event, gotos::structurize),
+        judge(e, event, loops::loop_analyze),
+        judge(e, event, loops::loop_unroll),
+        judge(e, event, loops::merging_phi),
+        judge(e, event, phis::phi_builder),
+        judge(e, event, phis::repair_ssa),
+        judge(e, event, phis::vars_to_ssa),
+        judge(e, event, values::const_fold),
+        judge(e, event, values::copy_prop),
+        judge(e, event, values::dce),
+        judge(e, event, values::divergence),
+        judge(e, event, values::from_ssa),
+        judge(e, event, values::lcssa),
+        judge(e, event, values::licm),
+        judge(e, event, values::rebuilt_deref),
+        judge(e, event, values::remove_phis),
+    ];
+    let answer = answers.into_iter().flatten().next();
+    answer.unwrap_or_else(|| panic!("there is no check for {event:?}"))
+}
+
+/// `None` if the check is for another type of event.
+fn judge<E: Event>(e: &Evidence, event: &dyn Event, check: fn(&Evidence, &E) -> bool) -> Option<bool> {
+    Some(check(e, event.downcast()?))
 }
 
 fn check_pipeline(name: &str, source: &[u8], pipeline: &str) {
     let steps = Steps::open(&Program::new(source, pipeline)).unwrap();
     for step in 0..steps.list.len() {
-        if steps.pass_name(step).is_some() {
+        if steps.pass(step).is_some() {
             for function in 0..steps.module(step).functions.len() {
                 check_step(&format!("{name}, step {step} of `{pipeline}`"), &steps, step, function);
             }
@@ -63,7 +88,7 @@ fn check_step(place: &str, steps: &Steps, step: usize, function: usize) {
     let old = steps.module(step - 1);
     let mut new = Module::clone(&old);
     let mut recorder = Recorder::on(None);
-    steps.apply(step, &mut new, Some((function, &mut recorder)));
+    steps.apply(step, &mut new, Some(Recording { function, recorder: &mut recorder }));
     let events = recorder.events;
     let before = Version::new(&old, function);
     let after = Version::new(&new, function);
@@ -72,15 +97,15 @@ fn check_step(place: &str, steps: &Steps, step: usize, function: usize) {
         assert!(is_unchanged, "{place} changes this without a decision:\n{}", before.text());
         return;
     }
-    let pass = steps.pass_name(step).unwrap();
-    let sentences = story(steps, step, Some(&before.func.name), None).sentences;
+    let pass = steps.pass(step).unwrap();
+    let sentences = steps.story(step, Some(&before.func.name), None).sentences;
     let names = names_in(&(before.text() + &after.text()));
     for (at, event) in events.iter().enumerate() {
         let earlier = &events[..at];
         let later = &events[at + 1..];
         let evidence = Evidence { pass, before: &before, after: &after, earlier, later };
         let sentence = &sentences[at].text;
-        let fault = if !is_true(&evidence, event) {
+        let fault = if !is_true(&evidence, &**event) {
             "is false"
         } else if !is_whole(sentence) {
             "is no whole sentence"
@@ -95,7 +120,7 @@ fn check_step(place: &str, steps: &Steps, step: usize, function: usize) {
 }
 
 /// These passes have stages, and speak of values that one stage makes and a later one removes.
-const MAKE_PASSING_VALUES: [&str; 2] = ["loop_unroll", "simplify_loops"];
+static MAKE_PASSING_VALUES: [&Pass; 2] = [&loop_unroll::PASS, &simplify_loops::PASS];
 
 /// Each `%name`, without what follows a dot.
 fn names_in(text: &str) -> BTreeSet<String> {
@@ -146,7 +171,7 @@ fn decisions_on_generated_programs_are_true() {
 fn decisions_of_each_pass_are_true() {
     for seed in seeds(3) {
         let source = print_mesa(&program(seed, Shape::Structured, 20));
-        for pass in PASSES {
+        for pass in passes() {
             let pipeline = format!("vars_to_ssa, {}", pass.name);
             check_pipeline(&format!("program {seed}"), source.as_bytes(), &pipeline);
         }

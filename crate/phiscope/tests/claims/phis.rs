@@ -1,29 +1,40 @@
 //! The claims of the phi builder. It changes no edge, so its graph is the one after the step.
 
 use phiscope_core::analysis::{Address, Obstacle};
-use phiscope_core::event::{Event, PhiEvent, Subject};
-use phiscope_core::ir::{Block, DerefStep, Effect, Id, Inst, Op, User, Value};
+use phiscope_core::edit::{PhiEvent, Subject};
+use phiscope_core::passes::repair_ssa::{self, RepairEvent};
+use phiscope_core::passes::vars_to_ssa::PromotionEvent;
+use phiscope_core::ir::{Block, DerefStep, Effect, Id, Inst, Intrinsic, Op, User, Value};
 
-use crate::evidence::{Evidence, Version, same_blocks};
+use crate::evidence::{AnyEvent, Evidence, Version, same_blocks};
 
-pub fn is_true(e: &Evidence, event: &PhiEvent) -> bool {
+pub fn vars_to_ssa(e: &Evidence, event: &PromotionEvent) -> bool {
     let graph = e.after;
     match *event {
-        PhiEvent::StaysInMemory { ref name, obstacle } => {
+        PromotionEvent::StaysInMemory { ref name, obstacle } => {
             let variable = name.split(['[', '.']).next().unwrap();
             let old = derefs_of(e.before, variable);
             !derefs_of(e.after, variable).is_empty()
                 && old.iter().any(|&deref| has_obstacle(e.before, deref, obstacle))
         }
-        PhiEvent::Split { copy } => is_copy(&e.before.func[copy]) && !is_copy(&graph.func[copy]),
-        PhiEvent::Broken { value, home, user, block } => {
+        PromotionEvent::Split { copy } => is_copy(&e.before.func[copy]) && !is_copy(&graph.func[copy]),
+    }
+}
+
+pub fn repair_ssa(e: &Evidence, event: &RepairEvent) -> bool {
+    let graph = e.after;
+    let RepairEvent::Broken { value, def_block, user, block } = *event;
             // The other passes that repair have moved code by then.
             let is_as_before =
-                e.pass == "repair_ssa" && !matches!(user, User::Inst(v) if e.is_new(v));
-            !graph.dominates(home, block)
-                && graph.home(value).is_none_or(|now| now == home)
+                *e.pass == repair_ssa::PASS && !matches!(user, User::Inst(v) if e.is_new(v));
+            !graph.dominates(def_block, block)
+                && graph.def_block(value).is_none_or(|now| now == def_block)
                 && (!is_as_before || e.before.reads(user, value))
-        }
+}
+
+pub fn phi_builder(e: &Evidence, event: &PhiEvent) -> bool {
+    let graph = e.after;
+    match *event {
         PhiEvent::Defined { ref subject, ref blocks } => match *subject {
             Subject::Variable(ref name) => {
                 let mut writers = Vec::new();
@@ -35,8 +46,8 @@ pub fn is_true(e: &Evidence, event: &PhiEvent) -> bool {
                 writers.dedup();
                 same_blocks(blocks, &writers)
             }
-            Subject::Value(value) => graph.home(value).is_none_or(|home| {
-                *blocks == Vec::from_iter(graph.is_reachable(home).then_some(home))
+            Subject::Value(value) => graph.def_block(value).is_none_or(|def_block| {
+                *blocks == Vec::from_iter(graph.is_reachable(def_block).then_some(def_block))
             }),
             Subject::Phi(phi) => {
                 e.before.func[phi].is_phi() && blocks.len() <= e.before.func[phi].operands.len()
@@ -72,12 +83,12 @@ pub fn is_true(e: &Evidence, event: &PhiEvent) -> bool {
     }
 }
 
-fn starts_subject(event: &Event) -> bool {
-    matches!(event, Event::Phi(PhiEvent::Defined { .. }))
+fn starts_subject(event: &AnyEvent) -> bool {
+    matches!(event.downcast(), Some(PhiEvent::Defined { .. }))
 }
 
 fn writing_blocks<'a>(e: &'a Evidence) -> &'a [Block] {
-    let Event::Phi(PhiEvent::Defined { blocks, .. }) = &e.since(starts_subject)[0] else {
+    let Some(PhiEvent::Defined { blocks, .. }) = e.since(starts_subject)[0].downcast() else {
         panic!("the subject was never introduced")
     };
     blocks
@@ -86,7 +97,7 @@ fn writing_blocks<'a>(e: &'a Evidence) -> &'a [Block] {
 fn worklist_so_far(e: &Evidence) -> Vec<Block> {
     let mut listed = writing_blocks(e).to_vec();
     for event in e.since(starts_subject) {
-        if let Event::Phi(PhiEvent::Visited { added, .. }) = event {
+        if let Some(PhiEvent::Visited { added, .. }) = event.downcast() {
             listed.extend(added);
         }
     }
@@ -94,8 +105,8 @@ fn worklist_so_far(e: &Evidence) -> Vec<Block> {
 }
 
 fn phi_placed_in(e: &Evidence, wanted: Block) -> Option<Value> {
-    e.since(starts_subject).iter().find_map(|event| match *event {
-        Event::Phi(PhiEvent::Placed { block, phi, .. }) if block == wanted => Some(phi),
+    e.since(starts_subject).iter().find_map(|event| match event.downcast() {
+        Some(&PhiEvent::Placed { block, phi, .. }) if block == wanted => Some(phi),
         _ => None,
     })
 }
@@ -110,7 +121,7 @@ fn blocks_that_read_first(e: &Evidence, subject: &Subject) -> Vec<Block> {
         }
     } else {
         for event in e.until(starts_subject) {
-            if let Event::Phi(PhiEvent::Renamed { block, .. }) = *event
+            if let Some(&PhiEvent::Renamed { block, .. }) = event.downcast()
                 && !has_fused(e, subject, block)
             {
                 readers.push(block);
@@ -128,8 +139,8 @@ fn has_fused(e: &Evidence, subject: &Subject, block: Block) -> bool {
 /// The `copy_deref` that a new load was split from, or else the instruction itself.
 fn as_before(e: &Evidence, value: Value) -> Value {
     let Some(ordinal) = value.index().checked_sub(e.before.func.insts.len()) else { return value };
-    match e.earlier[ordinal] {
-        Event::Phi(PhiEvent::Split { copy }) => copy,
+    match e.earlier[ordinal].downcast() {
+        Some(&PromotionEvent::Split { copy }) => copy,
         _ => panic!("{value:?} is new, but not from a copy"),
     }
 }
@@ -151,7 +162,7 @@ fn reaches(e: &Evidence, subject: &Subject, user: User, start: Block, value: Val
         if (block != start && writing_blocks(e).contains(&block)) || has_fused(e, subject, block) {
             return match *subject {
                 Subject::Value(broken) => value == broken,
-                _ => e.after.home(value).is_none_or(|home| e.after.dominates(home, block)),
+                _ => e.after.def_block(value).is_none_or(|def_block| e.after.dominates(def_block, block)),
             };
         }
         if let Some(phi) = phi_placed_in(e, block) {
@@ -209,7 +220,7 @@ fn accesses(version: &Version, name: &str) -> Vec<Access> {
 }
 
 fn is_copy(inst: &Inst) -> bool {
-    matches!(&inst.op, Op::Intrinsic(intrinsic) if intrinsic.name == "copy_deref")
+    inst.is_intrinsic(Intrinsic::CopyDeref)
 }
 
 fn derefs_of(version: &Version, variable: &str) -> Vec<Value> {

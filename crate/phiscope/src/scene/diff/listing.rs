@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::scene::code::code_of;
 use crate::scene::comparer::Comparer;
-use crate::timeline::Frame;
+use crate::frame::Frame;
 
 #[derive(Default)]
 pub struct Listing {

@@ -8,7 +8,7 @@ use phiscope_protocol::scene::{Code, Span, Token};
 
 use super::listing::Listing;
 use crate::scene::comparer::Comparer;
-use crate::timeline::Frame;
+use crate::frame::Frame;
 
 pub fn mesa_listing(frame: &Frame, comparer: &Comparer) -> Listing {
     let alone = Module {

@@ -8,15 +8,16 @@ use phiscope_protocol::scene::{Change, Code, Token};
 use phiscope_protocol::{DiffLine, Syntax, View};
 
 use super::comparer::{Comparer, Numbers, has_marks};
-use crate::timeline::identity::common_subsequence;
-use crate::timeline::{Frame, Steps};
+use crate::frame::common_subsequence;
+use crate::frame::Frame;
+use crate::timeline::{Steps};
 use listing::{Listing, short_listing};
 use mesa::mesa_listing;
 
 pub fn diff(steps: &Steps, step: usize, view: &View) -> Vec<DiffLine> {
     let base = view.compared.unwrap_or(step.saturating_sub(1));
-    let old = Frame::new(steps, steps.nearest(Some(base)), view.function.as_deref());
-    let new = Frame::new(steps, step, view.function.as_deref());
+    let old = steps.frame(steps.nearest(Some(base)), view.function.as_deref());
+    let new = steps.frame(step, view.function.as_deref());
     let mut lines = Vec::from_iter(note_on_marks(old.func(), new.func()));
     if view.syntax == Syntax::Mesa {
         let comparer = Comparer::new(&old, &new, Numbers::InTextOrder);

@@ -1,5 +1,7 @@
 //! Lists, counts and plurals.
 
+/// Rows of an algorithm's table that are shown.
+pub const ROWS_SHOWN: usize = 32;
 /// Items of a list that are shown.
 const SHOWN: usize = 16;
 
@@ -9,7 +11,7 @@ pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 /// For a list that has lost some items already.
-pub(super) fn listed_with_more(
+pub fn listed_with_more(
     items: impl ExactSizeIterator<Item = String>,
     left_out: usize,
 ) -> String {
@@ -26,6 +28,6 @@ pub(super) fn listed_with_more(
 }
 
 /// The form of a verb that suits this many subjects.
-pub(super) fn agreeing<'a, T>(subjects: &[T], singular: &'a str, plural: &'a str) -> &'a str {
+pub fn agreeing<'a, T>(subjects: &[T], singular: &'a str, plural: &'a str) -> &'a str {
     if subjects.len() == 1 { singular } else { plural }
 }

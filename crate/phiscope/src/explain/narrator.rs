@@ -2,19 +2,20 @@
 
 use std::fmt::Display;
 
-use phiscope_core::ir::{Block, Function, Module, Op, Operand, Table, User, Value};
+use phiscope_core::ir::{Block, Function, Local, Module, Op, Operand, Table, User, Value};
 use phiscope_core::text::ShortForm;
+use phiscope_protocol::Sentence;
 use phiscope_protocol::scene::Light;
+use phiscope_protocol::wording::counted;
 
-use super::Sentence;
-use super::{counted, listed};
-use crate::timeline::Frame;
-use crate::timeline::identity::Keys;
+use super::wording::listed;
+use crate::frame::{Frame, Keys};
 
 /// Blocks of one list that are lit. Every sentence of a step is kept, so each must stay small.
 const BLOCKS_LIT: usize = 256;
 
-pub(super) struct Narrator<'a> {
+pub struct Narrator<'a> {
+    /// Before the step.
     pub old: &'a Function,
     pub old_def_blocks: Table<Value, Option<Block>>,
     old_form: ShortForm<'a>,
@@ -91,6 +92,10 @@ impl<'a> Narrator<'a> {
         } else {
             self.func.value_name(value).to_string()
         }
+    }
+
+    pub fn variable(&self, local: Local) -> &'a str {
+        &self.func.locals[local].name
     }
 
     pub fn operand(&mut self, operand: Operand) -> String {

@@ -1,27 +1,29 @@
-//! One function at one step, with the keys of its blocks and values.
+//! One function at one step, with keys that name the same block or value in every step.
+//!
+//! Our passes never reuse an id, so ids would do. Mesa renumbers between the dumps of a log, so each
+//! dump is lined up with the one before by its structure, and takes over the keys of what matches.
+
+mod keys;
+mod matching;
+mod outline;
 
 use std::rc::Rc;
 
 use phiscope_core::ir::{Block, Function, Module, Value};
 use phiscope_core::text::ShortForm;
 
-use super::identity::Keys;
-use super::steps::{Steps, function_index};
+pub(crate) use keys::Keys;
+pub(crate) use matching::common_subsequence;
+pub(crate) use outline::{Outline, constant_hashes};
 
 pub struct Frame {
     pub module: Rc<Module>,
+    /// Of the function, in the module.
     pub index: usize,
     pub(crate) keys: Rc<Keys>,
 }
 
 impl Frame {
-    pub fn new(steps: &Steps, step: usize, function: Option<&str>) -> Self {
-        let module = steps.module(step);
-        let index = function_index(&module, function);
-        let keys = steps.keys(step, &module.functions[index].name);
-        Self { module, index, keys }
-    }
-
     pub fn func(&self) -> &Function {
         &self.module.functions[self.index]
     }
@@ -37,8 +39,7 @@ impl Frame {
 
     pub fn value_named(&self, name: &str) -> Option<Value> {
         let func = self.func();
-        func.placed()
-            .map(|(_, value)| value)
-            .find(|&value| func[value].has_result() && func.value_name(value).to_string() == name)
+        let mut values = func.placed().map(|(_, value)| value);
+        values.find(|&value| func[value].has_result() && func.value_name(value).to_string() == name)
     }
 }

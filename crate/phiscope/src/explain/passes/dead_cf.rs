@@ -1,0 +1,51 @@
+//! The words for removing dead control flow.
+
+use phiscope_core::passes::dead_cf::{DeadCfEvent, OneWay, PASS};
+use phiscope_protocol::scene::Light::{Focus, Related};
+
+use crate::explain::explanation::Explanation;
+use crate::explain::narrator::Narrator;
+use crate::explain::story::{Teller, teller};
+
+pub static EXPLANATION: Explanation = Explanation::new(&PASS, teller::<Words>);
+
+#[derive(Default)]
+struct Words;
+
+impl Teller for Words {
+    type Event = DeadCfEvent;
+
+    fn tell(&mut self, n: &mut Narrator, event: &DeadCfEvent) -> String {
+        match *event {
+            DeadCfEvent::Decided { block, taken, reason } => decided(&n.branch(block, Focus), taken, reason),
+            DeadCfEvent::Pointless { block } => format!(
+                "Neither arm of {} has an effect or feeds a phi, so it goes.",
+                n.branch(block, Focus)
+            ),
+            DeadCfEvent::Unreachable { block } => {
+                format!("No path reaches {}, so its code goes.", n.block(block, Related))
+            }
+            DeadCfEvent::UseUndefined { value, user, block } => format!(
+                "No path reaches {}, so from there {} takes `undefined` in place of {}.",
+                n.block(block, Related),
+                n.user(user),
+                n.value(value)
+            ),
+        }
+    }
+}
+
+fn decided(branch: &str, taken: bool, reason: OneWay) -> String {
+    match reason {
+        OneWay::Constant(_) => {
+            format!("The condition of {branch} is always {taken}, so the other way goes.")
+        }
+        OneWay::Undefined(_) => format!(
+            "The condition of {branch} is undefined, so either way will do: the {taken} one is \
+             kept."
+        ),
+        OneWay::SameTarget => {
+            format!("Both ways of {branch} lead to one block, so it becomes a goto.")
+        }
+    }
+}

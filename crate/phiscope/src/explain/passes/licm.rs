@@ -1,0 +1,93 @@
+//! The words for hoisting, and the overlay of the values that vary in a loop and that do not.
+
+use phiscope_core::analysis::{Induction, Invariance};
+use phiscope_core::passes::licm::{Held, LicmEvent, PASS};
+use phiscope_protocol::Overlay;
+use phiscope_protocol::scene::Light::{Context, Focus};
+use phiscope_protocol::scene::Node;
+
+use crate::explain::explanation::Explanation;
+use crate::explain::narrator::Narrator;
+use crate::explain::overlay::{Graph, OverlayKind, STRUCTURE, Tags, is_shown};
+use crate::explain::story::{Teller, teller};
+
+pub static EXPLANATION: Explanation =
+    Explanation { pass: &PASS, teller: teller::<Words>, overlays: &[VALUES], exercises: &[] };
+
+#[derive(Default)]
+struct Words;
+
+impl Teller for Words {
+    type Event = LicmEvent;
+
+    fn tell(&mut self, n: &mut Narrator, event: &LicmEvent) -> String {
+        match *event {
+            LicmEvent::Hoisted { value, header, preheader } => format!(
+                "{} is pure, and nothing that it reads changes in the loop at {}, so it moves to \
+                 {}.",
+                n.instruction(value),
+                n.block(header, Context),
+                n.block(preheader, Focus)
+            ),
+            LicmEvent::Held { value, header, reason } => {
+                let reason = why_held(n, reason);
+                let inst = n.instruction(value);
+                format!("{inst} stays in the loop at {}: {reason}.", n.block(header, Context))
+            }
+        }
+    }
+}
+
+fn why_held(n: &mut Narrator, reason: Held) -> String {
+    match reason {
+        Held::Varies(operand) => format!("it reads {}, which stays there", n.instruction(operand)),
+        Held::NotPure => "it reads or writes memory, or has some other effect".into(),
+        Held::Irreducible => "the loop has several entries, and so no preheader".into(),
+    }
+}
+
+const VALUES: OverlayKind = OverlayKind {
+    name: Overlay::from_static("values"),
+    title: "Induction and invariant values",
+    rank: 40,
+    shows_at_own_step: false,
+    draw,
+    why_empty,
+};
+
+const INDUCTION: &str = "induction";
+const INVARIANT: &str = "invariant";
+
+fn draw(graph: &Graph, tags: &mut Tags) {
+    let Graph { func, cfg, loops } = *graph;
+    for &span in cfg.structure.loops.values() {
+        // Each component of a vector is a counter of its own.
+        let mut counters = Induction::of_loop(func, span);
+        counters.dedup_by_key(|counter| counter.phi.0);
+        for counter in counters {
+            tags.add(counter.phi.0, INDUCTION);
+        }
+    }
+    let invariance = Invariance::new(func, cfg, loops, |_, _| None);
+    for (block, value) in func.placed() {
+        if let Some(id) = loops.innermost(block)
+            && func[value].has_result()
+            && invariance.is_invariant(value, id)
+        {
+            tags.add(value, INVARIANT);
+        }
+    }
+}
+
+fn why_empty(graph: &Graph, nodes: &[Node]) -> Option<String> {
+    if graph.loops.all.is_empty() {
+        Some("There are no induction or invariant values: there is no loop.".into())
+    } else if !graph.func.is_structured() {
+        Some(format!("Induction values need {STRUCTURE}."))
+    } else if !is_shown(INDUCTION, nodes) && !is_shown(INVARIANT, nodes) {
+        let hint = graph.hint_about_variables();
+        Some(format!("No value shown is an induction or an invariant value.{hint}"))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,133 @@
+//! The words for the structurizer.
+
+use phiscope_core::ir::{Block, Jump, Local};
+use phiscope_core::passes::structurize::{ForkKind, GotoEvent, PASS, Targets};
+use phiscope_protocol::scene::Light::{Context, Focus, Related};
+
+use crate::explain::explanation::Explanation;
+use crate::explain::narrator::Narrator;
+use crate::explain::story::{Teller, teller};
+use crate::explain::wording::{agreeing, listed};
+
+pub static EXPLANATION: Explanation = Explanation::new(&PASS, teller::<Words>);
+
+#[derive(Default)]
+struct Words {
+    targets: Targets,
+}
+
+impl Teller for Words {
+    type Event = GotoEvent;
+
+    fn tell(&mut self, n: &mut Narrator, event: &GotoEvent) -> String {
+        let text = match *event {
+            GotoEvent::Placed { block, ref targets } => {
+                self.targets = targets.clone();
+                format!(
+                    "Place {}. Then come the blocks that it dominates, except those in the \
+                     outside set.",
+                    n.block(block, Focus)
+                )
+            }
+            GotoEvent::PlacedTwice { block } => format!(
+                "{} belongs here, but it was already planted inside the loop, so its real place \
+                 stays empty.",
+                n.block(block, Focus)
+            ),
+            GotoEvent::Loop { ref heads, ref inside, ref outside } => {
+                self.targets.outside.extend(outside);
+                let start = loop_heads(n, heads);
+                let rest = loop_outside(n, outside);
+                let are = agreeing(inside, "is", "are");
+                format!("{start} Inside {are} {}. {rest}", n.blocks(inside, Context))
+            }
+            GotoEvent::Level { number, ref blocks, irreducible, conditional } => {
+                let why = if irreducible {
+                    "a cycle with several entries, planted as a loop that selects among them"
+                } else {
+                    "no remaining sibling comes first"
+                };
+                let mut text = format!("Level {number} is {}: {why}.", n.blocks(blocks, Focus));
+                if conditional {
+                    text += " An earlier jump must get past it, so it goes under an `if`.";
+                }
+                text
+            }
+            GotoEvent::Fork { kind, variable, ref sides } => fork(n, kind, variable, sides),
+            GotoEvent::Routed { from, to, jump, ref settings } => {
+                let goto = format!("The goto from {} to {}", n.block(from, Focus), n.target(to));
+                format!("{goto} {}.", route(n, jump, settings))
+            }
+            GotoEvent::Lost { from, to } => format!(
+                "The goto from {} to {} finds its target on no path, so it falls through, \
+                 wherever that leads.",
+                n.block(from, Focus),
+                n.target(to)
+            ),
+        };
+        let Targets { regular, on_continue, on_break, outside } = &self.targets;
+        n.state("regular", n.labels(regular));
+        n.state("continue", n.labels(on_continue));
+        n.state("break", n.labels(on_break));
+        n.state("outside", n.labels(outside));
+        text
+    }
+}
+
+fn loop_heads(n: &mut Narrator, heads: &[Block]) -> String {
+    let names = n.blocks(heads, Focus);
+    if heads.len() == 1 {
+        format!("{names} is in its own frontier, so it heads a loop.")
+    } else {
+        format!("{names} lead to each other and none comes first, so they head one loop together.")
+    }
+}
+
+fn loop_outside(n: &mut Narrator, outside: &[Block]) -> String {
+    if outside.is_empty() {
+        return "No further block is outside it.".into();
+    }
+    format!(
+        "{} cannot get back without entering the loop anew, so {} outside, after it.",
+        n.blocks(outside, Related),
+        agreeing(outside, "it goes", "they go")
+    )
+}
+
+fn fork(n: &mut Narrator, kind: ForkKind, variable: Option<Local>, sides: &[Vec<Block>; 2]) -> String {
+    let selector = match variable {
+        Some(local) => format!("The fork `{}`", n.variable(local)),
+        None => "The branch's own condition".into(),
+    };
+    let if_true = n.blocks(&sides[0], Focus);
+    let if_false = n.blocks(&sides[1], Related);
+    match kind {
+        ForkKind::Select | ForkKind::Conditional => {
+            format!("{selector} chooses: true leads to {if_true}, false to {if_false}.")
+        }
+        ForkKind::Break => format!(
+            "{selector} is tested after the loop: true breaks out of the outer loop too, towards \
+             {if_true}."
+        ),
+        ForkKind::Continue => format!(
+            "{selector} is tested after the loop: true continues the outer loop, towards {if_true}."
+        ),
+    }
+}
+
+/// What a goto does.
+fn route(n: &Narrator, jump: Option<Jump>, settings: &[(Local, bool)]) -> String {
+    let mut it = String::from("it");
+    if !settings.is_empty() {
+        let assignments =
+            settings.iter().map(|&(local, value)| format!("`{} = {value}`", n.variable(local)));
+        it += &format!(" sets {}, and", listed(assignments));
+    }
+    match jump {
+        None => format!("takes the regular path: {it} falls through"),
+        Some(Jump::Return | Jump::Halt) => {
+            "becomes a `return`, unless the body ends there anyway".into()
+        }
+        Some(jump) => format!("takes the {0} path: {it} becomes a `{0}`", jump.keyword()),
+    }
+}
