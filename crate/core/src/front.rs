@@ -4,7 +4,11 @@
 //! [`crate::ir::Builder`], and gives each instruction the span that it came from. A translation is
 //! plain data, so a front end can live in a wasm module of its own and be loaded on demand.
 
+mod names;
+
 use serde::{Deserialize, Serialize};
+
+pub use names::Names;
 
 use crate::error::Diagnostic;
 use crate::ir::Module;

@@ -3,15 +3,16 @@
 use phiscope_core::analysis::Cfg;
 use phiscope_core::error::Diagnostic;
 use phiscope_core::ir::{self, Block, Inst, Local, Op, Operand, Seam, Size, Value, Variable};
-use phiscope_core::text::Parsed;
+use phiscope_core::ir::{Mode, Module, Signature};
+use phiscope_core::opcode::Opcode;
 use rustc_hash::FxHashMap;
 
 use super::Read;
 use super::program::{Function, Instruction, Literal, Position, Type};
 use super::typing::{Functions, Types, arithmetic, callee, check_return, check_shape};
-use crate::names::Names;
+use phiscope_core::front::Names;
 
-pub fn module(program: &[Function]) -> Read<Parsed> {
+pub fn module(program: &[Function]) -> Read<Module> {
     let (mut functions, mut names, mut renamed) =
         (Functions::default(), Names::default(), FxHashMap::default());
     for function in program {
@@ -23,7 +24,7 @@ pub fn module(program: &[Function]) -> Read<Parsed> {
     if program.is_empty() {
         return Err(Diagnostic::new(1, 1, "this Bril program has no function"));
     }
-    let mut parsed = Parsed::default();
+    let mut module = Module::default();
     for function in program {
         function.body.iter().try_for_each(|instruction| check_shape(instruction, &functions))?;
         let lowering = Lowering {
@@ -39,9 +40,9 @@ pub fn module(program: &[Function]) -> Read<Parsed> {
             labelled: FxHashMap::default(),
             phis: Vec::new(),
         };
-        parsed.module.functions.push(lowering.lower()?);
+        module.functions.push(lowering.lower()?);
     }
-    Ok(parsed)
+    Ok(module)
 }
 
 struct Lowering<'p> {
@@ -70,7 +71,7 @@ enum Name<'p> {
 impl<'p> Lowering<'p> {
     fn lower(mut self) -> Read<ir::Function> {
         let function = self.function;
-        self.func.signature = format!("({} params)", function.parameters.len());
+        self.func.signature = Signature::new(function.parameters.len());
         self.make_labelled_blocks(function)?;
         // The entry block has no predecessors, so a first label that is jumped to cannot be it.
         let mut body = &function.body[..];
@@ -90,7 +91,7 @@ impl<'p> Lowering<'p> {
                 _ => "",
             };
             let indices = format!("param_idx={index}{kind}");
-            let value = self.emit(Inst::intrinsic("load_param", &indices, ty.size(), &[]));
+            let value = self.emit(named_intrinsic("load_param", &indices, ty.size(), &[]));
             self.store(Name::Variable(name), ty, value);
         }
         body.iter().try_for_each(|instruction| self.instruction(instruction))?;
@@ -149,16 +150,13 @@ impl<'p> Lowering<'p> {
             "phi" => {
                 let (block, stem) = (self.current_block(), self.func.labels.stem_for(name));
                 let phi = self.func.make_phi(size, stem, &[]);
-                self.func[phi].line = self.at.line();
+                self.func[phi].span = self.at.span();
                 let place = self.func.phis(block).len();
                 self.func[block].insts.insert(place, phi);
                 self.phis.push((block, phi, ty, instruction));
                 return Ok(phi);
             }
-            "call" => {
-                self.call(instruction)?;
-                Inst::intrinsic("result", "", size, &[])
-            }
+            "call" => return self.call(instruction, size),
             "div" => {
                 self.intrinsic("checked_idiv", instruction, &[Type::INT; 2], Type::INT.size())?
             }
@@ -176,7 +174,11 @@ impl<'p> Lowering<'p> {
                 }
                 let (opcode, result) =
                     known.map_or(("iadd", Type::POINTER), |known| (known.opcode, known.result));
-                Inst::alu(opcode, result.size(), operands.into_iter().map(Operand::from))
+                Inst::new(
+                    Opcode::named(opcode).expect("a known opcode").into(),
+                    result.size(),
+                    operands.into_iter().map(Operand::from),
+                )
             }
         };
         Ok(self.emit(inst))
@@ -201,7 +203,7 @@ impl<'p> Lowering<'p> {
 
     fn effect(&mut self, instruction: &'p Instruction<'p>) -> Read {
         let inst = match instruction.op {
-            "call" => return self.call(instruction),
+            "call" => return self.call(instruction, Size::NONE).map(drop),
             "free" => self.intrinsic("free", instruction, &[Type::POINTER], Size::NONE)?,
             "store" => {
                 let mut types = vec![Type::POINTER];
@@ -218,7 +220,7 @@ impl<'p> Lowering<'p> {
                 } else {
                     format!("as={}", formats.join("|"))
                 };
-                Inst::intrinsic("print", &indices, Size::NONE, &self.arguments(instruction, &[])?)
+                named_intrinsic("print", &indices, Size::NONE, &self.arguments(instruction, &[])?)
             }
             "set" => {
                 let (value, ty) = self.argument(instruction.arguments[1], None)?;
@@ -264,21 +266,20 @@ impl<'p> Lowering<'p> {
             }
         };
         let block = self.current_block();
-        (self.func[block].seam, self.func[block].seam_line, self.block) =
-            (seam, self.at.line(), None);
+        (self.func[block].seam, self.func[block].seam_span, self.block) =
+            (seam, self.at.span(), None);
         Ok(())
     }
 
-    fn call(&mut self, call: &'p Instruction<'p>) -> Read {
+    fn call(&mut self, call: &'p Instruction<'p>, size: Size) -> Read<Value> {
         let callee = callee(call, self.functions)?;
         let types: Vec<_> = callee.parameters.iter().map(|&(_, ty)| ty).collect();
         let operands = self.arguments(call, &types)?.into_iter().map(Operand::from);
-        self.emit(Inst::new(
+        Ok(self.emit(Inst::new(
             Op::Call(self.renamed[callee.name].as_str().into()),
-            Size::NONE,
+            size,
             operands,
-        ));
-        Ok(())
+        )))
     }
 
     /// Each source is read at the end of its block. One that is missing, or that no instruction
@@ -316,7 +317,7 @@ impl<'p> Lowering<'p> {
         types: &[Type],
         size: Size,
     ) -> Read<Inst> {
-        Ok(Inst::intrinsic(name, "", size, &self.arguments(instruction, types)?))
+        Ok(named_intrinsic(name, "", size, &self.arguments(instruction, types)?))
     }
 
     /// Those past the end of `types` may have any type.
@@ -361,11 +362,11 @@ impl<'p> Lowering<'p> {
                 Name::Variable(name) => self.names.unique(name),
                 Name::Shadow(name) => self.names.unique(&format!("{name}_shadow")),
             };
-            self.func.declare(Variable::new(name, held.clone(), Variable::LOCAL))
+            self.func.declare(Variable::new(name, held.clone(), Mode::FunctionTemp))
         });
         self.emit(Inst::deref(
             ir::DerefStep::Var(ir::Var::Local(local)),
-            Variable::LOCAL,
+            Mode::FunctionTemp,
             held,
             &[],
         ))
@@ -373,7 +374,7 @@ impl<'p> Lowering<'p> {
 
     fn emit(&mut self, inst: Inst) -> Value {
         let block = self.current_block();
-        self.func.append(block, Inst { line: self.at.line(), ..inst })
+        self.func.append(block, Inst { span: self.at.span(), ..inst })
     }
 
     /// What follows a jump without a label gets a block that nothing reaches.
@@ -386,9 +387,17 @@ impl<'p> Lowering<'p> {
     }
 
     fn start(&mut self, block: Block) {
-        (self.func[block].seam, self.func[block].line) =
-            (Seam::Goto(ir::Function::END), self.at.line());
+        (self.func[block].seam, self.func[block].span) =
+            (Seam::Goto(ir::Function::END), self.at.span());
         self.func.layout.push(block);
         self.block = Some(block);
     }
+}
+
+fn named_intrinsic(name: &str, indices: &str, size: Size, operands: &[Value]) -> Inst {
+    Inst::new(
+        ir::IntrinsicOp::named(name, ir::Indices::parse(indices)).into(),
+        size,
+        Operand::whole(operands),
+    )
 }

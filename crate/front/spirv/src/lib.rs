@@ -17,7 +17,7 @@ mod types;
 mod variable;
 
 use phiscope_core::error::Diagnostic;
-use phiscope_core::text::Parsed;
+use phiscope_core::front::Translation;
 
 /// The error is a cause. The loop over the instructions adds the place.
 type Read<T = ()> = Result<T, String>;
@@ -25,7 +25,7 @@ type Read<T = ()> = Result<T, String>;
 /// What SPIR-V calls an `<id>`.
 type Id = u32;
 
-pub fn read_spirv(bytes: &[u8]) -> Result<Parsed, Diagnostic> {
+pub fn read(bytes: &[u8]) -> Result<Translation, Diagnostic> {
     let words = binary::words(bytes).map_err(Diagnostic::whole)?;
     let instructions = binary::instructions(&words).map_err(Diagnostic::whole)?;
     let annotations = annotations::Annotations::new(&instructions);
@@ -37,5 +37,5 @@ pub fn read_spirv(bytes: &[u8]) -> Result<Parsed, Diagnostic> {
         })?;
     }
     let module = translator.finish().map_err(Diagnostic::whole)?;
-    Ok(Parsed { module, ..Parsed::default() })
+    Translation { module, ..Translation::default() }.checked()
 }

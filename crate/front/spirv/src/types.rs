@@ -8,7 +8,7 @@ use rspirv::spirv::{Decoration, Op, StorageClass};
 use super::binary::Instruction;
 use super::pointer::Space;
 use super::translator::Translator;
-use super::{Id, Read};
+use crate::{Id, Read};
 
 /// Types are walked by recursion, so their nesting is limited.
 const DEPTH: u8 = 64;
@@ -126,7 +126,7 @@ impl Translator<'_> {
             Type::leaf(Shape::Pointer { space, pointee, stride }, name, 8)
         };
         let ty = match instruction.op() {
-            Op::TypeVoid | Op::TypeFunction => Type::leaf(Shape::Void, ir::Type::named("void"), 0),
+            Op::TypeVoid | Op::TypeFunction => Type::leaf(Shape::Void, ir::Type::parse("void"), 0),
             Op::TypeBool => Type::vector(Scalar::Bool, Size::BOOL),
             Op::TypeInt => {
                 scalar(if operands[1] == 0 { Scalar::Uint } else { Scalar::Int }, operands[0])?
@@ -158,7 +158,7 @@ impl Translator<'_> {
                     Op::TypeSampler | Op::TypeSampledImage => "sampler",
                     _ => &instruction.grammar.opname["Type".len()..],
                 };
-                Type::leaf(Shape::Handle, ir::Type::named(name), 8)
+                Type::leaf(Shape::Handle, ir::Type::parse(name), 8)
             }
         };
         if ty.depth > DEPTH {
@@ -171,11 +171,11 @@ impl Translator<'_> {
     fn structure(&mut self, id: Id, member_types: &[Id]) -> Read<Type> {
         let annotations = self.annotations;
         let wanted =
-            annotations.name((id, None)).filter(|name| ir::Type::named(name).as_vector().is_none());
-        let name = ir::Type::named(&self.type_names.unique(wanted.unwrap_or("Struct")));
+            annotations.name((id, None)).filter(|name| ir::Type::parse(name).as_vector().is_none());
+        let name = ir::Type::parse(&self.type_names.unique(wanted.unwrap_or("Struct")));
         let is_packed = annotations.decoration((id, None), Decoration::CPacked).is_some();
         let (mut whole, mut members, mut names) =
-            (Type::leaf(Shape::Void, name, 0), Vec::new(), crate::names::Names::default());
+            (Type::leaf(Shape::Void, name, 0), Vec::new(), phiscope_core::front::Names::default());
         for (index, &ty) in (0..).zip(member_types) {
             let (ty, subject) = (self.ty(ty)?, (id, Some(index)));
             let stated = |decoration| annotations.decoration(subject, decoration).map(u64::from);
@@ -228,7 +228,7 @@ fn matrix(column: Rc<Type>, columns: u32) -> Read<Type> {
     else {
         return Err("a matrix has 2 to 4 columns of 2 to 4 floats".into());
     };
-    let name = ir::Type::named(&column.name.name().replace("vec", &format!("mat{columns}x")));
+    let name = ir::Type::parse(&column.name.to_string().replace("vec", &format!("mat{columns}x")));
     let shape = Shape::Array {
         element: column.clone(),
         length: columns,

@@ -9,7 +9,7 @@ use rspirv::spirv::Op;
 use super::binary::Instruction;
 use super::translator::{Leaves, Meaning, Translator};
 use super::types::Shape;
-use super::{Id, Read};
+use crate::{Id, Read};
 
 /// The ids that each bit of an image instruction's mask brings, by their roles in Mesa.
 const IMAGE_OPERANDS: [&[&str]; 8] = [
@@ -102,14 +102,18 @@ impl Translator<'_> {
             format!("literals={}", literals.join("|"))
         };
         if sizes.is_empty() {
-            self.emit(Inst::intrinsic(&name, &indices, Size::NONE, &operands));
+            self.emit(crate::translator::named_intrinsic(&name, &indices, Size::NONE, &operands));
         }
         let is_split = sizes.len() > 1;
         let leaf = |(index, size): (usize, Size)| -> Value {
             let name = if is_split { format!("{name}_{index}") } else { name.clone() };
             self.emit(match is_pure {
-                true => Inst::alu(&name, size, operands.iter().copied().map(Operand::from)),
-                false => Inst::intrinsic(&name, &indices, size, &operands),
+                true => crate::translator::named_alu(
+                    &name,
+                    size,
+                    operands.iter().copied().map(Operand::from),
+                ),
+                false => crate::translator::named_intrinsic(&name, &indices, size, &operands),
             })
         };
         Ok(sizes.into_iter().enumerate().map(leaf).collect())

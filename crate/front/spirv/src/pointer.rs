@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use phiscope_core::ir::{DerefStep, Inst, Operand, Size, Value, Variable};
+use phiscope_core::ir::{DerefStep, Inst, Mode, Operand, Size, Value};
 use rspirv::spirv::StorageClass;
 
 use super::translator::{Meaning, Translator};
 use super::types::{MatrixLayout, Shape, Type};
-use super::{Id, Read};
+use crate::{Id, Read};
 
 /// A buffer's number is its binding, plus these for its descriptor set and its index in an array.
 pub const SET_STEP: u64 = 100;
@@ -70,8 +70,8 @@ impl Space {
             Some(Uniform) => return Self::Uniform,
             Some(PushConstant) => return Self::PushConstants,
             Some(PhysicalStorageBuffer) => return Self::Physical,
-            Some(Function) => Variable::LOCAL,
-            Some(Private) => Variable::PRIVATE,
+            Some(Function) => "function_temp",
+            Some(Private) => "shader_temp",
             Some(Input) => "shader_in",
             Some(Output) => "shader_out",
             Some(Workgroup) => "shared",
@@ -127,7 +127,7 @@ impl Translator<'_> {
         };
         let sum = |value| Sum { variable: Some(value), constant: 0 };
         let bytes = match space {
-            Space::Variables(mode) => return Ok(self.cast(value, mode, ty)),
+            Space::Variables(mode) => return Ok(self.cast(value, Mode::parse(mode), ty)),
             Space::Physical => Bytes { offset: sum(value), ..Bytes::start_of(space, 0) },
             _ => {
                 let [offset, buffer] =
@@ -151,14 +151,14 @@ impl Translator<'_> {
         self.emit(Inst::vector(32, [offset.into(), buffer.into()]))
     }
 
-    pub fn cast(&mut self, pointer: Value, mode: &str, ty: Rc<Type>) -> Place {
+    pub fn cast(&mut self, pointer: Value, mode: Mode, ty: Rc<Type>) -> Place {
         self.deref(DerefStep::Cast("".into()), mode, ty, &[pointer])
     }
 
     pub fn deref(
         &mut self,
         step: DerefStep,
-        mode: &str,
+        mode: Mode,
         ty: Rc<Type>,
         operands: &[Value],
     ) -> Place {
@@ -168,7 +168,7 @@ impl Translator<'_> {
 
     fn deref_from(&mut self, step: DerefStep, ty: Rc<Type>, operands: &[Value]) -> Place {
         let mode = self.func[operands[0]].as_deref().map(|parent| parent.mode.clone());
-        self.deref(step, &mode.unwrap_or_default(), ty, operands)
+        self.deref(step, mode.unwrap_or(Mode::Generic), ty, operands)
     }
 
     pub fn index(&mut self, id: Id) -> Read<Index> {

@@ -20,17 +20,6 @@ pub fn parse(text: &str) -> Read<Vec<Function<'_>>> {
     Ok(functions)
 }
 
-pub fn opens_program(text: &str) -> bool {
-    let mut tokens = Tokens::new(text);
-    let first = tokens.advance();
-    if first == "from" {
-        return tokens.current == "\"";
-    }
-    // Not the whole signature, so that a slip in it gets Bril's message and not NIR's.
-    let has_parameter = tokens.eat("(") && !tokens.eat(")") && !tokens.advance().is_empty();
-    first.starts_with('@') && (tokens.current == ":" || (tokens.current == "{" && !has_parameter))
-}
-
 struct Tokens<'a> {
     /// Empty at the end of the text.
     current: &'a str,

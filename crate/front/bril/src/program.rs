@@ -138,6 +138,13 @@ impl Type {
 }
 
 impl Position {
+    pub fn span(self) -> ir::Span {
+        match self {
+            Self::Text { line, column } => ir::Span::Text { line, column, length: 0 },
+            Self::Json { .. } => ir::Span::None,
+        }
+    }
+
     pub fn line(self) -> u32 {
         if let Self::Text { line, .. } = self { line } else { 0 }
     }

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use phiscope_core::ir::{Inst, Operand, Scalar, Size, Swizzle, Value};
-use phiscope_core::opcode::{Opcode, float_bits};
+use phiscope_core::ir::{Operand, Scalar, Size, Swizzle, Value};
+use phiscope_core::opcode::Opcode;
+use phiscope_core::scalar::float_bits;
 use rspirv::grammar::{GLSL_STD_450_INSTRUCTION_TABLE, OPENCL_STD_100_INSTRUCTION_TABLE};
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::binary::Instruction;
 use super::translator::{Leaves, Translator};
 use super::types::Shape;
-use super::{Id, Read};
+use crate::{Id, Read};
 
 type Tokens = std::slice::Iter<'static, &'static str>;
 
@@ -142,7 +143,7 @@ impl Translator<'_> {
             .max()
             .unwrap_or(1);
         let or = |fixed: u8, free: u8| if fixed == 0 { free } else { fixed };
-        let mut inst = Inst::alu(
+        let mut inst = crate::translator::named_alu(
             &name,
             Size { bits: or(opcode.result().bits, bits), width: or(opcode.result().width, width) },
             [],

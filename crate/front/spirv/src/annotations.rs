@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Id;
 use super::binary::Instruction;
-use crate::names::Names;
+use phiscope_core::front::Names;
 
 /// An id, or a member of a struct.
 pub type Subject = (Id, Option<u32>);

@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::binary::{Instruction, number};
 use super::translator::{Leaves, Meaning, Translator};
-use super::{Id, Read};
-use crate::names::Names;
+use crate::{Id, Read};
+use phiscope_core::front::Names;
 
 /// What is kept while one function is translated.
 #[derive(Default)]
@@ -87,7 +87,12 @@ impl Translator<'_> {
                 (&leaves[..], self.ty(instruction.ty)?.name.as_vector())
         {
             let indices = format!("param_idx={index}, dest_type=float{}", size.bits);
-            self.func[value].turn_into(Inst::intrinsic("load_param", &indices, size, &[]));
+            self.func[value].turn_into(crate::translator::named_intrinsic(
+                "load_param",
+                &indices,
+                size,
+                &[],
+            ));
         }
         self.define(instruction, meaning)
     }
@@ -96,7 +101,7 @@ impl Translator<'_> {
         let body = self.body()?;
         body.parameters += 1;
         let indices = format!("param_idx={}", body.parameters - 1);
-        Ok(self.emit(Inst::intrinsic("load_param", &indices, size, &[])))
+        Ok(self.emit(crate::translator::named_intrinsic("load_param", &indices, size, &[])))
     }
 
     fn start_block(&mut self, label: Id) -> Read {
@@ -157,7 +162,7 @@ impl Translator<'_> {
         if has_code && is_open {
             return Err("the last block has no terminator".into());
         }
-        let signature = format!("({} params){mark}", body.parameters);
+        let signature = ir::Signature::parse(&format!("({} params){mark}", body.parameters));
         std::mem::take(&mut body.phis).into_iter().try_for_each(|phi| self.connect(phi))?;
         let mut func = self.leave_function();
         func.signature = signature;
@@ -288,17 +293,15 @@ impl Translator<'_> {
         let mut arguments = self.all_leaves(&instruction.operands[1..])?;
         let returned = (sizes.len() > 1).then(|| self.temporary("returned", ty));
         arguments.insert_many(0, returned.as_ref().map(|place| self.pointer_value(place)));
-        self.emit(Inst::new(
+        let size = if let [size] = sizes[..] { size } else { Size::NONE };
+        let call = self.emit(Inst::new(
             ir::Op::Call(callee),
-            Size::NONE,
+            size,
             arguments.into_iter().map(Operand::from),
         ));
         let leaves = match returned {
             Some(place) => self.load(&place)?,
-            None => sizes
-                .into_iter()
-                .map(|size| self.emit(Inst::intrinsic("result", "", size, &[])))
-                .collect(),
+            None => sizes.iter().map(|_| call).collect(),
         };
         self.define(instruction, Meaning::Leaves(leaves))
     }
@@ -307,11 +310,11 @@ impl Translator<'_> {
         let (ty, leaves) = (self.type_of(value)?, self.leaves(value)?);
         match self.body()?.result_pointer {
             Some(pointer) => {
-                let place = self.cast(pointer, ir::Variable::LOCAL, ty);
+                let place = self.cast(pointer, ir::Mode::FunctionTemp, ty);
                 self.store(&place, &leaves)
             }
             None => {
-                self.emit(Inst::intrinsic("result", "", Size::NONE, &leaves));
+                self.emit(crate::translator::named_intrinsic("result", "", Size::NONE, &leaves));
                 Ok(())
             }
         }

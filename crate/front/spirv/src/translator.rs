@@ -13,8 +13,8 @@ use super::binary::{Instruction, number};
 use super::control::Body;
 use super::pointer::Place;
 use super::types::{Shape, Type};
-use super::{Id, Read};
-use crate::names::Names;
+use crate::{Id, Read};
+use phiscope_core::front::Names;
 
 pub type Leaves = SmallVec<[Value; 1]>;
 
@@ -230,7 +230,7 @@ impl<'m> Translator<'m> {
     pub fn constant(&self, id: Id) -> Option<i64> {
         let Ok((_, Meaning::Constant(leaves))) = self.meaning(id) else { return None };
         let leaf = leaves.first()?;
-        Some(phiscope_core::opcode::signed_value(leaf.as_const()?[0], leaf.size.bits))
+        Some(phiscope_core::scalar::signed_value(leaf.as_const()?[0], leaf.size.bits))
     }
 
     pub fn leaves(&mut self, id: Id) -> Read<Leaves> {
@@ -303,7 +303,7 @@ impl<'m> Translator<'m> {
     }
 
     pub fn alu(&mut self, name: &str, size: Size, operands: &[Value]) -> Value {
-        self.emit(Inst::alu(name, size, operands.iter().map(|&operand| operand.into())))
+        self.emit(named_alu(name, size, operands.iter().map(|&operand| operand.into())))
     }
 
     pub fn number(&mut self, bits: u8, number: u64) -> Value {
@@ -316,7 +316,7 @@ impl<'m> Translator<'m> {
         if size.bits == bits {
             return operand;
         }
-        self.emit(Inst::alu(&format!("{conversion}{bits}"), Size { bits, ..size }, [operand]))
+        self.emit(named_alu(&format!("{conversion}{bits}"), Size { bits, ..size }, [operand]))
             .into()
     }
 
@@ -325,7 +325,7 @@ impl<'m> Translator<'m> {
         if operand.swizzle.is_identity(self.func[operand.value].size.width) {
             return operand.value;
         }
-        self.emit(Inst::alu("mov", self.func.operand_size(operand), [operand]))
+        self.emit(named_alu("mov", self.func.operand_size(operand), [operand]))
     }
 }
 
@@ -333,4 +333,18 @@ fn stage(model: ExecutionModel) -> Option<&'static str> {
     const STAGES: [&str; 7] =
         ["VERTEX", "TESS_CTRL", "TESS_EVAL", "GEOMETRY", "FRAGMENT", "COMPUTE", "KERNEL"];
     STAGES.get(model as usize).copied()
+}
+
+pub fn named_intrinsic(name: &str, indices: &str, size: Size, operands: &[Value]) -> Inst {
+    Inst::new(
+        ir::IntrinsicOp::named(name, ir::Indices::parse(indices)).into(),
+        size,
+        Operand::whole(operands),
+    )
+}
+
+pub fn named_alu(name: &str, size: Size, operands: impl IntoIterator<Item = Operand>) -> Inst {
+    let op = phiscope_core::opcode::Opcode::named(name)
+        .map_or_else(|| ir::Op::UnknownAlu(name.into()), ir::Op::from);
+    Inst::new(op, size, operands)
 }

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use phiscope_core::ir::{DerefStep, Var, Variable};
+use phiscope_core::ir::{DerefStep, Mode, Var, Variable};
 use rspirv::spirv::{BuiltIn, Decoration};
 
 use super::binary::Instruction;
 use super::pointer::{Address, Bytes, Place, SET_STEP, Space};
 use super::translator::{Meaning, Translator};
 use super::types::{Shape, Type};
-use super::{Id, Read};
+use crate::{Id, Read};
 
 /// The built-in inputs that the machines know, with Mesa's names for them.
 const SYSTEM_VALUES: [(BuiltIn, &str); 9] = [
@@ -47,7 +47,7 @@ impl Translator<'_> {
         let names = self.body.as_mut().map(|body| &mut body.variable_names);
         let name =
             names.map_or(name.into(), |names| names.unique_beside(name, &self.variable_names));
-        Var::Local(self.func.declare(Variable::new(name, ty.name.clone(), Variable::LOCAL)))
+        Var::Local(self.func.declare(Variable::new(name, ty.name.clone(), Mode::FunctionTemp)))
     }
 
     fn global(&mut self, id: Id, name: &str, ty: &Type, mode: &str) -> Var {
@@ -56,10 +56,11 @@ impl Translator<'_> {
             SYSTEM_VALUES.iter().find(|row| stated(Decoration::BuiltIn) == Some(row.0 as u32));
         let (mode, location) = match system {
             Some((_, name)) => ("system", Some(format!("(SYSTEM_VALUE_{name})"))),
-            None if mode == Variable::LOCAL => (Variable::PRIVATE, None),
+            None if mode == "function_temp" => ("shader_temp", None),
             None => (mode, stated(Decoration::Location).map(|location| format!("({location})"))),
         };
-        let variable = Variable::new(self.variable_names.unique(name), ty.name.clone(), mode);
+        let variable =
+            Variable::new(self.variable_names.unique(name), ty.name.clone(), Mode::parse(mode));
         self.module.globals.push(Variable { location, ..variable });
         Var::Global(self.module.globals.len() as u32 - 1)
     }
@@ -86,7 +87,8 @@ impl Translator<'_> {
             Space::PushConstants => "push_const",
             _ => "ssbo",
         };
-        let variable = Variable::new(self.variable_names.unique(name), ty.name.clone(), mode);
+        let variable =
+            Variable::new(self.variable_names.unique(name), ty.name.clone(), Mode::parse(mode));
         let location = Some(format!("(~0, 0, {})", start.buffer.constant));
         self.module.globals.push(Variable { location, ..variable });
         Place { ty, address: Address::Bytes(Bytes { selects_buffer: binding.is_some(), ..start }) }
@@ -109,6 +111,6 @@ impl Translator<'_> {
 
     pub fn variable_place(&mut self, var: Var, ty: Rc<Type>) -> Place {
         let mode = self.module.variable(&self.func, var).mode.clone();
-        self.deref(DerefStep::Var(var), &mode, ty, &[])
+        self.deref(DerefStep::Var(var), mode, ty, &[])
     }
 }

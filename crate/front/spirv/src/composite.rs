@@ -8,7 +8,7 @@ use rspirv::spirv::Op;
 use super::binary::Instruction;
 use super::translator::{Leaves, Translator};
 use super::types::Shape;
-use super::{Id, Read};
+use crate::{Id, Read};
 
 impl Translator<'_> {
     pub fn composite(&mut self, instruction: &Instruction) -> Read<Option<Leaves>> {
@@ -48,7 +48,7 @@ impl Translator<'_> {
                 let components = leaves.iter().flat_map(|&leaf| self.components(leaf)).collect();
                 Ok([self.gather(components)?].into())
             }
-            Shape::Handle => Ok([self.emit(Inst::alu(
+            Shape::Handle => Ok([self.emit(crate::translator::named_alu(
                 "spv_construct",
                 Size::WORD,
                 leaves.into_iter().map(Operand::from),
@@ -133,7 +133,7 @@ impl Translator<'_> {
         let picked = (1..size.width).fold(Operand::component(vector, 0), |earlier, at| {
             let operands =
                 [Operand::component(is_picked, at), Operand::component(vector, at), earlier];
-            self.emit(Inst::alu("bcsel", size.scalar(), operands)).into()
+            self.emit(crate::translator::named_alu("bcsel", size.scalar(), operands)).into()
         });
         Ok(self.whole(picked))
     }
@@ -143,7 +143,7 @@ impl Translator<'_> {
             (self.value(vector)?, self.value(component)?, self.value(index)?);
         let (size, is_picked) = (self.func[vector].size, self.one_hot(index, vector));
         let operands = [is_picked.into(), self.spread(component.into(), size.width), vector.into()];
-        Ok(self.emit(Inst::alu("bcsel", size, operands)))
+        Ok(self.emit(crate::translator::named_alu("bcsel", size, operands)))
     }
 
     /// For each component of the vector, whether the index names it.
@@ -151,7 +151,7 @@ impl Translator<'_> {
         let width = self.func[vector].size.width;
         let numbers =
             self.emit(Inst::constant(Size { width, ..self.func[index].size }, 0..width.into()));
-        self.emit(Inst::alu(
+        self.emit(crate::translator::named_alu(
             "ieq",
             Size { bits: 1, width },
             [self.spread(index.into(), width), numbers.into()],
@@ -174,7 +174,7 @@ impl Translator<'_> {
             (self.value(condition)?, self.leaves(then)?.into_iter().zip(self.leaves(otherwise)?));
         let choose = |(then, otherwise): (Value, Value)| {
             let size = self.func[then].size;
-            self.emit(Inst::alu(
+            self.emit(crate::translator::named_alu(
                 "bcsel",
                 size,
                 [self.spread(condition.into(), size.width), then.into(), otherwise.into()],
@@ -202,7 +202,8 @@ impl Translator<'_> {
             let (count, mut component) = (position % u32::from(to.bits), part);
             if let Some(lower) = components.pop_if(|_| count != 0) {
                 let upper = self.shifted("ishl", part, count);
-                component = self.emit(Inst::alu("ior", scalar, [lower, upper])).into();
+                component =
+                    self.emit(crate::translator::named_alu("ior", scalar, [lower, upper])).into();
             }
             components.push(component);
         }
@@ -214,7 +215,12 @@ impl Translator<'_> {
             return operand;
         }
         let count = self.number(32, count.into());
-        self.emit(Inst::alu(shift, self.func.operand_size(operand), [operand, count.into()])).into()
+        self.emit(crate::translator::named_alu(
+            shift,
+            self.func.operand_size(operand),
+            [operand, count.into()],
+        ))
+        .into()
     }
 
     /// A matrix's leaves are its columns.
@@ -264,7 +270,11 @@ impl Translator<'_> {
 
     fn scaled(&mut self, vector: Value, factor: Operand) -> Value {
         let size = self.func[vector].size;
-        self.emit(Inst::alu("fmul", size, [vector.into(), self.spread(factor, size.width)]))
+        self.emit(crate::translator::named_alu(
+            "fmul",
+            size,
+            [vector.into(), self.spread(factor, size.width)],
+        ))
     }
 
     fn weighted_sum(&mut self, columns: &[Value], weights: Value) -> Option<Value> {

@@ -7,7 +7,7 @@ use rspirv::grammar::{self, INSTRUCTION_TABLE, LogicalOperand, OperandKind, Oper
 use rspirv::spirv::{MAGIC_NUMBER, Op};
 use rustc_hash::FxHashMap;
 
-use super::{Id, Read};
+use crate::{Id, Read};
 
 const HEADER_WORDS: usize = 5;
 

@@ -1,13 +1,13 @@
 //! The instructions that take or give pointers.
 
-use phiscope_core::ir::{Inst, Operand, Size, Value};
+use phiscope_core::ir::{Inst, Mode, Operand, Size, Value};
 use rspirv::spirv::Op;
 
 use super::binary::Instruction;
 use super::pointer::{Address, Bytes, Index, Place, Space};
 use super::translator::{Leaves, Meaning, Translator};
 use super::types::Shape;
-use super::{Id, Read};
+use crate::{Id, Read};
 
 impl Translator<'_> {
     pub fn memory(&mut self, instruction: &Instruction) -> Read<Option<Meaning>> {
@@ -79,10 +79,12 @@ impl Translator<'_> {
                 }
                 Some(place)
             }
-            (Space::Variables(mode), Address::Deref(deref), _) => Some(self.cast(deref, mode, ty)),
+            (Space::Variables(mode), Address::Deref(deref), _) => {
+                Some(self.cast(deref, Mode::parse(mode), ty))
+            }
             (Space::Variables(mode), ..) => {
                 let pointer = self.pointer_value(&place);
-                Some(self.cast(pointer, mode, ty))
+                Some(self.cast(pointer, Mode::parse(mode), ty))
             }
             (_, Address::Bytes(_), _) => Some(Place { ty, ..place }),
             _ => None,
@@ -106,7 +108,7 @@ impl Translator<'_> {
     }
 
     fn is_resource(&self, deref: Value) -> bool {
-        self.func[deref].as_deref().is_some_and(|deref| &*deref.mode == "uniform")
+        self.func[deref].as_deref().is_some_and(|deref| deref.mode == Mode::Uniform)
     }
 
     pub fn store_ids(&mut self, pointer: Id, value: Id) -> Read {
@@ -163,7 +165,7 @@ impl Translator<'_> {
     /// Such as `@store_ssbo (value, buffer, offset)`.
     fn access(&mut self, verb: &str, bytes: Bytes, size: Size, stored: &[Value]) -> Value {
         let (noun, address) = self.address_operands(bytes);
-        self.emit(Inst::intrinsic(
+        self.emit(crate::translator::named_intrinsic(
             &format!("{verb}_{noun}"),
             "",
             size,
@@ -192,7 +194,12 @@ impl Translator<'_> {
         };
         let buffer = self.total(bytes.buffer, 32);
         let span = [
-            self.emit(Inst::intrinsic("get_ssbo_size", "", Size::WORD, &[buffer])),
+            self.emit(crate::translator::named_intrinsic(
+                "get_ssbo_size",
+                "",
+                Size::WORD,
+                &[buffer],
+            )),
             self.total(bytes.offset, 32),
         ];
         let quotient = [self.alu("usub_sat", Size::WORD, &span), self.number(32, stride)];
@@ -237,7 +244,7 @@ impl Translator<'_> {
             _ => vec![self.value(operands[3])?],
         };
         let intrinsic = format!("{noun}_atomic{}", if data.len() == 2 { "_swap" } else { "" });
-        let atomic = Inst::intrinsic(
+        let atomic = crate::translator::named_intrinsic(
             &intrinsic,
             &format!("atomic_op={name}"),
             size,

@@ -1,6 +1,6 @@
 //! Other languages allow any text as a name. The IR's names are unique, and must read back.
 
-use phiscope_core::ir::BlockLabel;
+use crate::ir::BlockLabel;
 use rustc_hash::FxHashMap;
 
 /// The names given out in one scope, each with how often it was asked for.
