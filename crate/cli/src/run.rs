@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use phiscope::check::run::stream;
 use phiscope::timeline::Verification;
-use phiscope_core::ir::{Module, Op};
+use phiscope_core::ir::{Intrinsic, Module};
 use phiscope_core::machine::{Inputs, Site, Stop, Strictness};
 use phiscope_protocol::wording::counted;
 
@@ -49,15 +49,14 @@ pub fn run(mut job: Job, running: &Running) -> Outcome {
 }
 
 fn reads_parameter(module: &Module, site: &Site) -> bool {
-    let op = &module.functions[site.function][site.value].op;
-    matches!(op, Op::Intrinsic(intrinsic) if intrinsic.name == "load_param")
+    module.functions[site.function][site.value].is_intrinsic(Intrinsic::LoadParam)
 }
 
 fn check_main(module: &Module, given: &Inputs) -> Result<(), Failure> {
     let Some(main) = module.function_named("main") else {
         return Err(Failure::new("there is no function @main to run"));
     };
-    match module.functions[main].parameter_count() {
+    match module.functions[main].signature.parameter_count() {
         Some(count) if count != given.arguments.len() => Err(Failure::new(format!(
             "main takes {}, not {}; give them after `--`",
             counted(count, "argument"),

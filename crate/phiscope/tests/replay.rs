@@ -10,8 +10,8 @@ use phiscope::timeline::{
     Dumps, Linked, Observer, Plan, Reading, Source, Step, Steps, Verification, walk,
 };
 use phiscope_core::driver::Recording;
-use phiscope_core::recorder::Recorder;
 use phiscope_core::ir::Module;
+use phiscope_core::recorder::Recorder;
 use phiscope_core::text::print_mesa;
 use phiscope_protocol::{Program, View};
 use phiscope_testkit::generate::{Shape, program};

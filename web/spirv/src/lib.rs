@@ -5,8 +5,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub fn spirv_to_text(bytes: &[u8]) -> Result<String, JsError> {
-    let parsed =
-        phiscope_import::read_spirv(bytes).map_err(|error| JsError::new(&error.message))?;
+    let parsed = phiscope_front_spirv::read(bytes).map_err(|error| JsError::new(&error.message))?;
     let notes = parsed.notes.iter().map(|note| format!("// {}\n", note.message.replace('\n', " ")));
     Ok(notes.collect::<String>() + &print_short(&parsed.module))
 }

@@ -52,7 +52,7 @@ impl Asked {
 
 /// Seeded ones, except for a Bril program that names its arguments or takes none.
 fn usual_trials(source: &Source, module: &Module) -> Trials {
-    let parameters = module.functions[module.entry()].parameter_count();
+    let parameters = module.functions[module.entry()].signature.parameter_count();
     let has_one_run = source.is_bril() && parameters == Some(0);
     if has_one_run || !source.arguments.is_empty() {
         return Trials::only(&defaults(source));

@@ -9,7 +9,7 @@ use phiscope_protocol::{Decision, Inspection, Overlay, View};
 use super::find::{self, Selected};
 use crate::explain::listed;
 use crate::frame::Frame;
-use crate::timeline::{Steps};
+use crate::timeline::Steps;
 
 /// `None` if the frame, which is of this step, does not have it.
 pub fn inspect(

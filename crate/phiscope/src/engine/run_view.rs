@@ -9,7 +9,7 @@ use phiscope_protocol::{Buffer, Error, RunView, Running, Word};
 use crate::check::inputs::{self, Asked};
 use crate::check::run::{self, Run};
 use crate::frame::Frame;
-use crate::timeline::{Source};
+use crate::timeline::Source;
 
 /// Of a buffer's words, and of the blocks of a lane's path.
 const LISTED: usize = 256;

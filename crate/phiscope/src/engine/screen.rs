@@ -13,9 +13,9 @@ use super::run_view::run_view;
 use super::selection::Selection;
 use super::summary::{caption, overview};
 use crate::explain::{self, Story};
-use crate::scene::{self, Extras};
 use crate::frame::Frame;
-use crate::timeline::{Steps};
+use crate::scene::{self, Extras};
+use crate::timeline::Steps;
 
 #[derive(Default)]
 pub struct Screen {

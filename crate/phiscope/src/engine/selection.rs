@@ -4,9 +4,9 @@ use phiscope_protocol::{Inspection, Program, View};
 
 use super::find::{Selected, find};
 use super::inspect::inspect;
-use crate::scene;
 use crate::frame::Frame;
-use crate::timeline::{Steps};
+use crate::scene;
+use crate::timeline::Steps;
 
 #[derive(Default)]
 pub struct Selection {

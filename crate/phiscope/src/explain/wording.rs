@@ -11,10 +11,7 @@ pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 /// For a list that has lost some items already.
-pub fn listed_with_more(
-    items: impl ExactSizeIterator<Item = String>,
-    left_out: usize,
-) -> String {
+pub fn listed_with_more(items: impl ExactSizeIterator<Item = String>, left_out: usize) -> String {
     let left_out = left_out + items.len().saturating_sub(SHOWN);
     let mut shown: Vec<_> = items.take(SHOWN).collect();
     if left_out > 0 {

@@ -116,7 +116,7 @@ fn shallow_hash(
     match &inst.op {
         Op::Const(components) => components.hash(&mut hasher),
         Op::Deref(deref) => deref.ty.hash(&mut hasher),
-        Op::Intrinsic(intrinsic) => intrinsic.indices.hash(&mut hasher),
+        Op::Intrinsic(intrinsic) => intrinsic.indices().to_string().hash(&mut hasher),
         _ => {}
     }
     for operand in &inst.operands {
@@ -132,7 +132,7 @@ fn operation_hash(module: &Module, func: &Function, inst: &Inst) -> u64 {
     let name: &str = match &inst.op {
         Op::Alu(opcode, _) => opcode.name(),
         Op::UnknownAlu(name) | Op::Call(name) => name,
-        Op::Intrinsic(intrinsic) => &intrinsic.name,
+        Op::Intrinsic(intrinsic) => intrinsic.name(),
         Op::Tex(tex) => &tex.name,
         Op::Deref(deref) => match &deref.step {
             DerefStep::Var(var) => &module.variable(func, *var).name,

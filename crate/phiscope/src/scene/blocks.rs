@@ -11,7 +11,7 @@ use super::changes::Base;
 use super::code::{code_of, instruction_row};
 use crate::explain::{Ghost, Tags};
 use crate::frame::Frame;
-use crate::timeline::{Steps};
+use crate::timeline::Steps;
 
 pub struct Blocks<'a> {
     pub frame: &'a Frame,
@@ -124,7 +124,7 @@ impl Blocks<'_> {
         let keys = &self.frame.keys;
         let tag = self.tags.ends.get(&block).cloned().unwrap_or_default();
         if let Some(jump) = data.jump {
-            let code = Code::all(jump.keyword().into(), Token::Keyword);
+            let code = Code::all(jump.name().into(), Token::Keyword);
             return Some(Row { code, tag, ..Row::default() });
         }
         if self.form.is_free_choice(data.seam) {

@@ -17,8 +17,7 @@ use super::folds::Folds;
 use super::lane::tag_lane_values;
 use super::tree::{TreeEdge, route_tree};
 use crate::explain::{self, Ghost, Tags};
-use crate::frame::Frame;
-use crate::timeline::{Steps};
+use crate::timeline::Steps;
 
 /// `step` stands in for the view's own.
 pub fn build(steps: &Steps, step: usize, view: &View, extras: &Extras) -> Scene {
@@ -245,7 +244,10 @@ fn base_step(steps: &Steps, step: usize, view: &View) -> Option<usize> {
 /// An analysis changes nothing, so its step shows what it found, unless that is yet to be told.
 fn overlays(steps: &Steps, step: usize, view: &View) -> Vec<Overlay> {
     let mut overlays = view.overlays.clone();
-    if let Some(pass) = steps.pass(step) && view.exercise.is_none() && view.event.is_none() {
+    if let Some(pass) = steps.pass(step)
+        && view.exercise.is_none()
+        && view.event.is_none()
+    {
         overlays.extend(explain::overlays_at_step_of(pass));
     }
     overlays

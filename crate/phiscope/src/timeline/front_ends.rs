@@ -24,8 +24,8 @@ impl FrontEnds for Linked {
     fn read(&self, language: Language, source: &[u8]) -> Result<Translation, Diagnostic> {
         match language {
             Language::Nir => unreachable!("NIR needs no front end"),
-            Language::Bril => phiscope_front_bril::read_text(&String::from_utf8_lossy(source)),
-            Language::BrilJson => phiscope_front_bril::read_json(&String::from_utf8_lossy(source)),
+            Language::Bril => phiscope_front_bril::read_text(source),
+            Language::BrilJson => phiscope_front_bril::read_json(source),
             Language::Spirv => phiscope_front_spirv::read(source),
         }
     }

@@ -1,8 +1,8 @@
 //! Counts and loop facts, as JSON.
 
 use phiscope_core::analysis::{Cfg, loop_facts};
-use phiscope_core::recorder::Recorder;
 use phiscope_core::ir::{Function, Module};
+use phiscope_core::recorder::Recorder;
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -1,9 +1,9 @@
 //! The claims of `const_prop`.
 
 use phiscope_core::analysis::Address;
+use phiscope_core::ir::{Block, Effect, Op, Seam, Value};
 use phiscope_core::passes::const_prop::{Components, ConstantEvent, ConstantStep};
 use phiscope_core::recorder::Excerpt;
-use phiscope_core::ir::{Block, Effect, Op, Seam, Value};
 
 use crate::evidence::{Evidence, Version};
 use crate::folding::is_folded;

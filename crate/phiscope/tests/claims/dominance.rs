@@ -69,9 +69,7 @@ fn round_has_changed(e: &Evidence) -> bool {
 /// The last immediate dominator that these events give the block.
 fn guess(events: &[AnyEvent], of: Block) -> Option<Block> {
     events.iter().rev().find_map(|event| match event.downcast() {
-        Some(&DominatorEvent::Met { block, dominator, .. }) if block == of => {
-            Some(dominator)
-        }
+        Some(&DominatorEvent::Met { block, dominator, .. }) if block == of => Some(dominator),
         _ => None,
     })
 }

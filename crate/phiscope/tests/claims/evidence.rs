@@ -5,10 +5,10 @@ use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
 use phiscope_core::analysis::{Cfg, IfSpan, LoopSpan, Loops, Places};
-use phiscope_core::pass::Pass;
-use phiscope_core::recorder::Event;
 use phiscope_core::ir::{Block, Function, Loop, Module, Seam, Table, User, Value};
 use phiscope_core::machine::{Machine, Oracle, Runner, Watched};
+use phiscope_core::pass::Pass;
+use phiscope_core::recorder::Event;
 use phiscope_core::text::{ShortForm, print_mesa};
 use phiscope_testkit::generate::inputs;
 

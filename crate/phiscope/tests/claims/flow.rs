@@ -1,10 +1,10 @@
 //! The claims of the passes that change control flow in small steps.
 
+use phiscope_core::ir::{Block, Effect, Jump, Seam, Table};
 use phiscope_core::passes::continue_constructs::ConstructEvent;
 use phiscope_core::passes::dead_cf::{DeadCfEvent, OneWay};
 use phiscope_core::passes::lower_to_gotos::ToGotosEvent;
 use phiscope_core::passes::simplify_loops::SimplifyEvent;
-use phiscope_core::ir::{Block, Effect, Jump, Seam, Table};
 
 use crate::evidence::{Evidence, Version};
 
@@ -53,8 +53,8 @@ pub fn lower_to_gotos(e: &Evidence, event: &ToGotosEvent) -> bool {
     let old = e.before;
     let new = e.after;
     let ToGotosEvent::SpelledOut { block } = *event;
-            old.cfg.succs(block) == new.cfg.succs(block)
-                && matches!(new.func[block].seam, Seam::Goto(_) | Seam::Branch { .. })
+    old.cfg.succs(block) == new.cfg.succs(block)
+        && matches!(new.func[block].seam, Seam::Goto(_) | Seam::Branch { .. })
 }
 
 pub fn continue_constructs(e: &Evidence, event: &ConstructEvent) -> bool {

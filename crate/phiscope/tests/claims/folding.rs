@@ -1,6 +1,7 @@
 //! The claim that an instruction comes down to a constant or a copy, tried on sample operands.
 
 use phiscope_core::ir::{Function, Inst, Value};
+use phiscope_core::opcode::Family;
 
 use crate::evidence::Evidence;
 
@@ -34,7 +35,7 @@ fn evaluate(func: &Function, inst: &Inst, component: u8, seed: u64) -> Option<u6
 fn sample(func: &Function, scalar: (Value, u8), seed: u64) -> u64 {
     let (value, component) = func.chase(scalar);
     let inst = &func[value];
-    if inst.opcode().is_some_and(|opcode| matches!(opcode.family(), "inot" | "ineg")) {
+    if inst.opcode().is_some_and(|opcode| matches!(opcode.family(), Family::Inot | Family::Ineg)) {
         return evaluate(func, inst, component, seed).unwrap();
     }
     let number = (u64::from(value.0) << 8 | u64::from(component) << 4) + seed;

@@ -1,7 +1,7 @@
 //! The claims of the structurizer.
 
-use phiscope_core::passes::structurize::{ForkKind, GotoEvent, Targets};
 use phiscope_core::ir::{Block, Function, Jump, Local, Op};
+use phiscope_core::passes::structurize::{ForkKind, GotoEvent, Targets};
 
 use crate::evidence::{AnyEvent, Evidence, same_blocks};
 

@@ -2,10 +2,10 @@
 
 use phiscope_core::analysis::{Complexity, LoopEvent, LoopFacts, loop_facts};
 use phiscope_core::edit::MergingPhi;
-use phiscope_core::passes::loop_unroll::{Kept, UnrollEvent};
-use phiscope_core::recorder::Recorder;
 use phiscope_core::ir::{Block, Jump};
 use phiscope_core::limits;
+use phiscope_core::passes::loop_unroll::{Kept, UnrollEvent};
+use phiscope_core::recorder::Recorder;
 
 use crate::evidence::{Evidence, Version};
 
@@ -42,7 +42,10 @@ pub fn loop_unroll(e: &Evidence, event: &UnrollEvent) -> bool {
     let old = e.before;
     match *event {
         UnrollEvent::NextRound => e.earlier.iter().any(|event| {
-            matches!(event.downcast(), Some(UnrollEvent::Unrolled { .. } | UnrollEvent::Unwrapped { .. }))
+            matches!(
+                event.downcast(),
+                Some(UnrollEvent::Unrolled { .. } | UnrollEvent::Unwrapped { .. })
+            )
         }),
         UnrollEvent::Kept { header, reason } => is_kept(e.after, header, reason),
         UnrollEvent::Unrolled { header, trips, tests_kept } => {
@@ -67,9 +70,9 @@ pub fn loop_unroll(e: &Evidence, event: &UnrollEvent) -> bool {
 
 pub fn merging_phi(e: &Evidence, event: &MergingPhi) -> bool {
     let MergingPhi { phi, block } = *event;
-            e.is_new(phi)
-                && e.after.func[phi].is_phi()
-                && e.after.def_block(phi).is_none_or(|def_block| def_block == block)
+    e.is_new(phi)
+        && e.after.func[phi].is_phi()
+        && e.after.def_block(phi).is_none_or(|def_block| def_block == block)
 }
 
 fn is_conclusion(e: &Evidence, header: Block, facts: &LoopFacts) -> bool {

@@ -17,10 +17,10 @@ use evidence::{Evidence, Version};
 use phiscope::explain::passes;
 use phiscope::timeline::Steps;
 use phiscope_core::driver::Recording;
-use phiscope_core::pass::Pass;
-use phiscope_core::recorder::{Event, Recorder};
 use phiscope_core::ir::Module;
+use phiscope_core::pass::Pass;
 use phiscope_core::passes::{loop_unroll, simplify_loops};
+use phiscope_core::recorder::{Event, Recorder};
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_protocol::Program;
 use phiscope_testkit::generate::{Shape, counted_loop, program};
@@ -69,7 +69,11 @@ fn is_true(e: &Evidence, event: &dyn Event) -> bool {
 }
 
 /// `None` if the check is for another type of event.
-fn judge<E: Event>(e: &Evidence, event: &dyn Event, check: fn(&Evidence, &E) -> bool) -> Option<bool> {
+fn judge<E: Event>(
+    e: &Evidence,
+    event: &dyn Event,
+    check: fn(&Evidence, &E) -> bool,
+) -> Option<bool> {
     Some(check(e, event.downcast()?))
 }
 

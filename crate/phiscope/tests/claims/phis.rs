@@ -2,9 +2,9 @@
 
 use phiscope_core::analysis::{Address, Obstacle};
 use phiscope_core::edit::{PhiEvent, Subject};
+use phiscope_core::ir::{Block, DerefStep, Effect, Id, Inst, Intrinsic, Op, User, Value};
 use phiscope_core::passes::repair_ssa::{self, RepairEvent};
 use phiscope_core::passes::vars_to_ssa::PromotionEvent;
-use phiscope_core::ir::{Block, DerefStep, Effect, Id, Inst, Intrinsic, Op, User, Value};
 
 use crate::evidence::{AnyEvent, Evidence, Version, same_blocks};
 
@@ -17,19 +17,20 @@ pub fn vars_to_ssa(e: &Evidence, event: &PromotionEvent) -> bool {
             !derefs_of(e.after, variable).is_empty()
                 && old.iter().any(|&deref| has_obstacle(e.before, deref, obstacle))
         }
-        PromotionEvent::Split { copy } => is_copy(&e.before.func[copy]) && !is_copy(&graph.func[copy]),
+        PromotionEvent::Split { copy } => {
+            is_copy(&e.before.func[copy]) && !is_copy(&graph.func[copy])
+        }
     }
 }
 
 pub fn repair_ssa(e: &Evidence, event: &RepairEvent) -> bool {
     let graph = e.after;
     let RepairEvent::Broken { value, def_block, user, block } = *event;
-            // The other passes that repair have moved code by then.
-            let is_as_before =
-                *e.pass == repair_ssa::PASS && !matches!(user, User::Inst(v) if e.is_new(v));
-            !graph.dominates(def_block, block)
-                && graph.def_block(value).is_none_or(|now| now == def_block)
-                && (!is_as_before || e.before.reads(user, value))
+    // The other passes that repair have moved code by then.
+    let is_as_before = *e.pass == repair_ssa::PASS && !matches!(user, User::Inst(v) if e.is_new(v));
+    !graph.dominates(def_block, block)
+        && graph.def_block(value).is_none_or(|now| now == def_block)
+        && (!is_as_before || e.before.reads(user, value))
 }
 
 pub fn phi_builder(e: &Evidence, event: &PhiEvent) -> bool {
@@ -162,7 +163,10 @@ fn reaches(e: &Evidence, subject: &Subject, user: User, start: Block, value: Val
         if (block != start && writing_blocks(e).contains(&block)) || has_fused(e, subject, block) {
             return match *subject {
                 Subject::Value(broken) => value == broken,
-                _ => e.after.def_block(value).is_none_or(|def_block| e.after.dominates(def_block, block)),
+                _ => e
+                    .after
+                    .def_block(value)
+                    .is_none_or(|def_block| e.after.dominates(def_block, block)),
             };
         }
         if let Some(phi) = phi_placed_in(e, block) {

@@ -2,6 +2,7 @@
 
 use phiscope_core::analysis::DivergenceCause;
 use phiscope_core::edit::RebuiltDeref;
+use phiscope_core::ir::{Block, Effect, Jump, Loop, Op, Operand, Seam, User, Value};
 use phiscope_core::passes::const_fold::FoldEvent;
 use phiscope_core::passes::copy_prop::CopyPropEvent;
 use phiscope_core::passes::dce::DceEvent;
@@ -11,7 +12,6 @@ use phiscope_core::passes::lcssa::LcssaEvent;
 use phiscope_core::passes::licm::{Held, LicmEvent};
 use phiscope_core::passes::loop_unroll::{self, UnrollEvent};
 use phiscope_core::passes::remove_phis::RemovePhisEvent;
-use phiscope_core::ir::{Block, Effect, Jump, Loop, Op, Operand, Seam, User, Value};
 
 use crate::evidence::{Evidence, Version};
 use crate::folding::is_folded;
@@ -54,11 +54,11 @@ pub fn lcssa(e: &Evidence, event: &LcssaEvent) -> bool {
 pub fn rebuilt_deref(e: &Evidence, event: &RebuiltDeref) -> bool {
     let new = e.after;
     let RebuiltDeref { deref, block } = *event;
-            let mut copies = new.func.insts.iter().filter(|(_, inst)| inst.origin == Some(deref));
-            // Unrolling goes on to fuse the block with others.
-            let is_there = |def_block| def_block == block || *e.pass == loop_unroll::PASS;
-            new.func[deref].as_deref().is_some()
-                && copies.any(|(copy, _)| e.is_new(copy) && new.def_block(copy).is_none_or(is_there))
+    let mut copies = new.func.insts.iter().filter(|(_, inst)| inst.origin == Some(deref));
+    // Unrolling goes on to fuse the block with others.
+    let is_there = |def_block| def_block == block || *e.pass == loop_unroll::PASS;
+    new.func[deref].as_deref().is_some()
+        && copies.any(|(copy, _)| e.is_new(copy) && new.def_block(copy).is_none_or(is_there))
 }
 
 pub fn from_ssa(e: &Evidence, event: &FromSsaEvent) -> bool {
@@ -145,13 +145,11 @@ pub fn copy_prop(e: &Evidence, event: &CopyPropEvent) -> bool {
     let old = e.before;
     let new = e.after;
     let CopyPropEvent::ReadThrough { user, copy, source } = *event;
-            let origins = |operand: Operand| -> Vec<_> {
-                let components = operand.swizzle.components(old.func[operand.value].size.width);
-                components.map(|at| old.func.chase((operand.value, at))).collect()
-            };
-            origins(copy) == origins(source)
-                && old.reads(user, copy.value)
-                && new.reads(user, source.value)
+    let origins = |operand: Operand| -> Vec<_> {
+        let components = operand.swizzle.components(old.func[operand.value].size.width);
+        components.map(|at| old.func.chase((operand.value, at))).collect()
+    };
+    origins(copy) == origins(source) && old.reads(user, copy.value) && new.reads(user, source.value)
 }
 
 pub fn const_fold(e: &Evidence, event: &FoldEvent) -> bool {
@@ -259,7 +257,10 @@ fn other_sources(e: &Evidence, phi: Value) -> Vec<Value> {
     let arriving = e.before.func[phi].operands.iter().filter(|o| e.before.is_reachable(o.pred));
     let mut sources: Vec<_> = arriving.map(|source| source.value).collect();
     for event in e.earlier {
-        if let Some(&RemovePhisEvent::Replaced { value, with } | &RemovePhisEvent::ReplacedWhereDefined { phi: value, with }) = event.downcast()
+        if let Some(
+            &RemovePhisEvent::Replaced { value, with }
+            | &RemovePhisEvent::ReplacedWhereDefined { phi: value, with },
+        ) = event.downcast()
         {
             for source in sources.iter_mut().filter(|source| **source == value) {
                 *source = with;

@@ -15,7 +15,7 @@ impl Teller for Words {
     type Event = FoldEvent;
 
     fn tell(&mut self, n: &mut Narrator, event: &FoldEvent) -> String {
-let FoldEvent::Folded { value } = *event;
-format!("{} comes down to {}.", n.instruction(value), n.result(value))
+        let FoldEvent::Folded { value } = *event;
+        format!("{} comes down to {}.", n.instruction(value), n.result(value))
     }
 }

@@ -15,7 +15,12 @@ impl Teller for Words {
     type Event = CopyPropEvent;
 
     fn tell(&mut self, n: &mut Narrator, event: &CopyPropEvent) -> String {
-let CopyPropEvent::ReadThrough { user, copy, source } = *event;
-format!("{} is a copy of {}, so {} reads that instead.", n.operand(copy), n.operand(source), n.user(user))
+        let CopyPropEvent::ReadThrough { user, copy, source } = *event;
+        format!(
+            "{} is a copy of {}, so {} reads that instead.",
+            n.operand(copy),
+            n.operand(source),
+            n.user(user)
+        )
     }
 }

@@ -15,9 +15,14 @@ impl Teller for Words {
     type Event = DceEvent;
 
     fn tell(&mut self, n: &mut Narrator, event: &DceEvent) -> String {
-match *event {
-DceEvent::Removed { value } => format!("No effect and no branch depends on {}, so it goes.", n.instruction(value)),
-DceEvent::Undeclared { variable } => format!("Nothing mentions `{}` any more, so its declaration goes.", n.variable(variable)),
-}
+        match *event {
+            DceEvent::Removed { value } => {
+                format!("No effect and no branch depends on {}, so it goes.", n.instruction(value))
+            }
+            DceEvent::Undeclared { variable } => format!(
+                "Nothing mentions `{}` any more, so its declaration goes.",
+                n.variable(variable)
+            ),
+        }
     }
 }

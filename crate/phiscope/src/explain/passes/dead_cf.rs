@@ -17,7 +17,9 @@ impl Teller for Words {
 
     fn tell(&mut self, n: &mut Narrator, event: &DeadCfEvent) -> String {
         match *event {
-            DeadCfEvent::Decided { block, taken, reason } => decided(&n.branch(block, Focus), taken, reason),
+            DeadCfEvent::Decided { block, taken, reason } => {
+                decided(&n.branch(block, Focus), taken, reason)
+            }
             DeadCfEvent::Pointless { block } => format!(
                 "Neither arm of {} has an effect or feeds a phi, so it goes.",
                 n.branch(block, Focus)

@@ -123,7 +123,8 @@ impl PredictClosing {
 
 /// A value may be left open at one loop and closed at another. The closing counts.
 fn candidate(wanted: Value, name: String, decided: &[Decision<LcssaEvent>]) -> Candidate {
-    let reason = format!("{name} is used only inside its loop, or by a phi that already closes it.");
+    let reason =
+        format!("{name} is used only inside its loop, or by a phi that already closes it.");
     let mut candidate = Candidate { name, is_right: false, reason };
     for Decision { event, sentence } in decided {
         match *event {

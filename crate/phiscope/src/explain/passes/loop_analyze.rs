@@ -115,7 +115,7 @@ fn conclusion(n: &mut Narrator, header: Block, facts: &LoopFacts) -> String {
 fn why_complex(n: &mut Narrator, complexity: Complexity) -> String {
     match complexity {
         Complexity::StrayJump(block) => {
-            let jump = n.old[block].jump.map_or("jump", |jump| jump.keyword());
+            let jump = n.old[block].jump.map_or("jump", |jump| jump.name());
             format!("the `{jump}` in {} belongs to no terminator", n.block(block, Related))
         }
         Complexity::PhiCondition(phi) => {

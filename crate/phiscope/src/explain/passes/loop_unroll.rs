@@ -23,7 +23,11 @@ impl Teller for Words {
                 "That may have changed the loops that remain, so judge them again.".into()
             }
             UnrollEvent::Kept { header, reason } => {
-                format!("The loop at {} is not unrolled: {}.", n.block(header, Focus), why_kept(reason))
+                format!(
+                    "The loop at {} is not unrolled: {}.",
+                    n.block(header, Focus),
+                    why_kept(reason)
+                )
             }
             UnrollEvent::Unrolled { header, trips, tests_kept } => {
                 let mut text = format!(

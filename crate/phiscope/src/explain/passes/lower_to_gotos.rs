@@ -17,22 +17,24 @@ impl Teller for Words {
     type Event = ToGotosEvent;
 
     fn tell(&mut self, n: &mut Narrator, event: &ToGotosEvent) -> String {
-    let ToGotosEvent::SpelledOut { block } = *event;
-    let name = n.block(block, Focus);
-    match (n.old[block].jump, n.func[block].seam) {
-        (Some(Jump::Halt), _) => format!("The `halt` in {name} stays, as no goto can say that."),
-        (_, Seam::Branch { then, otherwise, .. }) => format!(
-            "The `if` at the end of {name} becomes a branch to {} or {}.",
-            n.target(then),
-            n.target(otherwise)
-        ),
-        (Some(jump), Seam::Goto(target)) => {
-            format!("The `{}` in {name} becomes a goto to {}.", jump.keyword(), n.target(target))
+        let ToGotosEvent::SpelledOut { block } = *event;
+        let name = n.block(block, Focus);
+        match (n.old[block].jump, n.func[block].seam) {
+            (Some(Jump::Halt), _) => {
+                format!("The `halt` in {name} stays, as no goto can say that.")
+            }
+            (_, Seam::Branch { then, otherwise, .. }) => format!(
+                "The `if` at the end of {name} becomes a branch to {} or {}.",
+                n.target(then),
+                n.target(otherwise)
+            ),
+            (Some(jump), Seam::Goto(target)) => {
+                format!("The `{jump}` in {name} becomes a goto to {}.", n.target(target))
+            }
+            (None, Seam::Goto(target)) => {
+                format!("{name} leads to {}, which a goto now says.", n.target(target))
+            }
+            _ => unreachable!("the pass ends every block in a goto or a branch"),
         }
-        (None, Seam::Goto(target)) => {
-            format!("{name} leads to {}, which a goto now says.", n.target(target))
-        }
-        _ => unreachable!("the pass ends every block in a goto or a branch"),
-    }
     }
 }

@@ -25,7 +25,9 @@ impl Teller for Words {
         self.follow(event);
         let text = match *event {
             PhiEvent::Defined { ref subject, ref blocks } => defined(n, subject, blocks),
-            PhiEvent::Visited { from, ref frontier, ref added } => visited(n, from, frontier, added),
+            PhiEvent::Visited { from, ref frontier, ref added } => {
+                visited(n, from, frontier, added)
+            }
             PhiEvent::Placed { ref subject, block, from, from_defines, phi } => {
                 n.light(phi);
                 let name = name(n, subject);
@@ -106,7 +108,9 @@ fn visited(n: &mut Narrator, from: Block, frontier: &[Block], added: &[Block]) -
     }
     let frontier = n.blocks(frontier, Related);
     if added.is_empty() {
-        return format!("{opening} Its frontier is {frontier}, which the worklist has had already.");
+        return format!(
+            "{opening} Its frontier is {frontier}, which the worklist has had already."
+        );
     }
     format!(
         "{opening} Its frontier is {frontier}. A phi is a write too, so {} {} the worklist.",

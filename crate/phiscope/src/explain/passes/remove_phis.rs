@@ -15,9 +15,17 @@ impl Teller for Words {
     type Event = RemovePhisEvent;
 
     fn tell(&mut self, n: &mut Narrator, event: &RemovePhisEvent) -> String {
-match *event {
-RemovePhisEvent::Replaced { value, with } => format!("{} is only ever {}, so that is used in its place.", n.instruction(value), n.value(with)),
-RemovePhisEvent::ReplacedWhereDefined { phi, with } => format!("{} is {} whenever it is defined, so that is used in its place.", n.instruction(phi), n.value(with)),
-}
+        match *event {
+            RemovePhisEvent::Replaced { value, with } => format!(
+                "{} is only ever {}, so that is used in its place.",
+                n.instruction(value),
+                n.value(with)
+            ),
+            RemovePhisEvent::ReplacedWhereDefined { phi, with } => format!(
+                "{} is {} whenever it is defined, so that is used in its place.",
+                n.instruction(phi),
+                n.value(with)
+            ),
+        }
     }
 }

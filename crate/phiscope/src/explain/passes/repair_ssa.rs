@@ -16,11 +16,11 @@ impl Teller for Words {
     type Event = RepairEvent;
 
     fn tell(&mut self, n: &mut Narrator, event: &RepairEvent) -> String {
-let RepairEvent::Broken { value, def_block, user, block } = *event;
-let value = n.value(value);
-let def_block = n.block(def_block, Related);
-let user = n.user(user);
-let block = n.block(block, Focus);
+        let RepairEvent::Broken { value, def_block, user, block } = *event;
+        let value = n.value(value);
+        let def_block = n.block(def_block, Related);
+        let user = n.user(user);
+        let block = n.block(block, Focus);
         format!(
             "{value} is defined in {def_block}, which does not dominate {block}, where {user} uses \
              it. Treat it as a variable."

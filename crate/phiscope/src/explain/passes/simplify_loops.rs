@@ -28,8 +28,7 @@ impl Teller for Words {
             ),
             SimplifyEvent::JumpsSunk { block, jump } => format!(
                 "Both arms of {} end in `{jump}`, so one `{jump}` after the `if` serves both.",
-                n.branch(block, Focus),
-                jump = jump.keyword()
+                n.branch(block, Focus)
             ),
         }
     }

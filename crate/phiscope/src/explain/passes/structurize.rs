@@ -94,7 +94,12 @@ fn loop_outside(n: &mut Narrator, outside: &[Block]) -> String {
     )
 }
 
-fn fork(n: &mut Narrator, kind: ForkKind, variable: Option<Local>, sides: &[Vec<Block>; 2]) -> String {
+fn fork(
+    n: &mut Narrator,
+    kind: ForkKind,
+    variable: Option<Local>,
+    sides: &[Vec<Block>; 2],
+) -> String {
     let selector = match variable {
         Some(local) => format!("The fork `{}`", n.variable(local)),
         None => "The branch's own condition".into(),
@@ -128,6 +133,6 @@ fn route(n: &Narrator, jump: Option<Jump>, settings: &[(Local, bool)]) -> String
         Some(Jump::Return | Jump::Halt) => {
             "becomes a `return`, unless the body ends there anyway".into()
         }
-        Some(jump) => format!("takes the {0} path: {it} becomes a `{0}`", jump.keyword()),
+        Some(jump) => format!("takes the {jump} path: {it} becomes a `{jump}`"),
     }
 }

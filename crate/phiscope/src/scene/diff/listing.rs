@@ -6,9 +6,9 @@ use phiscope_protocol::DiffLine;
 use phiscope_protocol::scene::{Change, Code};
 use rustc_hash::FxBuildHasher;
 
+use crate::frame::Frame;
 use crate::scene::code::code_of;
 use crate::scene::comparer::Comparer;
-use crate::frame::Frame;
 
 #[derive(Default)]
 pub struct Listing {

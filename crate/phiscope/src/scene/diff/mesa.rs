@@ -7,8 +7,8 @@ use phiscope_core::text::print_mesa;
 use phiscope_protocol::scene::{Code, Span, Token};
 
 use super::listing::Listing;
-use crate::scene::comparer::Comparer;
 use crate::frame::Frame;
+use crate::scene::comparer::Comparer;
 
 pub fn mesa_listing(frame: &Frame, comparer: &Comparer) -> Listing {
     let alone = Module {

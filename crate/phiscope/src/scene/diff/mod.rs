@@ -9,8 +9,7 @@ use phiscope_protocol::{DiffLine, Syntax, View};
 
 use super::comparer::{Comparer, Numbers, has_marks};
 use crate::frame::common_subsequence;
-use crate::frame::Frame;
-use crate::timeline::{Steps};
+use crate::timeline::Steps;
 use listing::{Listing, short_listing};
 use mesa::mesa_listing;
 
@@ -58,7 +57,8 @@ fn note_on_marks(old: &Function, new: &Function) -> Option<DiffLine> {
     if has_marks(old) {
         return Some(note(Change::Removed, "// Divergence marks were dropped.".into()));
     }
-    let marks: Vec<_> = new.placed().filter_map(|(_, value)| new[value].divergent).collect();
+    let marks: Vec<_> =
+        new.placed().filter_map(|(_, value)| new.facts.is_divergent(value)).collect();
     let divergent = marks.iter().filter(|&&is_divergent| is_divergent).count();
     let uniform = marks.len() - divergent;
     let text = format!("// Divergence marks were added: {divergent} div and {uniform} con.");
