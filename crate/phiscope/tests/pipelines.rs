@@ -6,7 +6,10 @@ use phiscope_protocol::pipeline::{Item, Pipeline};
 
 /// By way of the passes that it stands for.
 fn printed_back(text: &str) -> String {
-    pipeline::write(&pipeline::parse(text).unwrap()).to_string()
+    let by_engine = pipeline::parse(text).unwrap().to_string();
+    let by_page = Pipeline::parse(text, &catalogue()).unwrap().to_string();
+    assert_eq!(by_engine, by_page);
+    by_engine
 }
 
 /// `marked` has a `^` before the word that the error must point at.
