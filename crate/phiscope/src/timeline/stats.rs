@@ -1,7 +1,7 @@
 //! Counts and loop facts, as JSON.
 
 use phiscope_core::analysis::{Cfg, loop_facts};
-use phiscope_core::ir::{Function, Module};
+use phiscope_core::ir::{Function, Module, Op};
 use phiscope_core::recorder::Recorder;
 use serde::Serialize;
 
@@ -48,18 +48,28 @@ fn function_stats(func: &Function) -> FunctionStats<'_> {
         max_trip_count: facts.max_trip_count(),
         exact: facts.is_exact(),
     });
-    // Mesa counts a jump or a goto as an instruction.
-    let jumps = func
-        .layout
-        .iter()
-        .filter(|&&block| func[block].jump.is_some() || !func.is_structured())
-        .count();
     FunctionStats {
         name: &func.name,
         structured: func.is_structured(),
         blocks: func.layout.len(),
-        instructions: func.instruction_count() + jumps,
+        instructions: instructions_in_mesa_syntax(func),
         phis: phi_count(func),
         loops: loops.collect(),
     }
+}
+
+/// There a jump or a goto is an instruction, and so is taking a call's result.
+fn instructions_in_mesa_syntax(func: &Function) -> usize {
+    let mut count = func.instruction_count();
+    for &block in &func.layout {
+        if func[block].jump.is_some() || !func.is_structured() {
+            count += 1;
+        }
+    }
+    for (_, value) in func.placed() {
+        if matches!(func[value].op, Op::Call(_)) && func[value].has_result() {
+            count += 1;
+        }
+    }
+    count
 }
