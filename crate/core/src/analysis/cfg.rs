@@ -1,16 +1,28 @@
-//! The edges between blocks, for both forms of control flow.
+//! The control-flow graph: the edges between blocks, for both forms of control flow.
+//!
+//! A goto names its target. In a structured body the edges follow from the nesting:
+//!
+//! ```text
+//! b0  loop {               b0 -> b1
+//! b1    if %c {            b1 -> b2, b3
+//! b2      break            b2 -> b5
+//!       } else {
+//! b3    }                  b3 -> b4
+//! b4  }                    b4 -> b1, the back edge
+//! b5                       b5 -> the end block
+//! ```
 
-use super::{LoopSpan, Structure};
-use crate::ir::{Block, BlockData, Function, Id, Jump, Seam, Table};
+use smallvec::SmallVec;
+
+use super::structure::Structure;
+use crate::ir::{Block, Function, Jump, Seam, Table, Value};
 
 #[derive(Debug)]
 pub struct Cfg {
     pub structure: Structure,
     /// A block with one successor has it twice.
     succs: Table<Block, [Block; 2]>,
-    /// Each block's run in `preds` starts here and ends where the next one's starts.
-    pred_starts: Vec<u32>,
-    preds: Vec<Block>,
+    preds: Table<Block, SmallVec<[Block; 4]>>,
     positions: Table<Block, u32>,
 }
 
@@ -18,46 +30,32 @@ impl Cfg {
     pub fn new(func: &Function) -> Self {
         let structure = Structure::new(func);
         let mut succs = func.blocks.side_table([Function::END; 2]);
+        let mut preds = func.blocks.side_table_with(SmallVec::new);
         let mut positions = func.blocks.side_table(func.layout.len() as u32);
-        let mut pred_starts = vec![0; func.blocks.len() + 1];
-        for (at, &block) in func.layout.iter().enumerate() {
-            let [first, second] = successors(func, &structure, at, &func[block]);
-            (succs[block], positions[block]) = ([first, second], at as u32);
-            pred_starts[first.index()] += 1;
+        for (position, &block) in func.layout.iter().enumerate() {
+            let [first, second] = successors(func, &structure, position);
+            positions[block] = position as u32;
+            succs[block] = [first, second];
+            preds[first].push(block);
             if second != first {
-                pred_starts[second.index()] += 1;
+                preds[second].push(block);
             }
         }
-        let mut total = 0;
-        for start in &mut pred_starts {
-            total += *start;
-            *start = total;
-        }
-        let mut preds = vec![Function::END; total as usize];
-        for &block in func.layout.iter().rev() {
-            let mut add_to = |succ: Block| {
-                pred_starts[succ.index()] -= 1;
-                preds[pred_starts[succ.index()] as usize] = block;
-            };
-            let [first, second] = succs[block];
-            add_to(first);
-            if second != first {
-                add_to(second);
-            }
-        }
-        Self { structure, succs, pred_starts, preds, positions }
+        Self { structure, succs, preds, positions }
     }
 
     /// The successor that a true condition takes comes first.
     pub fn succs(&self, block: Block) -> &[Block] {
+        if block == Function::END {
+            return &[];
+        }
         let pair = &self.succs[block];
-        if block == Function::END { &[] } else { &pair[..1 + usize::from(pair[0] != pair[1])] }
+        if pair[0] == pair[1] { &pair[..1] } else { pair }
     }
 
     /// In text order, each once.
     pub fn preds(&self, block: Block) -> &[Block] {
-        let index = block.index();
-        &self.preds[self.pred_starts[index] as usize..self.pred_starts[index + 1] as usize]
+        &self.preds[block]
     }
 
     /// The block's index in the layout. The end block comes after all others.
@@ -65,68 +63,101 @@ impl Cfg {
         self.positions[block] as usize
     }
 
+    /// The condition of the `if` whose arms meet in this block, if there is one.
+    pub fn condition_merged_at(&self, func: &Function, block: Block) -> Option<Value> {
+        let previous = self.position(block).checked_sub(1)?;
+        if func[func.layout[previous]].seam != Seam::EndIf {
+            return None;
+        }
+        let before = func.layout[self.structure.if_at(previous).before];
+        func[before].seam.condition()
+    }
+
     /// The reachable blocks, each before its successors except along back edges. No end block.
+    /// This is reverse postorder, or for a structured body the text's order, which serves as well.
     pub fn forward_order(&self, func: &Function) -> Vec<Block> {
         if func.is_structured() {
-            let (mut order, reachable) = (func.layout.clone(), self.reachable(func));
+            let reachable = self.reachable(func);
+            let mut order = func.layout.clone();
             order.retain(|&block| reachable[block]);
             return order;
         }
-        let mut seen = func.blocks.side_table(false);
-        (seen[func.entry()], seen[Function::END]) = (true, true);
-        let mut order = Vec::with_capacity(func.layout.len());
-        let mut path = vec![func.entry()];
-        while let Some(&block) = path.last() {
-            // Walking the later successor first leaves a well-ordered text in its own order.
-            let unseen = self.succs[block].into_iter().filter(|&succ| !seen[succ]);
-            match unseen.max_by_key(|&succ| self.positions[succ]) {
-                Some(succ) => {
-                    seen[succ] = true;
-                    path.push(succ);
-                }
-                None => order.extend(path.pop()),
-            }
-        }
+        let mut order = self.postorder(func);
         order.reverse();
         order
     }
 
+    /// Whether a path leads from the entry to each block. The end block does not count.
     pub fn reachable(&self, func: &Function) -> Table<Block, bool> {
         let mut reachable = func.blocks.side_table(false);
-        if func.is_structured() {
-            // Only back edges point up the text, and they lead to nothing new.
-            reachable[func.entry()] = true;
-            for &block in &func.layout {
-                if reachable[block] {
-                    self.succs[block].iter().for_each(|&succ| reachable[succ] = true);
+        if !func.is_structured() {
+            for block in self.postorder(func) {
+                reachable[block] = true;
+            }
+            return reachable;
+        }
+        // One sweep is enough: only back edges point up the text, and they lead to nothing new.
+        reachable[func.entry()] = true;
+        for &block in &func.layout {
+            if reachable[block] {
+                for succ in self.succs[block] {
+                    reachable[succ] = true;
                 }
             }
-            reachable[Function::END] = false;
-        } else {
-            self.forward_order(func).into_iter().for_each(|block| reachable[block] = true);
         }
+        reachable[Function::END] = false;
         reachable
+    }
+
+    /// A depth-first search from the entry, which lists each block as it is left.
+    fn postorder(&self, func: &Function) -> Vec<Block> {
+        let mut visited = func.blocks.side_table(false);
+        visited[func.entry()] = true;
+        visited[Function::END] = true;
+        let mut order = Vec::with_capacity(func.layout.len());
+        let mut stack = vec![func.entry()];
+        while let Some(&block) = stack.last() {
+            // Walking the later successor first leaves a well-ordered text in its own order.
+            let unvisited = self.succs[block].into_iter().filter(|&succ| !visited[succ]);
+            if let Some(succ) = unvisited.max_by_key(|&succ| self.positions[succ]) {
+                visited[succ] = true;
+                stack.push(succ);
+            } else {
+                stack.pop();
+                order.push(block);
+            }
+        }
+        order
     }
 }
 
-fn successors(func: &Function, structure: &Structure, at: usize, data: &BlockData) -> [Block; 2] {
+/// Where control goes from the block at this position: if a condition holds, and if it does not.
+fn successors(func: &Function, structure: &Structure, position: usize) -> [Block; 2] {
     let layout = &func.layout;
-    let in_loop = |target: fn(LoopSpan, usize) -> usize| {
-        structure
-            .innermost_loop(at)
-            .map_or(Function::END, |id| layout[target(structure.loops[id], at)])
-    };
-    let only = match (data.jump, data.seam) {
-        (None, Seam::If(_)) => return [layout[at + 1], layout[structure.if_at(at).then_last + 1]],
-        (None, Seam::Branch { then, otherwise, .. }) => return [then, otherwise],
-        (None, Seam::Else) => layout[structure.if_at(at).after()],
-        (None, Seam::EndIf | Seam::Loop | Seam::Join) => layout[at + 1],
-        (None, Seam::Goto(target)) => target,
-        (None, Seam::ContinueConstruct | Seam::EndLoop) | (Some(Jump::Continue), _) => {
-            in_loop(LoopSpan::continue_target)
+    let data = &func[layout[position]];
+    if let Some(jump) = data.jump {
+        return [jump_target(func, structure, position, jump); 2];
+    }
+    match data.seam {
+        Seam::If(_) => [layout[position + 1], layout[structure.if_at(position).then_last + 1]],
+        Seam::Else => [layout[structure.if_at(position).after()]; 2],
+        Seam::EndIf | Seam::Loop | Seam::Join => [layout[position + 1]; 2],
+        // To run off the end of a loop's body is to continue.
+        Seam::ContinueConstruct | Seam::EndLoop => {
+            [jump_target(func, structure, position, Jump::Continue); 2]
         }
-        (Some(Jump::Break), _) => in_loop(|span, _| span.after()),
-        (None, Seam::End) | (Some(Jump::Return | Jump::Halt), _) => Function::END,
-    };
-    [only; 2]
+        Seam::End => [Function::END; 2],
+        Seam::Goto(target) => [target; 2],
+        Seam::Branch { then, otherwise, .. } => [then, otherwise],
+    }
+}
+
+fn jump_target(func: &Function, structure: &Structure, position: usize, jump: Jump) -> Block {
+    let Some(id) = structure.innermost_loop(position) else { return Function::END };
+    let span = structure.loops[id];
+    match jump {
+        Jump::Break => func.layout[span.after()],
+        Jump::Continue => func.layout[span.continue_target(position)],
+        Jump::Return | Jump::Halt => Function::END,
+    }
 }

@@ -1,7 +1,22 @@
-//! The dominator tree, by the iteration of Cooper, Harvey and Kennedy ("A Simple, Fast Dominance
-//! Algorithm"). Unreachable blocks and the end block are not in it.
+//! The dominator tree. A block *dominates* another if it lies on every path from the entry to it.
+//! The nearest other block that does so is the *immediate dominator*, or *idom*: the tree's parent.
+//!
+//! ```text
+//!   graph:   b0          tree:    b0
+//!           /  \                / |  \
+//!          b1  b2             b1  b2  b3
+//!           \  /
+//!            b3
+//! ```
+//!
+//! A block's idom is the nearest common ancestor of its predecessors. Back edges come from blocks
+//! whose place in the tree is not known yet, so the blocks are visited until nothing changes.
+//!
+//! Works on both forms. Unreachable blocks and the end block are not in the tree.
+//!
+//! Source: Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001).
 
-use super::Cfg;
+use super::cfg::Cfg;
 use crate::ir::{Block, Function, Table};
 use crate::recorder::{Event, Recorder};
 
@@ -9,11 +24,42 @@ use crate::recorder::{Event, Recorder};
 pub struct Dominators {
     /// The reachable blocks, each after its dominators.
     pub order: Vec<Block>,
-    /// The end block stands for none.
-    parents: Table<Block, Block>,
-    /// A block dominates those whose preorder number lies in its own `start..end`.
-    spans: Table<Block, (u32, u32)>,
+    idoms: Table<Block, Block>,
+    subtrees: Table<Block, Subtree>,
 }
+
+/// The idom of a block that has none, or none yet. The end block is free to mean this.
+const UNDEFINED: Block = Function::END;
+
+/// The numbers that a preorder walk of the tree gives to a block and to all that it dominates.
+#[derive(Clone, Copy, Debug)]
+struct Subtree {
+    /// The block's own number.
+    start: u32,
+    end: u32,
+}
+
+/// It holds no number, and its own is in no subtree.
+const UNREACHABLE: Subtree = Subtree { start: u32::MAX, end: 0 };
+
+#[derive(Clone, Debug)]
+pub enum DominatorEvent {
+    Round {
+        round: u32,
+    },
+    /// `dominator` is the nearest common ancestor of `preds`, those that are in the tree so far.
+    Met {
+        block: Block,
+        preds: Vec<Block>,
+        dominator: Block,
+        has_changed: bool,
+    },
+    Settled {
+        rounds: u32,
+    },
+}
+
+impl Event for DominatorEvent {}
 
 impl Dominators {
     pub fn new(func: &Function, cfg: &Cfg) -> Self {
@@ -22,60 +68,19 @@ impl Dominators {
 
     pub fn recorded(func: &Function, cfg: &Cfg, recorder: &mut Recorder) -> Self {
         let order = cfg.forward_order(func);
-        let mut ranks = func.blocks.side_table(UNKNOWN);
-        order.iter().enumerate().for_each(|(rank, &block)| ranks[block] = rank as u32);
-        let mut parent_ranks = vec![UNKNOWN; order.len()];
-        parent_ranks[0] = 0;
-        for round in 1.. {
-            recorder.note(|| DominatorEvent::Round { round });
-            let mut changed = false;
-            for (rank, &block) in order.iter().enumerate().skip(1) {
-                let known = |pred: &Block| {
-                    parent_ranks.get(ranks[*pred] as usize).is_some_and(|&rank| rank != UNKNOWN)
-                };
-                // Later predecessors lie deeper, so starting with them keeps each walk short.
-                let preds = cfg.preds(block).iter().rev().copied().filter(known);
-                let meet = |a, b| common_ancestor(&parent_ranks, a, b);
-                let parent = preds.clone().map(|pred| ranks[pred]).reduce(meet).unwrap_or(0);
-                let has_changed = parent != parent_ranks[rank];
-                recorder.note(|| {
-                    let (preds, dominator) = (preds.rev().collect(), order[parent as usize]);
-                    DominatorEvent::Met { block, preds, dominator, has_changed }
-                });
-                parent_ranks[rank] = parent;
-                changed |= has_changed;
-            }
-            // One round settles a structured body; a reader still wants to see the next confirm it.
-            if !changed || (func.is_structured() && !recorder.is_on()) {
-                recorder.note(|| DominatorEvent::Settled { rounds: round });
-                break;
-            }
-        }
-        Self::numbered(func, order, &parent_ranks)
-    }
-
-    fn numbered(func: &Function, order: Vec<Block>, parent_ranks: &[u32]) -> Self {
-        let mut sizes = vec![1; order.len()];
-        (1..order.len()).rev().for_each(|rank| sizes[parent_ranks[rank] as usize] += sizes[rank]);
-        let mut parents = func.blocks.side_table(Function::END);
-        let mut spans = func.blocks.side_table((UNKNOWN, 0));
-        let mut next_child = vec![1; order.len()];
-        spans[order[0]] = (0, sizes[0]);
-        for (rank, &block) in order.iter().enumerate().skip(1) {
-            let parent = parent_ranks[rank] as usize;
-            let start = next_child[parent];
-            (next_child[parent], next_child[rank]) = (start + sizes[rank], start + 1);
-            (parents[block], spans[block]) = (order[parent], (start, start + sizes[rank]));
-        }
-        Self { order, parents, spans }
+        let idoms = immediate_dominators(func, cfg, &order, recorder);
+        let subtrees = number_in_preorder(func, &order, &idoms);
+        Self { order, idoms, subtrees }
     }
 
     pub fn is_reachable(&self, block: Block) -> bool {
-        self.spans[block].0 != UNKNOWN
+        self.subtrees[block].start != UNREACHABLE.start
     }
 
+    /// The block's immediate dominator.
     pub fn parent(&self, block: Block) -> Option<Block> {
-        Some(self.parents[block]).filter(|&parent| parent != Function::END)
+        let idom = self.idoms[block];
+        if idom == UNDEFINED { None } else { Some(idom) }
     }
 
     /// The block itself, then its dominators up to the entry.
@@ -85,31 +90,120 @@ impl Dominators {
 
     /// A reachable block dominates itself.
     pub fn dominates(&self, above: Block, below: Block) -> bool {
-        let (start, end) = self.spans[above];
-        (start..end).contains(&self.spans[below].0)
+        let Subtree { start, end } = self.subtrees[above];
+        (start..end).contains(&self.preorder_number(below))
+    }
+
+    /// An unreachable block's is greater than all others.
+    pub fn preorder_number(&self, block: Block) -> u32 {
+        self.subtrees[block].start
     }
 
     /// The preorder numbers of the block's subtree: its own, and one past the last.
     pub fn span(&self, block: Block) -> (u32, u32) {
-        self.spans[block]
+        let Subtree { start, end } = self.subtrees[block];
+        (start, end)
     }
 }
 
-const UNKNOWN: u32 = u32::MAX;
-
-fn common_ancestor(parent_ranks: &[u32], mut a: u32, mut b: u32) -> u32 {
-    while a != b {
-        let later = if a > b { &mut a } else { &mut b };
-        *later = parent_ranks[*later as usize];
+fn immediate_dominators(
+    func: &Function,
+    cfg: &Cfg,
+    order: &[Block],
+    recorder: &mut Recorder,
+) -> Table<Block, Block> {
+    // One round settles a structured body; a reader still wants to see the next confirm it.
+    let stops_after_one = func.is_structured() && !recorder.is_on();
+    let mut tree = PartialTree::new(func, order);
+    for round in 1.. {
+        recorder.note(|| DominatorEvent::Round { round });
+        let mut changed = false;
+        for &block in &order[1..] {
+            changed |= tree.update(block, cfg.preds(block), recorder);
+        }
+        if !changed || stops_after_one {
+            recorder.note(|| DominatorEvent::Settled { rounds: round });
+            break;
+        }
     }
-    a
+    tree.idoms[func.entry()] = UNDEFINED;
+    tree.idoms
 }
 
-#[derive(Clone, Debug)]
-pub enum DominatorEvent {
-    Round { round: u32 },
-    Met { block: Block, preds: Vec<Block>, dominator: Block, has_changed: bool },
-    Settled { rounds: u32 },
+/// The tree while it is being worked out. The entry is its own idom, so as to count as processed.
+struct PartialTree {
+    /// The paper's `doms`.
+    idoms: Table<Block, Block>,
+    /// Each block's index in the forward order. Ranks fall on the way up the tree.
+    ranks: Table<Block, u32>,
 }
 
-impl Event for DominatorEvent {}
+impl PartialTree {
+    fn new(func: &Function, order: &[Block]) -> Self {
+        let mut ranks = func.blocks.side_table(0);
+        for (rank, &block) in order.iter().enumerate() {
+            ranks[block] = rank as u32;
+        }
+        let mut idoms = func.blocks.side_table(UNDEFINED);
+        idoms[func.entry()] = func.entry();
+        Self { idoms, ranks }
+    }
+
+    fn is_processed(&self, block: Block) -> bool {
+        self.idoms[block] != UNDEFINED
+    }
+
+    /// Hangs the block below what its processed predecessors share. Returns whether it moved.
+    fn update(&mut self, block: Block, preds: &[Block], recorder: &mut Recorder) -> bool {
+        let mut idom = UNDEFINED;
+        // Later predecessors lie deeper, so starting with them keeps each walk short.
+        for &pred in preds.iter().rev() {
+            if self.is_processed(pred) {
+                idom = if idom == UNDEFINED { pred } else { self.intersect(idom, pred) };
+            }
+        }
+        let has_changed = idom != self.idoms[block];
+        recorder.note(|| {
+            let preds = preds.iter().copied().filter(|&pred| self.is_processed(pred)).collect();
+            DominatorEvent::Met { block, preds, dominator: idom, has_changed }
+        });
+        self.idoms[block] = idom;
+        has_changed
+    }
+
+    /// The nearest common ancestor: two fingers walk up the tree until they meet.
+    fn intersect(&self, mut finger1: Block, mut finger2: Block) -> Block {
+        while finger1 != finger2 {
+            if self.ranks[finger1] > self.ranks[finger2] {
+                finger1 = self.idoms[finger1];
+            } else {
+                finger2 = self.idoms[finger2];
+            }
+        }
+        finger1
+    }
+}
+
+/// With these numbers, a test for dominance is two comparisons and no walk.
+fn number_in_preorder(
+    func: &Function,
+    order: &[Block],
+    idoms: &Table<Block, Block>,
+) -> Table<Block, Subtree> {
+    // Children before parents: how many blocks each one dominates.
+    let mut sizes = func.blocks.side_table(1);
+    for &block in order[1..].iter().rev() {
+        sizes[idoms[block]] += sizes[block];
+    }
+
+    // Parents before children. A subtree starts as its root alone, and each child extends it.
+    let mut subtrees = func.blocks.side_table(UNREACHABLE);
+    subtrees[func.entry()] = Subtree { start: 0, end: 1 };
+    for &block in &order[1..] {
+        let parent = &mut subtrees[idoms[block]];
+        let start = parent.end;
+        parent.end += sizes[block];
+        subtrees[block] = Subtree { start, end: start + 1 };
+    }
+    subtrees
+}

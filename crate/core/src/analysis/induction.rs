@@ -1,63 +1,129 @@
-//! Induction variables: header phis that every iteration updates by one constant step.
+//! Basic induction variables: header phis that every iteration updates by one constant step.
+//!
+//! ```text
+//! b0  loop {
+//!       %i = phi b0: 0, b3: %next      starts at 0
+//!       ...
+//! b3    %next = iadd %i, 2             the update, with a step of 2
+//!     }
+//! ```
+//!
+//! The update need not add: `i *= 2` and `i >>= 1` count too. Each component of a vector is looked
+//! at by itself, and copies are seen through.
+//!
+//! Needs a structured body in SSA form. Source: Mesa's `nir_loop_analyze.c`.
 
-use super::LoopSpan;
+use super::structure::LoopSpan;
 use crate::ir::{Function, Value};
-use crate::opcode::Opcode;
+use crate::opcode::{Family, Opcode};
 
-/// One component of a value.
+/// A value, and the index of one of its components.
 pub type Component = (Value, u8);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Induction {
     pub phi: Component,
     pub update: Value,
+    /// Of the update.
     pub opcode: Opcode,
     /// `None` when the first value is not a constant.
     pub start: Option<u64>,
     pub step: u64,
+    /// A shift's count need not be as wide as what it shifts.
     step_bits: u8,
 }
 
 impl Induction {
     pub fn of_loop(func: &Function, span: LoopSpan) -> Vec<Self> {
-        let components = |&phi: &Value| (0..func[phi].size.width).map(move |c| (phi, c));
-        let phis = func.phis(func.layout[span.header()]).iter().flat_map(components);
-        phis.filter_map(|phi| Self::new(func, span, phi)).collect()
+        let mut found = Vec::new();
+        for &phi in func.phis(func.layout[span.header()]) {
+            for component in 0..func[phi].size.width {
+                if let Some(induction) = Self::new(func, span, (phi, component)) {
+                    found.push(induction);
+                }
+            }
+        }
+        found
+    }
+
+    /// For a component of any value.
+    pub(super) fn of_value(func: &Function, span: LoopSpan, scalar: Component) -> Option<Self> {
+        let (value, _) = scalar;
+        let header = func.layout[span.header()];
+        if !func[value].is_phi() || !func[header].insts.contains(&value) {
+            return None;
+        }
+        Self::new(func, span, scalar)
     }
 
     /// For a component of a phi in the loop's header.
     pub fn new(func: &Function, span: LoopSpan, phi: Component) -> Option<Self> {
-        let inst = Some(&func[phi.0]).filter(|inst| inst.operands.len() == 2)?;
-        let updated = func.chase((inst.source_from(func.layout[span.last])?, phi.1));
-        let opcode = func[updated.0].opcode()?;
-        let commutes = match opcode.name() {
-            "iadd" | "imul" | "fadd" | "fmul" => true,
-            "isub" | "fsub" | "ishl" | "ishr" | "ushr" => false,
-            _ => return None,
-        };
-        let step = match [0, 1].map(|index| operand_component(func, updated, index)) {
-            [first, step] if first == phi => step,
-            [step, second] if second == phi && commutes => step,
-            _ => return None,
-        };
-        let start = func.constant((inst.source_from(func.layout[span.before])?, phi.1));
-        let (step, step_bits) = (func.constant(step)?, func[step.0].size.bits);
-        Some(Self { phi, update: updated.0, opcode, start, step, step_bits })
+        let (value, component) = phi;
+        // A third source comes from a `continue`, which could bring any value.
+        if func[value].operands.len() != 2 {
+            return None;
+        }
+        let from_preheader = func[value].source_from(func.layout[span.before])?;
+        let from_latch = func[value].source_from(func.layout[span.last])?;
+
+        let updated = func.chase((from_latch, component));
+        let (update, _) = updated;
+        let opcode = func[update].opcode()?;
+        let step = step_operand(func, phi, updated, opcode)?;
+        Some(Self {
+            phi,
+            update,
+            opcode,
+            start: func.constant((from_preheader, component)),
+            step: func.constant(step)?,
+            step_bits: bit_size(func, step),
+        })
     }
 
+    /// What the variable holds one iteration after it held `current`.
     pub fn advance(&self, func: &Function, current: u64) -> Option<u64> {
-        let size = func[self.phi.0].size.scalar();
-        let read = |operand: usize, _| Some([current, self.step][operand]);
-        self.opcode.evaluate(size, [size.bits, self.step_bits, 0, 0], 0, &read)
+        let (phi, _) = self.phi;
+        let size = func[phi].size.scalar();
+        let operands = [current, self.step];
+        let operand_bits = [size.bits, self.step_bits, 0, 0];
+        self.opcode.evaluate(size, operand_bits, 0, &|index, _| Some(operands[index]))
+    }
+}
+
+/// The `step` of an update that has the form `phi op step`.
+fn step_operand(
+    func: &Function,
+    phi: Component,
+    update: Component,
+    opcode: Opcode,
+) -> Option<Component> {
+    let commutes = match opcode.family() {
+        Family::Iadd | Family::Imul | Family::Fadd | Family::Fmul => true,
+        Family::Isub | Family::Fsub | Family::Ishl | Family::Ishr | Family::Ushr => false,
+        _ => return None,
+    };
+    let [left, right] = both_operands(func, update);
+    if left == phi {
+        Some(right)
+    } else if right == phi && commutes {
+        Some(left)
+    } else {
+        None
     }
 }
 
 /// The component that one component of a per-component ALU instruction reads, past any copies.
-pub fn operand_component(
-    func: &Function,
-    (value, component): Component,
-    index: usize,
-) -> Component {
+pub fn operand_component(func: &Function, result: Component, index: usize) -> Component {
+    let (value, component) = result;
     let operand = func[value].operands[index];
     func.chase((operand.value, operand.swizzle.get(component)))
+}
+
+/// [`operand_component`] for each side of a binary operation.
+pub fn both_operands(func: &Function, result: Component) -> [Component; 2] {
+    [operand_component(func, result, 0), operand_component(func, result, 1)]
+}
+
+pub fn bit_size(func: &Function, (value, _): Component) -> u8 {
+    func[value].size.bits
 }

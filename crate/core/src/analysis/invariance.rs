@@ -1,14 +1,29 @@
 //! Which values are the same in every iteration of a loop.
 //!
+//! ```text
+//! loop {
+//!   %i = phi ...            varies: it is a header's phi
+//!   %a = imul %n, 4         invariant: it is pure, and %n is defined outside
+//!   %b = iadd %a, %i        varies: one of its inputs does
+//! }
+//! ```
+//!
+//! A pure instruction varies where one of its *inputs* does. These are its operands, and for a phi
+//! after an `if` the condition as well. Any other phi, and all that touches memory, just varies.
+//!
 //! A value that varies in a loop varies in all loops around it, so it is enough to know for each
 //! value the innermost loop in which it does. That is worked out on request, since a pass often
 //! asks about a few values only, and most of those soon lead to a header's phi.
+//!
+//! Needs SSA, in either form. Source: `instr_is_invariant` in Mesa's `nir_to_lcssa.c`.
 
-use super::{Cfg, Loops};
-use crate::ir::{Block, Effect, Function, Loop, Seam, Table, Value};
+use super::cfg::Cfg;
+use super::loops::Loops;
+use crate::ir::{Block, Effect, Function, Loop, Table, Value};
 
 #[derive(Debug)]
 pub struct Invariance {
+    /// Among the loops around one block a deeper one has a greater id, and `None` is least of all.
     varies_in: Table<Value, Option<Loop>>,
 }
 
@@ -21,9 +36,10 @@ impl Invariance {
         loops: &Loops,
         varies_anyway: impl Fn(Value, Block) -> Option<Loop>,
     ) -> Self {
-        let (all, def_blocks) = (func.placed().map(|(_, value)| value), func.def_blocks());
-        let home = |value| def_blocks[value].unwrap_or(Function::END);
-        Self::of(all, func, cfg, loops, home, varies_anyway)
+        let all = func.placed().map(|(_, value)| value);
+        let def_blocks = func.def_blocks();
+        let def_block = |value| def_blocks[value].unwrap_or(Function::END);
+        Self::of(all, func, cfg, loops, def_block, varies_anyway)
     }
 
     /// Judges the wanted values, and no others than these depend on.
@@ -32,42 +48,23 @@ impl Invariance {
         func: &Function,
         cfg: &Cfg,
         loops: &Loops,
-        home: impl Fn(Value) -> Block,
+        def_block: impl Fn(Value) -> Block,
         varies_anyway: impl Fn(Value, Block) -> Option<Loop>,
     ) -> Self {
-        let (mut varies_in, mut met) = (func.insts.side_table(None), func.insts.side_table(false));
-        // Each value that is being judged, and how many of its sources have been counted.
-        let mut path = Vec::new();
+        let mut search = Search {
+            func,
+            cfg,
+            loops,
+            def_block,
+            varies_anyway,
+            varies_in: func.insts.side_table(None),
+            visited: func.insts.side_table(false),
+            stack: Vec::new(),
+        };
         for value in wanted {
-            let mut next = (!met[value]).then_some((value, 0));
-            while let Some((value, counted)) = next.take().or_else(|| path.pop()) {
-                met[value] = true;
-                let (inst, block) = (&func[value], home(value));
-                let innermost = loops.innermost(block);
-                let condition = inst.is_phi().then(|| merged_condition(func, cfg, block));
-                if innermost.is_none() || condition == Some(None) || inst.effect() != Effect::Pure {
-                    varies_in[value] = innermost;
-                    continue;
-                }
-                let operands = inst.operands[counted..].iter().map(|operand| operand.value);
-                for (source, index) in operands.chain(condition.flatten()).zip(counted..) {
-                    if !met[source] {
-                        path.push((value, index));
-                        next = Some((source, 0));
-                        break;
-                    }
-                    let varying = varies_anyway(source, block).max(varies_in[source]);
-                    let seen_from_here =
-                        loops.outwards(varying).find(|&id| loops.contains(id, block));
-                    // Among the loops around one block, a later one is a deeper one.
-                    varies_in[value] = varies_in[value].max(seen_from_here);
-                    if seen_from_here == innermost {
-                        break;
-                    }
-                }
-            }
+            search.judge(value);
         }
-        Self { varies_in }
+        Self { varies_in: search.varies_in }
     }
 
     /// For a loop around the value's definition.
@@ -76,10 +73,76 @@ impl Invariance {
     }
 }
 
-/// The condition of the `if` that ends right before this block.
-fn merged_condition(func: &Function, cfg: &Cfg, block: Block) -> Option<Value> {
-    let previous = cfg.position(block).checked_sub(1)?;
-    let span =
-        (func[func.layout[previous]].seam == Seam::EndIf).then(|| cfg.structure.if_at(previous));
-    func[func.layout[span?.before]].seam.condition()
+/// A depth-first search from values to their inputs. A chain of these can be as long as the
+/// function, so it keeps a stack of its own.
+struct Search<'a, D, V> {
+    func: &'a Function,
+    cfg: &'a Cfg,
+    loops: &'a Loops,
+    def_block: D,
+    varies_anyway: V,
+    varies_in: Table<Value, Option<Loop>>,
+    visited: Table<Value, bool>,
+    stack: Vec<Frame>,
+}
+
+/// A value that is being judged.
+struct Frame {
+    value: Value,
+    next_input: usize,
+}
+
+impl<D: Fn(Value) -> Block, V: Fn(Value, Block) -> Option<Loop>> Search<'_, D, V> {
+    fn judge(&mut self, value: Value) {
+        if self.visited[value] {
+            return;
+        }
+        self.resume(Frame { value, next_input: 0 });
+        while let Some(frame) = self.stack.pop() {
+            self.resume(frame);
+        }
+    }
+
+    /// Goes on with a value until it is judged, or until it has to wait for an input.
+    fn resume(&mut self, Frame { value, next_input }: Frame) {
+        self.visited[value] = true;
+        let inst = &self.func[value];
+        let block = (self.def_block)(value);
+        let innermost = self.loops.innermost(block);
+        if innermost.is_none() {
+            return;
+        }
+        let condition =
+            if inst.is_phi() { self.cfg.condition_merged_at(self.func, block) } else { None };
+        let follows_inputs =
+            if inst.is_phi() { condition.is_some() } else { inst.effect() == Effect::Pure };
+        if !follows_inputs {
+            self.varies_in[value] = innermost;
+            return;
+        }
+
+        for index in next_input.. {
+            let input = match (inst.operands.get(index), condition) {
+                (Some(operand), _) => operand.value,
+                (None, Some(condition)) if index == inst.operands.len() => condition,
+                (None, _) => return,
+            };
+            if !self.visited[input] {
+                self.stack.push(Frame { value, next_input: index });
+                self.stack.push(Frame { value: input, next_input: 0 });
+                return;
+            }
+            let varies_in = self.varies_as_seen_from(input, block);
+            self.varies_in[value] = self.varies_in[value].max(varies_in);
+            if varies_in == innermost {
+                return; // No other input could make it vary more.
+            }
+        }
+    }
+
+    /// The innermost loop around `user` in which a judged value varies.
+    fn varies_as_seen_from(&self, value: Value, user: Block) -> Option<Loop> {
+        let varies_in = (self.varies_anyway)(value, user).max(self.varies_in[value]);
+        self.loops.outwards(varies_in).find(|&id| self.loops.contains(id, user))
+    }
 }

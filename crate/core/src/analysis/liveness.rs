@@ -1,17 +1,45 @@
-//! Which instructions a side effect or a branch depends on.
+//! Which instructions a side effect or a branch depends on: the *mark* of mark-and-sweep dead code
+//! elimination. It does not tell *where* a value is live, as the data-flow problem does.
+//!
+//! ```text
+//! %a = iadd %x, 1      live
+//! %b = imul %a, 2      dead
+//! use %a               live, and critical
+//! ```
+//!
+//! Works on both forms. Every branch counts as critical, so no control dependence is needed.
+//!
+//! Source: Cooper and Torczon, *Engineering a Compiler*, chapter 10, on useless code.
 
 use crate::ir::{Effect, Function, Table, Value};
 
 pub fn live_values(func: &Function) -> Table<Value, bool> {
-    let effects = func.placed().map(|(_, value)| value);
-    let effects = effects.filter(|&value| func[value].effect() == Effect::Writes);
-    let conditions = func.layout.iter().filter_map(|&block| func[block].seam.condition());
-    let mut pending: Vec<_> = effects.chain(conditions).collect();
     let mut live = func.insts.side_table(false);
-    while let Some(value) = pending.pop() {
-        if !std::mem::replace(&mut live[value], true) {
-            pending.extend(func[value].operands.iter().map(|operand| operand.value));
+    let mut worklist = critical_values(func);
+    while let Some(value) = worklist.pop() {
+        if live[value] {
+            continue;
+        }
+        live[value] = true;
+        for operand in &func[value].operands {
+            worklist.push(operand.value);
         }
     }
     live
+}
+
+/// The instructions that are needed whether or not another reads them.
+fn critical_values(func: &Function) -> Vec<Value> {
+    let mut critical = Vec::new();
+    for &block in &func.layout {
+        for &value in &func[block].insts {
+            if func[value].effect() == Effect::Writes {
+                critical.push(value);
+            }
+        }
+        if let Some(condition) = func[block].seam.condition() {
+            critical.push(condition);
+        }
+    }
+    critical
 }

@@ -3,14 +3,27 @@
 //! A *terminator* is an `if` directly in the body, with one arm that ends in `break` and no other
 //! jump. Any other jump could skip or repeat a terminator, so it makes the loop *complex*: the list
 //! is then empty, and nothing may be concluded from that.
+//!
+//! ```text
+//! loop {
+//!   if %a { break }                  a terminator
+//!   if %b { ... }                    a plain `if`, which is passed over
+//!   if %c { if %d { break } }        a stray jump, which makes the loop complex
+//! }
+//! ```
+//!
+//! Needs a structured body, and SSA form to find counts. Source: Mesa's `nir_loop_analyze.c`, whose
+//! words these are. Other compilers mean by "terminator" the last instruction of a block.
 
-use super::trip_count::trip_count;
-use super::{Cfg, IfSpan, LoopSpan, TripCount};
+use super::cfg::Cfg;
+use super::structure::{IfSpan, LoopSpan};
+use super::trip_count::{TripCount, trip_count};
 use crate::ir::{Block, Function, Jump, Loop, Seam, Table, Value};
 use crate::recorder::{Event, Recorder};
 
 #[derive(Clone, Debug, Default)]
 pub struct LoopFacts {
+    /// In text order.
     pub terminators: Vec<Terminator>,
     pub complexity: Option<Complexity>,
 }
@@ -18,6 +31,7 @@ pub struct LoopFacts {
 #[derive(Clone, Copy, Debug)]
 pub struct Terminator {
     pub span: IfSpan,
+    /// The value of the condition that leads to the `break`.
     pub exits_when: bool,
     pub count: Option<TripCount>,
 }
@@ -30,105 +44,6 @@ pub enum Complexity {
     PhiCondition(Value),
 }
 
-impl LoopFacts {
-    /// The index of the terminator that leaves first.
-    pub fn limiting(&self) -> Option<usize> {
-        let counted =
-            self.terminators.iter().enumerate().filter_map(|(at, t)| Some((t.count?.trips, at)));
-        counted.min().map(|(_, at)| at)
-    }
-
-    pub fn max_trip_count(&self) -> Option<u64> {
-        Some(self.terminators[self.limiting()?].count?.trips)
-    }
-
-    pub fn is_exact(&self) -> bool {
-        let is_exact = |terminator: &Terminator| terminator.count.is_some_and(|count| count.exact);
-        !self.terminators.is_empty() && self.terminators.iter().all(is_exact)
-    }
-}
-
-/// Empty for a goto body.
-pub fn loop_facts(func: &Function, cfg: &Cfg, recorder: &mut Recorder) -> Table<Loop, LoopFacts> {
-    let leaves_function =
-        |&at: &usize| matches!(func[func.layout[at]].jump, Some(Jump::Return | Jump::Halt));
-    let returns: Vec<_> = (0..func.layout.len()).filter(leaves_function).collect();
-    let analyze = |&span: &LoopSpan| {
-        let header = func.layout[span.header()];
-        recorder.note(|| LoopEvent::Entered { header });
-        let first_return = returns.get(returns.partition_point(|&at| at < span.header()));
-        let found = match first_return.filter(|&&at| at <= span.last) {
-            Some(&at) => Err(Complexity::StrayJump(func.layout[at])),
-            None => terminators(func, cfg, span, recorder),
-        };
-        let facts = match found {
-            Ok(terminators) => LoopFacts { terminators, complexity: None },
-            Err(cause) => LoopFacts { terminators: Vec::new(), complexity: Some(cause) },
-        };
-        recorder.note(|| LoopEvent::Concluded { header, facts: facts.clone() });
-        facts
-    };
-    cfg.structure.loops.values().map(analyze).collect()
-}
-
-fn terminators(
-    func: &Function,
-    cfg: &Cfg,
-    span: LoopSpan,
-    recorder: &mut Recorder,
-) -> Result<Vec<Terminator>, Complexity> {
-    let (mut found, mut at) = (Vec::new(), span.header());
-    while at < span.last {
-        let block = func.layout[at];
-        let reaches_construct = at == span.body_last && func[block].jump == Some(Jump::Continue);
-        if func[block].jump.is_some() && !reaches_construct {
-            return Err(Complexity::StrayJump(block));
-        }
-        let Seam::If(condition) = func[block].seam else {
-            at = past_nested_loop(func, cfg, at);
-            continue;
-        };
-        let arms = cfg.structure.if_at(at);
-        at = arms.after();
-        let Some(exits_when) = exit_arm(func, cfg, arms)? else {
-            recorder.note(|| LoopEvent::PlainIf { block });
-            continue;
-        };
-        if func[condition].is_phi() {
-            return Err(Complexity::PhiCondition(condition));
-        }
-        let exit = func.layout[*arms.arm(exits_when).end()];
-        recorder.note(|| LoopEvent::Terminator { block, exit });
-        let count = trip_count(func, span, condition, exits_when);
-        recorder.note(|| LoopEvent::Counted { block, count });
-        found.push(Terminator { span: arms, exits_when, count });
-    }
-    Ok(found)
-}
-
-/// Which arm ends in the `if`'s only jump, a `break`. `None` if it holds no jump.
-fn exit_arm(func: &Function, cfg: &Cfg, arms: IfSpan) -> Result<Option<bool>, Complexity> {
-    let (mut exit, mut at) = (None, arms.before + 1);
-    while at <= arms.else_last {
-        let (block, ends_arm) = (func.layout[at], at == arms.then_last || at == arms.else_last);
-        match func[block].jump {
-            Some(Jump::Break) if ends_arm && exit.is_none() => exit = Some(at == arms.then_last),
-            Some(_) => return Err(Complexity::StrayJump(block)),
-            None => {}
-        }
-        at = past_nested_loop(func, cfg, at);
-    }
-    Ok(exit)
-}
-
-/// The next position, skipping a loop that opens here: its jumps are its own.
-fn past_nested_loop(func: &Function, cfg: &Cfg, at: usize) -> usize {
-    match func[func.layout[at]].seam {
-        Seam::Loop => cfg.structure.loops[cfg.structure.loop_at(at)].after(),
-        _ => at + 1,
-    }
-}
-
 #[derive(Clone, Debug)]
 pub enum LoopEvent {
     Entered { header: Block },
@@ -139,3 +54,144 @@ pub enum LoopEvent {
 }
 
 impl Event for LoopEvent {}
+
+/// Empty for a goto body.
+pub fn loop_facts(func: &Function, cfg: &Cfg, recorder: &mut Recorder) -> Table<Loop, LoopFacts> {
+    let returns = positions_of_returns(func);
+    let mut all = Table::default();
+    for &span in cfg.structure.loops.values() {
+        let header = func.layout[span.header()];
+        recorder.note(|| LoopEvent::Entered { header });
+        let terminators = match first_within(&returns, span) {
+            Some(position) => Err(Complexity::StrayJump(func.layout[position])),
+            None => find_terminators(func, cfg, span, recorder),
+        };
+        let facts = match terminators {
+            Ok(terminators) => LoopFacts { terminators, complexity: None },
+            Err(cause) => LoopFacts { terminators: Vec::new(), complexity: Some(cause) },
+        };
+        recorder.note(|| LoopEvent::Concluded { header, facts: facts.clone() });
+        all.push(facts);
+    }
+    all
+}
+
+impl LoopFacts {
+    /// The index of the terminator that leaves first.
+    pub fn limiting(&self) -> Option<usize> {
+        let least = self.max_trip_count()?;
+        self.terminators.iter().position(|terminator| terminator.trips() == Some(least))
+    }
+
+    /// The least of the terminators' counts.
+    pub fn max_trip_count(&self) -> Option<u64> {
+        self.terminators.iter().filter_map(Terminator::trips).min()
+    }
+
+    /// Whether the loop always makes its maximum of trips.
+    pub fn is_exact(&self) -> bool {
+        let is_exact = |terminator: &Terminator| terminator.count.is_some_and(|count| count.exact);
+        !self.terminators.is_empty() && self.terminators.iter().all(is_exact)
+    }
+}
+
+impl Terminator {
+    fn trips(&self) -> Option<u64> {
+        self.count.map(|count| count.trips)
+    }
+}
+
+/// A `return` or a `halt` leaves all loops around it at once. They are listed beforehand, so that
+/// no loop has to search those nested in it.
+fn positions_of_returns(func: &Function) -> Vec<usize> {
+    let mut positions = Vec::new();
+    for (position, &block) in func.layout.iter().enumerate() {
+        if matches!(func[block].jump, Some(Jump::Return | Jump::Halt)) {
+            positions.push(position);
+        }
+    }
+    positions
+}
+
+/// The first of the sorted positions that lies in the loop.
+fn first_within(positions: &[usize], span: LoopSpan) -> Option<usize> {
+    let before_loop = positions.partition_point(|&position| position < span.header());
+    positions.get(before_loop).copied().filter(|&position| position <= span.last)
+}
+
+/// Walks the blocks that stand directly in the loop. A jump that ends the last does no harm.
+fn find_terminators(
+    func: &Function,
+    cfg: &Cfg,
+    span: LoopSpan,
+    recorder: &mut Recorder,
+) -> Result<Vec<Terminator>, Complexity> {
+    let mut terminators = Vec::new();
+    let mut position = span.header();
+    while position < span.last {
+        let block = func.layout[position];
+        match func[block].jump {
+            None => {}
+            // It goes to the continue construct, as control would without it.
+            Some(Jump::Continue) if position == span.body_last => {}
+            Some(_) => return Err(Complexity::StrayJump(block)),
+        }
+        if let Seam::If(condition) = func[block].seam {
+            let arms = cfg.structure.if_at(position);
+            match as_terminator(func, cfg, span, arms, condition, recorder)? {
+                Some(terminator) => terminators.push(terminator),
+                None => recorder.note(|| LoopEvent::PlainIf { block }),
+            }
+            position = arms.after();
+        } else {
+            position = next_in_same_loop(func, cfg, position);
+        }
+    }
+    Ok(terminators)
+}
+
+/// `None` for a plain `if`.
+fn as_terminator(
+    func: &Function,
+    cfg: &Cfg,
+    span: LoopSpan,
+    arms: IfSpan,
+    condition: Value,
+    recorder: &mut Recorder,
+) -> Result<Option<Terminator>, Complexity> {
+    let Some(exit) = only_break(func, cfg, arms)? else { return Ok(None) };
+    if func[condition].is_phi() {
+        return Err(Complexity::PhiCondition(condition));
+    }
+    let block = func.layout[arms.before];
+    recorder.note(|| LoopEvent::Terminator { block, exit: func.layout[exit] });
+    let exits_when = exit == arms.then_last;
+    let count = trip_count(func, span, condition, exits_when);
+    recorder.note(|| LoopEvent::Counted { block, count });
+    Ok(Some(Terminator { span: arms, exits_when, count }))
+}
+
+/// The position of the `if`'s only jump, a `break` that ends an arm. `None` if it holds no jump.
+fn only_break(func: &Function, cfg: &Cfg, arms: IfSpan) -> Result<Option<usize>, Complexity> {
+    let mut found = None;
+    let mut position = arms.before + 1;
+    while position <= arms.else_last {
+        let block = func.layout[position];
+        let ends_arm = position == arms.then_last || position == arms.else_last;
+        match func[block].jump {
+            None => {}
+            Some(Jump::Break) if ends_arm && found.is_none() => found = Some(position),
+            Some(_) => return Err(Complexity::StrayJump(block)),
+        }
+        position = next_in_same_loop(func, cfg, position);
+    }
+    Ok(found)
+}
+
+/// The next position, skipping a loop that opens here: its jumps are its own.
+fn next_in_same_loop(func: &Function, cfg: &Cfg, position: usize) -> usize {
+    match func[func.layout[position]].seam {
+        Seam::Loop => cfg.structure.loops[cfg.structure.loop_at(position)].after(),
+        _ => position + 1,
+    }
+}

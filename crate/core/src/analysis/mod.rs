@@ -1,4 +1,21 @@
 //! Facts about a function. Each is computed on request and changes nothing.
+//!
+//! In an order in which each can be read from those before it:
+//!
+//! | analysis | answers |
+//! |---|---|
+//! | [`Structure`] | Where does each `if` and `loop` start and end? |
+//! | [`Cfg`] | Which block can follow which? |
+//! | [`Dominators`] | Which blocks lie on every path to this one? |
+//! | [`Frontiers`] | Where does a block's dominance end? |
+//! | [`Loops`] | Which loops is this block in? |
+//! | [`live_values`] | Which instructions matter? |
+//! | [`Places`] | Which variable does this load or store touch? |
+//! | [`Invariance`] | Is this value the same in every iteration? |
+//! | [`Induction`] | Does this value change by a constant step? |
+//! | [`loop_facts()`] | Where does a loop exit, and after how many trips? |
+//! | [`Divergence`] | May this value differ between lanes? |
+//! | [`float_components`] | Are these bits meant as a float? |
 
 mod cfg;
 mod divergence;
@@ -24,6 +41,6 @@ pub use invariance::Invariance;
 pub use liveness::live_values;
 pub use loop_facts::{Complexity, LoopEvent, LoopFacts, Terminator, loop_facts};
 pub use loops::{LoopData, Loops};
-pub use places::{Address, Obstacle, Place, Places};
+pub use places::{Address, Obstacle, Place, PlaceAccess, PlaceData, Places};
 pub use structure::{IfSpan, LoopSpan, Structure};
 pub use trip_count::TripCount;

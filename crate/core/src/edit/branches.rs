@@ -12,15 +12,17 @@ use crate::ir::{Block, Function, Seam};
 pub struct BranchOrigins(FxHashMap<Block, Block>);
 
 impl BranchOrigins {
+    /// The block that ended, when the pass began, as this one does.
     pub fn of(&self, block: Block) -> Block {
         self.0.get(&block).copied().unwrap_or(block)
     }
 
     /// [`cleanup_cfg`], noting which blocks take over the end of another.
     pub fn cleanup_cfg(&mut self, func: &mut Function) {
-        for pair in func.layout.windows(2).rev() {
-            if func[pair[0]].seam == Seam::Join {
-                self.0.insert(pair[0], self.of(pair[1]));
+        // Backwards, so that an end is handed all the way up a run of joins.
+        for &[block, next] in func.layout.array_windows().rev() {
+            if func[block].seam == Seam::Join {
+                self.0.insert(block, self.of(next));
             }
         }
         cleanup_cfg(func);

@@ -1,8 +1,19 @@
 //! Keeps phis right when a pass removes control flow.
 //!
 //! A pass edits the layout freely: it drops blocks, and turns the seams that it no longer wants
-//! into [`Seam::Join`]. Then it calls [`cleanup_cfg`].
+//! into [`Seam::Join`]. Then it calls [`cleanup_cfg`]. Here a pass has dropped the second arm of
+//! an `if` whose condition is true:
+//!
+//! ```text
+//! b0: ...                      (join)         b0: ...
+//! b1: %a = ...                 (join)    =>       %a = ...
+//! b3: %x = phi b1: %a, b2: %b                     use %a
+//!     use %x
+//! ```
+//!
+//! It leaves no join. Whether each definition still dominates its uses is the pass's own concern.
 
+use super::uses::find_uses;
 use crate::analysis::Cfg;
 use crate::ir::{Block, Function, Operand, Replacements, Seam, Table, Value};
 
@@ -32,16 +43,8 @@ fn merge_joined_blocks(
                 break;
             }
             let Some(next) = rest.next() else { break };
-            // A phi that has no source from here is left behind, and so becomes undefined.
-            for &phi in func.phis(next) {
-                if let Some(source) = func[phi].source_from(previous) {
-                    replacements.insert(phi, source);
-                }
-            }
-            let phi_count = func.phis(next).len();
-            let [kept, gone] = func.blocks.pair_mut(first, next);
-            kept.insts.extend(&gone.insts[phi_count..]);
-            kept.end_like(gone);
+            resolve_phis(func, next, previous, replacements);
+            absorb(func, first, next);
             merged_into[next] = first;
             previous = next;
         }
@@ -49,7 +52,25 @@ fn merge_joined_blocks(
     merged_into
 }
 
-/// Returns the seam that closes the list.
+/// Replaces each phi of a block with what it gets from `pred`, the only way in that is left. A phi
+/// that has no source from there is left behind, and so becomes undefined.
+fn resolve_phis(func: &Function, block: Block, pred: Block, replacements: &mut Replacements) {
+    for &phi in func.phis(block) {
+        if let Some(source) = func[phi].source_from(pred) {
+            replacements.insert(phi, source);
+        }
+    }
+}
+
+/// Gives `block` all of `next` but its phis.
+fn absorb(func: &mut Function, block: Block, next: Block) {
+    let phi_count = func.phis(next).len();
+    let [kept, gone] = func.blocks.pair_mut(block, next);
+    kept.insts.extend(&gone.insts[phi_count..]);
+    kept.end_like(gone);
+}
+
+/// Drops the blocks up to the end of the arm or the body, and returns the seam that closes it.
 fn skip_rest_of_list(func: &Function, rest: &mut impl Iterator<Item = Block>) -> Seam {
     let mut depth = 0;
     for block in rest {
@@ -88,11 +109,19 @@ fn fit_phi(
     for &pred in preds {
         lacks_source[pred] = true;
     }
-    func[phi].operands.retain(|source| {
-        let is_first_from_pred = lacks_source[source.pred];
-        lacks_source[source.pred] = false;
-        is_first_from_pred
-    });
+    // Keeps the first source from each predecessor, and drops those whose edge is gone.
+    let sources = &mut func[phi].operands;
+    let mut kept = 0;
+    for index in 0..sources.len() {
+        let source = sources[index];
+        if lacks_source[source.pred] {
+            lacks_source[source.pred] = false;
+            sources[kept] = source;
+            kept += 1;
+        }
+    }
+    sources.truncate(kept);
+    // Along a new edge comes nothing.
     for &pred in preds {
         if lacks_source[pred] {
             lacks_source[pred] = false;
@@ -104,17 +133,10 @@ fn fit_phi(
 
 fn undefine_dropped_values(func: &mut Function) {
     let def_blocks = func.def_blocks();
-    let mut dropped = Vec::new();
-    func.rewrite_uses(|value| {
-        if def_blocks[value].is_none() {
-            dropped.push(value);
-        }
-        value
-    });
     let mut replacements = Replacements::default();
-    for value in dropped {
-        let undef = func.undef(func[value].size);
-        replacements.insert(value, undef);
+    for site in find_uses(func, |value, _| def_blocks[value].is_none()) {
+        let undef = func.undef(func[site.value].size);
+        replacements.insert(site.value, undef);
     }
     func.replace_values(replacements);
 }

@@ -1,4 +1,14 @@
 //! Basic blocks, and the seams between them.
+//!
+//! A *seam* takes the place of a textbook's terminator instruction. It is the piece of syntax that
+//! follows a block in the text, and it says where control goes from there:
+//!
+//! ```text
+//! b0  if %c {       Seam::If(%c)
+//! b1  } else {      Seam::Else
+//! b2  }             Seam::EndIf
+//! b3                Seam::End
+//! ```
 
 use serde::{Deserialize, Serialize};
 

@@ -70,8 +70,8 @@ impl Function {
 
     /// Every instruction in use, in text order.
     pub fn placed(&self) -> impl DoubleEndedIterator<Item = (Block, Value)> + '_ {
-        let of_block = |&block: &Block| self[block].insts.iter().map(move |&value| (block, value));
-        self.layout.iter().flat_map(of_block)
+        let blocks = self.layout.iter();
+        blocks.flat_map(|&block| self[block].insts.iter().map(move |&value| (block, value)))
     }
 
     pub fn instruction_count(&self) -> usize {
@@ -91,7 +91,8 @@ impl Function {
 
     pub fn phis(&self, block: Block) -> &[Value] {
         let insts = &self[block].insts;
-        &insts[..insts.iter().take_while(|&&value| self[value].is_phi()).count()]
+        let count = insts.iter().take_while(|&&value| self[value].is_phi()).count();
+        &insts[..count]
     }
 
     /// After some of a block's phis have been turned into other instructions.
@@ -107,21 +108,26 @@ impl Function {
 
     /// The bit sizes of an instruction's first operands, as the evaluator takes them.
     pub fn operand_bits(&self, inst: &Inst) -> [u8; 4] {
-        std::array::from_fn(|at| {
-            inst.operands.get(at).map_or(32, |o| self[o.value].size.bits.max(1))
-        })
+        let mut bits = [32; 4];
+        for (index, operand) in inst.operands.iter().enumerate().take(bits.len()) {
+            bits[index] = self[operand.value].size.bits.max(1);
+        }
+        bits
     }
 
     /// Follows one component back through `mov` and `vecN`.
     pub fn chase(&self, mut scalar: (Value, u8)) -> (Value, u8) {
         // Bounded, since copies in unreachable code may form a cycle.
-        for _ in 0..64 {
-            let Some(source) = self[scalar.0].copied_component(scalar.1) else { break };
+        const MOST_COPIES: usize = 64;
+        for _ in 0..MOST_COPIES {
+            let (value, component) = scalar;
+            let Some(source) = self[value].copied_component(component) else { break };
             scalar = source;
         }
         scalar
     }
 
+    /// The bits of one component, if it is a constant or a copy of one.
     pub fn constant(&self, scalar: (Value, u8)) -> Option<u64> {
         let (value, component) = self.chase(scalar);
         self[value].as_const()?.get(usize::from(component)).copied()
@@ -139,12 +145,14 @@ impl Function {
         self.insts.push(inst)
     }
 
+    /// Makes a phi that is in no block yet.
     pub fn make_phi(&mut self, size: Size, stem: Stem, sources: &[Operand]) -> Value {
         let operands = Operands::from_slice(sources);
         let label = self.labels.fresh(stem);
         self.insts.push(Inst { operands, label, ..Inst::new(Op::Phi, size, []) })
     }
 
+    /// Makes a duplicate of an instruction, with a new name, that is in no block yet.
     pub fn make_copy(&mut self, original: Value) -> Value {
         self.make(Inst { origin: Some(original), ..self[original].clone() })
     }
@@ -158,9 +166,14 @@ impl Function {
     /// The function's one undefined value of this size.
     pub fn undef(&mut self, size: Size) -> Value {
         let entry = self.entry();
-        let mut leading = self[entry].insts.iter().take_while(|&&value| self[value].is_undef());
-        if let Some(&known) = leading.find(|&&value| self[value].size == size) {
-            return known;
+        // They all stand at the top of the entry block, where they dominate every use.
+        for &value in &self[entry].insts {
+            if !self[value].is_undef() {
+                break;
+            }
+            if self[value].size == size {
+                return value;
+            }
         }
         let undef = self.make(Inst::new(Op::Undef, size, []));
         self[entry].insts.insert(0, undef);
@@ -195,26 +208,23 @@ impl Function {
 
     /// Numbers the locals from `first` on whose names are taken, as Mesa does: `x`, `x#1`, `x#2`.
     pub fn settle_names(&mut self, first: Local, globals: &[Variable]) {
-        let is_new = |local: &&Local| **local >= first;
-        let new: Vec<Local> = self.declared.iter().filter(is_new).copied().collect();
+        let new: Vec<_> = self.declared.iter().copied().filter(|&local| local >= first).collect();
         if new.is_empty() {
             return;
         }
         let mut taken: FxHashSet<_> = globals.iter().map(|global| global.name.clone()).collect();
-        for &local in self.declared.iter().filter(|local| !is_new(local)) {
+        for &local in self.declared.iter().filter(|&&local| local < first) {
             taken.insert(self.locals[local].name.clone());
         }
         let mut next_numbers = FxHashMap::<String, u32>::default();
         for local in new {
             let wanted = self.locals[local].name.clone();
-            let next_number = next_numbers.entry(wanted.clone()).or_default();
-            self.locals[local].name = loop {
-                let name = numbered(&wanted, *next_number);
-                *next_number += 1;
-                if !taken.contains(&name) {
-                    break name;
-                }
-            };
+            let number = next_numbers.entry(wanted.clone()).or_default();
+            while taken.contains(&numbered(&wanted, *number)) {
+                *number += 1;
+            }
+            self.locals[local].name = numbered(&wanted, *number);
+            *number += 1;
         }
     }
 

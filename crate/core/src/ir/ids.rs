@@ -40,6 +40,7 @@ id!(Block);
 id!(Local);
 id!(Loop);
 
+/// A vector that is indexed by one kind of handle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table<K, V>(Vec<V>, PhantomData<K>);
 
@@ -91,12 +92,19 @@ impl<K: Id, V> Table<K, V> {
     where
         V: Clone,
     {
-        self.0.resize(self.0.len().max(key.index() + 1), fill);
+        if self.0.len() <= key.index() {
+            self.0.resize(key.index() + 1, fill);
+        }
     }
 
     /// A side table with the same keys, holding `fill` for each.
     pub fn side_table<T: Clone>(&self, fill: T) -> Table<K, T> {
         Table(vec![fill; self.0.len()], PhantomData)
+    }
+
+    /// A side table with the same keys, holding what `make` returns for each.
+    pub fn side_table_with<T>(&self, make: impl Fn() -> T) -> Table<K, T> {
+        self.0.iter().map(|_| make()).collect()
     }
 }
 

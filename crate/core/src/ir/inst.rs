@@ -117,7 +117,8 @@ impl Inst {
     }
 
     pub fn constant(size: Size, components: impl IntoIterator<Item = u64>) -> Self {
-        Self::new(Op::Const(components.into_iter().map(|c| c & size.mask()).collect()), size, [])
+        let masked = components.into_iter().map(|bits| bits & size.mask());
+        Self::new(Op::Const(masked.collect()), size, [])
     }
 
     /// Gathers scalars into a vector.
@@ -212,12 +213,17 @@ impl Inst {
 
     /// Where one component of a `mov` or a `vecN` comes from.
     pub fn copied_component(&self, component: u8) -> Option<(Value, u8)> {
-        let (operand, component) = match self.family()? {
-            Family::Mov => (self.operands.first()?, component),
-            Family::Vector => (self.operands.get(usize::from(component))?, 0),
-            _ => return None,
-        };
-        Some((operand.value, operand.swizzle.get(component)))
+        match self.family()? {
+            Family::Mov => {
+                let operand = self.operands.first()?;
+                Some((operand.value, operand.swizzle.get(component)))
+            }
+            Family::Vector => {
+                let operand = self.operands.get(usize::from(component))?;
+                Some((operand.value, operand.swizzle.get(0)))
+            }
+            _ => None,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The names that people see for values and blocks: `%7`, `%i.2`, `b3`, `exit`.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -41,39 +42,32 @@ impl Default for Labels {
 
 impl Labels {
     pub fn fresh(&mut self, stem: Stem) -> Label {
-        let next = &mut self.stems[stem].1;
-        *next += 1;
-        Label { stem, number: *next - 1 }
+        let (_, next_number) = &mut self.stems[stem];
+        let label = Label { stem, number: *next_number };
+        *next_number += 1;
+        label
     }
 
     /// The label that is written `text`, which `fresh` will then never return.
     pub fn claim(&mut self, text: &str) -> Label {
-        let numbered = text.rsplit_once('.').and_then(|(stem, n)| Some((stem, plain_number(n)?)));
-        let label = match (plain_number(text), numbered) {
-            (Some(number), _) => Label { stem: Stem::default(), number },
-            (_, Some((stem, number @ 1..))) => Label { stem: self.intern(stem), number },
-            _ => Label { stem: self.intern(text), number: 0 },
-        };
-        let next = &mut self.stems[label.stem].1;
-        *next = (*next).max(label.number + 1);
+        let label = self.parse(text);
+        let (_, next_number) = &mut self.stems[label.stem];
+        *next_number = (*next_number).max(label.number + 1);
         label
     }
 
     /// The stem for values that are named after `name`, which may be any text.
     pub fn stem_for(&mut self, name: &str) -> Stem {
-        let is_mark = |c: char| !c.is_alphanumeric() && c != '_';
-        let joined = name.contains(is_mark).then(|| {
-            name.split(is_mark).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
-        });
-        let text = joined.as_deref().unwrap_or(name);
+        let text = as_identifier(name);
         match text.chars().next() {
-            Some(first) if !first.is_numeric() => self.intern(text),
+            Some(first) if !first.is_numeric() => self.intern(&text),
             _ => Stem::default(),
         }
     }
 
     pub fn stem_text(&self, stem: Stem) -> &str {
-        &self.stems[stem].0
+        let (text, _) = &self.stems[stem];
+        text
     }
 
     pub fn display(&self, label: Label) -> impl fmt::Display {
@@ -82,6 +76,19 @@ impl Labels {
             (stem, 0) => write!(f, "%{stem}"),
             (stem, number) => write!(f, "%{stem}.{number}"),
         })
+    }
+
+    fn parse(&mut self, text: &str) -> Label {
+        if let Some(number) = plain_number(text) {
+            return Label { stem: Stem::default(), number };
+        }
+        // Number 0 prints as the bare stem, so in `x.0` the `.0` has to be part of the stem.
+        if let Some((stem, digits)) = text.rsplit_once('.')
+            && let Some(number @ 1..) = plain_number(digits)
+        {
+            return Label { stem: self.intern(stem), number };
+        }
+        Label { stem: self.intern(text), number: 0 }
     }
 
     fn intern(&mut self, text: &str) -> Stem {
@@ -95,10 +102,23 @@ impl Labels {
     }
 }
 
+/// Turns `table[2].low` into `table_2_low`.
+fn as_identifier(name: &str) -> Cow<'_, str> {
+    let is_punctuation = |c: char| !c.is_alphanumeric() && c != '_';
+    if !name.contains(is_punctuation) {
+        return name.into();
+    }
+    let words: Vec<_> = name.split(is_punctuation).filter(|word| !word.is_empty()).collect();
+    words.join("_").into()
+}
+
 /// A number that prints back as `text`, and leaves room to count on from it.
 fn plain_number(text: &str) -> Option<u32> {
-    let canonical = text.len() <= 9 && (text == "0" || !text.starts_with(['0', '+']));
-    text.parse().ok().filter(|_| canonical)
+    let prints_back = text == "0" || !text.starts_with(['0', '+']);
+    if !prints_back || text.len() > 9 {
+        return None;
+    }
+    text.parse().ok()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -110,7 +130,10 @@ pub enum BlockLabel {
 impl BlockLabel {
     pub fn parse(text: &str) -> Self {
         let digits = text.strip_prefix("block_").or_else(|| text.strip_prefix('b'));
-        digits.and_then(plain_number).map_or_else(|| Self::Name(text.into()), Self::Number)
+        match digits.and_then(plain_number) {
+            Some(number) => Self::Number(number),
+            None => Self::Name(text.into()),
+        }
     }
 }
 

@@ -34,7 +34,14 @@ impl Module {
     }
 
     pub fn header_value(&self, key: &str) -> Option<&str> {
-        self.header.iter().find_map(|line| Some(line.strip_prefix(key)?.strip_prefix(':')?.trim()))
+        for line in &self.header {
+            if let Some(rest) = line.strip_prefix(key)
+                && let Some(value) = rest.strip_prefix(':')
+            {
+                return Some(value.trim());
+            }
+        }
+        None
     }
 
     pub fn variable<'a>(&'a self, func: &'a Function, var: Var) -> &'a Variable {

@@ -23,6 +23,7 @@ impl Replacements {
         true
     }
 
+    /// What stands in for a value in the end: the *find* of union-find.
     pub fn resolve(&mut self, start: Value) -> Value {
         let Some(mut end) = self.next(start) else { return start };
         if !self.contains(end) {
@@ -31,17 +32,21 @@ impl Replacements {
         while let Some(next) = self.next(end) {
             end = next;
         }
-        // Shortening the chain keeps a long one from being walked again for each use.
-        let mut value = start;
-        while let Some(next) = self.next(value) {
-            self.forward[value.index()] = Some(end);
-            value = next;
-        }
+        self.compress_path(start, end);
         end
     }
 
     pub fn contains(&self, value: Value) -> bool {
         self.next(value).is_some()
+    }
+
+    /// Keeps a long chain from being walked again for each use.
+    fn compress_path(&mut self, start: Value, end: Value) {
+        let mut value = start;
+        while let Some(next) = self.next(value) {
+            self.forward[value.index()] = Some(end);
+            value = next;
+        }
     }
 
     fn next(&self, value: Value) -> Option<Value> {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Swizzle {
     components: [u8; 8],
+    /// 0 in [`Self::WHOLE`].
     len: u8,
 }
 
@@ -20,7 +21,7 @@ impl Swizzle {
         }
         let width = if letters.starts_with(['x', 'y', 'z', 'w']) { 4 } else { 16 };
         let alphabet = Self::alphabet(width);
-        letters.chars().map(|letter| Some(alphabet.find(letter)? as u8)).collect()
+        letters.chars().map(|letter| alphabet.find(letter).map(|index| index as u8)).collect()
     }
 
     /// The letters for the components of a value that is `width` wide.
@@ -38,8 +39,11 @@ impl Swizzle {
         if mask == 0 { String::new() } else { Self::of_mask(mask).letters(width) }
     }
 
+    /// The component that is read in this position.
     pub fn get(self, index: u8) -> u8 {
-        (u64::from_le_bytes(self.components) >> (4 * (index & 15))) as u8 & 15
+        let packed = u64::from_le_bytes(self.components);
+        let shift = 4 * (index % 16);
+        (packed >> shift) as u8 & 0xf
     }
 
     /// How many components this reads from a value that is `width` wide.
@@ -51,8 +55,13 @@ impl Swizzle {
         (0..self.len(width)).map(move |index| self.get(index))
     }
 
+    /// A bit for each component that is read.
     pub fn mask(self, width: u8) -> u16 {
-        self.components(width).fold(0, |mask, component| mask | 1 << component)
+        let mut mask = 0;
+        for component in self.components(width) {
+            mask |= 1 << component;
+        }
+        mask
     }
 
     pub fn is_identity(self, width: u8) -> bool {

@@ -50,7 +50,10 @@ impl Variable {
         for item in braced_items(text) {
             components.push(initial_component(item, scalar, size)?);
         }
-        (components.len() == usize::from(size.width)).then_some(components)
+        if components.len() != usize::from(size.width) {
+            return None;
+        }
+        Some(components)
     }
 }
 

@@ -1,4 +1,7 @@
 //! [`Dominators`] as a step of a pipeline, so that its decisions can be stepped through.
+//!
+//! Works on both forms, and changes nothing. The algorithm, an example and the source are in
+//! `analysis/dominators.rs`.
 
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::Function;

@@ -1,4 +1,7 @@
 //! [`Frontiers`] as a step of a pipeline, so that its decisions can be stepped through.
+//!
+//! Works on both forms, and changes nothing. The algorithm, an example and the source are in
+//! `analysis/frontiers.rs`.
 
 use crate::analysis::{Cfg, Dominators, Frontiers};
 use crate::ir::Function;

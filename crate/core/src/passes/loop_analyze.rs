@@ -1,4 +1,7 @@
 //! [`loop_facts`] as a step of a pipeline, so that its decisions can be stepped through.
+//!
+//! Needs a structured body, and changes nothing. The algorithm, an example and the source are in
+//! `analysis/loop_facts.rs`.
 
 use crate::analysis::{Cfg, loop_facts};
 use crate::ir::Function;

@@ -6,16 +6,22 @@
 //!                             use %x.1
 //! ```
 //!
-//! Each broken value is treated as a variable with one definition. Works on both forms.
+//! A use that breaks the rule is *broken*. Each value that has one is treated as a variable with one
+//! definition, and the [`PhiBuilder`] puts it into SSA form again. An address gets no phi, but is
+//! computed again at its use.
+//!
+//! Needs nothing, and works on both forms. Keeps the CFG, and leaves valid SSA.
+//!
+//! Source: Mesa's `nir_repair_ssa.c`. The literature calls it SSA reconstruction.
 
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Cfg, Dominators, Loops};
 use crate::edit::{
-    Access, Flavour, Insertions, PhiBuilder, Request, Subject, Use, deref_chain, find_uses,
+    Access, Flavour, Insertions, PhiBuilder, SsaVariable, Subject, Use, deref_chain, find_uses,
     rebuild_derefs,
 };
-use crate::ir::{Block, Function, Inst, Table, User, Value};
+use crate::ir::{Block, Function, Inst, Operand, Table, User, Value};
 use crate::opcode::Family;
 use crate::pass::{Context, Kind, OptionKind, Pass, PassOption};
 use crate::recorder::{Event, Recorder};
@@ -35,6 +41,7 @@ pub const IGNORE_IF_USES: PassOption =
 
 #[derive(Clone, Debug)]
 pub enum RepairEvent {
+    /// The first use of `value` that its definition does not dominate.
     Broken { value: Value, def_block: Block, user: User, block: Block },
 }
 
@@ -47,76 +54,128 @@ pub fn repair_ssa(func: &mut Function, context: &mut Context) -> bool {
 pub(super) fn repair(func: &mut Function, ignore_if_uses: bool, recorder: &mut Recorder) -> bool {
     let cfg = Cfg::new(func);
     let dominators = Dominators::new(func, &cfg);
-    let (mut def_blocks, mut broken) = broken_uses(func, &dominators);
-    let saved = save_indices(func, &cfg, &def_blocks, &broken);
-    let index_for = |deref, index| saved.get(&(deref, index)).copied().unwrap_or(index);
-    let rebuilt = rebuild_derefs(func, &broken, index_for, recorder);
+    let mut broken = BrokenUses::find(func, &dominators);
+
+    // Addresses first, since their copies may bring broken uses of their indices.
+    let saved = save_indices(func, &cfg, &broken);
+    let index_for = |deref, index| saved.get(&IndexOf { deref, index }).copied().unwrap_or(index);
+    let rebuilt = rebuild_derefs(func, &broken.uses, index_for, recorder);
     if rebuilt || !saved.is_empty() {
-        (def_blocks, broken) = broken_uses(func, &dominators);
+        broken = BrokenUses::find(func, &dominators);
     }
-    broken.retain(|site| !ignore_if_uses || matches!(site.user, User::Inst(_)));
-    if broken.is_empty() {
+
+    if ignore_if_uses {
+        broken.uses.retain(|site| matches!(site.user, User::Inst(_)));
+    }
+    if broken.uses.is_empty() {
         return rebuilt;
     }
 
-    broken.sort_by_key(|site| site.value);
     let mut builder = PhiBuilder::new(func, &cfg, &dominators);
-    for uses in broken.chunk_by(|a, b| a.value == b.value) {
-        let Use { value, user, block, .. } = uses[0];
-        let home = def_blocks[value].unwrap_or(Function::END);
-        recorder.note(|| RepairEvent::Broken { value, def_block: home, user, block });
-        let reads = uses.iter().map(|site| Access::read(site.block, site.user));
-        let mut accesses: Vec<_> = reads.chain([Access::write(home, value, false)]).collect();
-        let (size, stem) = (func[value].size, func[value].label.stem);
-        let request =
-            Request { size, stem, flavour: Flavour::Pruned, subject: &|_| Subject::Value(value) };
-        builder.build(func, &request, &mut accesses, recorder);
-        uses.iter().zip(accesses).for_each(|(site, access)| site.redirect(func, access.reaching));
+    broken.uses.sort_by_key(|site| site.value);
+    for uses in broken.uses.chunk_by(|a, b| a.value == b.value) {
+        let def_block = broken.def_blocks[uses[0].value].unwrap_or(Function::END);
+        repair_value(func, &mut builder, def_block, uses, recorder);
     }
     builder.finish(func);
     true
 }
 
-/// A loop may compute an index again after a deref has read it. The deref's copy must get the old
-/// one, so that is saved beside the deref. Returns the saved value for each deref and index.
-fn save_indices(
+struct BrokenUses {
+    uses: Vec<Use>,
+    def_blocks: Table<Value, Option<Block>>,
+}
+
+impl BrokenUses {
+    fn find(func: &Function, dominators: &Dominators) -> Self {
+        let def_blocks = func.def_blocks();
+        let uses = find_uses(func, |value, block| {
+            if let Some(def_block) = def_blocks[value]
+                && (def_block == block || dominators.dominates(def_block, block))
+            {
+                return false;
+            }
+            // An unreachable use can be given nothing better than the undefined value that it has.
+            dominators.is_reachable(block) || !func[value].is_undef()
+        });
+        Self { uses, def_blocks }
+    }
+}
+
+/// Gives each broken use of one value the definition that reaches it.
+fn repair_value(
     func: &mut Function,
-    cfg: &Cfg,
-    def_blocks: &Table<Value, Option<Block>>,
-    broken: &[Use],
-) -> FxHashMap<(Value, Value), Value> {
-    let (mut saved, mut copies, mut loops) = (FxHashMap::default(), Insertions::default(), None);
-    for &Use { value: deref, .. } in broken {
+    builder: &mut PhiBuilder,
+    def_block: Block,
+    uses: &[Use],
+    recorder: &mut Recorder,
+) {
+    let Use { value, user, block, .. } = uses[0];
+    recorder.note(|| RepairEvent::Broken { value, def_block, user, block });
+
+    let variable = SsaVariable {
+        size: func[value].size,
+        stem: func[value].label.stem,
+        flavour: Flavour::Pruned,
+        subject: Subject::Value(value),
+    };
+    let mut accesses = Vec::with_capacity(uses.len() + 1);
+    for site in uses {
+        accesses.push(Access::read(site.block, site.user));
+    }
+    accesses.push(Access::write(def_block, value));
+    builder.build(func, &variable, &mut accesses, recorder);
+
+    for (site, read) in uses.iter().zip(&accesses) {
+        site.redirect(func, read.reaching);
+    }
+}
+
+/// An index that a deref reads, itself or through a parent.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct IndexOf {
+    deref: Value,
+    index: Value,
+}
+
+/// A loop may compute an index again after a deref has read it. The deref's copy must get the old
+/// one, so that is saved by a `mov` beside the deref. Returns those movs.
+fn save_indices(func: &mut Function, cfg: &Cfg, broken: &BrokenUses) -> FxHashMap<IndexOf, Value> {
+    let mut saved = FxHashMap::default();
+    if !broken.uses.iter().any(|site| func[site.value].as_deref().is_some()) {
+        return saved;
+    }
+    let loops = Loops::new(func, cfg);
+    let mut movs = Insertions::default();
+    for &Use { value: deref, .. } in &broken.uses {
         for link in deref_chain(func, deref) {
-            let Some(&index) = func[link].operands.get(1) else { continue };
-            let (size, home) = (func[index.value].size, def_blocks[index.value]);
-            let loops = loops.get_or_insert_with(|| Loops::new(func, cfg));
-            let repeats = home.is_some_and(|home| loops.innermost(home).is_some());
-            if repeats && home != def_blocks[deref] && !func[index.value].is_literal() {
-                saved.entry((deref, index.value)).or_insert_with(|| {
-                    let label = func[index.value].label;
-                    let copy = func.make(Inst { label, ..Inst::alu(Family::Mov, size, [index]) });
-                    copies.put_before(deref, copy);
-                    copy
-                });
+            let Some(&operand) = func[link].operands.get(1) else { continue };
+            let read = IndexOf { deref, index: operand.value };
+            if may_change(func, &loops, &broken.def_blocks, read) && !saved.contains_key(&read) {
+                let mov = make_mov(func, operand);
+                movs.put_before(deref, mov);
+                saved.insert(read, mov);
             }
         }
     }
-    copies.finish(func);
+    movs.finish(func);
     saved
 }
 
-fn broken_uses(
+/// Whether the index can get a new value without the deref being computed again.
+fn may_change(
     func: &Function,
-    dominators: &Dominators,
-) -> (Table<Value, Option<Block>>, Vec<Use>) {
-    let def_blocks = func.def_blocks();
-    let is_broken = |value, block| {
-        let reaches = def_blocks[value]
-            .is_some_and(|home| home == block || dominators.dominates(home, block));
-        // An unreachable use can be given nothing better than the undefined value that it has.
-        !reaches && (dominators.is_reachable(block) || !func[value].is_undef())
-    };
-    let uses = find_uses(func, is_broken);
-    (def_blocks, uses)
+    loops: &Loops,
+    def_blocks: &Table<Value, Option<Block>>,
+    IndexOf { deref, index }: IndexOf,
+) -> bool {
+    let Some(def_block) = def_blocks[index] else { return false };
+    let is_in_loop = loops.innermost(def_block).is_some();
+    is_in_loop && def_blocks[deref] != Some(def_block) && !func[index].is_literal()
+}
+
+/// It is named after its source.
+fn make_mov(func: &mut Function, source: Operand) -> Value {
+    let Inst { size, label, .. } = func[source.value];
+    func.make(Inst { label, ..Inst::alu(Family::Mov, size, [source]) })
 }
