@@ -33,7 +33,7 @@ impl Cfg {
         let mut preds = func.blocks.side_table_with(SmallVec::new);
         let mut positions = func.blocks.side_table(func.layout.len() as u32);
         for (position, &block) in func.layout.iter().enumerate() {
-            let [first, second] = successors(func, &structure, position);
+            let [first, second] = successors(func, &structure, block, position);
             positions[block] = position as u32;
             succs[block] = [first, second];
             preds[first].push(block);
@@ -64,6 +64,7 @@ impl Cfg {
     }
 
     /// The condition of the `if` whose arms meet in this block, if there is one.
+    #[inline]
     pub fn condition_merged_at(&self, func: &Function, block: Block) -> Option<Value> {
         let previous = self.position(block).checked_sub(1)?;
         if func[func.layout[previous]].seam != Seam::EndIf {
@@ -131,10 +132,10 @@ impl Cfg {
     }
 }
 
-/// Where control goes from the block at this position: if a condition holds, and if it does not.
-fn successors(func: &Function, structure: &Structure, position: usize) -> [Block; 2] {
+/// Where control goes from a block: if its condition holds, and if it does not.
+fn successors(func: &Function, structure: &Structure, block: Block, position: usize) -> [Block; 2] {
     let layout = &func.layout;
-    let data = &func[layout[position]];
+    let data = &func[block];
     if let Some(jump) = data.jump {
         return [jump_target(func, structure, position, jump); 2];
     }

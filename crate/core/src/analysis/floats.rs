@@ -21,7 +21,7 @@ const ALL_COMPONENTS: u16 = u16::MAX;
 pub fn float_components(func: &Function) -> Table<Value, u16> {
     let integers = integer_components(func);
     let mut floats = func.insts.side_table(0);
-    // Backwards, so that uses come before definitions. The second sweep carries a guess round a loop.
+    // Backwards, so that uses come first. The second sweep carries a guess around a loop.
     for _ in 0..2 {
         for (_, value) in func.placed().rev() {
             floats[value] |= defined_as_floats(func, value, &floats, &integers);

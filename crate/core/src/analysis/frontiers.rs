@@ -1,5 +1,6 @@
 //! Dominance frontiers: the blocks where a block's dominance ends. A block's frontier holds each
-//! block that it does not strictly dominate, although it dominates one of that block's predecessors.
+//! block that it does not strictly dominate, although it dominates one of that block's
+//! predecessors.
 //!
 //! ```text
 //!     b0          DF(b0) = {}

@@ -19,7 +19,7 @@
 
 use super::cfg::Cfg;
 use super::loops::Loops;
-use crate::ir::{Block, Effect, Function, Loop, Table, Value};
+use crate::ir::{Block, Effect, Function, Loop, Operand, Table, Value};
 
 #[derive(Debug)]
 pub struct Invariance {
@@ -106,27 +106,17 @@ impl<D: Fn(Value) -> Block, V: Fn(Value, Block) -> Option<Loop>> Search<'_, D, V
     /// Goes on with a value until it is judged, or until it has to wait for an input.
     fn resume(&mut self, Frame { value, next_input }: Frame) {
         self.visited[value] = true;
-        let inst = &self.func[value];
         let block = (self.def_block)(value);
         let innermost = self.loops.innermost(block);
         if innermost.is_none() {
             return;
         }
-        let condition =
-            if inst.is_phi() { self.cfg.condition_merged_at(self.func, block) } else { None };
-        let follows_inputs =
-            if inst.is_phi() { condition.is_some() } else { inst.effect() == Effect::Pure };
-        if !follows_inputs {
+        let Some(inputs) = Inputs::of(self.func, self.cfg, value, block) else {
             self.varies_in[value] = innermost;
             return;
-        }
-
+        };
         for index in next_input.. {
-            let input = match (inst.operands.get(index), condition) {
-                (Some(operand), _) => operand.value,
-                (None, Some(condition)) if index == inst.operands.len() => condition,
-                (None, _) => return,
-            };
+            let Some(input) = inputs.get(index) else { return };
             if !self.visited[input] {
                 self.stack.push(Frame { value, next_input: index });
                 self.stack.push(Frame { value: input, next_input: 0 });
@@ -144,5 +134,36 @@ impl<D: Fn(Value) -> Block, V: Fn(Value, Block) -> Option<Loop>> Search<'_, D, V
     fn varies_as_seen_from(&self, value: Value, user: Block) -> Option<Loop> {
         let varies_in = (self.varies_anyway)(value, user).max(self.varies_in[value]);
         self.loops.outwards(varies_in).find(|&id| self.loops.contains(id, user))
+    }
+}
+
+/// All that decides what an instruction gives.
+struct Inputs<'a> {
+    operands: &'a [Operand],
+    /// For a phi after an `if`.
+    condition: Option<Value>,
+}
+
+impl<'a> Inputs<'a> {
+    /// `None` if the value can change even when nothing that it reads does.
+    fn of(func: &'a Function, cfg: &Cfg, value: Value, block: Block) -> Option<Self> {
+        let inst = &func[value];
+        if inst.is_phi() {
+            let condition = cfg.condition_merged_at(func, block)?;
+            return Some(Self { operands: &inst.operands, condition: Some(condition) });
+        }
+        if inst.effect() != Effect::Pure {
+            return None;
+        }
+        Some(Self { operands: &inst.operands, condition: None })
+    }
+
+    /// The operands, and then the condition.
+    fn get(&self, index: usize) -> Option<Value> {
+        match self.operands.get(index) {
+            Some(operand) => Some(operand.value),
+            None if index == self.operands.len() => self.condition,
+            None => None,
+        }
     }
 }

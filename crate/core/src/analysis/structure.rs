@@ -1,7 +1,8 @@
 //! Where each `if` and `loop` of a structured body starts and ends. This is what Mesa keeps as a
 //! tree of control-flow nodes; here it is found by matching seams, as one matches brackets.
 //!
-//! A *position* is an index into the function's layout, so a construct is a range of positions:
+//! A *position* is an index into the function's layout, so a construct is a range of positions.
+//! Each line here stands for a block, and shows the seam that follows it:
 //!
 //! ```text
 //! 0  loop {          the loop's `before`

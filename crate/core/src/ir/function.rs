@@ -146,6 +146,7 @@ impl Function {
     }
 
     /// Makes a phi that is in no block yet.
+    #[inline]
     pub fn make_phi(&mut self, size: Size, stem: Stem, sources: &[Operand]) -> Value {
         let operands = Operands::from_slice(sources);
         let label = self.labels.fresh(stem);
@@ -219,12 +220,8 @@ impl Function {
         let mut next_numbers = FxHashMap::<String, u32>::default();
         for local in new {
             let wanted = self.locals[local].name.clone();
-            let number = next_numbers.entry(wanted.clone()).or_default();
-            while taken.contains(&numbered(&wanted, *number)) {
-                *number += 1;
-            }
-            self.locals[local].name = numbered(&wanted, *number);
-            *number += 1;
+            let next_number = next_numbers.entry(wanted.clone()).or_default();
+            self.locals[local].name = next_free_name(&wanted, next_number, &taken);
         }
     }
 
@@ -257,8 +254,15 @@ impl Function {
     }
 }
 
-fn numbered(name: &str, number: u32) -> String {
-    if number == 0 { name.into() } else { format!("{name}#{number}") }
+/// The first of `x`, `x#1`, `x#2`, from `number` on, that is not taken. Moves `number` past it.
+fn next_free_name(wanted: &str, number: &mut u32, taken: &FxHashSet<String>) -> String {
+    loop {
+        let name = if *number == 0 { wanted.into() } else { format!("{wanted}#{number}") };
+        *number += 1;
+        if !taken.contains(&name) {
+            return name;
+        }
+    }
 }
 
 macro_rules! index_by {

@@ -11,8 +11,8 @@
 //!
 //! That early read is the whole trick. Every use sees the value as it was on entering the block, so
 //! the writes may come in any order, and on an edge that is not taken: no critical edge has to be
-//! split. `naive` reads the variable at each use instead, and so has the *lost-copy problem* and the
-//! *swap problem*.
+//! split. `naive` reads the variable at each use instead, and so has the *lost-copy problem* and
+//! the *swap problem*.
 //!
 //! Needs valid SSA, in either form. Keeps the CFG, and leaves no phi. No copies are coalesced.
 //!

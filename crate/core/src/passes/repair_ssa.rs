@@ -6,9 +6,9 @@
 //!                             use %x.1
 //! ```
 //!
-//! A use that breaks the rule is *broken*. Each value that has one is treated as a variable with one
-//! definition, and the [`PhiBuilder`] puts it into SSA form again. An address gets no phi, but is
-//! computed again at its use.
+//! A use that breaks the rule is *broken*. Each value that has one is treated as a variable with
+//! one definition, and the [`PhiBuilder`] puts it into SSA form again. An address gets no phi, but
+//! is computed again at its use.
 //!
 //! Needs nothing, and works on both forms. Keeps the CFG, and leaves valid SSA.
 //!

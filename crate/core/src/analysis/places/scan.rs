@@ -39,7 +39,7 @@ impl<'a> Scan<'a> {
 
     fn visit(&mut self, block: Block, value: Value) {
         let inst = &self.func[value];
-        // A load, a store or a deref takes an address first, and we can follow what it does with it.
+        // A load, a store or a deref takes an address first, which does not escape by that.
         let mut followed_operands = 0;
         match &inst.op {
             Op::Load { .. } => {

@@ -1,8 +1,9 @@
 //! The trip count of `counter + offset` against a constant, where the counter adds a constant.
 //!
-//! The schoolbook answer, `(limit - start) / step`, is wrong once the counter wraps around. So think
-//! of the n-bit integers as a circle of `modulus = 2^n` points. The values on which the loop exits
-//! are one arc of it, and the count is the number of steps until the counter first lands there:
+//! The schoolbook answer, `(limit - start) / step`, is wrong once the counter wraps around. So
+//! think of the n-bit integers as a circle of `modulus = 2^n` points. The values on which the loop
+//! exits are one arc of it, and the count is the number of steps until the counter first lands
+//! there:
 //!
 //! ```text
 //! 8 bits, i = 0, i += 100, exit on i >= 220 (unsigned)

@@ -2,15 +2,15 @@
 //!
 //! ```text
 //! loop {
-//!   %i = phi b0: 0, b3: %next
+//!   %i = phi b0: 0, b4: %next
 //!   if (ige %i, 10) { break }         passed for 0, 3, 6 and 9: 4 trips
 //!   %next = iadd %i, 3
 //! }
 //! ```
 //!
-//! This file takes a condition apart into comparisons. A *counter*, or induction variable, that adds
-//! a constant and is compared with a constant has a [`closed_form`], exact under wrap-around. Any
-//! other comparison of counters is left to [`simulation`].
+//! This file takes a condition apart into comparisons. A *counter*, or induction variable, that
+//! adds a constant and is compared with a constant has a [`closed_form`], exact under wrap-around.
+//! Any other comparison of counters is left to [`simulation`].
 //!
 //! Needs a structured body in SSA form. Source: `find_trip_count` in Mesa's `nir_loop_analyze.c`.
 

@@ -56,8 +56,9 @@ impl<'a> LoopNest<'a> {
         let loops = &self.cfg.structure.loops;
         let use_position = self.cfg.position(user);
         let innermost = self.cfg.structure.innermost_loop(self.defs[value].position as usize);
-        let around_def = std::iter::successors(innermost, |&id| loops[id].parent);
-        let left = around_def.take_while(move |&id| loops[id].last < use_position);
+        let is_left = move |&id: &Loop| loops[id].last < use_position;
+        let next_left = move |&id: &Loop| loops[id].parent.filter(is_left);
+        let left = std::iter::successors(innermost.filter(is_left), next_left);
         left.filter(|&id| self.is_wanted[id])
     }
 

@@ -7,14 +7,14 @@
 //! ```
 //!
 //! Each place (a variable, a field, a constant-indexed element) is promoted by itself, unless its
-//! address escapes or it is indexed by a variable. The algorithm proper, phi placement and renaming,
-//! is the [`PhiBuilder`]. This pass picks the places, tells the builder where each is read and
-//! written, and replaces the loads and stores with its answers.
+//! address escapes or it is indexed by a variable. The algorithm proper, phi placement and
+//! renaming, is the [`PhiBuilder`]. This pass picks the places, tells the builder where each is
+//! read and written, and replaces the loads and stores with its answers.
 //!
 //! Needs valid SSA, in either form. Keeps the CFG, and leaves no trace of a promoted variable.
 //!
-//! Source: Cytron et al. (1991); Cooper and Torczon, *Engineering a Compiler*, chapter 9, which also
-//! has the three flavours; and Mesa's `nir_lower_vars_to_ssa.c`.
+//! Source: Cytron et al. (1991); Cooper and Torczon, *Engineering a Compiler*, chapter 9, which
+//! also has the three flavours; and Mesa's `nir_lower_vars_to_ssa.c`.
 
 mod events;
 mod promotable;
