@@ -1,7 +1,8 @@
 //! Other languages allow any text as a name. The IR's names are unique, and must read back.
 
-use crate::ir::BlockLabel;
 use rustc_hash::FxHashMap;
+
+use crate::ir::BlockLabel;
 
 /// The names given out in one scope, each with how often it was asked for.
 #[derive(Default)]

@@ -1,35 +1,72 @@
 //! Writes a function from top to bottom. Every front end builds through it.
 //!
+//! Each instruction goes at the end of the *open* block, with the span that was set last. Ending
+//! that block leaves none open, and code that follows all the same gets a block that nothing
+//! reaches. The builder checks nothing: [`crate::front::Translation::checked`] does, afterwards.
+//!
+//! A structured body is written as it reads, with [`Builder::end_block`] for each piece of syntax:
+//!
 //! ```
-//! use phiscope_core::ir::{Builder, Intrinsic, Size};
+//! use phiscope_core::ir::{Builder, Format, Intrinsic, Seam, Size};
+//!
+//! let mut builder = Builder::new("main");
+//! let condition = builder.parameter(0, Size::BOOL, Format::Integer);
+//! builder.end_block(Seam::If(condition));
+//! builder.intrinsic(Intrinsic::Terminate, Size::NONE, &[]);
+//! builder.end_block(Seam::Else);
+//! builder.end_block(Seam::EndIf);
+//! assert!(builder.finish().is_structured());
+//! ```
+//!
+//! A goto body declares a block before anything leads to it, and starts it where it stands. Nothing
+//! may lead to the first block. One function cannot mix the two forms.
+//!
+//! ```
+//! use phiscope_core::ir::{BlockLabel, Builder, Function, Size, Span, Type};
 //! use phiscope_core::opcode::Family;
 //!
 //! let mut builder = Builder::new("main");
+//! let i = builder.declare_local("i", Type::INT);
+//! let again = builder.declare_block(BlockLabel::parse("again"));
 //! let one = builder.constant(Size::WORD, 1);
-//! let two = builder.alu(Family::Iadd, Size::WORD, &[one, one]);
-//! builder.intrinsic(Intrinsic::Use, Size::NONE, &[two]);
-//! let func = builder.finish();
-//! assert_eq!(func.instruction_count(), 3);
+//! builder.store(i, one);
+//!
+//! builder.set_span(Span::Text { line: 2, column: 1, length: 6 });
+//! builder.start_block(again);
+//! let old = builder.load(i, Size::WORD);
+//! let new = builder.alu(Family::Iadd, Size::WORD, &[old, one]);
+//! builder.store(i, new);
+//! let is_positive = builder.alu(Family::Ige, Size::BOOL, &[new, one]);
+//! builder.branch(is_positive, again, Function::END);
+//! assert_eq!(builder.finish()[new].span.line(), Some(2));
 //! ```
+//!
+//! This file has the function and its blocks; `instructions.rs` and `vectors.rs` fill them.
+
+mod instructions;
+mod vectors;
 
 use super::block::{BlockData, Jump, Seam};
 use super::function::Function;
 use super::ids::{Block, Local, Value};
-use super::inst::{Inst, Op, Operand};
-use super::intrinsic::Intrinsic;
 use super::label::{BlockLabel, Stem};
+use super::mode::Mode;
+use super::signature::Signature;
 use super::span::Span;
-use crate::opcode::Family;
+use super::types::Type;
+use super::variable::Variable;
 use crate::scalar::Size;
 
 pub struct Builder {
+    /// What is built so far. A front end only reads it.
     pub func: Function,
-    /// `None` before the first block, and after one has ended.
+    /// The open block. `None` before the first, and after one has ended.
     block: Option<Block>,
     /// Given to each block, instruction and seam as it is made.
     span: Span,
 }
 
+/// The function as a whole.
 impl Builder {
     pub fn new(name: &str) -> Self {
         Self { func: Function::new(name), block: None, span: Span::None }
@@ -40,10 +77,8 @@ impl Builder {
         if self.func.layout.is_empty() {
             self.current_block();
         }
-        if let Some(last) = self.block
-            && self.has_gotos()
-        {
-            self.func[last].seam = Seam::Goto(Function::END);
+        if self.block.is_some() && self.has_gotos() {
+            self.goto(Function::END);
         }
         self.func
     }
@@ -57,24 +92,70 @@ impl Builder {
         self.span = span;
     }
 
+    /// Without this, the function has no parameters and is no entry point.
+    pub fn set_signature(&mut self, signature: Signature) {
+        self.func.signature = signature;
+    }
+
+    /// The name must be unique, and read back: [`crate::front::Names`] gives such names.
+    pub fn declare_local(&mut self, name: &str, ty: Type) -> Local {
+        self.func.declare(Variable::new(name, ty, Mode::FunctionTemp))
+    }
+
+    pub fn size_of(&self, value: Value) -> Size {
+        self.func[value].size
+    }
+
+    /// The stem for values that are named after `name`, which may be any text.
+    pub fn stem_for(&mut self, name: &str) -> Stem {
+        self.func.labels.stem_for(name)
+    }
+
+    /// Makes `%7` into `%x`, or into `%x.1` if that is taken.
+    pub fn name_value(&mut self, value: Value, stem: Stem) {
+        self.func[value].label = self.func.labels.fresh(stem);
+    }
+}
+
+/// Blocks.
+impl Builder {
     /// A block that gotos can name before it is started.
     pub fn declare_block(&mut self, label: BlockLabel) -> Block {
-        let block = self.func.blocks.push(BlockData::new(label.clone()));
-        self.func.label_block(block, label);
+        let block = self.declare_unlabelled_block();
+        self.label_block(block, label);
         block
     }
 
-    /// Puts a declared block next in the text. An open block falls through to it.
+    /// The same, for a block that gets its label from [`Self::start_numbered_block`].
+    pub fn declare_unlabelled_block(&mut self) -> Block {
+        self.func.blocks.push(BlockData::new(BlockLabel::Number(0)))
+    }
+
+    pub fn label_block(&mut self, block: Block, label: BlockLabel) {
+        self.func.label_block(block, label);
+    }
+
+    /// Puts a declared block next in the text, and opens it. An open block falls through to it.
     pub fn start_block(&mut self, block: Block) {
-        if let Some(open) = self.block {
-            self.func[open].seam = Seam::Goto(block);
+        if self.block.is_some() {
+            self.goto(block);
         }
         self.func[block].span = self.span;
         self.func.layout.push(block);
         self.block = Some(block);
     }
 
-    /// The block that is being filled. Where none is open, a new one starts.
+    /// Also labels the block by its position, so that the numbers run in text order.
+    pub fn start_numbered_block(&mut self, block: Block) {
+        self.label_block(block, BlockLabel::Number(self.func.layout.len() as u32));
+        self.start_block(block);
+    }
+
+    pub fn open_block(&self) -> Option<Block> {
+        self.block
+    }
+
+    /// The open block. Where there is none, a new one starts.
     pub fn current_block(&mut self) -> Block {
         if let Some(block) = self.block {
             return block;
@@ -96,68 +177,27 @@ impl Builder {
         }
     }
 
+    /// A goto to [`Function::END`] returns.
+    pub fn goto(&mut self, target: Block) {
+        self.end_block(Seam::Goto(target));
+    }
+
+    /// The two targets must differ.
+    pub fn branch(&mut self, condition: Value, then: Block, otherwise: Block) {
+        self.end_block(Seam::Branch { condition, then, otherwise });
+    }
+
     /// In a structured body. Of two jumps in one block, only the first can run.
     pub fn jump(&mut self, jump: Jump) {
         let block = self.current_block();
         self.func[block].jump.get_or_insert(jump);
     }
 
-    /// Adds to the end of a block that has already ended, such as a phi's source.
+    /// Adds instructions to the end of a block that has already ended, such as a phi's source.
     pub fn within<T>(&mut self, block: Block, build: impl FnOnce(&mut Self) -> T) -> T {
         let open = self.block.replace(block);
         let built = build(self);
         self.block = open;
         built
-    }
-
-    pub fn emit(&mut self, inst: Inst) -> Value {
-        let block = self.current_block();
-        self.func.append(block, Inst { span: self.span, ..inst })
-    }
-
-    /// The same bits in every component.
-    pub fn constant(&mut self, size: Size, bits: u64) -> Value {
-        self.emit(Inst::constant(size, (0..size.width).map(|_| bits)))
-    }
-
-    pub fn undef(&mut self, size: Size) -> Value {
-        self.emit(Inst::new(Op::Undef, size, []))
-    }
-
-    pub fn alu(&mut self, family: Family, size: Size, operands: &[Value]) -> Value {
-        self.emit(Inst::alu(family, size, Operand::whole(operands)))
-    }
-
-    pub fn intrinsic(&mut self, intrinsic: Intrinsic, size: Size, operands: &[Value]) -> Value {
-        self.emit(Inst::intrinsic(intrinsic, size, operands))
-    }
-
-    /// `result` is [`Size::NONE`] for a callee that gives nothing back.
-    pub fn call(&mut self, callee: &str, result: Size, arguments: &[Value]) -> Value {
-        self.emit(Inst::new(Op::Call(callee.into()), result, Operand::whole(arguments)))
-    }
-
-    pub fn load(&mut self, local: Local, size: Size) -> Value {
-        let address = self.emit(self.func.deref_of(local));
-        self.emit(Inst::load(address, size))
-    }
-
-    pub fn store(&mut self, local: Local, value: Value) {
-        let address = self.emit(self.func.deref_of(local));
-        self.emit(Inst::store(address, value, self.func[value].size.full_mask()));
-    }
-
-    /// A phi with no sources yet, after the other phis of the current block.
-    pub fn phi(&mut self, size: Size, stem: Stem) -> Value {
-        let block = self.current_block();
-        let phi = self.func.make_phi(size, stem, &[]);
-        self.func[phi].span = self.span;
-        let position = self.func.phis(block).len();
-        self.func[block].insts.insert(position, phi);
-        phi
-    }
-
-    pub fn add_phi_source(&mut self, phi: Value, pred: Block, value: Value) {
-        self.func[phi].operands.push(Operand::phi_source(pred, value));
     }
 }

@@ -1,13 +1,18 @@
 //! Bril, Cornell's teaching IR: core, float, memory, characters and both styles of SSA.
 //!
-//! [`text`] and [`json`] each give a [`program`], which [`lower`] turns into a module.
+//! `text` and `json` each parse into the functions of `program`. `lower` turns those into a module,
+//! with `check` for the form of each instruction and `infer` for the types that are left out.
 
+mod check;
+mod infer;
 mod json;
 mod lower;
+mod operation;
+mod position;
 mod program;
 mod recognize;
 mod text;
-mod typing;
+mod types;
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::front::Translation;
@@ -17,16 +22,16 @@ pub use recognize::{is_json, is_text};
 
 type Read<T = ()> = Result<T, Diagnostic>;
 
-pub fn read_text(bytes: &[u8]) -> Read<Translation> {
+pub fn read_text(bytes: &[u8]) -> Result<Translation, Diagnostic> {
     let code = code_in(&String::from_utf8_lossy(bytes));
     let module = lower::module(&text::parse(&code)?)?;
     Translation { module, notes: Vec::new(), arguments: arguments(&code) }.checked()
 }
 
-pub fn read_json(bytes: &[u8]) -> Read<Translation> {
-    let text = &String::from_utf8_lossy(bytes);
-    let json = serde_json::from_str(&code_in(text)).map_err(json::syntax_error)?;
-    let module = lower::module(&json::parse(&json)?)?;
+pub fn read_json(bytes: &[u8]) -> Result<Translation, Diagnostic> {
+    let code = code_in(&String::from_utf8_lossy(bytes));
+    let document = json::Document::parse(&code)?;
+    let module = lower::module(&document.functions()?)?;
     Translation { module, ..Translation::default() }.checked()
 }
 

@@ -1,53 +1,150 @@
-//! Imported programs compute what they should, before and after `full`, and read back.
+//! Bril programs print what they should, before and after `full`, and know where they came from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use expect_test::expect;
-use phiscope_core::ir::Module;
+use phiscope_core::front::Translation;
+use phiscope_core::ir::{Module, Span};
 use phiscope_core::limits;
-use phiscope_core::machine::{Inputs, Machine, Oracle, Outcome, Runner};
+use phiscope_core::machine::{Inputs, Machine, Oracle, Runner};
 use phiscope_core::pipeline::Pipeline;
+use phiscope_core::text::{print_mesa, print_short};
 use phiscope_front_bril::{is_json, is_text, read_json, read_text};
 use phiscope_testkit::{assert_reads_back, files, outside, test_path};
 
-/// Hands the module to `check` as it is, and again after `full`.
-fn before_and_after_full(path: &Path, mut module: Module, check: impl Fn(&Module)) {
-    let name = path.display().to_string();
-    for passes in ["", "full"] {
-        let violations = Pipeline::parse(passes).unwrap().run(&mut module);
-        assert!(violations.is_empty(), "{name} after `{passes}`: {violations:?}");
-        assert_reads_back(&name, &module);
-        check(&module);
+/// Ours, with one for each part of Bril, and Cornell's benchmarks where they are at hand.
+fn programs() -> Vec<PathBuf> {
+    let mut paths = files(&test_path("inputs/bril"), ".bril");
+    paths.extend(files(&test_path("inputs/bril"), ".json"));
+    if let Some(benchmarks) = outside("bril") {
+        paths.extend(files(&benchmarks, ".bril"));
+    }
+    paths
+}
+
+fn translate(text: &str) -> Translation {
+    assert!(is_text(text) != is_json(text), "{text}");
+    let read = if is_json(text) { read_json } else { read_text };
+    read(text.as_bytes()).unwrap_or_else(|error| panic!("{error:?} in\n{text}"))
+}
+
+fn translate_file(path: &Path) -> Translation {
+    translate(&std::fs::read_to_string(path).unwrap())
+}
+
+#[test]
+fn each_program_prints_its_out_file_before_and_after_full() {
+    for path in programs() {
+        let name = path.display().to_string();
+        let expected = std::fs::read_to_string(path.with_extension("out")).unwrap();
+        let Translation { mut module, arguments, .. } = translate_file(&path);
+        let inputs = Inputs { lanes: 1, arguments, ..Inputs::default() };
+        for passes in ["", "full"] {
+            let violations = Pipeline::parse(passes).unwrap().run(&mut module);
+            assert!(violations.is_empty(), "{name} after `{passes}`: {violations:?}");
+            assert_reads_back(&name, &module);
+            let runner = Runner::new(&module, Machine::Lane);
+            let outcome = runner.run(&inputs, &mut Oracle::new(0), limits::RUN_FUEL);
+            assert_eq!(outcome.stop, None, "{name}");
+            assert_eq!(outcome.printed, expected, "{name}");
+        }
     }
 }
 
-fn run(module: &Module, inputs: &Inputs) -> Outcome {
-    Runner::new(module, Machine::Lane).run(inputs, &mut Oracle::new(0), limits::RUN_FUEL)
-}
-
-fn assert_prints_its_out(path: &Path) {
-    let (name, text) = (path.display(), std::fs::read_to_string(path).unwrap());
-    let read = if is_json(&text) { read_json } else { read_text };
-    assert!(is_text(&text) != is_json(&text), "{name}");
-    let translation = read(text.as_bytes()).unwrap_or_else(|error| panic!("{name}: {error:?}"));
-    let inputs = Inputs { lanes: 1, arguments: translation.arguments, ..Inputs::default() };
-    let expected = std::fs::read_to_string(path.with_extension("out")).unwrap();
-    before_and_after_full(path, translation.module, |module| {
-        let outcome = run(module, &inputs);
-        assert_eq!((outcome.stop, &outcome.printed), (None, &expected), "{name}");
-    });
+/// Of every block, instruction and seam, in text order.
+fn spans(module: &Module) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for func in &module.functions {
+        for &block in &func.layout {
+            spans.push(func[block].span);
+            spans.extend(func[block].insts.iter().map(|&value| func[value].span));
+            spans.push(func[block].seam_span);
+        }
+    }
+    spans
 }
 
 #[test]
-fn the_bril_benchmarks_print_their_out_files() {
-    let benchmarks = outside("bril").into_iter().flat_map(|folder| files(&folder, ".bril"));
-    benchmarks.for_each(|path| assert_prints_its_out(&path));
+fn everything_has_a_span() {
+    for path in programs() {
+        for span in spans(&translate_file(&path).module) {
+            assert!(matches!(span, Span::Text { length: 1.., .. }), "{}: {span:?}", path.display());
+        }
+    }
+}
+
+/// A line for each run of one span.
+fn spanned_text(source: &str) -> String {
+    let mut spans = spans(&translate(source).module);
+    spans.dedup();
+    let mut text = String::new();
+    for span in spans {
+        let Span::Text { line, column, length } = span else { panic!("{span:?}") };
+        let line = source.lines().nth(line as usize - 1).unwrap();
+        text.extend(line.chars().skip(column as usize - 1).take(length as usize));
+        text.push('\n');
+    }
+    text
 }
 
 #[test]
-fn each_part_of_bril_prints_its_out_file() {
-    let paths = [".bril", ".json"].map(|ending| files(&test_path("inputs/bril"), ending));
-    paths.iter().flatten().for_each(|path| assert_prints_its_out(path));
+fn a_span_covers_its_instruction() {
+    let text = "@main(n: int) {
+      é: char = const 'é';  print é; # Columns count characters.
+    .top:
+      print
+        n;
+      jmp .top;
+    }";
+    expect![[r#"
+        @main
+        n: int
+        é: char = const 'é';
+        print é;
+        .top:
+        print
+        jmp .top;
+    "#]]
+    .assert_eq(&spanned_text(text));
+
+    let json = r#"{"functions": [{"name": "main",
+      "instrs": [{"op": "const", "dest": "}é", "value": 1}, {"label": "end"},
+        {"op": "print",
+         "args": ["}é"]}
+    ]}]}"#;
+    expect![[r#"
+        {"name": "main",
+        {"op": "const", "dest": "}é", "value": 1}
+        {"label": "end"}
+        {"op": "print",
+    "#]]
+    .assert_eq(&spanned_text(json));
+}
+
+#[test]
+fn a_translation_survives_postcard() {
+    for path in programs() {
+        let sent = translate_file(&path);
+        let bytes = postcard::to_allocvec(&sent).unwrap();
+        let received: Translation = postcard::from_bytes(&bytes).unwrap();
+        assert_eq!(print_mesa(&received.module), print_mesa(&sent.module));
+        assert_eq!(print_short(&received.module), print_short(&sent.module));
+        assert_eq!(spans(&received.module), spans(&sent.module));
+        assert_eq!(received.arguments, sent.arguments);
+    }
+}
+
+#[test]
+fn bril_is_told_from_a_nir_fragment() {
+    let bril = ["@main {", "# note\n@f: int", "@f() {", "@f ( a: any", "from \"lib.bril\" import"];
+    for text in bril {
+        assert!(is_text(text), "{text}");
+    }
+    for text in
+        ["@barrier ()", "@use (%1)", "@store_ssbo (%1, 0, 4) {", "from here", "impl f {", ""]
+    {
+        assert!(!is_text(text), "{text}");
+    }
 }
 
 #[test]
@@ -83,14 +180,13 @@ fn a_mistake_in_bril_gets_its_place_and_cause() {
         r#"{"functions": [{"name": "f", "instrs": [{"op": "const", "value": "ab"}]}]}"#,
         r#"{"functions": [{"name": "f", "instrs": [{}]}]}"#,
     ];
-    let errors = texts
-        .map(str::as_bytes)
-        .map(read_text)
-        .into_iter()
-        .chain(jsons.map(str::as_bytes).map(read_json))
-        .map(Result::unwrap_err);
-    let errors =
-        errors.map(|error| format!("{}:{}: {}\n", error.line, error.column, error.message));
+    let text_results = texts.map(|text| read_text(text.as_bytes()));
+    let json_results = jsons.map(|json| read_json(json.as_bytes()));
+    let mut errors = String::new();
+    for result in text_results.into_iter().chain(json_results) {
+        let error = result.unwrap_err();
+        errors += &format!("{}:{}: {}\n", error.line, error.column, error.message);
+    }
     expect![[r#"
         2:19: expected `;`
         2:20: expected an instruction or `}`, but the text ends
@@ -120,5 +216,5 @@ fn a_mistake_in_bril_gets_its_place_and_cause() {
         0:0: function 1, instruction 1: a char is one character, not "ab"
         0:0: function 1, instruction 1: `op` must be a string
     "#]]
-    .assert_eq(&errors.collect::<String>());
+    .assert_eq(&errors);
 }

@@ -1,76 +1,127 @@
 //! What a module says about its ids, often before it defines them: names, decorations, entry points.
 
+use phiscope_core::front::Names;
 use rspirv::spirv::{Decoration, ExecutionModel, Op};
 use rustc_hash::FxHashMap;
 
-use super::Id;
-use super::binary::Instruction;
-use phiscope_core::front::Names;
+use crate::Id;
+use crate::binary::Instruction;
+use crate::operation::{InstructionSet, Operation};
 
-/// An id, or a member of a struct.
-pub type Subject = (Id, Option<u32>);
+/// What has a name or a decoration.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Id(Id),
+    /// Of a struct type, by its index.
+    Member(Id, u32),
+}
+
+#[derive(Clone, Copy)]
+pub struct EntryPoint {
+    pub function: Id,
+    pub model: Option<ExecutionModel>,
+}
 
 #[derive(Default)]
 pub struct Annotations {
-    names: FxHashMap<Subject, String>,
-    /// With the decoration's first operand, or 0.
-    decorations: FxHashMap<(Subject, u32), u32>,
-    /// The decoration group that a subject is in.
-    groups: FxHashMap<Subject, Id>,
-    /// The first is the one that runs.
-    pub entry_point: Option<(Id, Option<ExecutionModel>)>,
+    /// The first, which is the one that runs.
+    pub entry_point: Option<EntryPoint>,
     /// Unique, and known before the definitions, since a call can come first.
     pub function_names: FxHashMap<Id, String>,
-    pub instruction_sets: FxHashMap<Id, String>,
+    names: FxHashMap<Subject, String>,
+    /// With the decoration's first operand, or 0.
+    decorations: FxHashMap<(Subject, Decoration), u32>,
+    /// The decoration group that a subject is in.
+    groups: FxHashMap<Subject, Id>,
+    instruction_sets: FxHashMap<Id, InstructionSet>,
 }
 
 impl Annotations {
-    pub fn new(instructions: &[Instruction]) -> Self {
-        let (mut all, mut function_names) = (Self::default(), Names::default());
+    pub fn of(instructions: &[Instruction]) -> Self {
+        let mut annotations = Self::default();
+        let mut function_names = Names::default();
         for instruction in instructions {
-            match (instruction.op(), instruction.operands) {
-                (Op::Name, &[id, ..]) => _ = all.names.insert((id, None), instruction.string(1)),
-                (Op::MemberName, &[id, member, ..]) => {
-                    _ = all.names.insert((id, Some(member)), instruction.string(2))
-                }
-                (Op::Decorate, &[id, ref decoration @ ..]) => all.decorate((id, None), decoration),
-                (Op::MemberDecorate, &[id, member, ref decoration @ ..]) => {
-                    all.decorate((id, Some(member)), decoration)
-                }
-                (Op::GroupDecorate, &[group, ref ids @ ..]) => {
-                    all.groups.extend(ids.iter().map(|&id| ((id, None), group)))
-                }
-                (Op::EntryPoint, &[model, id, ..]) => {
-                    all.entry_point.get_or_insert((id, ExecutionModel::from_u32(model)));
-                    all.names.insert((id, None), instruction.string(2));
-                }
-                (Op::ExtInstImport, _) => {
-                    _ = all.instruction_sets.insert(instruction.result, instruction.string(0))
-                }
-                (Op::Function, _) => {
-                    // glslang appends the parameter types: `shade(vf3;f1;`.
-                    let name = all
-                        .name((instruction.result, None))
-                        .and_then(|name| name.split('(').next());
-                    let name = function_names.unique(name.unwrap_or("function"));
-                    all.function_names.insert(instruction.result, name);
-                }
-                _ => {}
+            match instruction.op() {
+                Op::Function => annotations.name_function(instruction.result, &mut function_names),
+                _ => annotations.note(instruction),
             }
         }
-        all
+        annotations
     }
 
-    fn decorate(&mut self, subject: Subject, decoration: &[u32]) {
-        self.decorations.insert((subject, decoration[0]), decoration.get(1).copied().unwrap_or(0));
+    fn name_function(&mut self, id: Id, taken: &mut Names) {
+        let name = self.name(Subject::Id(id)).unwrap_or("function");
+        // glslang appends the parameter types: `shade(vf3;f1;`.
+        let name = name.split_once('(').map_or(name, |(name, _)| name);
+        let unique = taken.unique(name);
+        self.function_names.insert(id, unique);
+    }
+
+    fn note(&mut self, instruction: &Instruction) {
+        match (instruction.op(), instruction.operands) {
+            (Op::Name, &[id, ..]) => {
+                self.names.insert(Subject::Id(id), instruction.string(1));
+            }
+            (Op::MemberName, &[id, member, ..]) => {
+                self.names.insert(Subject::Member(id, member), instruction.string(2));
+            }
+            (Op::Decorate, &[id, ref words @ ..]) => self.decorate(Subject::Id(id), words),
+            (Op::MemberDecorate, &[id, member, ref words @ ..]) => {
+                self.decorate(Subject::Member(id, member), words);
+            }
+            (Op::GroupDecorate, &[group, ref ids @ ..]) => {
+                for &id in ids {
+                    self.groups.insert(Subject::Id(id), group);
+                }
+            }
+            (Op::EntryPoint, &[model, function, ..]) => {
+                let model = ExecutionModel::from_u32(model);
+                self.entry_point.get_or_insert(EntryPoint { function, model });
+                self.names.insert(Subject::Id(function), instruction.string(2));
+            }
+            (Op::ExtInstImport, _) => {
+                let set = InstructionSet::named(&instruction.string(0));
+                self.instruction_sets.insert(instruction.result, set);
+            }
+            _ => {}
+        }
+    }
+
+    /// `words` are the decoration and its operands.
+    fn decorate(&mut self, subject: Subject, words: &[u32]) {
+        if let Some(decoration) = Decoration::from_u32(words[0]) {
+            self.decorations.insert((subject, decoration), words.get(1).copied().unwrap_or(0));
+        }
     }
 
     pub fn name(&self, subject: Subject) -> Option<&str> {
         self.names.get(&subject).map(String::as_str).filter(|name| !name.is_empty())
     }
 
+    /// Its first operand, or 0.
     pub fn decoration(&self, subject: Subject, decoration: Decoration) -> Option<u32> {
-        let on = |subject| self.decorations.get(&(subject, decoration as u32)).copied();
-        on(subject).or_else(|| on((*self.groups.get(&subject)?, None)))
+        if let Some(&own) = self.decorations.get(&(subject, decoration)) {
+            return Some(own);
+        }
+        let group = Subject::Id(*self.groups.get(&subject)?);
+        self.decorations.get(&(group, decoration)).copied()
+    }
+
+    pub fn has(&self, subject: Subject, decoration: Decoration) -> bool {
+        self.decoration(subject, decoration).is_some()
+    }
+
+    pub fn instruction_set(&self, id: Id) -> InstructionSet {
+        self.instruction_sets.get(&id).copied().unwrap_or(InstructionSet::Unknown)
+    }
+
+    /// What an instruction does, and the operands that it does it to.
+    pub fn operation<'w>(&self, instruction: &Instruction<'w>) -> (Operation, &'w [u32]) {
+        match (instruction.op(), instruction.operands) {
+            (Op::ExtInst, &[set, number, ref operands @ ..]) => {
+                (self.instruction_set(set).operation(number), operands)
+            }
+            (op, operands) => (Operation::Core(op), operands),
+        }
     }
 }

@@ -3,6 +3,9 @@
 //! rspirv's own parser is not used: it panics on some damaged files, refuses a whole module for one
 //! capability that is newer than itself, and is large for a web page.
 
+use std::ops::Range;
+
+use phiscope_core::ir::Span;
 use rspirv::grammar::{self, INSTRUCTION_TABLE, LogicalOperand, OperandKind, OperandQuantifier};
 use rspirv::spirv::{MAGIC_NUMBER, Op};
 use rustc_hash::FxHashMap;
@@ -11,16 +14,17 @@ use crate::{Id, Read};
 
 const HEADER_WORDS: usize = 5;
 
-pub type Grammar = &'static grammar::Instruction<'static>;
+type Grammar = &'static grammar::Instruction<'static>;
 
 pub struct Instruction<'w> {
-    pub grammar: Grammar,
-    /// Both are 0 where the instruction has none.
+    grammar: Grammar,
+    /// Both are 0, which is no id, where the instruction has none.
     pub ty: Id,
     pub result: Id,
     /// At least as many as the grammar requires, so those can be indexed.
     pub operands: &'w [u32],
-    pub byte: usize,
+    /// Where it stands in the file.
+    pub bytes: Range<usize>,
 }
 
 pub fn words(bytes: &[u8]) -> Read<Vec<u32>> {
@@ -42,59 +46,107 @@ pub fn words(bytes: &[u8]) -> Read<Vec<u32>> {
 
 pub fn instructions(words: &[u32]) -> Read<Vec<Instruction<'_>>> {
     // rspirv looks an opcode up by a linear search.
-    let grammars: FxHashMap<_, _> =
-        INSTRUCTION_TABLE.iter().map(|row| (row.opcode as u32, row)).collect();
-    let (mut instructions, mut at) = (Vec::new(), HEADER_WORDS);
-    while let Some(&first) = words.get(at) {
-        let (count, opcode, byte) = (first as usize >> 16, first & 0xffff, 4 * at);
-        let instruction = match (words.get(at + 1..at + count), grammars.get(&opcode)) {
-            _ if count == 0 => Err("its length is zero".into()),
-            (None, _) => Err("the file ends inside it".into()),
-            (_, None) => Err(format!("SPIR-V has no opcode {opcode}")),
-            (Some(rest), Some(grammar)) => Instruction::new(grammar, rest, byte),
-        };
-        instructions.push(
-            instruction.map_err(|cause| format!("the instruction at byte {byte:#x}: {cause}"))?,
-        );
-        at += count;
+    let grammars = INSTRUCTION_TABLE.iter().map(|row| (row.opcode as u32, row)).collect();
+    let mut instructions = Vec::new();
+    let mut start = HEADER_WORDS;
+    while start < words.len() {
+        let instruction = instruction_at(words, start, &grammars)
+            .map_err(|cause| format!("the instruction at byte {:#x}: {cause}", 4 * start))?;
+        start = instruction.bytes.end / 4;
+        instructions.push(instruction);
     }
     Ok(instructions)
 }
 
+/// The first word of an instruction holds its length in words, and its opcode.
+fn instruction_at<'w>(
+    words: &'w [u32],
+    start: usize,
+    grammars: &FxHashMap<u32, Grammar>,
+) -> Read<Instruction<'w>> {
+    let length = words[start] as usize >> 16;
+    let opcode = words[start] & 0xffff;
+    if length == 0 {
+        return Err("its length is zero".into());
+    }
+    let end = start + length;
+    let rest = words.get(start + 1..end).ok_or("the file ends inside it")?;
+    let grammar = grammars.get(&opcode).ok_or_else(|| format!("SPIR-V has no opcode {opcode}"))?;
+    Instruction::new(grammar, rest, 4 * start..4 * end)
+}
+
 impl<'w> Instruction<'w> {
     /// `words` are those after the opcode.
-    pub fn new(grammar: Grammar, mut words: &'w [u32], byte: usize) -> Read<Self> {
+    pub fn new(grammar: Grammar, words: &'w [u32], bytes: Range<usize>) -> Read<Self> {
         let required =
             grammar.operands.iter().filter(|operand| operand.quantifier == OperandQuantifier::One);
         if words.len() < required.count() {
             return Err(format!("Op{} has too few operands", grammar.opname));
         }
-        let mut take = |kind| {
-            let is_present = grammar.operands.iter().any(|operand| operand.kind == kind);
-            is_present.then(|| words.split_off_first()).flatten().copied().unwrap_or(0)
-        };
-        let (ty, result) = (take(OperandKind::IdResultType), take(OperandKind::IdResult));
-        Ok(Self { grammar, ty, result, operands: words, byte })
+        let mut instruction = Self { grammar, ty: 0, result: 0, operands: words, bytes };
+        instruction.ty = instruction.take(OperandKind::IdResultType);
+        instruction.result = instruction.take(OperandKind::IdResult);
+        Ok(instruction)
+    }
+
+    /// Takes the first operand, if the grammar has one of this kind.
+    fn take(&mut self, kind: OperandKind) -> Id {
+        if !self.grammar.operands.iter().any(|operand| operand.kind == kind) {
+            return 0;
+        }
+        self.operands.split_off_first().copied().unwrap_or(0)
     }
 
     pub fn op(&self) -> Op {
         self.grammar.opcode
     }
 
-    /// What the grammar says of [`Self::operands`].
-    pub fn operand_kinds(&self) -> impl Iterator<Item = &'static LogicalOperand> + use<> {
-        let is_result = |kind| matches!(kind, OperandKind::IdResultType | OperandKind::IdResult);
-        self.grammar.operands.iter().filter(move |operand| !is_result(operand.kind))
+    /// Without the `Op`.
+    pub fn name(&self) -> &'static str {
+        self.grammar.opname
+    }
+
+    /// `Image` for `OpTypeImage`. Extensions keep adding types, and only the name marks them all.
+    pub fn declared_type(&self) -> Option<&'static str> {
+        self.name().strip_prefix("Type")
+    }
+
+    pub fn has_type(&self) -> bool {
+        self.ty != 0
+    }
+
+    pub fn span(&self) -> Span {
+        Span::Bytes { offset: self.bytes.start as u32, length: self.bytes.len() as u32 }
+    }
+
+    /// What the grammar says of one of [`Self::operands`], taking each to be one word long.
+    pub fn operand_kind(&self, index: usize) -> Option<OperandKind> {
+        let operands = self.grammar.operands.iter().filter(|operand| !is_type_or_result(operand));
+        for (position, operand) in operands.enumerate() {
+            if position == index || operand.quantifier == OperandQuantifier::ZeroOrMore {
+                return Some(operand.kind);
+            }
+        }
+        None
     }
 
     /// The string that starts at an operand.
     pub fn string(&self, first: usize) -> String {
         let bytes = self.operands[first..].iter().flat_map(|word| word.to_le_bytes());
-        String::from_utf8_lossy(&bytes.take_while(|&byte| byte != 0).collect::<Vec<_>>()).into()
+        let bytes: Vec<_> = bytes.take_while(|&byte| byte != 0).collect();
+        String::from_utf8_lossy(&bytes).into()
     }
+}
+
+fn is_type_or_result(operand: &LogicalOperand) -> bool {
+    matches!(operand.kind, OperandKind::IdResultType | OperandKind::IdResult)
 }
 
 /// A literal of one word or of two, the low one first.
 pub fn number(words: &[u32]) -> u64 {
-    words.iter().take(2).rev().fold(0, |high, &low| high << 32 | u64::from(low))
+    match *words {
+        [] => 0,
+        [low] => low.into(),
+        [low, high, ..] => u64::from(high) << 32 | u64::from(low),
+    }
 }

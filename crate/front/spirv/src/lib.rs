@@ -1,23 +1,29 @@
 //! SPIR-V binaries, for shaders and for OpenCL kernels.
 //!
+//! `binary` splits the file into instructions, `annotations` gathers their names and decorations,
+//! and `translate` goes through them once.
+//!
 //! A struct, array or matrix value becomes a list of *leaves*: its scalars and vectors, in order.
 //! Buffers are reached by byte offsets, all other variables by derefs. An instruction with no
-//! translation here and no line in `formulas.txt` becomes an opaque one.
+//! translation and no `formula` becomes an opaque one.
 
 mod annotations;
 mod binary;
-mod composite;
-mod control;
+mod bytes;
 mod formula;
-mod memory;
-mod opaque;
-mod pointer;
-mod translator;
+mod matrices;
+mod meaning;
+mod operation;
+mod place;
+mod space;
+mod translate;
 mod types;
-mod variable;
+mod vectors;
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::front::Translation;
+use phiscope_core::ir::{Module, Value};
+use smallvec::SmallVec;
 
 /// The error is a cause. The loop over the instructions adds the place.
 type Read<T = ()> = Result<T, String>;
@@ -25,17 +31,15 @@ type Read<T = ()> = Result<T, String>;
 /// What SPIR-V calls an `<id>`.
 type Id = u32;
 
+type Leaves = SmallVec<[Value; 1]>;
+
 pub fn read(bytes: &[u8]) -> Result<Translation, Diagnostic> {
-    let words = binary::words(bytes).map_err(Diagnostic::whole)?;
-    let instructions = binary::instructions(&words).map_err(Diagnostic::whole)?;
-    let annotations = annotations::Annotations::new(&instructions);
-    let mut translator = translator::Translator::new(&annotations, words.len());
-    for instruction in &instructions {
-        translator.translate(instruction).map_err(|cause| {
-            let (name, byte) = (instruction.grammar.opname, instruction.byte);
-            Diagnostic::whole(format!("Op{name} at byte {byte:#x}: {cause}"))
-        })?;
-    }
-    let module = translator.finish().map_err(Diagnostic::whole)?;
+    let module = read_module(bytes).map_err(Diagnostic::whole)?;
     Translation { module, ..Translation::default() }.checked()
+}
+
+fn read_module(bytes: &[u8]) -> Read<Module> {
+    let words = binary::words(bytes)?;
+    let instructions = binary::instructions(&words)?;
+    translate::module(&instructions, words.len())
 }

@@ -1,32 +1,29 @@
-//! Imported programs compute what they should, before and after `full`, and read back.
+//! SPIR-V modules compute what they should, before and after `full`, and know where they came from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use expect_test::expect;
 use phiscope_core::check::{Relation, Verdict, compare};
 use phiscope_core::driver::Driver;
-use phiscope_core::ir::Module;
+use phiscope_core::front::Translation;
+use phiscope_core::ir::{Module, Op, Span};
 use phiscope_core::limits;
-use phiscope_core::machine::{Inputs, Location, Machine, Oracle, Outcome, Runner, Space};
+use phiscope_core::machine::{Inputs, Location, Machine, Oracle, Runner, Space};
 use phiscope_core::pipeline::Pipeline;
-use phiscope_core::text::print_short;
+use phiscope_core::text::{print_mesa, print_short};
 use phiscope_core::verify::verify;
 use phiscope_front_spirv::read;
 use phiscope_testkit::{assert_reads_back, files, test_path};
+use rspirv::spirv;
 
-/// Hands the module to `check` as it is, and again after `full`.
-fn before_and_after_full(path: &Path, mut module: Module, check: impl Fn(&Module)) {
-    let name = path.display().to_string();
-    for passes in ["", "full"] {
-        let violations = Pipeline::parse(passes).unwrap().run(&mut module);
-        assert!(violations.is_empty(), "{name} after `{passes}`: {violations:?}");
-        assert_reads_back(&name, &module);
-        check(&module);
-    }
+fn all_binaries() -> Vec<PathBuf> {
+    let folders = ["corpus/shaders", "corpus/graphics", "inputs/spirv"];
+    folders.iter().flat_map(|folder| files(&test_path(folder), ".spv")).collect()
 }
 
-fn run(module: &Module, inputs: &Inputs) -> Outcome {
-    Runner::new(module, Machine::Lane).run(inputs, &mut Oracle::new(0), limits::RUN_FUEL)
+fn translate(path: &Path) -> Translation {
+    let bytes = std::fs::read(path).unwrap();
+    read(&bytes).unwrap_or_else(|error| panic!("{}: {error:?}", path.display()))
 }
 
 fn json(path: &Path) -> serde_json::Value {
@@ -35,11 +32,6 @@ fn json(path: &Path) -> serde_json::Value {
 
 fn words(list: &serde_json::Value) -> Vec<u32> {
     list.as_array().unwrap().iter().map(|word| word.as_i64().unwrap() as u32).collect()
-}
-
-fn spirv(path: &Path) -> Module {
-    let parsed = read(&std::fs::read(path).unwrap());
-    parsed.unwrap_or_else(|error| panic!("{}: {error:?}", path.display())).module
 }
 
 #[test]
@@ -58,24 +50,33 @@ fn spirv_is_read_in_either_byte_order_and_refused_when_cut_off() {
     "#]].assert_eq(&errors.concat());
 }
 
-fn assert_gives_buffer_1(path: &Path, expected: &Path) {
+/// Buffer 1 starts as this many zeros.
+fn buffer_1_after_run(name: &str, module: &Module, length: usize) -> Vec<u32> {
     let given = json(&test_path("corpus/inputs.json"));
     let mut inputs = Inputs::default();
-    inputs.buffers.extend([0, 1].map(|index| (index, words(&given["buffers"][index.to_string()]))));
+    inputs.buffers.insert(0, words(&given["buffers"]["0"]));
+    inputs.buffers.insert(1, vec![0; length]);
+    let runner = Runner::new(module, Machine::Lane);
+    let outcome = runner.run(&inputs, &mut Oracle::new(0), limits::RUN_FUEL);
+    assert_eq!(outcome.stop, None, "{name}");
+    let mut buffer = Vec::new();
+    for index in 0..length as u64 {
+        let written = outcome.written.get(&Location::Word(Space::Storage(1), index));
+        buffer.push(written.map_or(0, |word| word.bits as u32));
+    }
+    buffer
+}
+
+fn assert_gives_buffer_1(path: &Path, expected: &Path) {
+    let name = path.display().to_string();
     let expected = words(&json(expected)["buffer_1"]);
-    inputs.buffers.insert(1, vec![0; expected.len()]);
-    before_and_after_full(path, spirv(path), |module| {
-        let outcome = run(module, &inputs);
-        let word = |index| outcome.written.get(&Location::Word(Space::Storage(1), index));
-        let buffer =
-            (0..expected.len() as u64).map(|index| word(index).map_or(0, |seen| seen.bits as u32));
-        assert_eq!(
-            (&outcome.stop, &buffer.collect::<Vec<_>>()),
-            (&None, &expected),
-            "{}",
-            path.display()
-        );
-    });
+    let mut module = translate(path).module;
+    for passes in ["", "full"] {
+        let violations = Pipeline::parse(passes).unwrap().run(&mut module);
+        assert!(violations.is_empty(), "{name} after `{passes}`: {violations:?}");
+        assert_reads_back(&name, &module);
+        assert_eq!(buffer_1_after_run(&name, &module, expected.len()), expected, "{name}");
+    }
 }
 
 #[test]
@@ -97,18 +98,64 @@ fn built_in_functions_composites_and_kernels_give_their_buffers() {
 fn graphics_shaders_agree_at_each_step_of_full() {
     let full = Pipeline::parse("full").unwrap();
     for path in files(&test_path("corpus/graphics"), ".spv") {
-        let mut module = spirv(&path);
-        assert!(verify(&module).is_empty(), "{}: {:?}", path.display(), verify(&module));
-        assert_reads_back(&path.display().to_string(), &module);
-        let (mut driver, mut before) = (Driver::new(&full, &module), module.clone());
+        let name = path.display().to_string();
+        let mut module = translate(&path).module;
+        let mut driver = Driver::new(&full, &module);
+        assert!(verify(&module).is_empty(), "{name}: {:?}", verify(&module));
+        assert_reads_back(&name, &module);
+        let mut before = module.clone();
         while let Some(step) = driver.step(&mut module) {
             if step.changed {
                 let verdict = compare(&before, &module, None, Relation::OwnPass);
                 let agrees =
                     matches!(verdict, Verdict::Agrees { .. }) && driver.violations.is_empty();
-                assert!(agrees, "{} at {}: {verdict:?}", path.display(), step.invocation);
+                assert!(agrees, "{name} at {}: {verdict:?}", step.invocation);
                 before = module.clone();
             }
         }
+    }
+}
+
+/// The opcode of the instruction that a span covers. It must cover exactly one.
+fn opcode_at(binary: &[u8], span: Span) -> spirv::Op {
+    let Span::Bytes { offset, length } = span else { panic!("{span:?}") };
+    let first_word = u32::from_le_bytes(*binary[offset as usize..].first_chunk().unwrap());
+    assert_eq!(length, 4 * (first_word >> 16));
+    spirv::Op::from_u32(first_word & 0xffff).unwrap()
+}
+
+#[test]
+fn everything_has_the_span_of_its_instruction() {
+    use spirv::Op::{BranchConditional, Function, FunctionCall, Label, Phi, Switch};
+    for path in all_binaries() {
+        let binary = std::fs::read(&path).unwrap();
+        for func in translate(&path).module.functions {
+            for &block in &func.layout {
+                assert!(matches!(opcode_at(&binary, func[block].span), Function | Label | Switch));
+                let terminator = opcode_at(&binary, func[block].seam_span);
+                if func[block].seam.condition().is_some() {
+                    assert!(matches!(terminator, BranchConditional | Switch));
+                }
+            }
+            for (_, value) in func.placed() {
+                let source = opcode_at(&binary, func[value].span);
+                match func[value].op {
+                    Op::Phi => assert_eq!(source, Phi),
+                    Op::Call(_) => assert_eq!(source, FunctionCall),
+                    _ => assert_ne!(source, Label),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_translation_survives_postcard() {
+    for path in all_binaries() {
+        let sent = translate(&path);
+        let bytes = postcard::to_allocvec(&sent).unwrap();
+        let received: Translation = postcard::from_bytes(&bytes).unwrap();
+        assert_eq!(print_mesa(&received.module), print_mesa(&sent.module));
+        assert_eq!(print_short(&received.module), print_short(&sent.module));
     }
 }

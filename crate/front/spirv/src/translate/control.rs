@@ -1,0 +1,192 @@
+//! Blocks, branches and phis.
+
+use std::collections::BTreeMap;
+
+use phiscope_core::ir::{Block, BlockLabel, Size, Stem, Value};
+use phiscope_core::opcode::Family;
+use rustc_hash::FxHashSet;
+
+use super::Translator;
+use super::body::{Edge, PendingPhi};
+use crate::annotations::Subject;
+use crate::binary::{Instruction, number};
+use crate::{Id, Leaves, Read};
+
+impl Translator<'_> {
+    pub fn start_block(&mut self, label: Id) -> Read {
+        let is_open = self.builder.open_block().is_some();
+        let body = self.body()?;
+        let is_first = body.started_labels.is_empty();
+        if body.started_labels.contains(&label) || (is_open && !is_first) {
+            return Err("the label is used twice, or the block before it has no terminator".into());
+        }
+        body.started_labels.insert(label);
+        body.current_label = label;
+        if is_first {
+            let entry = self.builder.func.entry();
+            self.body()?.blocks.insert(label, entry);
+        }
+        let block = self.block_of(label)?;
+        if !is_first {
+            self.builder.start_numbered_block(block);
+        }
+        self.name_block(block, label)
+    }
+
+    /// A debug name such as `b3` could clash with a numbered block, so it is dropped.
+    fn name_block(&mut self, block: Block, label: Id) -> Read {
+        if let Some(name) = self.annotations.name(Subject::Id(label))
+            && let BlockLabel::Name(_) = BlockLabel::parse(name)
+        {
+            let unique = self.body()?.block_names.block_label(name);
+            self.builder.label_block(block, unique);
+        }
+        Ok(())
+    }
+
+    /// Declared at its first mention.
+    fn block_of(&mut self, label: Id) -> Read<Block> {
+        if let Some(&block) = self.body()?.blocks.get(&label) {
+            return Ok(block);
+        }
+        let block = self.builder.declare_unlabelled_block();
+        self.body()?.blocks.insert(label, block);
+        Ok(block)
+    }
+
+    /// Takes note, for the phis, that the current block leads to this label.
+    fn edge_to(&mut self, label: Id) -> Read<Block> {
+        let target = self.block_of(label)?;
+        if target == self.builder.func.entry() {
+            return Err("it branches to the first block of its function".into());
+        }
+        let source = self.builder.current_block();
+        let body = self.body()?;
+        body.edges.insert(Edge { from: body.current_label, to: label }, source);
+        Ok(target)
+    }
+
+    pub fn goto(&mut self, label: Id) -> Read {
+        let target = self.edge_to(label)?;
+        self.builder.goto(target);
+        Ok(())
+    }
+
+    pub fn branch(&mut self, condition: Id, then: Id, otherwise: Id) -> Read {
+        if then == otherwise {
+            return self.goto(then);
+        }
+        let condition = self.value(condition)?;
+        let then = self.edge_to(then)?;
+        let otherwise = self.edge_to(otherwise)?;
+        self.builder.branch(condition, then, otherwise);
+        Ok(())
+    }
+
+    /// A chain of tests, one for each target.
+    pub fn switch(&mut self, selector: Id, default: Id, cases: &[u32]) -> Read {
+        let selector = self.value(selector)?;
+        let mut targets = literals_by_target(cases, self.builder.size_of(selector));
+        targets.remove(&default);
+        let Some((last_target, last_literals)) = targets.pop_last() else {
+            return self.goto(default);
+        };
+        for (target, literals) in targets {
+            let condition = self.is_any_of(selector, &literals);
+            let then = self.edge_to(target)?;
+            let next_test = self.builder.declare_unlabelled_block();
+            self.builder.branch(condition, then, next_test);
+            self.builder.start_numbered_block(next_test);
+        }
+        let condition = self.is_any_of(selector, &last_literals);
+        let then = self.edge_to(last_target)?;
+        let otherwise = self.edge_to(default)?;
+        self.builder.branch(condition, then, otherwise);
+        Ok(())
+    }
+
+    /// There is at least one literal.
+    fn is_any_of(&mut self, selector: Value, literals: &[u64]) -> Value {
+        let mut is_any = self.equals(selector, literals[0]);
+        for &literal in &literals[1..] {
+            let is_this = self.equals(selector, literal);
+            is_any = self.builder.alu(Family::Ior, Size::BOOL, &[is_any, is_this]);
+        }
+        is_any
+    }
+
+    fn equals(&mut self, selector: Value, literal: u64) -> Value {
+        let literal = self.builder.constant(self.builder.size_of(selector).scalar(), literal);
+        self.builder.alu(Family::Ieq, Size::BOOL, &[selector, literal])
+    }
+
+    pub fn phi(&mut self, instruction: &Instruction) -> Read<Leaves> {
+        let mut leaves = Leaves::new();
+        for size in self.result_sizes(instruction)? {
+            leaves.push(self.builder.phi(size, Stem::default()));
+        }
+        let (sources, _) = instruction.operands.as_chunks();
+        let body = self.body()?;
+        body.pending_phis.push(PendingPhi {
+            label: body.current_label,
+            leaves: leaves.clone(),
+            sources: sources.to_vec(),
+            span: instruction.span(),
+        });
+        Ok(leaves)
+    }
+
+    /// At the end of a function, when every label and every value is known.
+    pub fn finish_blocks(&mut self) -> Read {
+        let is_open = self.builder.open_block().is_some();
+        let body = self.body()?;
+        let missing = body.blocks.keys().filter(|label| !body.started_labels.contains(label));
+        if let Some(label) = missing.min() {
+            return Err(format!(
+                "the function branches to %{label}, which is not one of its labels"
+            ));
+        }
+        if is_open && !body.started_labels.is_empty() {
+            return Err("the last block has no terminator".into());
+        }
+        for phi in std::mem::take(&mut body.pending_phis) {
+            self.connect(phi)?;
+        }
+        Ok(())
+    }
+
+    /// A source that is a constant is made at the end of its block.
+    fn connect(&mut self, phi: PendingPhi) -> Read {
+        self.builder.set_span(phi.span);
+        let to = phi.label;
+        let mut connected = FxHashSet::default();
+        for [value, from] in phi.sources {
+            let Some(&pred) = self.body()?.edges.get(&Edge { from, to }) else {
+                return Err(format!("a phi in %{to} names %{from}, which does not branch there"));
+            };
+            // A phi may name a block once for each of its cases that lead here.
+            if connected.contains(&pred) {
+                continue;
+            }
+            connected.insert(pred);
+            let meaning = self.meaning_for_use(value)?;
+            let sources = self.builder.within(pred, |builder| meaning.into_leaves(builder));
+            for (&leaf, source) in phi.leaves.iter().zip(sources) {
+                self.builder.add_phi_source(leaf, pred, source);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Each case is a literal as long as the selector, and then a label.
+fn literals_by_target(cases: &[u32], selector: Size) -> BTreeMap<Id, Vec<u64>> {
+    let words_per_case = if selector.bits == 64 { 3 } else { 2 };
+    let mut targets = BTreeMap::<Id, Vec<u64>>::new();
+    for case in cases.chunks(words_per_case) {
+        if let [literal @ .., target] = case {
+            targets.entry(*target).or_default().push(number(literal));
+        }
+    }
+    targets
+}

@@ -1,0 +1,139 @@
+//! Every instruction that has no translation keeps its operands and its name, and no more.
+
+use phiscope_core::ir::{self, Index, Indices, Inst, Intrinsic, IntrinsicOp, Operand, Size};
+use rspirv::grammar::OperandKind;
+use rspirv::spirv::Op;
+
+use super::Translator;
+use crate::binary::Instruction;
+use crate::operation::Operation;
+use crate::types::Shape;
+use crate::{Id, Leaves, Read};
+
+#[derive(Default)]
+struct SortedOperands {
+    values: Vec<Id>,
+    /// An id that is no value, such as a function's, counts as one.
+    literals: Vec<u32>,
+}
+
+impl Translator<'_> {
+    /// A result of several leaves takes an instruction for each: `spv_matrix_inverse_0` and so on.
+    pub fn opaque(&mut self, instruction: &Instruction) -> Read<Leaves> {
+        let (operation, _) = self.annotations.operation(instruction);
+        let sorted = self.sort_operands(instruction);
+        let operands = self.all_leaves(&sorted.values)?;
+        let sizes = self.result_sizes(instruction)?;
+        let name = opaque_name(operation);
+        let indices = indices_of(&sorted.literals);
+        let is_pure = !operands.is_empty() && self.is_pure(operation, &sorted.values);
+
+        if sizes.is_empty() {
+            let op = IntrinsicOp::named(&name, indices);
+            self.builder.intrinsic_op(op, Size::NONE, &operands);
+            return Ok(Leaves::new());
+        }
+        let mut leaves = Leaves::new();
+        for (index, &size) in sizes.iter().enumerate() {
+            let name = if sizes.len() > 1 { format!("{name}_{index}") } else { name.clone() };
+            let op = match is_pure {
+                true => ir::Op::UnknownAlu(name.into()),
+                false => IntrinsicOp::named(&name, indices.clone()).into(),
+            };
+            leaves.push(self.builder.emit(Inst::new(op, size, Operand::whole(&operands))));
+        }
+        Ok(leaves)
+    }
+
+    /// The extended sets that we know are functions of their operands, unless one is a pointer.
+    fn is_pure(&self, operation: Operation, operands: &[Id]) -> bool {
+        let holds_numbers = |&id: &Id| {
+            self.type_of(id)
+                .is_some_and(|ty| matches!(ty.shape, Shape::Vector(..) | Shape::Array { .. }))
+        };
+        matches!(operation, Operation::Glsl(_) | Operation::OpenCl(_))
+            && operands.iter().all(holds_numbers)
+    }
+
+    /// By the grammar.
+    fn sort_operands(&self, instruction: &Instruction) -> SortedOperands {
+        use OperandKind::{IdMemorySemantics, IdRef, IdScope, ImageOperands};
+        let (operation, operands) = self.annotations.operation(instruction);
+        let mut sorted = SortedOperands::default();
+        if let Operation::UnknownExtended(number) = operation {
+            sorted.literals.push(number);
+        }
+        let mut only_ids_follow = instruction.op() == Op::ExtInst;
+        for (index, &word) in operands.iter().enumerate() {
+            let kind = instruction.operand_kind(index);
+            let is_id =
+                only_ids_follow || matches!(kind, Some(IdRef | IdScope | IdMemorySemantics));
+            if is_id && self.definition(word).is_ok() {
+                sorted.values.push(word);
+            } else {
+                sorted.literals.push(word);
+            }
+            only_ids_follow |= kind == Some(ImageOperands);
+        }
+        sorted
+    }
+}
+
+fn indices_of(literals: &[u32]) -> Indices {
+    if literals.is_empty() {
+        return Indices::default();
+    }
+    let literals: Vec<_> = literals.iter().map(u32::to_string).collect();
+    Indices::new(vec![Index::Other(format!("literals={}", literals.join("|")).into())])
+}
+
+fn opaque_name(operation: Operation) -> String {
+    match operation {
+        Operation::Core(op) if let Some(intrinsic) = mesa_intrinsic(op) => intrinsic.name().into(),
+        _ => format!("spv_{}", snake_case(operation.name())),
+    }
+}
+
+/// Under Mesa's name, the passes know whether an instruction may be moved or removed.
+fn mesa_intrinsic(op: Op) -> Option<Intrinsic> {
+    Some(match op {
+        Op::Kill | Op::TerminateInvocation => Intrinsic::Terminate,
+        Op::DemoteToHelperInvocation => Intrinsic::Demote,
+        Op::IsHelperInvocationEXT => Intrinsic::IsHelperInvocation,
+        Op::ControlBarrier => Intrinsic::ControlBarrier,
+        Op::MemoryBarrier => Intrinsic::MemoryBarrier,
+        Op::ImageRead => Intrinsic::ImageDerefLoad,
+        Op::ImageWrite => Intrinsic::ImageDerefStore,
+        Op::ImageTexelPointer => Intrinsic::ImageDerefTexelAddress,
+        Op::EmitVertex => Intrinsic::EmitVertex,
+        Op::EndPrimitive => Intrinsic::EndPrimitive,
+        Op::DPdx => Intrinsic::Ddx,
+        Op::DPdy => Intrinsic::Ddy,
+        Op::DPdxFine => Intrinsic::DdxFine,
+        Op::DPdyFine => Intrinsic::DdyFine,
+        Op::DPdxCoarse => Intrinsic::DdxCoarse,
+        Op::DPdyCoarse => Intrinsic::DdyCoarse,
+        Op::GroupNonUniformElect => Intrinsic::Elect,
+        Op::GroupNonUniformAll => Intrinsic::VoteAll,
+        Op::GroupNonUniformAny => Intrinsic::VoteAny,
+        Op::GroupNonUniformAllEqual => Intrinsic::VoteIeq,
+        Op::GroupNonUniformBallot => Intrinsic::Ballot,
+        Op::GroupNonUniformBroadcast => Intrinsic::ReadInvocation,
+        Op::GroupNonUniformBroadcastFirst => Intrinsic::ReadFirstInvocation,
+        _ => return None,
+    })
+}
+
+/// `MatrixInverse` becomes `matrix_inverse`.
+fn snake_case(name: &str) -> String {
+    let mut words = String::new();
+    let mut follows_lowercase = false;
+    for letter in name.chars() {
+        if follows_lowercase && letter.is_uppercase() {
+            words.push('_');
+        }
+        words.push(letter.to_ascii_lowercase());
+        follows_lowercase = letter.is_lowercase();
+    }
+    words
+}

@@ -1,0 +1,116 @@
+//! The instructions that declare types.
+
+use std::rc::Rc;
+
+use phiscope_core::front::Names;
+use phiscope_core::ir::{self, Scalar, Size};
+use rspirv::spirv::{Decoration, Op};
+
+use super::Translator;
+use crate::annotations::Subject;
+use crate::binary::Instruction;
+use crate::space::Space;
+use crate::types::{DeclaredMember, DeclaredStruct, MatrixLayout, Shape, Type};
+use crate::{Id, Read};
+
+/// Types are walked by recursion, so their nesting is limited.
+const DEPTH: u8 = 64;
+
+impl Translator<'_> {
+    pub fn ty(&self, id: Id) -> Read<Rc<Type>> {
+        self.types.get(&id).cloned().ok_or_else(|| format!("%{id} is not a type"))
+    }
+
+    pub fn pointee(&self, pointer: &Type) -> Read<(Space, Rc<Type>)> {
+        match &pointer.shape {
+            Shape::Pointer { space, pointee, .. } => Ok((space.clone(), self.ty(*pointee)?)),
+            _ => Err(format!("a {} stands where a pointer should", pointer.name)),
+        }
+    }
+
+    /// `kind` is the name for a type that we know nothing else about.
+    pub fn declare_type(&mut self, instruction: &Instruction, kind: &str) -> Read {
+        let ty = self.make_type(instruction, kind)?;
+        if ty.depth > DEPTH {
+            return Err(format!("types nest more than {DEPTH} deep, which is the limit"));
+        }
+        let id = match instruction.op() {
+            Op::TypeForwardPointer => instruction.operands[0],
+            _ => instruction.result,
+        };
+        self.types.insert(id, Rc::new(ty));
+        Ok(())
+    }
+
+    fn make_type(&mut self, instruction: &Instruction, kind: &str) -> Read<Type> {
+        let id = instruction.result;
+        let operands = instruction.operands;
+        let stride = self.annotations.decoration(Subject::Id(id), Decoration::ArrayStride);
+        Ok(match instruction.op() {
+            Op::TypeVoid | Op::TypeFunction => Type::void(),
+            Op::TypeBool => Type::vector(Scalar::Bool, Size::BOOL),
+            Op::TypeInt => {
+                let is_signed = operands[1] != 0;
+                Type::number(if is_signed { Scalar::Int } else { Scalar::Uint }, operands[0])?
+            }
+            Op::TypeFloat => Type::number(Scalar::Float, operands[0])?,
+            Op::TypeVector => Type::vector_of(&*self.ty(operands[0])?, operands[1])?,
+            Op::TypeMatrix => Type::matrix(self.ty(operands[0])?, operands[1])?,
+            Op::TypeArray => {
+                let length = self.constant(operands[1]).and_then(|length| length.try_into().ok());
+                Type::array(self.ty(operands[0])?, length, stride)
+            }
+            Op::TypeRuntimeArray => Type::array(self.ty(operands[0])?, None, stride),
+            Op::TypeStruct => self.structure(id, operands)?,
+            Op::TypePointer => Type::pointer(Space::of(operands[0]), operands[1], stride),
+            // An `OpTypePointer` takes its place later, and brings the pointee.
+            Op::TypeForwardPointer => Type::pointer(Space::of(operands[1]), 0, None),
+            Op::TypeImage => {
+                let is_sampled = operands[5] == 1;
+                Type::handle(if is_sampled { "texture" } else { "image" })
+            }
+            Op::TypeSampler | Op::TypeSampledImage => Type::handle("sampler"),
+            _ => Type::handle(kind),
+        })
+    }
+
+    fn structure(&mut self, id: Id, member_types: &[Id]) -> Read<Type> {
+        let mut members = Vec::new();
+        let mut names = Names::default();
+        for (index, &ty) in (0..).zip(member_types) {
+            let subject = Subject::Member(id, index);
+            let name = match self.annotations.name(subject) {
+                Some(name) => names.unique(name),
+                None => names.unique(&format!("field{index}")),
+            };
+            members.push(DeclaredMember {
+                name,
+                ty: self.ty(ty)?,
+                offset: self.annotations.decoration(subject, Decoration::Offset).map(u64::from),
+                matrix: self.matrix_layout(subject),
+            });
+        }
+        Ok(Type::structure(DeclaredStruct {
+            name: self.struct_name(id),
+            members,
+            is_packed: self.annotations.has(Subject::Id(id), Decoration::CPacked),
+            is_buffer_block: self.annotations.has(Subject::Id(id), Decoration::BufferBlock),
+        }))
+    }
+
+    fn matrix_layout(&self, member: Subject) -> Option<MatrixLayout> {
+        Some(MatrixLayout {
+            stride: self.annotations.decoration(member, Decoration::MatrixStride)?.into(),
+            is_row_major: self.annotations.has(member, Decoration::RowMajor),
+        })
+    }
+
+    /// A struct that is called `vec3` would read back as a vector.
+    fn struct_name(&mut self, id: Id) -> ir::Type {
+        let wanted = match self.annotations.name(Subject::Id(id)) {
+            Some(name) if ir::Type::parse(name).as_vector().is_none() => name,
+            _ => "Struct",
+        };
+        ir::Type::parse(&self.type_names.unique(wanted))
+    }
+}
