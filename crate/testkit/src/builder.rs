@@ -30,15 +30,17 @@ impl Builder {
         self.current_block()
     }
 
-    /// `if condition { break }`, with the `break` in either arm.
+    /// An `if` with a `break` in the arm that is taken when `condition == holds`.
     pub fn break_when(&mut self, condition: Value, holds: bool) {
         self.seam(Seam::If(condition));
-        for (arm, seam) in [(true, Seam::Else), (false, Seam::EndIf)] {
-            if arm == holds {
-                self.jump(Jump::Break);
-            }
-            self.seam(seam);
+        if holds {
+            self.jump(Jump::Break);
         }
+        self.seam(Seam::Else);
+        if !holds {
+            self.jump(Jump::Break);
+        }
+        self.seam(Seam::EndIf);
     }
 
     pub fn word(&mut self, bits: u64) -> Value {

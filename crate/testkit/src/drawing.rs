@@ -1,22 +1,22 @@
 //! The rules of a drawn graph, checked by brute force.
 
-use phiscope_layout::{Graph, Layout, Port, Rect};
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+
+use phiscope_layout::{Edge, Graph, Layout, Port, Rect, Route};
+
+use crate::geometry::{between, grown, holds, intersection, is_end, meets};
 
 /// The first rule that the drawing breaks.
 pub fn check(graph: &Graph, layout: &Layout) -> Result<(), String> {
     check_boxes(graph, layout)?;
-    (0..graph.edges.len()).try_for_each(|edge| {
-        check_route(graph, layout, edge).map_err(|rule| format!("{:?} {rule}", graph.edges[edge]))
-    })?;
-    for ((a, first), (b, second)) in pairs(&segments(layout)) {
-        let (a, b) = (graph.edges[*a], graph.edges[*b]);
-        let shared = intersection(*first, *second);
-        // Two lines may cross, but not run along each other, nor so near that they seem to.
-        let are_parallel = (first.width == 0) == (second.width == 0);
-        let is_blurred = are_parallel && intersection(grown(*first, 3), *second).is_some();
-        let is_touch = shared.is_some_and(|at| is_end(*first, at) || is_end(*second, at));
-        if a.to != b.to && (is_blurred || is_touch) {
-            return Err(format!("{a:?} and {b:?} run together at {first:?}"));
+    for (index, edge) in graph.edges.iter().enumerate() {
+        check_route(graph, layout, index).map_err(|broken| format!("{edge:?} {broken}"))?;
+    }
+    for (first, second) in pairs(&segments(graph, layout)) {
+        if first.edge.to != second.edge.to && run_together(first.line, second.line) {
+            let Segment { edge, line } = first;
+            return Err(format!("{edge:?} and {:?} run together at {line:?}", second.edge));
         }
     }
     Ok(())
@@ -24,101 +24,194 @@ pub fn check(graph: &Graph, layout: &Layout) -> Result<(), String> {
 
 /// The places where edges with different targets cross.
 pub fn crossings(graph: &Graph, layout: &Layout) -> usize {
-    let segments = segments(layout);
-    let rivals = pairs(&segments).filter(|(a, b)| graph.edges[a.0].to != graph.edges[b.0].to);
-    let mut places: Vec<_> =
-        rivals.filter_map(|(a, b)| intersection(a.1, b.1)).map(|at| (at.x, at.y)).collect();
-    places.sort_unstable();
-    places.dedup();
+    let mut places = BTreeSet::new();
+    for (first, second) in pairs(&segments(graph, layout)) {
+        if first.edge.to != second.edge.to
+            && let Some(place) = intersection(first.line, second.line)
+        {
+            places.insert((place.x, place.y));
+        }
+    }
     places.len()
 }
 
 /// Whether two drawings of one graph have the same rows, in the same order.
 pub fn same_order(before: &Layout, after: &Layout, graph: &Graph) -> bool {
     let nodes: Vec<_> = (0..graph.nodes.len()).collect();
-    let mut siblings =
-        pairs(&nodes).filter(|(a, b)| graph.nodes[**a].region == graph.nodes[**b].region);
-    siblings.all(|(&a, &b)| {
-        let order = |layout: &Layout| {
-            let (a, b) = (layout.nodes[a], layout.nodes[b]);
-            (a.y.cmp(&b.y), a.y == b.y && a.x < b.x)
-        };
-        order(before) == order(after)
-    })
+    for (&a, &b) in pairs(&nodes) {
+        let are_siblings = graph.nodes[a].region == graph.nodes[b].region;
+        let was = Placement::of(before.nodes[a], before.nodes[b]);
+        if are_siblings && was != Placement::of(after.nodes[a], after.nodes[b]) {
+            return false;
+        }
+    }
+    true
+}
+
+/// A straight piece of an edge's route.
+struct Segment {
+    edge: Edge,
+    line: Rect,
+}
+
+/// Of one node against another.
+#[derive(PartialEq)]
+enum Placement {
+    Above,
+    Below,
+    Left,
+    Right,
+}
+
+/// The error completes "the edge ...".
+type RouteCheck = Result<(), &'static str>;
+
+impl Placement {
+    fn of(node: Rect, other: Rect) -> Self {
+        match node.y.cmp(&other.y) {
+            Ordering::Less => Self::Above,
+            Ordering::Greater => Self::Below,
+            Ordering::Equal if node.x < other.x => Self::Left,
+            Ordering::Equal => Self::Right,
+        }
+    }
 }
 
 fn check_boxes(graph: &Graph, layout: &Layout) -> Result<(), String> {
-    let whole = Rect { x: 0, y: 0, width: layout.width, height: layout.height };
     let solids = [&layout.nodes[..], &layout.captions].concat();
-    if let Some((a, b)) = pairs(&solids).find(|(a, b)| intersection(**a, **b).is_some()) {
-        return Err(format!("{a:?} overlaps {b:?}"));
-    }
-    let nodes = graph.nodes.iter().map(|node| node.region).zip(&layout.nodes);
-    let regions = graph.regions.iter().map(|region| region.parent).zip(&layout.regions);
-    let captions = (0..).map(Some).zip(&layout.captions);
-    for (home, &rect) in nodes.chain(regions).chain(captions) {
-        if !holds(whole, rect) {
-            return Err(format!("{rect:?} is off the page"));
+    for (&a, &b) in pairs(&solids) {
+        if meets(a, b) {
+            return Err(format!("{a:?} overlaps {b:?}"));
         }
-        for (region, &area) in layout.regions.iter().enumerate() {
-            let is_right = match is_within(graph, home, region) {
-                true => holds(grown(area, -1), rect),
-                false => intersection(area, rect).is_none() || is_region_around(layout, rect, area),
-            };
-            if !is_right {
-                return Err(format!("region {region} is wrong about holding {rect:?}"));
-            }
+    }
+    for (node, &rect) in graph.nodes.iter().zip(&layout.nodes) {
+        check_box(graph, layout, rect, node.region)?;
+    }
+    for (region, &rect) in graph.regions.iter().zip(&layout.regions) {
+        check_box(graph, layout, rect, region.parent)?;
+    }
+    for (region, &rect) in layout.captions.iter().enumerate() {
+        check_box(graph, layout, rect, Some(region))?;
+    }
+    Ok(())
+}
+
+/// `innermost` is the region that the box belongs in.
+fn check_box(
+    graph: &Graph,
+    layout: &Layout,
+    rect: Rect,
+    innermost: Option<usize>,
+) -> Result<(), String> {
+    let page = Rect { x: 0, y: 0, width: layout.width, height: layout.height };
+    if !holds(page, rect) {
+        return Err(format!("{rect:?} is off the page"));
+    }
+    for (region, &area) in layout.regions.iter().enumerate() {
+        let is_right = if is_within(graph, innermost, region) {
+            holds(grown(area, -1), rect)
+        } else {
+            !meets(area, rect) || is_region_around(layout, rect, area)
+        };
+        if !is_right {
+            return Err(format!("region {region} is wrong about holding {rect:?}"));
         }
     }
     Ok(())
 }
 
-fn check_route(graph: &Graph, layout: &Layout, index: usize) -> Result<(), &'static str> {
-    let require = |holds: bool, rule| if holds { Ok(()) } else { Err(rule) };
-    let (edge, route) = (graph.edges[index], &layout.routes[index]);
-    let (source, target) = (layout.nodes[edge.from], layout.nodes[edge.to]);
-    let (start, end) = (route.points[0], route.points[route.points.len() - 1]);
-    let is_along = |x: i32, node: Rect| node.x < x && x < node.x + node.width;
-    require(is_along(start.0, source) && start.1 == source.y + source.height, "starts astray")?;
-    let [from, to] = [edge.from, edge.to].map(|node| graph.nodes[node].region);
-    if route.is_back_edge {
-        let is_entry = |region: usize| graph.regions[region].entries.contains(&edge.to);
-        require(
-            to.is_some_and(|to| is_entry(to) && is_within(graph, from, to)),
-            "is no back edge",
-        )?;
-        let is_beside = target.y < end.1 && end.1 < target.y + target.height;
-        require(is_beside && end.0 == target.x + target.width, "misses its target's right side")?;
-    } else {
-        require(is_along(end.0, target) && end.1 == target.y, "misses its target's top")?;
-        require(route.points.is_sorted_by_key(|point| point.1), "goes up")?;
-    }
-    let is_right_way = |other: &usize| {
-        graph.edges[*other].from == edge.from && graph.edges[*other].port == Port::Right
-    };
-    if let Some(right) = (0..graph.edges.len()).find(is_right_way).filter(|&right| right != index) {
-        require(start.0 < layout.routes[right].points[0].0, "leaves on the wrong side")?;
-    }
-    for line in route.points.windows(2).map(between) {
+fn check_route(graph: &Graph, layout: &Layout, index: usize) -> RouteCheck {
+    let edge = graph.edges[index];
+    let route = &layout.routes[index];
+    check_ends(graph, layout, edge, route)?;
+    check_port(graph, layout, index)?;
+    for line in lines(route) {
         require((line.width == 0) != (line.height == 0), "is not right-angled")?;
-        let meets = |rect: Rect| intersection(rect, line).is_some();
-        let is_through = |(node, &rect): (usize, &Rect)| {
-            meets(grown(rect, if node == edge.from || node == edge.to { -1 } else { 4 }))
-        };
-        require(!layout.nodes.iter().enumerate().any(is_through), "goes through a node")?;
-        require(!layout.captions.iter().copied().any(meets), "goes through a caption")?;
-        for (region, &area) in layout.regions.iter().enumerate() {
-            match (is_within(graph, from, region), is_within(graph, to, region)) {
-                (true, true) => require(holds(area, line), "leaves its loop")?,
-                (false, false) => require(!meets(area), "goes through a loop")?,
-                (true, false) if !route.is_back_edge => {
-                    require(target.y > area.y + area.height, "does not end below its loop")?
-                }
-                _ => {}
-            }
+        check_clear_of_boxes(layout, edge, line)?;
+        check_regions(graph, layout, index, line)?;
+    }
+    Ok(())
+}
+
+fn check_ends(graph: &Graph, layout: &Layout, edge: Edge, route: &Route) -> RouteCheck {
+    let source = layout.nodes[edge.from];
+    let (start_x, start_y) = route.points[0];
+    require(is_along(start_x, source) && start_y == source.y + source.height, "starts astray")?;
+
+    let target = layout.nodes[edge.to];
+    let (end_x, end_y) = route.points[route.points.len() - 1];
+    if route.is_back_edge {
+        require(is_back_edge(graph, edge), "is no back edge")?;
+        let is_beside = target.y < end_y && end_y < target.y + target.height;
+        require(is_beside && end_x == target.x + target.width, "misses its target's right side")
+    } else {
+        require(is_along(end_x, target) && end_y == target.y, "misses its target's top")?;
+        require(route.points.is_sorted_by_key(|&(_, y)| y), "goes up")
+    }
+}
+
+fn check_port(graph: &Graph, layout: &Layout, index: usize) -> RouteCheck {
+    let source = graph.edges[index].from;
+    let right = graph.edges.iter().position(|edge| edge.from == source && edge.port == Port::Right);
+    if let Some(right) = right
+        && right != index
+    {
+        let (start_x, _) = layout.routes[index].points[0];
+        let (right_x, _) = layout.routes[right].points[0];
+        require(start_x < right_x, "leaves on the wrong side")?;
+    }
+    Ok(())
+}
+
+fn check_clear_of_boxes(layout: &Layout, edge: Edge, line: Rect) -> RouteCheck {
+    for (node, &rect) in layout.nodes.iter().enumerate() {
+        let margin = if node == edge.from || node == edge.to { -1 } else { 4 };
+        require(!meets(grown(rect, margin), line), "goes through a node")?;
+    }
+    for &caption in &layout.captions {
+        require(!meets(caption, line), "goes through a caption")?;
+    }
+    Ok(())
+}
+
+fn check_regions(graph: &Graph, layout: &Layout, index: usize, line: Rect) -> RouteCheck {
+    let edge = graph.edges[index];
+    for (region, &area) in layout.regions.iter().enumerate() {
+        let starts_inside = is_within(graph, graph.nodes[edge.from].region, region);
+        let ends_inside = is_within(graph, graph.nodes[edge.to].region, region);
+        if starts_inside && ends_inside {
+            require(holds(area, line), "leaves its loop")?;
+        } else if !starts_inside && !ends_inside {
+            require(!meets(area, line), "goes through a loop")?;
+        } else if starts_inside && !layout.routes[index].is_back_edge {
+            let is_below = layout.nodes[edge.to].y > area.y + area.height;
+            require(is_below, "does not end below its loop")?;
         }
     }
     Ok(())
+}
+
+fn require(holds: bool, otherwise: &'static str) -> RouteCheck {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+/// Two lines may cross, but not touch, nor run along each other, nor so near that they seem to.
+fn run_together(first: Rect, second: Rect) -> bool {
+    let are_parallel = (first.width == 0) == (second.width == 0);
+    if are_parallel && meets(grown(first, 3), second) {
+        return true;
+    }
+    intersection(first, second).is_some_and(|place| is_end(first, place) || is_end(second, place))
+}
+
+fn is_along(x: i32, node: Rect) -> bool {
+    node.x < x && x < node.x + node.width
+}
+
+fn is_back_edge(graph: &Graph, edge: Edge) -> bool {
+    let Some(region) = graph.nodes[edge.to].region else { return false };
+    graph.regions[region].entries.contains(&edge.to)
+        && is_within(graph, graph.nodes[edge.from].region, region)
 }
 
 fn is_within(graph: &Graph, innermost: Option<usize>, region: usize) -> bool {
@@ -130,42 +223,18 @@ fn is_region_around(layout: &Layout, rect: Rect, area: Rect) -> bool {
     layout.regions.contains(&rect) && holds(rect, area)
 }
 
-fn segments(layout: &Layout) -> Vec<(usize, Rect)> {
-    let routes = layout.routes.iter().enumerate();
-    routes
-        .flat_map(|(edge, route)| route.points.windows(2).map(move |ends| (edge, between(ends))))
-        .collect()
+fn segments(graph: &Graph, layout: &Layout) -> Vec<Segment> {
+    let mut segments = Vec::new();
+    for (&edge, route) in graph.edges.iter().zip(&layout.routes) {
+        segments.extend(lines(route).map(|line| Segment { edge, line }));
+    }
+    segments
+}
+
+fn lines(route: &Route) -> impl Iterator<Item = Rect> {
+    route.points.windows(2).map(|ends| between(ends[0], ends[1]))
 }
 
 fn pairs<T>(all: &[T]) -> impl Iterator<Item = (&T, &T)> {
     all.iter().enumerate().flat_map(|(at, a)| all[at + 1..].iter().map(move |b| (a, b)))
-}
-
-fn between(ends: &[(i32, i32)]) -> Rect {
-    let ((x1, y1), (x2, y2)) = (ends[0], ends[1]);
-    Rect { x: x1.min(x2), y: y1.min(y2), width: (x1 - x2).abs(), height: (y1 - y2).abs() }
-}
-
-fn is_end(line: Rect, point: Rect) -> bool {
-    [(line.x, line.y), (line.x + line.width, line.y + line.height)].contains(&(point.x, point.y))
-}
-
-fn grown(rect: Rect, by: i32) -> Rect {
-    Rect {
-        x: rect.x - by,
-        y: rect.y - by,
-        width: rect.width + 2 * by,
-        height: rect.height + 2 * by,
-    }
-}
-
-fn intersection(a: Rect, b: Rect) -> Option<Rect> {
-    let (x, y) = (a.x.max(b.x), a.y.max(b.y));
-    let width = (a.x + a.width).min(b.x + b.width) - x;
-    let height = (a.y + a.height).min(b.y + b.height) - y;
-    (width >= 0 && height >= 0).then_some(Rect { x, y, width, height })
-}
-
-fn holds(outer: Rect, inner: Rect) -> bool {
-    intersection(outer, inner) == Some(inner)
 }

@@ -3,6 +3,7 @@
 mod builder;
 pub mod drawing;
 pub mod generate;
+mod geometry;
 mod reading_back;
 pub mod shapes;
 
@@ -19,13 +20,13 @@ pub fn test_path(relative: &str) -> PathBuf {
 
 /// Every file under `directory` with this ending, in order.
 pub fn files(directory: &Path, ending: &str) -> Vec<PathBuf> {
-    let (mut found, mut pending) = (Vec::new(), vec![directory.to_owned()]);
-    while let Some(directory) = pending.pop() {
-        for path in
-            directory.read_dir().expect("a directory").map(|entry| entry.expect("an entry").path())
-        {
+    let mut found = Vec::new();
+    let mut worklist = vec![directory.to_owned()];
+    while let Some(directory) = worklist.pop() {
+        for entry in directory.read_dir().expect("a directory") {
+            let path = entry.expect("an entry").path();
             if path.is_dir() {
-                pending.push(path);
+                worklist.push(path);
             } else if path.to_string_lossy().ends_with(ending) {
                 found.push(path);
             }
@@ -45,10 +46,10 @@ pub fn seeds(usual_count: u64) -> Range<u64> {
 
 /// A folder of other people's files, which the repository does not hold.
 pub fn outside(folder: &str) -> Option<PathBuf> {
-    let root = std::env::var_os("PHISCOPE_OUTSIDE");
-    if root.is_none() {
+    let Some(root) = std::env::var_os("PHISCOPE_OUTSIDE") else {
         // The harness would swallow `eprintln!`, as the test passes.
         _ = writeln!(std::io::stderr(), "skipped: PHISCOPE_OUTSIDE is not set");
-    }
-    Some(Path::new(&root?).join(folder))
+        return None;
+    };
+    Some(Path::new(&root).join(folder))
 }

@@ -1,29 +1,52 @@
 //! The promise of both syntaxes.
 
-use phiscope_core::check::{Relation, Verdict, compare_within};
+use phiscope_core::check::{Reason, Relation, Verdict, compare_within};
 use phiscope_core::ir::Module;
 use phiscope_core::machine::Inputs;
 use phiscope_core::text::{print_mesa, print_short, read};
 use phiscope_core::verify::verify;
 
+const FUEL: u64 = 100_000;
+
 /// In each syntax, the module's text reads back with no guess, prints the same and behaves the same.
 pub fn assert_reads_back(name: &str, module: &Module) {
-    let inputs = Inputs { lanes: 2, ..Inputs::default() };
     for print in [print_mesa, print_short] {
         let text = print(module);
-        let line = |number: u32| text.lines().nth(number.saturating_sub(1) as usize);
-        let parsed = read(&text)
-            .unwrap_or_else(|error| panic!("{name}: {error:?} in {:?}", line(error.line)));
-        let mut guesses = parsed.notes.iter().filter(|note| !note.message.contains("opcode"));
-        assert_eq!(guesses.next(), None, "{name}");
-        let again = print(&parsed.module);
-        let changed = text.lines().zip(again.lines()).find(|(old, new)| old != new);
-        assert_eq!((changed, text.len()), (None, again.len()), "{name}");
+        let read_back = read_without_guessing(name, &text);
+        assert_same_text(name, &text, &print(&read_back));
         if verify(module).is_empty() {
-            assert!(verify(&parsed.module).is_empty(), "{name}: {:?}", verify(&parsed.module));
-            let verdict =
-                compare_within(module, &parsed.module, Some(&inputs), Relation::OwnPass, 100_000);
-            assert!(!matches!(verdict, Verdict::Differs(_)), "{name}: {verdict:?}");
+            let violations = verify(&read_back);
+            assert!(violations.is_empty(), "{name}: {violations:?}");
+            assert_same_behaviour(name, module, &read_back);
         }
+    }
+}
+
+fn read_without_guessing(name: &str, text: &str) -> Module {
+    let parsed = read(text).unwrap_or_else(|error| {
+        let line = text.lines().nth(error.line.saturating_sub(1) as usize);
+        panic!("{name}: {error:?} in {line:?}")
+    });
+    // An unknown opcode stays unknown, however it is printed.
+    let guess = parsed.notes.iter().find(|note| !note.message.contains("opcode"));
+    assert_eq!(guess, None, "{name}");
+    parsed.module
+}
+
+/// Line by line, as the whole texts may be too long to show.
+fn assert_same_text(name: &str, old: &str, new: &str) {
+    for (old_line, new_line) in old.lines().zip(new.lines()) {
+        assert_eq!(old_line, new_line, "{name}");
+    }
+    assert_eq!(old.len(), new.len(), "{name}");
+}
+
+/// Any module may be given, so its own run may fail, or show nothing.
+fn assert_same_behaviour(name: &str, module: &Module, read_back: &Module) {
+    let inputs = Inputs { lanes: 2, ..Inputs::default() };
+    match compare_within(module, read_back, Some(&inputs), Relation::OwnPass, FUEL) {
+        Verdict::Agrees { .. }
+        | Verdict::Inconclusive(Reason::FirstNeverFinishes(_) | Reason::NothingObservable) => {}
+        verdict => panic!("{name}: {verdict:?}"),
     }
 }

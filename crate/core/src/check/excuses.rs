@@ -2,210 +2,137 @@
 
 use std::collections::BTreeMap;
 
-use super::{Difference, Relation};
-use crate::analysis::live_values;
-use crate::ir::{DerefStep, Effect, Function, Inst, Module, Op, Operand, Scalar, Value};
-use crate::machine::opaque_kind;
-use crate::opcode::{Family, Opcode};
+use super::live_insts;
+use super::pair::{Pair, Relation};
+use super::rounding::{is_small, rewrites_float_arithmetic, rounding};
+use super::verdict::{Difference, Excuse, Hazard, Reason, Verdict};
+use crate::ir::{BlockLabel, DerefStep, Effect, Function, Inst, Module, Op};
+use crate::machine::outside_contact;
+use crate::opcode::Family;
 
-/// A relative error up to this is put down to rounding.
-const ROUNDING: f64 = 1e-2;
-
-/// If there is none, the difference to report is left first.
-pub(super) fn excuse(
-    modules: [&Module; 2],
+/// Excuses them all, or picks the one to report. `agreed` counts the inputs that showed none.
+pub(super) fn judge_differences(
+    modules: Pair<&Module>,
     relation: Relation,
-    differences: &mut Vec<Difference>,
+    mut differences: Vec<Difference>,
     agreed: usize,
-) -> Option<String> {
-    if relation == Relation::OwnPass {
-        return None;
+) -> Verdict {
+    if relation != Relation::OwnPass {
+        differences.retain(|difference| !difference.lanes_talked);
+        if differences.is_empty() {
+            return Verdict::Inconclusive(Reason::NotComparable(Excuse::LanesTalk));
+        }
     }
-    if differences.iter().all(|difference| difference.lanes_talked) {
-        return Some(
-            "not comparable: lanes talk to each other, so the order in which they run matters"
-                .into(),
-        );
+    if relation == Relation::Foreign {
+        if let Some(excuse) = why_not_comparable(modules) {
+            return Verdict::Inconclusive(Reason::NotComparable(excuse));
+        }
+        if rewrites_float_arithmetic(modules) {
+            // Those that rounding explains least come first.
+            differences.sort_by_key(is_small);
+            if let Some(rounding) = rounding(modules, &differences, agreed) {
+                return Verdict::Inconclusive(Reason::Rounding(rounding));
+            }
+        }
     }
-    differences.retain(|difference| !difference.lanes_talked);
-    if relation != Relation::Foreign {
-        return None;
-    }
-    let not_comparable = swapped_kind(modules)
-        .or_else(|| moved_unknown(modules))
-        .or_else(|| lowered_undefined(modules));
-    not_comparable
-        .map(|reason| format!("not comparable: {reason}"))
-        .or_else(|| rounding(modules, differences, agreed))
+    Verdict::Differs(Box::new(differences.swap_remove(0)))
 }
 
-fn swapped_kind(modules: [&Module; 2]) -> Option<String> {
-    let kinds = |module: &Module| -> BTreeMap<_, _> {
-        let kind = |(func, inst): (_, &Inst)| {
-            let (kind, is_replaceable) = opaque_kind(module, func, inst)?;
-            Some((kind, is_replaceable || matches!(inst.op, Op::Call(_))))
-        };
-        live(module).filter_map(kind).collect()
-    };
-    let [old, new] = modules.map(kinds);
-    let added = new
-        .keys()
-        .find(|kind| !old.contains_key(*kind))
-        .map(|kind| format!("the step brings in {kind}"));
-    let replaced =
-        old.iter().find(|&(kind, &is_replaceable)| is_replaceable && !new.contains_key(kind));
-    let change = added.or(replaced.map(|(kind, _)| format!("the step does away with {kind}")))?;
-    Some(format!("{change}, and what that reads or writes is opaque"))
+fn why_not_comparable(modules: Pair<&Module>) -> Option<Excuse> {
+    swapped_contact(modules).or_else(|| moved_unknown(modules)).or_else(|| lowered_hazard(modules))
+}
+
+/// The oracle cannot know that two ways of reaching the outside mean the same.
+fn swapped_contact(modules: Pair<&Module>) -> Option<Excuse> {
+    let Pair { before, after } = modules.map(contacts);
+    if let Some(added) = after.keys().find(|name| !before.contains_key(*name)) {
+        return Some(Excuse::AddsOpaque(added.clone()));
+    }
+    for (name, is_replaceable) in before {
+        if is_replaceable && !after.contains_key(&name) {
+            return Some(Excuse::RemovesOpaque(name));
+        }
+    }
+    None
+}
+
+/// Whether each is replaceable, by its name.
+fn contacts(module: &Module) -> BTreeMap<String, bool> {
+    let mut contacts = BTreeMap::new();
+    for func in &module.functions {
+        for inst in live_insts(func) {
+            if let Some(contact) = outside_contact(module, func, inst) {
+                contacts.insert(contact.name, contact.is_replaceable);
+            }
+        }
+    }
+    contacts
+}
+
+/// An unknown intrinsic that has a result, and where it stands.
+#[derive(PartialEq)]
+struct UnknownIntrinsic<'a> {
+    name: &'a str,
+    block: &'a BlockLabel,
+    earlier_effects: usize,
 }
 
 /// We take an unknown intrinsic to have effects, where Mesa may know that it has none.
-fn moved_unknown(modules: [&Module; 2]) -> Option<String> {
-    let [old, new] = modules.map(|module| {
-        let mut found = Vec::new();
-        for func in &module.functions {
-            let effects = func.placed().filter(|&(_, value)| {
-                func[value].effect() == Effect::Writes
-                    && !matches!(func[value].op, Op::Store { .. })
-            });
-            for (rank, (block, value)) in effects.enumerate() {
-                if let Op::Intrinsic(intrinsic) = &func[value].op
-                    && intrinsic.known().is_none()
-                    && func[value].has_result()
-                {
-                    found.push((intrinsic.name(), &func[block].label, rank));
-                }
-            }
-        }
-        found
-    });
-    let (name, ..) = old
-        .iter()
-        .zip(&new)
-        .find(|(old, new)| old != new)
-        .map(|(old, _)| old)
-        .or(old.get(new.len()))
-        .or(new.get(old.len()))?;
-    Some(format!("the step moves, merges or removes @{name}, which phiscope does not know"))
+fn moved_unknown(modules: Pair<&Module>) -> Option<Excuse> {
+    let Pair { before, after } = modules.map(unknown_intrinsics);
+    let unmoved = before.iter().zip(&after).take_while(|(old, new)| old == new).count();
+    let moved = before.get(unmoved).or(after.get(unmoved))?;
+    Some(Excuse::MovesUnknown(moved.name.into()))
 }
 
-/// NIR leaves these undefined for some operands. The machines give them one meaning, and their
-/// lowered forms may have another.
-fn lowered_undefined(modules: [&Module; 2]) -> Option<String> {
-    let risk = |func: &Function, inst: &Inst| {
-        let second = inst.operands.get(1)?;
-        let varies = func.constant((second.value, second.swizzle.get(0))).is_none();
-        match (&inst.op, inst.opcode().map(Opcode::family)) {
-            (_, Some(Family::Idiv | Family::Udiv | Family::Irem | Family::Imod | Family::Umod))
-                if varies =>
-            {
-                Some("division, which is undefined by zero")
+fn unknown_intrinsics(module: &Module) -> Vec<UnknownIntrinsic<'_>> {
+    let mut found = Vec::new();
+    for func in &module.functions {
+        let mut earlier_effects = 0;
+        for (block, value) in func.placed() {
+            let inst = &func[value];
+            if inst.effect() != Effect::Writes || matches!(inst.op, Op::Store { .. }) {
+                continue;
             }
-            (Op::Deref(deref), _)
-                if varies && deref.step == DerefStep::Array && deref.mode.is_temporary() =>
+            if let Some(intrinsic) = inst.as_intrinsic()
+                && intrinsic.known().is_none()
+                && inst.has_result()
             {
-                Some("indexing, which is undefined out of bounds")
+                let block = &func[block].label;
+                found.push(UnknownIntrinsic { name: intrinsic.name(), block, earlier_effects });
             }
-            _ => None,
+            earlier_effects += 1;
         }
-    };
-    let [old, new] = modules.map(|module| -> Vec<_> {
-        live(module).filter_map(|(func, inst)| risk(func, inst)).collect()
-    });
-    old.iter().find(|risk| !new.contains(risk)).map(|risk| format!("the step lowers {risk}"))
+    }
+    found
 }
 
-fn rounding(
-    modules: [&Module; 2],
-    differences: &mut [Difference],
-    agreed: usize,
-) -> Option<String> {
-    if float_arithmetic(modules[0]) == float_arithmetic(modules[1]) {
+/// The machines give a hazard one meaning, and its lowered form may have another.
+fn lowered_hazard(modules: Pair<&Module>) -> Option<Excuse> {
+    let Pair { before, after } = modules.map(hazards);
+    before.into_iter().find(|hazard| !after.contains(hazard)).map(Excuse::Lowers)
+}
+
+fn hazards(module: &Module) -> Vec<Hazard> {
+    let mut hazards = Vec::new();
+    for func in &module.functions {
+        hazards.extend(live_insts(func).filter_map(|inst| hazard(func, inst)));
+    }
+    hazards
+}
+
+fn hazard(func: &Function, inst: &Inst) -> Option<Hazard> {
+    use Family::{Idiv, Imod, Irem, Udiv, Umod};
+    let divisor_or_index = inst.operands.get(1)?;
+    if func.constant((divisor_or_index.value, divisor_or_index.swizzle.get(0))).is_some() {
         return None;
     }
-    // Rounding can tip a comparison, and so change a result by any amount, but only now and then.
-    let is_small =
-        |difference: &Difference| difference.float_error.is_some_and(|error| error <= ROUNDING);
-    differences.sort_by_key(is_small);
-    let large = differences.iter().filter(|difference| !is_small(difference)).count();
-    let tried = differences.len() + agreed;
-    let largest =
-        differences.iter().filter_map(|difference| difference.float_error).fold(0.0, f64::max);
-    let consequence = match large {
-        0 => format!("and results differ by at most {largest:.1e} of their size"),
-        _ if 4 * large <= tried => {
-            format!("which may explain why on {large} of {tried} inputs {}", differences[0].what)
-        }
-        _ if modules.into_iter().any(feeds_floats_to_opaque) => {
-            "whose last bits decide what an opaque operation gives".into()
-        }
-        _ => return None,
-    };
-    Some(format!("the step rewrites float arithmetic, {consequence}"))
-}
-
-/// How often each float operation is applied to the results of which others. Initializers count
-/// too, since Mesa prints them rounded.
-fn float_arithmetic(module: &Module) -> (BTreeMap<(Vec<&str>, u8), usize>, usize) {
-    let mut counts = BTreeMap::new();
-    for (func, inst) in live(module) {
-        let Some(name) = float_operation(inst) else { continue };
-        for component in 0..inst.size.width {
-            let source = |operand: &Operand| {
-                let (source, _) = func.chase((operand.value, operand.swizzle.get(component)));
-                float_operation(&func[source]).unwrap_or_default()
-            };
-            let pattern = [name].into_iter().chain(inst.operands.iter().map(source)).collect();
-            *counts.entry((pattern, inst.size.bits)).or_insert(0) += 1;
-        }
+    if matches!(inst.family(), Some(Idiv | Udiv | Irem | Imod | Umod)) {
+        return Some(Hazard::Division);
     }
-    let locals = module
-        .functions
-        .iter()
-        .flat_map(|func| func.declared.iter().map(|&local| &func.locals[local]));
-    let initializers =
-        module.globals.iter().chain(locals).filter_map(|variable| variable.initializer.as_ref());
-    (counts, initializers.filter(|text| text.contains('.')).count())
-}
-
-fn float_operation(inst: &Inst) -> Option<&'static str> {
-    let opcode = inst.opcode()?;
-    let mut slots = opcode.inputs().iter().copied().chain([opcode.result()]);
-    slots.any(|slot| slot.scalar == Scalar::Float).then(|| opcode.family().name())
-}
-
-/// An opaque operation turns the smallest change in an operand into any change in its result.
-fn feeds_floats_to_opaque(module: &Module) -> bool {
-    module.functions.iter().any(|func| {
-        let is_opaque = |inst: &Inst| {
-            matches!(inst.op, Op::Tex(_) | Op::UnknownAlu(_))
-                || matches!(&inst.op, Op::Intrinsic(_) if inst.has_result())
-        };
-        let operands = |value: Value| func[value].operands.iter().map(|operand| operand.value);
-        let mut pending: Vec<_> = func
-            .placed()
-            .filter(|&(_, value)| is_opaque(&func[value]))
-            .flat_map(|(_, value)| operands(value))
-            .collect();
-        let mut seen = func.insts.side_table(false);
-        while let Some(value) = pending.pop() {
-            let inst = &func[value];
-            if inst.opcode().is_some_and(|opcode| opcode.result().scalar == Scalar::Float) {
-                return true;
-            }
-            let only_copies = inst.is_phi() || inst.opcode().is_some_and(Opcode::only_moves_bits);
-            if only_copies && !std::mem::replace(&mut seen[value], true) {
-                pending.extend(operands(value));
-            }
-        }
-        false
-    })
-}
-
-fn live(module: &Module) -> impl Iterator<Item = (&Function, &Inst)> {
-    module.functions.iter().flat_map(|func| {
-        let live = live_values(func);
-        func.placed()
-            .filter(move |&(_, value)| live[value])
-            .map(move |(_, value)| (func, &func[value]))
-    })
+    let deref = inst.as_deref()?;
+    if deref.step == DerefStep::Array && deref.mode.is_temporary() {
+        return Some(Hazard::Indexing);
+    }
+    None
 }

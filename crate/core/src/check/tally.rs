@@ -1,6 +1,7 @@
 //! What the runs of one comparison have shown so far.
 
-use super::Difference;
+use super::early_end::EarlyEnd;
+use super::verdict::{Difference, Reason};
 use crate::ir::Module;
 use crate::machine::Outcome;
 
@@ -8,61 +9,47 @@ use crate::machine::Outcome;
 pub(super) struct Tally {
     pub agreed: usize,
     pub steps: u64,
-    /// The steps of the first run that finished.
-    pub first_finished: Option<u64>,
+    /// The steps of the earliest run of the first module that finished.
+    pub steps_to_finish: Option<u64>,
     pub differences: Vec<Difference>,
-    /// Why the first module did not finish on some input, and why the second did not.
-    pub skipped: Option<String>,
-    pub unfinished: Option<String>,
-    reached: Vec<Vec<bool>>,
-    /// What one lane was seen to do, and whether any other lane or input did otherwise.
+    /// Why the first module did not finish on some input.
+    pub first_end: Option<EarlyEnd>,
+    /// Why the second did not, where the first had.
+    pub second_end: Option<EarlyEnd>,
+    /// Whether any lane, on any input, did otherwise than `sample`.
+    pub varies: bool,
+    /// What one lane was seen to do.
     sample: Option<Vec<u64>>,
     observes: bool,
-    varies: bool,
+    /// By function, then block.
+    reached: Vec<Vec<bool>>,
 }
 
 impl Tally {
     pub fn new(module: &Module) -> Self {
-        Self {
-            reached: module.functions.iter().map(|func| vec![false; func.blocks.len()]).collect(),
-            ..Self::default()
-        }
+        let reached = module.functions.iter().map(|func| vec![false; func.blocks.len()]).collect();
+        Self { reached, ..Self::default() }
     }
 
     pub fn add_agreement(&mut self, outcome: &Outcome) {
         self.agreed += 1;
-        for (all, now) in self.reached.iter_mut().zip(&outcome.reached) {
-            all.iter_mut().zip(now.values()).for_each(|(all, now)| *all |= now);
-        }
-        let mut by_lane: Vec<Vec<u64>> = outcome
-            .traces
-            .iter()
-            .map(|trace| {
-                trace
-                    .iter()
-                    .flat_map(|entry| entry.operands.iter().flatten().chain([&entry.key]))
-                    .copied()
-                    .collect()
-            })
-            .collect();
-        outcome
-            .written
-            .values()
-            .filter(|seen| seen.defined != 0)
-            .for_each(|seen| by_lane[seen.writer.lane].push(seen.bits));
-        self.observes |= by_lane.iter().any(|seen| !seen.is_empty());
-        // A lane whose every write a later lane overwrote looks idle, which is no variation.
-        for seen in by_lane.into_iter().filter(|seen| !seen.is_empty() || !outcome.lanes_talked) {
-            self.varies |= *self.sample.get_or_insert_with(|| seen.clone()) != seen;
+        self.add_reached(outcome.reached.iter().flat_map(|blocks| blocks.values()));
+        for observed in observed_by_lane(outcome) {
+            // A lane whose every write a later lane overwrote looks idle, which is no variation.
+            if observed.is_empty() && outcome.lanes_talked {
+                continue;
+            }
+            self.observes |= !observed.is_empty();
+            match &self.sample {
+                Some(sample) => self.varies |= *sample != observed,
+                None => self.sample = Some(observed),
+            }
         }
     }
 
     pub fn merge(&mut self, other: &Self) {
         self.agreed += other.agreed;
-        let blocks = self.reached.iter_mut().flatten();
-        for (is_reached, is_reached_there) in blocks.zip(other.reached.iter().flatten()) {
-            *is_reached |= is_reached_there;
-        }
+        self.add_reached(other.reached.iter().flatten());
     }
 
     pub fn blocks_reached(&self) -> usize {
@@ -70,17 +57,36 @@ impl Tally {
     }
 
     /// For runs in which no difference showed: why that says nothing of the step.
-    pub fn why_it_shows_nothing(&self, is_given: bool) -> Option<String> {
+    pub fn why_it_shows_nothing(&self) -> Option<Reason> {
         if self.agreed == 0 {
-            let stop = self.skipped.as_deref().unwrap_or_default();
-            return Some(format!("on every input tried, the program {stop}"));
+            return self.first_end.clone().map(Reason::FirstNeverFinishes);
         }
         if !self.observes {
-            return Some("nothing observable: the program writes no buffer and no output".into());
-        }
-        if !self.varies && !is_given {
-            return Some("the outputs never vary with the inputs, so agreeing shows little".into());
+            return Some(Reason::NothingObservable);
         }
         None
     }
+
+    fn add_reached<'a>(&mut self, blocks: impl Iterator<Item = &'a bool>) {
+        for (is_reached, is_reached_there) in self.reached.iter_mut().flatten().zip(blocks) {
+            *is_reached |= is_reached_there;
+        }
+    }
+}
+
+/// The defined numbers in each lane's side effects and writes.
+fn observed_by_lane(outcome: &Outcome) -> Vec<Vec<u64>> {
+    let mut by_lane = Vec::new();
+    for trace in &outcome.traces {
+        let mut observed = Vec::new();
+        for entry in trace {
+            observed.extend(entry.operands.iter().flatten());
+            observed.push(entry.key);
+        }
+        by_lane.push(observed);
+    }
+    for write in outcome.written.values().filter(|write| write.defined != 0) {
+        by_lane[write.writer.lane].push(write.bits);
+    }
+    by_lane
 }

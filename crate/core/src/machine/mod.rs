@@ -2,29 +2,47 @@
 //!
 //! They are one interpreter ([`wave`]): the lane machine runs each lane as a wave of its own, one
 //! after another. What cannot be computed still runs, as an opaque operation ([`oracle`]).
+//!
+//! Before a run, each function gets a [`plan`], which gives each instruction an [`action`]. A wave
+//! keeps its values in [`registers`], and its [`effects`] go to the [`world`] that all lanes share.
 
+mod action;
+mod arguments;
 mod buffers;
+mod bytes;
+mod checked;
+mod class;
+mod contact;
+mod derefs;
 mod effects;
+mod frame;
 mod heap;
-mod memory;
+mod inputs;
+mod lane_set;
+mod opaque;
 mod oracle;
 mod outcome;
 mod plan;
 mod printing;
 mod registers;
+mod sharing;
+mod source;
 mod strict;
+mod trace;
 mod variables;
 mod wave;
+mod world;
 
-use std::collections::BTreeMap;
+use std::fmt;
 use std::io::Write;
 
+pub(crate) use contact::outside_contact;
+pub use inputs::Inputs;
 pub use oracle::Oracle;
 pub use outcome::{
-    Location, NUMBERED_BUFFERS, Observation, Outcome, Site, Space, Stop, TraceEntry, Watched,
+    BufferWord, Location, NUMBERED_BUFFERS, Observation, Outcome, Site, Space, Stop, TraceEntry,
+    Watched,
 };
-pub(crate) use plan::opaque_kind;
-pub use strict::Strictness;
 
 use crate::ir::Module;
 use crate::limits;
@@ -39,39 +57,22 @@ pub enum Machine {
     Wave,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Inputs {
-    pub lanes: usize,
-    /// Storage buffers by index. Past its end a buffer reads 0 and drops writes.
-    pub buffers: BTreeMap<u64, Vec<u32>>,
-    /// For the parameters of the entry function.
-    pub arguments: Vec<String>,
-    /// Decides all that is not given.
-    pub seed: u64,
+/// Why a machine cannot run a module in its own way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal {
+    HasGotos,
 }
 
-impl Inputs {
-    /// The buffer grows to hold the word.
-    pub fn set_word(&mut self, buffer: u64, index: u64, word: u32) {
-        let words = self.buffers.entry(buffer).or_default();
-        words.resize(words.len().max(index as usize + 1), 0);
-        words[index as usize] = word;
-    }
-}
-
-impl Machine {
-    /// Why it cannot run the module in its own way.
-    pub fn refusal(self, module: &Module) -> Option<&'static str> {
-        let has_gotos = module.functions.iter().any(|func| !func.is_structured());
-        (self == Self::Wave && has_gotos)
-            .then_some("the wave machine needs structured control flow: run lower_goto_ifs first")
-    }
-}
-
-impl Default for Inputs {
-    fn default() -> Self {
-        Self { lanes: 8, buffers: BTreeMap::new(), arguments: Vec::new(), seed: 0 }
-    }
+/// Which uses of an undefined value fail.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub enum Strictness {
+    #[default]
+    Lenient,
+    /// No undefined value is printed, passed, returned or on the heap, and all memory is freed.
+    Effects,
+    /// Nor is one computed with, or a variable read before it is assigned. This is only for a
+    /// program as it was written: a pass may rightly do both, where the result goes unused.
+    Everything,
 }
 
 /// A module that is ready to run any number of times.
@@ -123,11 +124,34 @@ impl<'a> Runner<'a> {
         fuel: u64,
         output: Option<&'r mut dyn Write>,
     ) -> Outcome {
-        let together = if self.machine == Machine::Wave { inputs.lanes } else { 1 };
-        let mut wave = Wave::new(self, inputs, oracle, together);
+        let width = match self.machine {
+            Machine::Lane => 1,
+            Machine::Wave => inputs.lanes,
+        };
+        let mut wave = Wave::new(self, inputs, oracle, width);
         wave.world.output = output;
-        let stop =
-            (0..inputs.lanes).step_by(together).try_for_each(|first| wave.run(first, fuel)).err();
-        wave.into_outcome(stop)
+        for first_lane in (0..inputs.lanes).step_by(width) {
+            if let Err(stop) = wave.run(first_lane, fuel) {
+                return wave.world.into_outcome(Some(stop));
+            }
+        }
+        wave.world.into_outcome(None)
+    }
+}
+
+impl Machine {
+    pub fn refusal(self, module: &Module) -> Option<Refusal> {
+        let has_gotos = module.functions.iter().any(|func| !func.is_structured());
+        if self == Self::Wave && has_gotos { Some(Refusal::HasGotos) } else { None }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::HasGotos => {
+                "the wave machine needs structured control flow: run lower_goto_ifs first"
+            }
+        })
     }
 }

@@ -26,36 +26,53 @@ impl Oracle {
         seed % Self::TURN == Self::TURN - 1
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(super) fn answer_count(&self) -> usize {
         self.answers.len()
     }
 
     pub(super) fn value(&mut self, key: u64, bits: u8, is_float: bool) -> u64 {
         let question = mix(key, bits.into());
-        let known = self.answers.get(&question).copied();
-        known.unwrap_or_else(|| self.remember(question, self.draw(key, bits, is_float)))
+        if let Some(&known) = self.answers.get(&question) {
+            return known;
+        }
+        self.remember(question, self.draw(key, bits, is_float))
     }
 
+    /// Returns the first answer that was proposed for the key.
     pub(super) fn remember(&mut self, key: u64, proposed: u64) -> u64 {
         *self.answers.entry(key).or_insert(proposed)
     }
 
     pub(super) fn draw(&self, key: u64, bits: u8, is_float: bool) -> u64 {
         let random = mix(mix(self.seed, key), 1);
-        let value = match self.seed % Self::TURN {
-            _ if bits == 1 => random,
-            turn if is_float && bits >= 16 => {
-                let sixteenths = if turn % 2 == 0 { random % 16 } else { random % 96 } as f64 + 1.0;
-                float_bits(
-                    sixteenths / if turn % 2 == 1 && random >> 62 == 0 { -16.0 } else { 16.0 },
-                    bits,
-                )
-            }
-            _ if Self::is_wild(self.seed) => random,
-            5 | 6 => (random % 120).wrapping_sub(20),
-            turn => random % [14, 8, 4, 14, 33][turn as usize],
+        let value = if bits == 1 {
+            random
+        } else if is_float && bits >= 16 {
+            float_bits(self.float_from(random), bits)
+        } else {
+            self.integer_from(random)
         };
         value & Size { bits, width: 1 }.mask()
+    }
+
+    /// Sixteenths: up to 1 for an even seed, and for an odd one up to 6, a quarter of them negative.
+    fn float_from(&self, random: u64) -> f64 {
+        if self.seed.is_multiple_of(2) {
+            return (random % 16 + 1) as f64 / 16.0;
+        }
+        let magnitude = (random % 96 + 1) as f64 / 16.0;
+        if random >> 62 == 0 { -magnitude } else { magnitude }
+    }
+
+    fn integer_from(&self, random: u64) -> u64 {
+        match self.seed % Self::TURN {
+            0 | 3 => random % 14,
+            1 => random % 8,
+            2 => random % 4,
+            4 => random % 33,
+            5 | 6 => (random % 120).wrapping_sub(20),
+            _ => random,
+        }
     }
 }
 

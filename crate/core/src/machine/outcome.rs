@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::ir::{Block, Table, Value};
+use crate::ir::{Block, Size, Table, Value};
 use crate::opcode::Cell;
 
 #[derive(Debug, Default)]
@@ -16,7 +16,7 @@ pub struct Outcome {
     pub traces: Vec<Vec<TraceEntry>>,
     pub printed: String,
     /// The first contents of the words of storage buffers that were touched.
-    pub touched_words: BTreeMap<(u64, u64), u32>,
+    pub touched_words: BTreeMap<BufferWord, u32>,
     /// By function.
     pub reached: Vec<Table<Block, bool>>,
     /// One lane wrote what another touched, or an operation involved other lanes.
@@ -36,6 +36,7 @@ pub enum Stop {
     Error(Site, String),
 }
 
+/// An instruction, as one lane runs it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Site {
     pub lane: usize,
@@ -59,6 +60,13 @@ pub enum Location {
     },
 }
 
+/// A word of a storage buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BufferWord {
+    pub buffer: u64,
+    pub index: u64,
+}
+
 /// From here on, the number of a storage buffer is the hash of an opaque descriptor.
 pub const NUMBERED_BUFFERS: u64 = 1 << 20;
 
@@ -72,6 +80,7 @@ pub enum Space {
     Scratch(usize),
 }
 
+/// The last write to a location.
 #[derive(Clone, Copy, Debug)]
 pub struct Observation {
     pub bits: u64,
@@ -98,6 +107,13 @@ pub struct Watched {
     pub path: Vec<Block>,
     /// As they were when the function last returned.
     pub values: BTreeMap<Value, Vec<Cell>>,
+}
+
+impl Observation {
+    pub(super) fn new(cell: Cell, size: u8, initial: Cell, writer: Site, order: u64) -> Self {
+        let defined = if cell.is_some() { Size { bits: size, width: 1 }.mask() } else { 0 };
+        Self { bits: cell.unwrap_or(0) & defined, defined, size, initial, writer, order }
+    }
 }
 
 impl fmt::Display for Location {

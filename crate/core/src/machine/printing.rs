@@ -30,11 +30,18 @@ fn float(value: f64) -> String {
         return if value < 0.0 { "-Infinity" } else { "Infinity" }.into();
     }
     if value == 0.0 || libm::log10(value.abs()).abs() < 10.0 {
-        return tie_away_from_zero(
-            format!("{value:.DECIMALS$}"),
-            &format!("{value:.ALL_DECIMALS$}"),
-        );
+        return in_fixed_point(value);
     }
+    with_exponent(value)
+}
+
+fn in_fixed_point(value: f64) -> String {
+    let rounded = format!("{value:.DECIMALS$}");
+    let exact = format!("{value:.ALL_DECIMALS$}");
+    tie_away_from_zero(rounded, &exact)
+}
+
+fn with_exponent(value: f64) -> String {
     let rounded = format!("{value:.DECIMALS$e}");
     let exact = format!("{value:.ALL_DECIMALS$e}");
     let (mantissa, exponent) = rounded.split_once('e').unwrap_or_default();

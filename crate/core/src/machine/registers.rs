@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::lane_set::LaneSet;
 use super::plan::{Plan, Slot};
 use crate::ir::Operand;
 use crate::opcode::Cell;
@@ -30,7 +31,11 @@ impl Registers {
         Self { cells: Vec::new(), lanes }
     }
 
-    pub fn len(&self) -> usize {
+    pub fn lanes(&self) -> usize {
+        self.lanes
+    }
+
+    pub fn cell_count(&self) -> usize {
         self.cells.len()
     }
 
@@ -46,28 +51,37 @@ impl Registers {
     }
 
     pub fn read(&self, window: Window, operand: &Operand, at: u8, lane: usize) -> Cell {
-        let (slot, component) = (&window.plan.slots[operand.value], operand.swizzle.get(at));
-        (component < slot.size.width)
-            .then(|| self.cells[self.index(window, slot, component) + lane])?
+        let slot = &window.plan.slots[operand.value];
+        let component = operand.swizzle.get(at);
+        if component >= slot.size.width {
+            return None;
+        }
+        self.cells[self.index(window, slot, component) + lane]
     }
 
     pub fn write(&mut self, window: Window, slot: &Slot, at: u8, lane: usize, cell: Cell) {
         let first = self.index(window, slot, at);
-        match slot.is_divergent {
-            true => self.cells[first + lane] = cell,
-            false => self.cells[first..first + self.lanes].fill(cell),
+        if slot.is_divergent {
+            self.cells[first + lane] = cell;
+        } else {
+            self.cells[first..first + self.lanes].fill(cell);
         }
     }
 
     /// Ends an instruction that the `active` lanes have run.
-    pub fn clear_idle_lanes_of_mask(&mut self, window: Window, slot: &Slot, active: u64) {
-        if self.lanes > 1 && slot.is_divergent && slot.size.bits == 1 {
-            for lane in (0..self.lanes).filter(|lane| active >> lane & 1 == 0) {
-                (0..slot.size.width).for_each(|at| self.write(window, slot, at, lane, Some(0)));
+    pub fn clear_idle_lanes_of_mask(&mut self, window: Window, slot: &Slot, active: LaneSet) {
+        let is_mask = self.lanes > 1 && slot.is_divergent && slot.size.bits == 1;
+        if !is_mask {
+            return;
+        }
+        for lane in (0..self.lanes).filter(|&lane| !active.contains(lane)) {
+            for at in 0..slot.size.width {
+                self.write(window, slot, at, lane, Some(0));
             }
         }
     }
 
+    /// Of the component's cell for the first lane.
     fn index(&self, window: Window, slot: &Slot, component: u8) -> usize {
         window.base + (slot.offset as usize + usize::from(component)) * self.lanes
     }

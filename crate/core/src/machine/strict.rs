@@ -1,26 +1,15 @@
 //! The failures of Bril's reference interpreter. In a shader, an undefined value only spreads.
 
-use super::heap::HeapAction;
-use super::plan::{Action, Slot};
+use super::action::{Action, HeapAction};
+use super::plan::Slot;
 use super::wave::Wave;
-use super::{Site, Stop};
-use crate::ir::{Inst, Op};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-pub enum Strictness {
-    #[default]
-    Lenient,
-    /// No undefined value is printed, passed, returned or on the heap, and all memory is freed.
-    Effects,
-    /// Nor is one computed with, or a variable read before it is assigned. This is only for a
-    /// program as it was written: a pass may rightly do both, where the result goes unused.
-    Everything,
-}
+use super::{Site, Stop, Strictness};
+use crate::ir::{Inst, Op, Operand};
 
 impl Wave<'_> {
     /// Before the instruction runs.
     pub(super) fn check_operands(&self, inst: &Inst, slot: &Slot, site: Site) -> Result<(), Stop> {
-        let lane = site.lane - self.first_lane;
+        let lane = self.lane_of(site);
         let checks_everything = self.runner.strictness == Strictness::Everything;
         let needs_values = match slot.action {
             Action::Print | Action::Call(_) | Action::Result | Action::Heap(_) => true,
@@ -36,14 +25,19 @@ impl Wave<'_> {
         }
         // Bril lets a phi name a variable that its path has not assigned.
         if checks_everything && matches!(inst.op, Op::Load { .. }) && !slot.feeds_phi {
-            let variables = &self.world.variables;
-            let address = self.read(&inst.operands[0], 0, lane);
-            if let Some(pointer) = address.and_then(|bits| variables.pointer(bits))
-                && !variables.is_assigned(pointer)
-            {
-                let name = variables.path(pointer.node);
-                return Err(Stop::Error(site, format!("`{name}` is read before it is assigned")));
-            }
+            self.check_assigned(&inst.operands[0], site)?;
+        }
+        Ok(())
+    }
+
+    fn check_assigned(&self, address: &Operand, site: Site) -> Result<(), Stop> {
+        let variables = &self.world.variables;
+        if let Some(bits) = self.read(address, 0, self.lane_of(site))
+            && let Some(pointer) = variables.pointer(bits)
+            && !variables.is_assigned(pointer)
+        {
+            let name = variables.path(pointer.node);
+            return Err(Stop::Error(site, format!("`{name}` is read before it is assigned")));
         }
         Ok(())
     }
@@ -57,7 +51,7 @@ impl Wave<'_> {
             }
             _ => return Ok(()),
         };
-        match self.read(&site.value.into(), 0, site.lane - self.first_lane) {
+        match self.read(&site.value.into(), 0, self.lane_of(site)) {
             Some(_) => Ok(()),
             None => Err(Stop::Error(site, cause.into())),
         }

@@ -1,29 +1,28 @@
 //! Memory that is reached through derefs. Dumps give no layouts, so a variable is a tree that
 //! grows a node for each field or element that is touched, and a pointer is a node's number.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::buffers::Sharing;
+use super::class::{Class, SystemValue};
 use super::oracle::{key_of, mix};
-use super::plan::SystemValue;
+use super::sharing::Sharing;
+use super::source::{Part, Source};
 use super::{Location, Observation, Oracle, Outcome, Site};
-use crate::ir::{Mode, Size, Table, Variable};
+use crate::ir::{Table, Variable};
 use crate::opcode::Cell;
 
 crate::id!(Node);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Class {
-    Private,
-    Input,
-    Output,
-    System(SystemValue),
-    /// The same for all lanes, and not observed.
-    Common,
-    Storage,
+#[derive(Default)]
+pub(super) struct Variables<'a> {
+    nodes: Table<Node, NodeData<'a>>,
+    /// By instance: a number that tells apart the copies of a variable in each lane and call.
+    roots: FxHashMap<u64, Node>,
+    children: FxHashMap<(Node, Part), Node>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,17 +31,18 @@ pub(super) struct Pointer {
     pub component: u8,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Part {
-    Field(Arc<str>),
-    Element(u64),
+pub(super) enum Loaded {
+    Cell(Cell),
+    /// The wave knows what this is.
+    System(SystemValue),
 }
 
-#[derive(Default)]
-pub(super) struct Variables<'a> {
-    nodes: Table<Node, NodeData<'a>>,
-    roots: FxHashMap<u64, Node>,
-    children: FxHashMap<(Node, Part), Node>,
+#[derive(Clone, Copy)]
+pub(super) struct Written {
+    pub cell: Cell,
+    pub bits: u8,
+    pub site: Site,
+    pub order: u64,
 }
 
 struct NodeData<'a> {
@@ -55,75 +55,92 @@ struct NodeData<'a> {
     /// The same for the same path in another module.
     key: u64,
     source: Source<'a>,
+    /// By component.
     written: SmallVec<[Option<Written>; 1]>,
     sharing: Sharing,
 }
 
-#[derive(Clone, Copy)]
-struct Written {
-    cell: Cell,
-    bits: u8,
-    site: Site,
-    order: u64,
-}
-
-/// What a node holds before it is written.
-#[derive(Clone)]
-enum Source<'a> {
-    Undefined,
-    Seeded(u64),
-    Initializer(&'a Variable, Vec<u64>),
-}
-
-impl Class {
-    pub fn of_mode(mode: &Mode) -> Self {
-        match mode {
-            Mode::ShaderIn | Mode::System => Self::Input,
-            Mode::ShaderOut => Self::Output,
-            _ if mode.is_temporary() => Self::Private,
-            _ if mode.may_be_storage() => Self::Storage,
-            _ => Self::Common,
-        }
-    }
-
-    pub fn is_per_lane(self) -> bool {
-        !matches!(self, Self::Common | Self::Storage)
-    }
-}
-
-impl Pointer {
-    /// No address that a shader computes has these top bits.
-    const TAG: u64 = 0xfff5 << 48;
-
-    pub fn to_bits(self) -> u64 {
-        Self::TAG | u64::from(self.component) << 32 | u64::from(self.node.0)
-    }
-}
-
-impl From<Node> for Pointer {
-    fn from(node: Node) -> Self {
-        Self { node, component: 0 }
-    }
-}
-
-/// What tells a variable from others, leaving out the number that Mesa gives a clashing name.
-pub(super) fn identity(variable: &Variable) -> String {
-    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let numbered = variable.name.rsplit_once(['#', '@']).filter(|(_, number)| is_number(number));
-    let name = numbered.map_or(&*variable.name, |(name, _)| name);
-    format!("{} {name} {}", variable.ty, variable.location.as_deref().unwrap_or_default())
-        .trim_end()
-        .to_owned()
-}
+/// Parts of a path that are spelled out, from its end.
+const PATH_PARTS: usize = 64;
 
 impl<'a> Variables<'a> {
-    pub fn len(&self) -> usize {
+    pub fn node_count(&self) -> usize {
         self.nodes.len()
     }
 
+    pub fn global(
+        &mut self,
+        instance: u64,
+        variable: &'a Variable,
+        class: Class,
+        lane: usize,
+    ) -> Node {
+        match self.roots.get(&instance) {
+            Some(&root) => root,
+            None => self.add_root(instance, NodeData::of_variable(variable, class, lane)),
+        }
+    }
+
+    /// It loses what it held in an earlier call.
+    pub fn fresh_local(&mut self, instance: u64, variable: &'a Variable, lane: usize) -> Node {
+        let Some(&root) = self.roots.get(&instance) else {
+            return self.add_root(instance, NodeData::of_variable(variable, Class::Private, lane));
+        };
+        self.reset(root, Source::of_variable(variable, Class::Private, 0, lane));
+        root
+    }
+
+    /// The memory behind a descriptor or an address.
+    pub fn behind(&mut self, address: u64, class: Class) -> Node {
+        let key = mix(address, 0);
+        if let Some(&root) = self.roots.get(&key) {
+            return root;
+        }
+        let name = Part::Field(format!("the memory at {:#x}", address as u32).into());
+        self.add_root(key, NodeData::new(class, 0, name, key, Source::Seeded(key)))
+    }
+
+    fn add_root(&mut self, instance: u64, data: NodeData<'a>) -> Node {
+        let node = self.nodes.push(data);
+        self.roots.insert(instance, node);
+        node
+    }
+
+    pub fn child(&mut self, parent: Node, part: Part) -> Node {
+        let vacancy = match self.children.entry((parent, part)) {
+            Entry::Occupied(known) => return *known.get(),
+            Entry::Vacant(vacancy) => vacancy,
+        };
+        let (_, part) = vacancy.key();
+        let above = &self.nodes[parent];
+        let key = mix(above.key, part.key());
+        let data =
+            NodeData::new(above.class, above.lane, part.clone(), key, above.source.child(part));
+        let node = self.nodes.push(NodeData { parent: Some(parent), ..data });
+        self.nodes[parent].children.push(node);
+        vacancy.insert(node);
+        node
+    }
+
+    /// A step along the array that `node` is an element of.
+    pub fn sibling(&mut self, node: Node, distance: u64) -> Node {
+        if distance == 0 {
+            return node;
+        }
+        match (&self.nodes[node].part, self.nodes[node].parent) {
+            (&Part::Element(index), Some(parent)) => {
+                self.child(parent, Part::Element(index.wrapping_add(distance)))
+            }
+            _ => self.child(node, Part::Element(distance)),
+        }
+    }
+
+    /// `None` if these are not the bits of one.
     pub fn pointer(&self, bits: u64) -> Option<Pointer> {
-        let pointer = Pointer { node: Node(bits as u32), component: (bits >> 32) as u8 & 15 };
-        (pointer.to_bits() == bits && self.nodes.get(pointer.node).is_some()).then_some(pointer)
+        let component = ((bits >> 32) % Pointer::COMPONENTS) as u8;
+        let pointer = Pointer { node: Node(bits as u32), component };
+        let is_pointer = pointer.to_bits() == bits && self.nodes.get(pointer.node).is_some();
+        if is_pointer { Some(pointer) } else { None }
     }
 
     pub fn key(&self, pointer: Pointer) -> u64 {
@@ -135,227 +152,167 @@ impl<'a> Variables<'a> {
         !self.nodes[pointer.node].written.is_empty()
     }
 
-    /// `instance` tells apart the copies of one variable. With `is_fresh` it loses what it held.
-    pub fn root(
-        &mut self,
-        instance: u64,
-        variable: &'a Variable,
-        class: Class,
-        lane: usize,
-        is_fresh: bool,
-    ) -> Node {
-        let source = |key| match class {
-            _ if variable.initializer.is_some()
-                && class != Class::Storage
-                && variable.mode != Mode::Uniform =>
-            {
-                Source::Initializer(variable, Vec::new())
-            }
-            Class::Private | Class::Output => Source::Undefined,
-            Class::Input => Source::Seeded(mix(key, lane as u64)),
-            _ => Source::Seeded(key),
-        };
-        if let Some(&known) = self.roots.get(&instance) {
-            if is_fresh {
-                self.reset(known, source(0));
-            }
-            return known;
-        }
-        let key = if class == Class::Private { 0 } else { key_of(&identity(variable)) };
-        let name = if class == Class::Private {
-            variable.name.as_str().into()
-        } else {
-            identity(variable).into()
-        };
-        self.add_root(instance, NodeData::new(class, lane, Part::Field(name), key, source(key)))
-    }
-
-    /// The memory behind a descriptor or an address.
-    pub fn behind(&mut self, address: u64, class: Class) -> Node {
-        let key = mix(address, 0);
-        self.roots.get(&key).copied().unwrap_or_else(|| {
-            let name = Part::Field(format!("the memory at {:#x}", address as u32).into());
-            self.add_root(key, NodeData::new(class, 0, name, key, Source::Seeded(key)))
-        })
-    }
-
-    fn add_root(&mut self, instance: u64, data: NodeData<'a>) -> Node {
-        let node = self.nodes.push(data);
-        self.roots.insert(instance, node);
-        node
-    }
-
-    pub fn child(&mut self, parent: Node, part: Part) -> Node {
-        *self.children.entry((parent, part)).or_insert_with_key(|(_, part)| {
-            let above = &self.nodes[parent];
-            let data = NodeData::new(
-                above.class,
-                above.lane,
-                part.clone(),
-                mix(above.key, part.key()),
-                above.source.child(part),
-            );
-            let node = self.nodes.push(NodeData { parent: Some(parent), ..data });
-            self.nodes[parent].children.push(node);
-            node
-        })
-    }
-
-    /// A step along the array that `node` is an element of.
-    pub fn sibling(&mut self, node: Node, distance: u64) -> Node {
-        match (&self.nodes[node].part, self.nodes[node].parent) {
-            _ if distance == 0 => node,
-            (&Part::Element(index), Some(parent)) => {
-                self.child(parent, Part::Element(index.wrapping_add(distance)))
-            }
-            _ => self.child(node, Part::Element(distance)),
-        }
-    }
-
     pub fn load(
         &mut self,
         pointer: Pointer,
-        at: u8,
         bits: u8,
         is_float: bool,
         lane: usize,
         oracle: &mut Oracle,
-    ) -> Result<Cell, SystemValue> {
-        let (node, at) = (&mut self.nodes[pointer.node], pointer.component + at);
-        node.sharing.touch(lane, false);
-        match (node.written.get(usize::from(at)), node.class) {
-            (Some(Some(written)), _) => Ok(written.cell),
-            (_, Class::System(value)) => Err(value),
-            _ => Ok(node.source.cell(at, bits, is_float, oracle)),
+    ) -> Loaded {
+        let data = &mut self.nodes[pointer.node];
+        data.sharing.note_read(lane);
+        if let Some(Some(written)) = data.written.get(usize::from(pointer.component)) {
+            return Loaded::Cell(written.cell);
+        }
+        match data.class {
+            Class::System(value) => Loaded::System(value),
+            _ => Loaded::Cell(data.source.cell(pointer.component, bits, is_float, oracle)),
         }
     }
 
-    pub fn store(
-        &mut self,
-        pointer: Pointer,
-        at: u8,
-        cell: Cell,
-        bits: u8,
-        site: Site,
-        order: u64,
-    ) {
-        let (node, at) = (&mut self.nodes[pointer.node], usize::from(pointer.component + at));
-        node.sharing.touch(site.lane, true);
-        while node.written.len() <= at {
-            node.written.push(None);
+    pub fn store(&mut self, pointer: Pointer, written: Written) {
+        let data = &mut self.nodes[pointer.node];
+        data.sharing.note_write(written.site.lane);
+        let component = usize::from(pointer.component);
+        while data.written.len() <= component {
+            data.written.push(None);
         }
-        node.written[at] = Some(Written { cell, bits, site, order });
+        data.written[component] = Some(written);
     }
 
     /// Copies a whole array or struct.
     pub fn copy(&mut self, to: Node, from: Node, site: Site, order: u64) {
-        let is_within = |inner: Node, outer| {
-            std::iter::successors(Some(inner), |&node| self.nodes[node].parent)
-                .any(|node| node == outer)
-        };
-        if is_within(to, from) || is_within(from, to) {
+        if self.is_within(to, from) || self.is_within(from, to) {
             return;
         }
         self.reset(to, self.nodes[from].source.clone());
-        let mut pending = vec![(to, from)];
-        while let Some((to, from)) = pending.pop() {
-            let copied = |old: &Option<Written>| old.map(|old| Written { site, order, ..old });
-            self.nodes[to].written = self.nodes[from].written.iter().map(copied).collect();
+        let mut worklist = vec![(to, from)];
+        while let Some((to, from)) = worklist.pop() {
+            let mut components = self.nodes[from].written.clone();
+            for written in components.iter_mut().flatten() {
+                written.site = site;
+                written.order = order;
+            }
+            self.nodes[to].written = components;
             self.nodes[to].source = self.nodes[from].source.clone();
-            for child in self.nodes[from].children.clone() {
-                pending.push((self.child(to, self.nodes[child].part.clone()), child));
+            for from_child in self.nodes[from].children.clone() {
+                let to_child = self.child(to, self.nodes[from_child].part.clone());
+                worklist.push((to_child, from_child));
             }
         }
     }
 
+    /// Forgets what was written to the node and below it.
     fn reset(&mut self, node: Node, source: Source<'a>) {
-        let mut pending: SmallVec<[_; 1]> = [(node, source)].into();
-        while let Some((node, source)) = pending.pop() {
-            pending.extend(
-                self.nodes[node]
-                    .children
-                    .iter()
-                    .map(|&child| (child, source.child(&self.nodes[child].part))),
-            );
+        let mut worklist: SmallVec<[_; 1]> = [(node, source)].into();
+        while let Some((node, source)) = worklist.pop() {
+            for &child in &self.nodes[node].children {
+                worklist.push((child, source.child(&self.nodes[child].part)));
+            }
             self.nodes[node].written.clear();
             self.nodes[node].source = source;
         }
     }
 
+    fn is_within(&self, inner: Node, outer: Node) -> bool {
+        self.ancestors(inner).any(|ancestor| ancestor == outer)
+    }
+
+    /// The node itself comes first.
+    fn ancestors(&self, node: Node) -> impl Iterator<Item = Node> {
+        std::iter::successors(Some(node), |&below| self.nodes[below].parent)
+    }
+
+    /// As in `lights[2].colour`.
+    pub fn path(&self, node: Node) -> String {
+        let mut path = String::new();
+        for ancestor in self.ancestors(node).take(PATH_PARTS) {
+            let data = &self.nodes[ancestor];
+            path = match &data.part {
+                Part::Field(name) if data.parent.is_none() => format!("{name}{path}"),
+                Part::Field(name) => format!(".{name}{path}"),
+                Part::Element(index) => format!("[{index}]{path}"),
+            };
+        }
+        path
+    }
+
     pub fn report(&self, outcome: &mut Outcome, oracle: &mut Oracle) {
         for (node, data) in self.nodes.iter() {
             outcome.lanes_talked |= !data.class.is_per_lane() && data.sharing.lanes_talked();
-            let observed = data
-                .written
-                .iter()
-                .zip(0..)
-                .filter(|_| matches!(data.class, Class::Output | Class::Storage));
-            for (Written { cell, bits, site, order }, component) in
-                observed.filter_map(|(written, at)| Some(((*written)?, at)))
-            {
-                let lane = (data.class == Class::Output).then_some(data.lane);
-                let initial = data.source.cell(component, bits, false, oracle);
-                let observation = Observation::new(cell, bits, initial, site, order);
-                outcome.written.insert(
-                    Location::Variable { lane, path: self.path(node), component },
-                    observation,
-                );
+            if data.class.is_observed() {
+                self.report_writes(node, outcome, oracle);
             }
         }
     }
 
-    pub fn path(&self, node: Node) -> String {
-        let nodes =
-            std::iter::successors(Some(&self.nodes[node]), |data| Some(&self.nodes[data.parent?]));
-        nodes.take(64).fold(String::new(), |rest, data| match (&data.part, data.parent) {
-            (Part::Field(name), None) => format!("{name}{rest}"),
-            (Part::Field(name), _) => format!(".{name}{rest}"),
-            (Part::Element(index), _) => format!("[{index}]{rest}"),
-        })
+    fn report_writes(&self, node: Node, outcome: &mut Outcome, oracle: &mut Oracle) {
+        let data = &self.nodes[node];
+        let lane = if data.class.is_per_lane() { Some(data.lane) } else { None };
+        for (&written, component) in data.written.iter().zip(0..) {
+            let Some(Written { cell, bits, site, order }) = written else { continue };
+            let initial = data.source.cell(component, bits, false, oracle);
+            let location = Location::Variable { lane, path: self.path(node), component };
+            outcome.written.insert(location, Observation::new(cell, bits, initial, site, order));
+        }
     }
 }
 
-impl Observation {
-    pub(super) fn new(cell: Cell, size: u8, initial: Cell, writer: Site, order: u64) -> Self {
-        let defined = cell.map_or(0, |_| Size { bits: size, width: 1 }.mask());
-        Self { bits: cell.unwrap_or(0) & defined, defined, size, initial, writer, order }
+impl Pointer {
+    /// Those of the widest vector.
+    pub const COMPONENTS: u64 = 16;
+    /// No address that a shader computes has these top bits.
+    const TAG: u64 = 0xfff5 << 48;
+
+    pub fn to_bits(self) -> u64 {
+        Self::TAG | u64::from(self.component) << 32 | u64::from(self.node.0)
+    }
+
+    /// A later component of the same vector.
+    pub fn advanced(self, components: u8) -> Self {
+        Self { component: self.component + components, ..self }
+    }
+}
+
+impl From<Node> for Pointer {
+    fn from(node: Node) -> Self {
+        Self { node, component: 0 }
     }
 }
 
 impl<'a> NodeData<'a> {
     fn new(class: Class, lane: usize, part: Part, key: u64, source: Source<'a>) -> Self {
-        let (parent, children, written, sharing) = Default::default();
-        Self { class, lane, part, parent, children, key, source, written, sharing }
+        Self {
+            class,
+            lane,
+            part,
+            parent: None,
+            children: Vec::new(),
+            key,
+            source,
+            written: SmallVec::new(),
+            sharing: Sharing::default(),
+        }
+    }
+
+    fn of_variable(variable: &'a Variable, class: Class, lane: usize) -> Self {
+        // A pass may rename a private variable, so its name must decide nothing.
+        let is_private = class == Class::Private;
+        let name: Arc<str> =
+            if is_private { variable.name.as_str().into() } else { identity(variable).into() };
+        let key = if is_private { 0 } else { key_of(&name) };
+        let source = Source::of_variable(variable, class, key, lane);
+        Self::new(class, lane, Part::Field(name), key, source)
     }
 }
 
-impl Part {
-    fn key(&self) -> u64 {
-        match self {
-            Self::Field(name) => key_of(name),
-            Self::Element(index) => *index,
-        }
-    }
-}
-
-impl Source<'_> {
-    fn child(&self, part: &Part) -> Self {
-        match (self, part) {
-            (&Self::Seeded(key), _) => Self::Seeded(mix(key, part.key())),
-            (Self::Initializer(variable, path), Part::Element(index)) => {
-                Self::Initializer(variable, [path, &[*index][..]].concat())
-            }
-            _ => Self::Undefined,
-        }
-    }
-
-    fn cell(&self, component: u8, bits: u8, is_float: bool, oracle: &mut Oracle) -> Cell {
-        match self {
-            Self::Undefined => None,
-            Self::Seeded(key) => Some(oracle.value(mix(*key, component.into()), bits, is_float)),
-            Self::Initializer(variable, path) => {
-                variable.initial_value(path)?.get(usize::from(component)).copied()
-            }
-        }
-    }
+/// What tells a variable from others, leaving out the number that Mesa gives a clashing name.
+pub(super) fn identity(variable: &Variable) -> String {
+    let name = match variable.name.rsplit_once(['#', '@']) {
+        Some((stem, number)) if number.bytes().all(|byte| byte.is_ascii_digit()) => stem,
+        _ => &variable.name,
+    };
+    let location = variable.location.as_deref().unwrap_or_default();
+    format!("{} {name} {location}", variable.ty).trim_end().to_owned()
 }

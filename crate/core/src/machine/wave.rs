@@ -1,80 +1,34 @@
-//! Lanes in lock-step: control flow, calls, and how values are held.
+//! Lanes in lock-step: the interpreter's loop over blocks, instructions and calls.
 //!
-//! Each lane waits at some block, and the earliest block in the text runs next, with the lanes that
-//! wait there. A lane that takes a back edge waits at the loop's end, so that is where lanes meet.
+//! A `lane` here counts from the wave's first. The lane of a [`Site`] counts from the run's first.
 
-use smallvec::SmallVec;
+use std::collections::BTreeMap;
 
-use super::effects::World;
-use super::plan::{Action, Slot};
-use super::registers::{Cells, Registers, Window};
-use super::variables::Node;
-use super::{Inputs, Oracle, Outcome, Runner, Site, Stop, Strictness, Watched};
-use crate::ir::{Block, Function, Inst, Jump, Op, Operand, Size, Value};
+use super::action::Action;
+use super::frame::{Cursor, Frame};
+use super::lane_set::LaneSet;
+use super::plan::Slot;
+use super::registers::{Cells, Registers};
+use super::world::World;
+use super::{Inputs, Oracle, Runner, Site, Stop, Strictness, Watched};
+use crate::ir::{Block, Inst, Jump, Op, Operand, Size, Value};
 use crate::limits;
 use crate::opcode::Cell;
 
 pub(super) struct Wave<'a> {
     pub runner: &'a Runner<'a>,
     pub world: World<'a>,
-    /// How many lanes run together, and the number of the first. Masks count from it.
+    /// How many lanes run together.
     pub width: usize,
     pub first_lane: usize,
     pub frame: Frame<'a>,
     pub callers: Vec<Frame<'a>>,
     pub registers: Registers,
-    pub halted: u64,
+    pub halted: LaneSet,
 }
 
-/// One call in progress.
-pub(super) struct Frame<'a> {
-    pub function: usize,
-    pub func: &'a Function,
-    pub window: Window<'a>,
-    lanes: SmallVec<[Waiting; 1]>,
-    /// The block that a call interrupted, the next instruction, and the active lanes.
-    resume: Option<(Block, usize, u64)>,
-    /// The call, in the caller.
-    pub call: Value,
-    /// Where each local is kept once it has been used: by local, then lane.
-    pub roots: Vec<Option<Node>>,
-}
-
-struct Waiting {
-    /// The lowest runs next. `DONE` once the lane has returned.
-    turn: usize,
-    block: Block,
-    /// The sources of the block's phis, read on leaving the predecessor.
-    carried: Vec<Cell>,
-}
-
-const DONE: usize = usize::MAX;
 /// Blocks of one lane's path that are kept.
 const WATCHED_PATH: usize = 4_096;
-
-fn lanes_in(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lane
-    })
-}
-
-impl<'a> Frame<'a> {
-    fn new(runner: &'a Runner, registers: &mut Registers, function: usize, width: usize) -> Self {
-        let func = &runner.module.functions[function];
-        let waiting = |_| Waiting { turn: 0, block: func.entry(), carried: Vec::new() };
-        Self {
-            function,
-            func,
-            window: registers.open(&runner.plans[function]),
-            lanes: (0..width).map(waiting).collect(),
-            resume: None,
-            call: Value::default(),
-            roots: vec![None; func.locals.len() * width],
-        }
-    }
-}
 
 impl<'a> Wave<'a> {
     pub fn new(
@@ -84,12 +38,14 @@ impl<'a> Wave<'a> {
         width: usize,
     ) -> Self {
         let mut world = World::new(inputs, oracle, runner.cell_limit);
-        world.outcome.reached =
-            runner.module.functions.iter().map(|func| func.blocks.side_table(false)).collect();
-        world.outcome.watched =
-            vec![Watched::default(); runner.watched.map_or(0, |_| inputs.lanes)];
+        for func in &runner.module.functions {
+            world.outcome.reached.push(func.blocks.side_table(false));
+        }
+        if runner.watched.is_some() {
+            world.outcome.watched = vec![Watched::default(); inputs.lanes];
+        }
         let mut registers = Registers::new(width);
-        let frame = Frame::new(runner, &mut registers, runner.module.entry(), width);
+        let frame = open_frame(runner, runner.module.entry(), &mut registers);
         Self {
             runner,
             world,
@@ -98,146 +54,94 @@ impl<'a> Wave<'a> {
             frame,
             callers: Vec::new(),
             registers,
-            halted: 0,
+            halted: LaneSet::default(),
         }
     }
 
     /// Runs the lanes from `first_lane` on.
     pub fn run(&mut self, first_lane: usize, fuel: u64) -> Result<(), Stop> {
         if first_lane != self.first_lane {
-            self.registers.close(self.frame.window);
-            self.frame =
-                Frame::new(self.runner, &mut self.registers, self.frame.function, self.width);
-            (self.first_lane, self.halted) = (first_lane, 0);
+            self.restart(first_lane);
         }
         let ended = self.run_until_stopped(fuel.saturating_mul(self.width as u64));
-        while self.leave() {}
+        self.keep_watched_values();
+        while !self.callers.is_empty() {
+            self.pop_frame();
+            self.keep_watched_values();
+        }
         ended?;
         if self.is_strict() { self.check_leaks() } else { Ok(()) }
     }
 
-    pub fn into_outcome(self, stop: Option<Stop>) -> Outcome {
-        Outcome { stop, ..self.world.into_outcome() }
+    fn restart(&mut self, first_lane: usize) {
+        self.registers.close(self.frame.window);
+        self.frame = open_frame(self.runner, self.frame.function, &mut self.registers);
+        self.first_lane = first_lane;
+        self.halted = LaneSet::default();
     }
 
     fn run_until_stopped(&mut self, steps: u64) -> Result<(), Stop> {
         let last_step = self.world.outcome.steps.saturating_add(steps);
         loop {
-            match self.frame.resume.take().or_else(|| self.start_next_block()) {
-                Some((block, next, active)) => self.run_block(block, next, active)?,
+            let cursor = match self.frame.resume.take() {
+                Some(after_call) => Some(after_call),
+                None => self.enter_next_block(),
+            };
+            match cursor {
+                Some(cursor) => self.run_block(cursor)?,
                 None if self.callers.is_empty() => return Ok(()),
                 None => self.return_to_caller()?,
             }
             if self.world.outcome.steps > last_step {
                 return Err(Stop::OutOfFuel);
             }
-            if self.world.len() + self.registers.len() > self.runner.cell_limit {
+            if self.world.cell_count() + self.registers.cell_count() > self.runner.cell_limit {
                 return Err(Stop::OutOfMemory);
             }
         }
     }
 
-    fn enter(&mut self, function: usize, active: u64, call: Value) -> Result<(), Stop> {
-        if self.callers.len() == limits::CALL_DEPTH {
-            return Err(Stop::OutOfStack);
-        }
-        let mut callee = Frame::new(self.runner, &mut self.registers, function, self.width);
-        callee.call = call;
-        let idle = (0..self.width).filter(|lane| active >> lane & 1 == 0);
-        idle.for_each(|lane| callee.lanes[lane].turn = DONE);
-        self.callers.push(std::mem::replace(&mut self.frame, callee));
-        Ok(())
-    }
-
-    /// Gives the call its result, in the lanes that made it.
-    fn return_to_caller(&mut self) -> Result<(), Stop> {
-        let call = self.frame.call;
-        self.leave();
-        let Frame { func, window, resume, .. } = self.frame;
-        let Some((_, _, active)) = resume.filter(|_| func[call].has_result()) else {
-            return Ok(());
-        };
-        let active = active & !self.halted;
-        let slot = &window.plan.slots[call];
-        for lane in lanes_in(active) {
-            self.execute(call, &func[call], slot, lane)?;
-        }
-        self.registers.clear_idle_lanes_of_mask(window, slot, active);
-        Ok(())
-    }
-
-    /// Returns whether there was a caller to go back to.
-    fn leave(&mut self) -> bool {
-        if self.runner.watched == Some(self.frame.function) {
-            for lane in 0..self.width {
-                let read =
-                    |(_, value): (_, Value)| (value, self.read_all(&value.into(), lane).into_vec());
-                let values = self.frame.func.placed().map(read);
-                self.world.outcome.watched[self.first_lane + lane].values =
-                    values.filter(|(_, cells)| cells.iter().any(Option::is_some)).collect();
-            }
-        }
-        let Some(caller) = self.callers.pop() else { return false };
-        self.registers.close(std::mem::replace(&mut self.frame, caller).window);
-        true
-    }
-
     /// Picks the next block, and writes its phis.
-    fn start_next_block(&mut self) -> Option<(Block, usize, u64)> {
-        let Frame { func, function, window, ref lanes, .. } = self.frame;
-        let (mut turn, mut block, mut active) = (DONE, Function::END, 0);
-        for (lane, waiting) in
-            lanes.iter().enumerate().filter(|(lane, _)| self.halted >> lane & 1 == 0)
-        {
-            if waiting.turn < turn {
-                (turn, block, active) = (waiting.turn, waiting.block, 0);
-            }
-            active |= u64::from((waiting.turn, waiting.block) == (turn, block)) << lane;
-        }
-        if turn == DONE {
-            return None;
-        }
-        self.world.outcome.reached[function][block] = true;
-        let phis = func.phis(block);
-        for lane in lanes_in(active) {
-            let mut carried = lanes[lane].carried.iter();
-            for slot in phis.iter().map(|&phi| &window.plan.slots[phi]) {
-                for (at, &cell) in (0..slot.size.width).zip(&mut carried) {
-                    // In a wave, a source that is undefined is never moved into the phi's register.
-                    if cell.is_some() || self.width == 1 {
-                        self.registers.write(window, slot, at, lane, cell);
-                    }
-                }
-            }
-            if self.runner.watched == Some(function) {
-                let path = &mut self.world.outcome.watched[self.first_lane + lane].path;
-                path.extend((path.len() < WATCHED_PATH).then_some(block));
+    fn enter_next_block(&mut self) -> Option<Cursor> {
+        let Cursor { block, active, .. } = self.frame.next_block(self.halted)?;
+        self.world.outcome.reached[self.frame.function][block] = true;
+        let phis = self.frame.func.phis(block);
+        for lane in active {
+            self.frame.write_phis(phis, lane, &mut self.registers);
+            if self.is_watched() {
+                self.add_to_watched_path(block, lane);
             }
         }
-        Some((block, phis.len(), active))
+        Some(Cursor { block, index: phis.len(), active })
     }
 
-    fn run_block(&mut self, block: Block, first: usize, active: u64) -> Result<(), Stop> {
+    /// To its end, or to a call.
+    fn run_block(&mut self, cursor: Cursor) -> Result<(), Stop> {
         let Frame { func, window, .. } = self.frame;
-        let lane_count = u64::from(active.count_ones());
-        for (index, &value) in func[block].insts.iter().enumerate().skip(first) {
-            let (slot, active) = (&window.plan.slots[value], active & !self.halted);
+        let block = cursor.block;
+        let lane_count = cursor.active.size();
+        for (index, &value) in func[block].insts.iter().enumerate().skip(cursor.index) {
+            let slot = &window.plan.slots[value];
+            let active = cursor.active.without(self.halted);
             self.world.outcome.steps += lane_count;
             if self.is_strict() {
-                for lane in lanes_in(active) {
+                for lane in active {
                     self.check_operands(&func[value], slot, self.site(value, lane))?;
                 }
             }
             if let Action::Call(callee) = slot.action {
-                self.frame.resume = Some((block, index + 1, active));
-                return self.enter(callee, active, value);
+                self.frame.resume = Some(Cursor { block, index: index + 1, active });
+                return self.call(callee, value, active);
             }
-            for lane in lanes_in(active) {
+            for lane in active {
                 self.execute(value, &func[value], slot, lane)?;
             }
             self.registers.clear_idle_lanes_of_mask(window, slot, active);
         }
-        lanes_in(active & !self.halted).try_for_each(|lane| self.leave_block(block, lane))
+        for lane in cursor.active.without(self.halted) {
+            self.leave_block(block, lane)?;
+        }
+        Ok(())
     }
 
     fn execute(&mut self, value: Value, inst: &Inst, slot: &Slot, lane: usize) -> Result<(), Stop> {
@@ -258,13 +162,14 @@ impl<'a> Wave<'a> {
                 }
             }
             _ => {
-                let cells = self.perform(inst, slot, self.site(value, lane))?;
+                let site = self.site(value, lane);
+                let cells = self.perform(inst, slot, site)?;
                 for at in 0..slot.size.width {
                     let cell = cells.get(usize::from(at)).copied().flatten();
                     self.registers.write(window, slot, at, lane, cell);
                 }
                 if self.is_strict() {
-                    self.check_result(inst, slot, self.site(value, lane))?;
+                    self.check_result(inst, slot, site)?;
                 }
             }
         }
@@ -272,33 +177,90 @@ impl<'a> Wave<'a> {
     }
 
     fn leave_block(&mut self, block: Block, lane: usize) -> Result<(), Stop> {
-        let Frame { func, window, .. } = self.frame;
-        let cfg = &window.plan.cfg;
         self.world.outcome.steps += 1;
-        let next = match (cfg.succs(block), func[block].seam.condition()) {
+        let data = &self.frame.func[block];
+        let successors = self.frame.window.plan.cfg.succs(block);
+        let next = match (successors, data.seam.condition()) {
             (&[then, otherwise], Some(condition)) => match self.read(&condition.into(), 0, lane) {
-                Some(bits) => [otherwise, then][usize::from(bits != 0)],
+                Some(0) => otherwise,
+                Some(_) => then,
                 None => return Err(Stop::Undefined(self.site(condition, lane))),
             },
-            (succs, _) => succs[0],
+            _ => successors[0],
         };
-        let waiting = &mut self.frame.lanes[lane];
-        waiting.carried.clear();
-        for phi in func.phis(next).iter().map(|&phi| &func[phi]) {
-            let source = phi.operands.iter().find(|source| source.pred == block);
-            for at in 0..phi.size.width {
-                waiting.carried.push(source.and_then(|s| self.registers.read(window, s, at, lane)));
+        self.frame.take_edge(block, next, lane, &self.registers);
+        if data.jump == Some(Jump::Halt) {
+            self.halted.insert(lane);
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, callee: usize, call: Value, active: LaneSet) -> Result<(), Stop> {
+        if self.callers.len() == limits::CALL_DEPTH {
+            return Err(Stop::OutOfStack);
+        }
+        let mut frame = open_frame(self.runner, callee, &mut self.registers);
+        frame.call = call;
+        frame.keep_only(active);
+        let caller = std::mem::replace(&mut self.frame, frame);
+        self.callers.push(caller);
+        Ok(())
+    }
+
+    /// Gives the call its result, in the lanes that made it.
+    fn return_to_caller(&mut self) -> Result<(), Stop> {
+        let call = self.frame.call;
+        self.keep_watched_values();
+        self.pop_frame();
+
+        let Frame { func, window, resume, .. } = self.frame;
+        if let Some(after_call) = resume
+            && func[call].has_result()
+        {
+            let active = after_call.active.without(self.halted);
+            let slot = &window.plan.slots[call];
+            for lane in active {
+                self.execute(call, &func[call], slot, lane)?;
+            }
+            self.registers.clear_idle_lanes_of_mask(window, slot, active);
+        }
+        Ok(())
+    }
+
+    fn pop_frame(&mut self) {
+        self.registers.close(self.frame.window);
+        self.frame = self.callers.pop().expect("a call is in progress");
+    }
+
+    fn is_watched(&self) -> bool {
+        self.runner.watched == Some(self.frame.function)
+    }
+
+    fn add_to_watched_path(&mut self, block: Block, lane: usize) {
+        let path = &mut self.world.outcome.watched[self.first_lane + lane].path;
+        if path.len() < WATCHED_PATH {
+            path.push(block);
+        }
+    }
+
+    fn keep_watched_values(&mut self) {
+        if self.is_watched() {
+            for lane in 0..self.width {
+                let values = self.defined_values(lane);
+                self.world.outcome.watched[self.first_lane + lane].values = values;
             }
         }
-        let (here, there) = (cfg.position(block), cfg.position(next));
-        waiting.block = next;
-        waiting.turn = match cfg.structure.innermost_loop(here).filter(|_| there <= here) {
-            _ if next == Function::END => DONE,
-            Some(repeated) => 2 * cfg.structure.loops[repeated].last + 1,
-            None => 2 * there,
-        };
-        self.halted |= u64::from(func[block].jump == Some(Jump::Halt)) << lane;
-        Ok(())
+    }
+
+    fn defined_values(&self, lane: usize) -> BTreeMap<Value, Vec<Cell>> {
+        let mut values = BTreeMap::new();
+        for (_, value) in self.frame.func.placed() {
+            let cells = self.read_all(&value.into(), lane);
+            if cells.iter().any(Option::is_some) {
+                values.insert(value, cells.into_vec());
+            }
+        }
+        values
     }
 
     fn is_strict(&self) -> bool {
@@ -309,10 +271,16 @@ impl<'a> Wave<'a> {
         Site { lane: self.first_lane + lane, function: self.frame.function, value }
     }
 
+    /// The site's lane, counting from the wave's first.
+    pub fn lane_of(&self, site: Site) -> usize {
+        site.lane - self.first_lane
+    }
+
     pub fn size_of(&self, operand: &Operand) -> Size {
         self.frame.func.operand_size(*operand)
     }
 
+    /// Component `at` of the operand.
     pub fn read(&self, operand: &Operand, at: u8, lane: usize) -> Cell {
         self.registers.read(self.frame.window, operand, at, lane)
     }
@@ -320,4 +288,21 @@ impl<'a> Wave<'a> {
     pub fn read_all(&self, operand: &Operand, lane: usize) -> Cells {
         (0..self.size_of(operand).width).map(|at| self.read(operand, at, lane)).collect()
     }
+
+    /// A scalar without which the run cannot go on.
+    pub fn read_defined(&self, operand: &Operand, site: Site) -> Result<u64, Stop> {
+        defined(self.read(operand, 0, self.lane_of(site)), site)
+    }
+}
+
+/// Stops the run at what is undefined.
+pub(super) fn defined<T>(needed: Option<T>, site: Site) -> Result<T, Stop> {
+    match needed {
+        Some(needed) => Ok(needed),
+        None => Err(Stop::Undefined(site)),
+    }
+}
+
+fn open_frame<'a>(runner: &'a Runner, function: usize, registers: &mut Registers) -> Frame<'a> {
+    Frame::new(function, &runner.module.functions[function], &runner.plans[function], registers)
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::family::Family;
-use super::inputs::Rule;
+use super::operands::Rule;
 use super::slot::{BOOL, INT, Slot, UINT};
 use crate::scalar::Scalar;
 
@@ -68,13 +68,8 @@ impl Definitions {
     pub fn add_conversion(&mut self, family: Family, from: Slot, to: Slot, rule: Rule) {
         for bits in [1, 8, 16, 32, 64] {
             if to.scalar != Scalar::Float || bits >= 16 {
-                self.add_variant(
-                    family,
-                    format!("{family}{bits}"),
-                    to.of_bits(bits),
-                    &[from],
-                    rule,
-                );
+                let name = format!("{family}{bits}");
+                self.add_variant(family, name, to.of_bits(bits), &[from], rule);
             }
         }
     }

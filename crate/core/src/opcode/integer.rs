@@ -2,7 +2,7 @@
 
 use super::definitions::Definitions;
 use super::family::Family::*;
-use super::inputs::{Cell, Inputs, truth};
+use super::operands::{Cell, Operands, truth};
 use super::slot::*;
 use crate::scalar::{Scalar, signed_value};
 
@@ -13,26 +13,28 @@ pub(super) fn define(table: &mut Definitions) {
 }
 
 fn arithmetic(t: &mut Definitions) {
-    t.add(Iadd, INT, &[INT, INT], |x| Some(x.u(0)?.wrapping_add(x.u(1)?)));
+    t.add(Iadd, INT, &[INT, INT], |x| Some(x.uint(0)?.wrapping_add(x.uint(1)?)));
     t.add(Iadd3, INT, &[INT, INT, INT], |x| Some((x.wide(0)? + x.wide(1)? + x.wide(2)?) as u64));
-    t.add(Isub, INT, &[INT, INT], |x| Some(x.u(0)?.wrapping_sub(x.u(1)?)));
-    t.add(Ineg, INT, &[INT], |x| Some(x.u(0)?.wrapping_neg()));
-    t.add(Iabs, INT, &[INT], |x| Some(x.i(0)?.unsigned_abs()));
-    t.add(Isign, INT, &[INT], |x| Some(x.i(0)?.signum() as u64));
+    t.add(Isub, INT, &[INT, INT], |x| Some(x.uint(0)?.wrapping_sub(x.uint(1)?)));
+    t.add(Ineg, INT, &[INT], |x| Some(x.uint(0)?.wrapping_neg()));
+    t.add(Iabs, INT, &[INT], |x| Some(x.int(0)?.unsigned_abs()));
+    t.add(Isign, INT, &[INT], |x| Some(x.int(0)?.signum() as u64));
     for family in [Imul, Amul, Imul24Relaxed, Umul24Relaxed] {
-        t.add(family, INT, &[INT, INT], |x| Some(x.u(0)?.wrapping_mul(x.u(1)?)));
+        t.add(family, INT, &[INT, INT], |x| Some(x.uint(0)?.wrapping_mul(x.uint(1)?)));
     }
     t.add(Imul24, I32, &[I32, I32], |x| {
-        Some((signed_value(x.u(0)?, 24) * signed_value(x.u(1)?, 24)) as u64)
+        Some((signed_value(x.uint(0)?, 24) * signed_value(x.uint(1)?, 24)) as u64)
     });
-    t.add(Umul24, I32, &[I32, I32], |x| Some((x.u(0)? & 0xff_ffff) * (x.u(1)? & 0xff_ffff)));
+    t.add(Umul24, I32, &[I32, I32], |x| Some((x.uint(0)? & 0xff_ffff) * (x.uint(1)? & 0xff_ffff)));
     t.add(Umad24, U32, &[U32, U32, U32], |x| {
-        Some(((x.u(0)? & 0xff_ffff) * (x.u(1)? & 0xff_ffff)).wrapping_add(x.u(2)?))
+        Some(((x.uint(0)? & 0xff_ffff) * (x.uint(1)? & 0xff_ffff)).wrapping_add(x.uint(2)?))
     });
-    t.add(Imul32x16, I32, &[I32, I32], |x| Some(x.u(0)?.wrapping_mul(x.u(1)? as i16 as u64)));
-    t.add(Umul32x16, I32, &[I32, I32], |x| Some(x.u(0)?.wrapping_mul(x.u(1)? & 0xffff)));
-    t.add(ImulWide, INT.of_bits(64), &[I32, I32], |x| Some(x.i(0)?.wrapping_mul(x.i(1)?) as u64));
-    t.add(UmulWide, UINT.of_bits(64), &[U32, U32], |x| Some(x.u(0)?.wrapping_mul(x.u(1)?)));
+    t.add(Imul32x16, I32, &[I32, I32], |x| Some(x.uint(0)?.wrapping_mul(x.uint(1)? as i16 as u64)));
+    t.add(Umul32x16, I32, &[I32, I32], |x| Some(x.uint(0)?.wrapping_mul(x.uint(1)? & 0xffff)));
+    t.add(ImulWide, INT.of_bits(64), &[I32, I32], |x| {
+        Some(x.int(0)?.wrapping_mul(x.int(1)?) as u64)
+    });
+    t.add(UmulWide, UINT.of_bits(64), &[U32, U32], |x| Some(x.uint(0)?.wrapping_mul(x.uint(1)?)));
 
     t.add_pair(Imin, Umin, |x| Some(x.wide(0)?.min(x.wide(1)?) as u64));
     t.add_pair(Imax, Umax, |x| Some(x.wide(0)?.max(x.wide(1)?) as u64));
@@ -47,108 +49,119 @@ fn arithmetic(t: &mut Definitions) {
         Some((x.wide(0)?.wrapping_mul(x.wide(1)?) >> x.bits[0]) as u64)
     });
 
-    t.add(Imod, INT, &[INT, INT], |x| {
-        let dividend = x.wide(0)?;
-        let divisor = x.wide(1)?;
-        let rest = dividend.checked_rem(divisor).unwrap_or(0);
-        Some(if rest != 0 && (rest < 0) != (divisor < 0) { rest + divisor } else { rest } as u64)
-    });
+    t.add(Imod, INT, &[INT, INT], modulo);
     t.add(UaddCarry, UINT, &[UINT, UINT], |x| {
         Some(((x.wide(0)? + x.wide(1)?) >> x.bits[0]) as u64)
     });
-    t.add(UsubBorrow, UINT, &[UINT, UINT], |x| Some((x.u(0)? < x.u(1)?).into()));
-    t.add_conversion(I2i, INT, INT, |x| Some(x.i(0)? as u64));
-    t.add_conversion(U2u, UINT, UINT, |x| x.u(0));
-    t.add(I2imp, INT.of_bits(16), &[I32], |x| x.u(0));
+    t.add(UsubBorrow, UINT, &[UINT, UINT], |x| Some((x.uint(0)? < x.uint(1)?).into()));
+    t.add_conversion(I2i, INT, INT, |x| Some(x.int(0)? as u64));
+    t.add_conversion(U2u, UINT, UINT, |x| x.uint(0));
+    t.add(I2imp, INT.of_bits(16), &[I32], |x| x.uint(0));
 }
 
 fn logic(t: &mut Definitions) {
-    t.add_test(Ieq, &[INT, INT], |x| truth(x.u(0)? == x.u(1)?));
-    t.add_test(Ine, &[INT, INT], |x| truth(x.u(0)? != x.u(1)?));
-    t.add_test(Ilt, &[INT, INT], |x| truth(x.i(0)? < x.i(1)?));
-    t.add_test(Ige, &[INT, INT], |x| truth(x.i(0)? >= x.i(1)?));
-    t.add_test(Ult, &[UINT, UINT], |x| truth(x.u(0)? < x.u(1)?));
-    t.add_test(Uge, &[UINT, UINT], |x| truth(x.u(0)? >= x.u(1)?));
-    t.add_test(Bitz, &[UINT, U32], |x| truth(x.u(0)? >> shift(x)? & 1 == 0));
-    t.add_test(Bitnz, &[UINT, U32], |x| truth(x.u(0)? >> shift(x)? & 1 == 1));
-    t.add_conversion(B2i, BOOL, INT, |x| Some((x.u(0)? != 0).into()));
-    t.add_conversion(B2b, BOOL, BOOL, |x| truth(x.u(0)? != 0));
-    t.add_conversion(I2b, INT, BOOL, |x| truth(x.u(0)? != 0));
+    t.add_test(Ieq, &[INT, INT], |x| truth(x.uint(0)? == x.uint(1)?));
+    t.add_test(Ine, &[INT, INT], |x| truth(x.uint(0)? != x.uint(1)?));
+    t.add_test(Ilt, &[INT, INT], |x| truth(x.int(0)? < x.int(1)?));
+    t.add_test(Ige, &[INT, INT], |x| truth(x.int(0)? >= x.int(1)?));
+    t.add_test(Ult, &[UINT, UINT], |x| truth(x.uint(0)? < x.uint(1)?));
+    t.add_test(Uge, &[UINT, UINT], |x| truth(x.uint(0)? >= x.uint(1)?));
+    t.add_test(Bitz, &[UINT, U32], |x| truth(x.uint(0)? >> shift(x)? & 1 == 0));
+    t.add_test(Bitnz, &[UINT, U32], |x| truth(x.uint(0)? >> shift(x)? & 1 == 1));
+    t.add_conversion(B2i, BOOL, INT, |x| Some((x.uint(0)? != 0).into()));
+    t.add_conversion(B2b, BOOL, BOOL, |x| truth(x.uint(0)? != 0));
+    t.add_conversion(I2b, INT, BOOL, |x| truth(x.uint(0)? != 0));
 
     // One operand can settle these, even when the other is undefined.
     t.add(Iand, UINT, &[UINT, UINT], |x| absorbing(x, 0, |a, b| a & b));
     t.add(Ior, UINT, &[UINT, UINT], |x| absorbing(x, u64::MAX >> (64 - x.bits[0]), |a, b| a | b));
-    t.add(Ixor, UINT, &[UINT, UINT], |x| Some(x.u(0)? ^ x.u(1)?));
-    t.add(Inot, INT, &[INT], |x| Some(!x.u(0)?));
+    t.add(Ixor, UINT, &[UINT, UINT], |x| Some(x.uint(0)? ^ x.uint(1)?));
+    t.add(Inot, INT, &[INT], |x| Some(!x.uint(0)?));
 
     for name in ["bcsel", "b8csel", "b16csel", "b32csel"] {
         t.add_variant(Bcsel, name.into(), UINT, &[BOOL, UINT, UINT], |x| {
-            x.u(if x.u(0)? != 0 { 1 } else { 2 })
+            x.uint(if x.uint(0)? != 0 { 1 } else { 2 })
         });
     }
-    t.add(I32cselGt, I32, &[I32, I32, I32], |x| x.u(if x.i(0)? > 0 { 1 } else { 2 }));
-    t.add(I32cselGe, I32, &[I32, I32, I32], |x| x.u(if x.i(0)? >= 0 { 1 } else { 2 }));
+    t.add(I32cselGt, I32, &[I32, I32, I32], |x| x.uint(if x.int(0)? > 0 { 1 } else { 2 }));
+    t.add(I32cselGe, I32, &[I32, I32, I32], |x| x.uint(if x.int(0)? >= 0 { 1 } else { 2 }));
 }
 
 fn bit_fields(t: &mut Definitions) {
-    t.add(Ishl, INT, &[INT, U32], |x| Some(x.u(0)? << shift(x)?));
-    t.add(Ishr, INT, &[INT, U32], |x| Some((x.i(0)? >> shift(x)?) as u64));
-    t.add(Ushr, UINT, &[UINT, U32], |x| Some(x.u(0)? >> shift(x)?));
+    t.add(Ishl, INT, &[INT, U32], |x| Some(x.uint(0)? << shift(x)?));
+    t.add(Ishr, INT, &[INT, U32], |x| Some((x.int(0)? >> shift(x)?) as u64));
+    t.add(Ushr, UINT, &[UINT, U32], |x| Some(x.uint(0)? >> shift(x)?));
     t.add(Urol, UINT, &[UINT, U32], |x| rotated_left(x, shift(x)?));
     t.add(Uror, UINT, &[UINT, U32], |x| rotated_left(x, u32::from(x.bits[0]) - shift(x)?));
-    t.add(BitCount, U32, &[UINT], |x| Some(x.u(0)?.count_ones().into()));
-    t.add(BitfieldReverse, UINT, &[UINT], |x| Some(x.u(0)?.reverse_bits() >> (64 - x.bits[0])));
+    t.add(BitCount, U32, &[UINT], |x| Some(x.uint(0)?.count_ones().into()));
+    t.add(BitfieldReverse, UINT, &[UINT], |x| Some(x.uint(0)?.reverse_bits() >> (64 - x.bits[0])));
     t.add(BitfieldSelect, UINT, &[UINT, UINT, UINT], |x| {
-        Some(x.u(0)? & x.u(1)? | !x.u(0)? & x.u(2)?)
+        Some(x.uint(0)? & x.uint(1)? | !x.uint(0)? & x.uint(2)?)
     });
-    t.add(Uclz, U32, &[U32], |x| Some((x.u(0)? as u32).leading_zeros().into()));
-    t.add(FindLsb, I32, &[INT], |x| highest_bit(x.u(0)? & x.u(0)?.wrapping_neg()));
-    t.add(UfindMsb, I32, &[UINT], |x| highest_bit(x.u(0)?));
-    t.add(IfindMsb, I32, &[I32], |x| highest_bit(x.i(0)?.max(!x.i(0)?) as u64));
-    t.add(UfindMsbRev, I32, &[UINT], |x| highest_bit(x.u(0)?).map(from_the_top));
+    t.add(Uclz, U32, &[U32], |x| Some((x.uint(0)? as u32).leading_zeros().into()));
+    t.add(FindLsb, I32, &[INT], |x| highest_bit(x.uint(0)? & x.uint(0)?.wrapping_neg()));
+    t.add(UfindMsb, I32, &[UINT], |x| highest_bit(x.uint(0)?));
+    t.add(IfindMsb, I32, &[I32], |x| highest_bit(x.int(0)?.max(!x.int(0)?) as u64));
+    t.add(UfindMsbRev, I32, &[UINT], |x| highest_bit(x.uint(0)?).map(from_the_top));
     t.add(IfindMsbRev, I32, &[I32], |x| {
-        highest_bit(x.i(0)?.max(!x.i(0)?) as u64).map(from_the_top)
+        highest_bit(x.int(0)?.max(!x.int(0)?) as u64).map(from_the_top)
     });
-    t.add(Bfm, U32, &[I32, I32], |x| Some(((1 << (x.u(0)? & 31)) - 1) << (x.u(1)? & 31)));
+    t.add(Bfm, U32, &[I32, I32], |x| Some(((1 << (x.uint(0)? & 31)) - 1) << (x.uint(1)? & 31)));
     t.add(Bfi, U32, &[U32, U32, U32], |x| {
-        let mask = x.u(0)?;
-        Some(x.u(2)? & !mask | x.u(1)? << (mask.trailing_zeros() & 31) & mask)
+        let mask = x.uint(0)?;
+        Some(x.uint(2)? & !mask | x.uint(1)? << (mask.trailing_zeros() & 31) & mask)
     });
     t.add(BitfieldInsert, UINT, &[UINT, UINT, I32, I32], inserted_field);
     t.add(Ubfe, U32, &[U32, U32, U32], wrapping_field);
     t.add(Ibfe, I32, &[I32, U32, U32], wrapping_field);
     t.add(UbitfieldExtract, UINT, &[UINT, I32, I32], checked_field);
     t.add(IbitfieldExtract, INT, &[INT, I32, I32], checked_field);
-    t.add(ExtractU8, UINT, &[UINT, UINT], |x| field(x, (x.u(1)? & 7) * 8, 8));
-    t.add(ExtractI8, INT, &[INT, INT], |x| field(x, (x.u(1)? & 7) * 8, 8));
-    t.add(ExtractU16, UINT, &[UINT, UINT], |x| field(x, (x.u(1)? & 3) * 16, 16));
-    t.add(ExtractI16, INT, &[INT, INT], |x| field(x, (x.u(1)? & 3) * 16, 16));
-    t.add(InsertU8, UINT, &[UINT, UINT], |x| Some((x.u(0)? & 0xff) << ((x.u(1)? & 7) * 8)));
-    t.add(InsertU16, UINT, &[UINT, UINT], |x| Some((x.u(0)? & 0xffff) << ((x.u(1)? & 3) * 16)));
+    t.add(ExtractU8, UINT, &[UINT, UINT], |x| field(x, (x.uint(1)? & 7) * 8, 8));
+    t.add(ExtractI8, INT, &[INT, INT], |x| field(x, (x.uint(1)? & 7) * 8, 8));
+    t.add(ExtractU16, UINT, &[UINT, UINT], |x| field(x, (x.uint(1)? & 3) * 16, 16));
+    t.add(ExtractI16, INT, &[INT, INT], |x| field(x, (x.uint(1)? & 3) * 16, 16));
+    t.add(InsertU8, UINT, &[UINT, UINT], |x| Some((x.uint(0)? & 0xff) << ((x.uint(1)? & 7) * 8)));
+    t.add(InsertU16, UINT, &[UINT, UINT], |x| {
+        Some((x.uint(0)? & 0xffff) << ((x.uint(1)? & 3) * 16))
+    });
 }
 
-fn saturated(x: &Inputs, value: i128) -> Cell {
+/// The remainder that has the divisor's sign.
+fn modulo(x: &Operands) -> Cell {
+    let dividend = x.wide(0)?;
+    let divisor = x.wide(1)?;
+    let mut remainder = dividend.checked_rem(divisor).unwrap_or(0);
+    if remainder != 0 && (remainder < 0) != (divisor < 0) {
+        remainder += divisor;
+    }
+    Some(remainder as u64)
+}
+
+fn saturated(x: &Operands, value: i128) -> Cell {
     let span = 1i128 << x.bits[0];
     let lowest = if x.slots[0].scalar == Scalar::Int { -span / 2 } else { 0 };
     Some(value.clamp(lowest, lowest + span - 1) as u64)
 }
 
-fn absorbing(x: &Inputs, absorber: u64, combine: fn(u64, u64) -> u64) -> Cell {
-    match (x.u(0), x.u(1)) {
+/// `absorber` is the operand that settles the result.
+fn absorbing(x: &Operands, absorber: u64, combine: fn(u64, u64) -> u64) -> Cell {
+    match (x.uint(0), x.uint(1)) {
         (Some(a), Some(b)) => Some(combine(a, b)),
         (a, b) => a.or(b).filter(|&known| known == absorber),
     }
 }
 
-fn shift(x: &Inputs) -> Option<u32> {
-    Some(x.u(1)? as u32 % u32::from(x.bits[0]))
+/// The second operand as a count, which wraps at the size of the first.
+fn shift(x: &Operands) -> Option<u32> {
+    Some(x.uint(1)? as u32 % u32::from(x.bits[0]))
 }
 
-fn rotated_left(x: &Inputs, count: u32) -> Cell {
-    let shifted = u128::from(x.u(0)?) << count;
+fn rotated_left(x: &Operands, count: u32) -> Cell {
+    let shifted = u128::from(x.uint(0)?) << count;
     Some((shifted | shifted >> x.bits[0]) as u64)
 }
 
+/// Its position, or -1.
 fn highest_bit(value: u64) -> Cell {
     Some(value.checked_ilog2().map_or(u64::MAX, u64::from))
 }
@@ -157,7 +170,7 @@ fn from_the_top(bit: u64) -> u64 {
     31u64.checked_sub(bit).unwrap_or(u64::MAX)
 }
 
-fn fits_in_value(x: &Inputs, offset: i128, count: i128) -> bool {
+fn fits_in_value(x: &Operands, offset: i128, count: i128) -> bool {
     offset >= 0 && count > 0 && offset + count <= x.bits[0].into()
 }
 
@@ -165,31 +178,35 @@ fn low_bits(count: u64) -> u64 {
     ((1u128 << count) - 1) as u64
 }
 
-fn inserted_field(x: &Inputs) -> Cell {
+fn inserted_field(x: &Operands) -> Cell {
     let offset = x.wide(2)?;
     let count = x.wide(3)?;
     if count == 0 {
-        return x.u(0);
+        return x.uint(0);
     }
     if !fits_in_value(x, offset, count) {
         return Some(0);
     }
     let mask = low_bits(count as u64) << offset;
-    Some(x.u(0)? & !mask | x.u(1)? << offset & mask)
+    Some(x.uint(0)? & !mask | x.uint(1)? << offset & mask)
 }
 
-fn wrapping_field(x: &Inputs) -> Cell {
-    let offset = x.u(1)? & 31;
-    field(x, offset, (x.u(2)? & 31).min(32 - offset))
+fn wrapping_field(x: &Operands) -> Cell {
+    let offset = x.uint(1)? & 31;
+    field(x, offset, (x.uint(2)? & 31).min(32 - offset))
 }
 
-fn checked_field(x: &Inputs) -> Cell {
-    if fits_in_value(x, x.wide(1)?, x.wide(2)?) { field(x, x.u(1)?, x.u(2)?) } else { Some(0) }
+fn checked_field(x: &Operands) -> Cell {
+    if fits_in_value(x, x.wide(1)?, x.wide(2)?) {
+        field(x, x.uint(1)?, x.uint(2)?)
+    } else {
+        Some(0)
+    }
 }
 
 /// `count` bits of the first operand from `offset` on, extended as its type says.
-fn field(x: &Inputs, offset: u64, count: u64) -> Cell {
-    let bits = x.u(0)? >> offset & low_bits(count);
+fn field(x: &Operands, offset: u64, count: u64) -> Cell {
+    let bits = x.uint(0)? >> offset & low_bits(count);
     let signed = x.slots[0].scalar == Scalar::Int && count > 0;
     Some(if signed { signed_value(bits, count as u8) as u64 } else { bits })
 }

@@ -1,11 +1,14 @@
 //! ALU opcodes: their signatures, and the one evaluator that the machines, constant folding and
 //! trip counts share.
+//!
+//! Each opcode is a row of a table `t`: its family, its result, its inputs, and a rule that computes
+//! one component from the operands `x`. A `?` in a rule passes an undefined operand on to the result.
 
 mod definitions;
 mod family;
 mod float;
-mod inputs;
 mod integer;
+mod operands;
 mod slot;
 mod vector;
 
@@ -15,12 +18,12 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub use family::Family;
-pub use inputs::Cell;
+pub use operands::Cell;
 pub use slot::Slot;
 
 use crate::scalar::Size;
 use definitions::{Definition, Definitions};
-use inputs::Inputs;
+use operands::Operands;
 
 #[derive(Clone, Copy)]
 pub struct Opcode(&'static Definition);
@@ -86,14 +89,14 @@ impl Opcode {
         component: u8,
         read: &dyn Fn(usize, u8) -> Cell,
     ) -> Cell {
-        let inputs = Inputs {
+        let operands = Operands {
             read,
             slots: self.inputs(),
             bits: operand_bits,
             result_bits: result.bits,
             component,
         };
-        let value = (self.0.rule)(&inputs)?;
+        let value = (self.0.rule)(&operands)?;
         // A machine's pointers are wider than their nominal size, and must survive a copy.
         Some(if self.only_moves_bits() { value } else { value & result.mask() })
     }

@@ -1,12 +1,10 @@
 //! The ways to make a case smaller. None needs to keep its behaviour: the test is the judge.
 
-use super::Case;
-use crate::analysis::{Cfg, Dominators};
+use super::block_cuts::{Arm, BlockCut};
+use super::case::Case;
+use super::value_cuts::ValueCut;
 use crate::edit::cleanup_cfg;
-use crate::ir::{
-    Block, DerefStep, Effect, Function, Inst, Intrinsic, Jump, Module, Operand, Replacements, Seam,
-    Size, Value, Var,
-};
+use crate::ir::{Block, DerefStep, Function, Module, Value, Var};
 use crate::pass::{GivenOption, Options, Pass};
 use crate::pipeline::{Invocation, Item, Pipeline};
 use crate::{passes, presets};
@@ -26,36 +24,12 @@ pub(super) enum Cut {
     Values(ValueCut),
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum BlockCut {
-    Branch(bool),
-    Loop,
-    /// Keeps the loop's body, to run once.
-    Repetition,
-    Jump,
-    Unreachable,
-    /// Of a block that ends in a plain goto, which its predecessors now take.
-    Detour,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum ValueCut {
-    Effect,
-    /// Replaces a value by this one of its operands.
-    Bypass(usize),
-    Constant(u64),
-    /// Replaces a word by the lane's number: the shortest way to a divergent value.
-    Lane,
-    /// Replaces a value by the nearest of its size that dominates it.
-    Reuse,
-}
-
 /// Those that remove most come first.
 pub(super) const CUTS: [Cut; 29] = [
     Cut::Passes,
     Cut::Functions,
-    Cut::Blocks(BlockCut::Branch(false)),
-    Cut::Blocks(BlockCut::Branch(true)),
+    Cut::Blocks(BlockCut::Branch { kept: Arm::Else }),
+    Cut::Blocks(BlockCut::Branch { kept: Arm::Then }),
     Cut::Blocks(BlockCut::Unreachable),
     Cut::Values(ValueCut::Effect),
     Cut::Blocks(BlockCut::Loop),
@@ -83,64 +57,113 @@ pub(super) const CUTS: [Cut; 29] = [
     Cut::Header,
 ];
 
-/// The index of a function, and of a block or a value in it; or of an item of the pipeline.
-pub(super) type Site = (usize, u32);
+/// A place where a cut can be made. Functions and items of the pipeline go by their indices.
+#[derive(Clone, Copy)]
+pub(super) enum Site {
+    WholeCase,
+    Item(usize),
+    Function(usize),
+    Block { function: usize, block: Block },
+    Value { function: usize, value: Value },
+}
 
 impl Cut {
+    /// Items and functions come last first, so that removing one leaves the other indices right.
     pub fn sites(self, case: &Case) -> Vec<Site> {
-        let functions = case.module.functions.iter().enumerate();
-        let in_each = |sites: &dyn Fn(&Function) -> Vec<u32>| {
-            let of = |(index, func)| sites(func).into_iter().map(move |site| (index, site));
-            functions.clone().flat_map(of).collect()
-        };
+        let functions = &case.module.functions;
+        let mut sites = Vec::new();
         match self {
-            Self::Passes => (0..case.pipeline.items.len()).rev().map(|item| (item, 0)).collect(),
+            Self::Passes => sites.extend((0..case.pipeline.items.len()).rev().map(Site::Item)),
             Self::Functions => {
-                let all = (0..functions.len()).rev();
-                all.filter(|&index| index != case.module.entry()).map(|index| (index, 0)).collect()
+                let others = (0..functions.len()).filter(|&index| index != case.module.entry());
+                sites.extend(others.rev().map(Site::Function));
             }
-            Self::FirstPass | Self::Tidy(_) | Self::Unroll { .. } | Self::Header => vec![(0, 0)],
-            Self::Blocks(cut) => in_each(&|func| cut.sites(func).map(|block| block.0).collect()),
-            Self::Values(cut) => in_each(&|func| {
-                let values = func.placed().rev().map(|(_, value)| value);
-                values.filter(|&value| cut.fits(func, &func[value])).map(|value| value.0).collect()
-            }),
-        }
-    }
-
-    pub fn apply(self, Case { module, pipeline }: &mut Case, sites: &[Site]) {
-        match self {
-            Self::Passes => sites.iter().for_each(|&(item, _)| *pipeline = pipeline.without(item)),
-            Self::FirstPass => {
-                if let Some(Item::Pass(_)) = pipeline.items.first() {
-                    Pipeline { items: vec![pipeline.items.remove(0)] }.run(module);
+            Self::FirstPass | Self::Tidy(_) | Self::Unroll { .. } | Self::Header => {
+                sites.push(Site::WholeCase);
+            }
+            Self::Blocks(cut) => {
+                for (function, func) in functions.iter().enumerate() {
+                    sites.extend(cut.sites(func).map(|block| Site::Block { function, block }));
                 }
             }
-            Self::Functions => sites.iter().for_each(|&(at, _)| _ = module.functions.remove(at)),
-            Self::Header => drop_header(module),
-            Self::Tidy(passes) => tidy(module, Pipeline::of(passes)),
-            Self::Unroll { max_trips } => tidy(module, unrolling(max_trips)),
-            Self::Blocks(cut) => edit(module, sites, Block, |func, blocks| cut.apply(func, blocks)),
-            Self::Values(cut) => edit(module, sites, Value, |func, values| cut.apply(func, values)),
+            Self::Values(cut) => {
+                for (function, func) in functions.iter().enumerate() {
+                    sites.extend(cut.sites(func).map(|value| Site::Value { function, value }));
+                }
+            }
+        }
+        sites
+    }
+
+    pub fn apply(self, case: &mut Case, sites: &[Site]) {
+        match self {
+            Self::Passes | Self::Functions => remove(case, sites),
+            Self::FirstPass => run_first_pass(case),
+            Self::Header => drop_header(&mut case.module),
+            Self::Tidy(passes) => run_with_dce(&mut case.module, Pipeline::of(passes)),
+            Self::Unroll { max_trips } => run_with_dce(&mut case.module, unrolling(max_trips)),
+            Self::Blocks(cut) => cut_blocks(&mut case.module, cut, sites),
+            Self::Values(cut) => cut_values(&mut case.module, cut, sites),
         }
     }
 }
 
-fn edit<T>(
-    module: &mut Module,
-    sites: &[Site],
-    id: fn(u32) -> T,
-    cut: impl Fn(&mut Function, &[T]),
-) {
-    for group in sites.chunk_by(|a, b| a.0 == b.0) {
-        let func = &mut module.functions[group[0].0];
-        cut(func, &group.iter().map(|site| id(site.1)).collect::<Vec<_>>());
-        cleanup_cfg(func);
+impl Site {
+    fn block_in(self, wanted: usize) -> Option<Block> {
+        match self {
+            Self::Block { function, block } if function == wanted => Some(block),
+            _ => None,
+        }
     }
-    tidy(module, Pipeline::default());
+
+    fn value_in(self, wanted: usize) -> Option<Value> {
+        match self {
+            Self::Value { function, value } if function == wanted => Some(value),
+            _ => None,
+        }
+    }
 }
 
-fn tidy(module: &mut Module, first: Pipeline) {
+fn remove(case: &mut Case, sites: &[Site]) {
+    for &site in sites {
+        if let Site::Item(index) = site {
+            case.pipeline = case.pipeline.without(index);
+        } else if let Site::Function(index) = site {
+            case.module.functions.remove(index);
+        }
+    }
+}
+
+fn run_first_pass(case: &mut Case) {
+    if let Some(Item::Pass(_)) = case.pipeline.items.first() {
+        let first = case.pipeline.items.remove(0);
+        Pipeline { items: vec![first] }.run(&mut case.module);
+    }
+}
+
+fn cut_blocks(module: &mut Module, cut: BlockCut, sites: &[Site]) {
+    for (index, func) in module.functions.iter_mut().enumerate() {
+        let blocks: Vec<_> = sites.iter().filter_map(|site| site.block_in(index)).collect();
+        if !blocks.is_empty() {
+            cut.apply(func, &blocks);
+            cleanup_cfg(func);
+        }
+    }
+    run_with_dce(module, Pipeline::default());
+}
+
+fn cut_values(module: &mut Module, cut: ValueCut, sites: &[Site]) {
+    for (index, func) in module.functions.iter_mut().enumerate() {
+        let values: Vec<_> = sites.iter().filter_map(|site| site.value_in(index)).collect();
+        if !values.is_empty() {
+            cut.apply(func, &values);
+            cleanup_cfg(func);
+        }
+    }
+    run_with_dce(module, Pipeline::default());
+}
+
+fn run_with_dce(module: &mut Module, first: Pipeline) {
     first.then(Pipeline::of(&[&passes::dce::PASS])).run(module);
 }
 
@@ -153,134 +176,12 @@ fn unrolling(max_trips: u64) -> Pipeline {
 fn drop_header(module: &mut Module) {
     module.header.clear();
     module.declarations.clear();
-    let names_global = |func: &Function| {
-        let mut derefs = func.placed().filter_map(|(_, value)| func[value].as_deref());
-        derefs.any(|deref| matches!(deref.step, DerefStep::Var(Var::Global(_))))
-    };
-    if !module.functions.iter().any(names_global) {
+    if !module.functions.iter().any(names_a_global) {
         module.globals.clear();
     }
 }
 
-impl BlockCut {
-    fn sites(self, func: &Function) -> impl Iterator<Item = Block> {
-        let reachable = Cfg::new(func).reachable(func);
-        func.layout.iter().copied().filter(move |&block| match self {
-            Self::Branch(_) => func[block].seam.condition().is_some(),
-            Self::Loop | Self::Repetition => func[block].seam == Seam::Loop,
-            Self::Jump => func[block].jump.is_some(),
-            Self::Unreachable => !reachable[block] && !func.is_structured(),
-            Self::Detour => matches!(func[block].seam, Seam::Goto(_)) && block != func.entry(),
-        })
-    }
-
-    fn apply(self, func: &mut Function, blocks: &[Block]) {
-        let cfg = Cfg::new(func);
-        let (structure, mut dropped) = (&cfg.structure, vec![false; func.layout.len()]);
-        for &block in blocks {
-            let at = cfg.position(block);
-            match (self, func[block].seam) {
-                (Self::Branch(taken), Seam::If(_)) => {
-                    dropped[structure.if_at(at).arm(!taken)].fill(true);
-                    let last = func.layout[*structure.if_at(at).arm(taken).end()];
-                    (func[block].seam, func[last].seam) = (Seam::Join, Seam::Join);
-                }
-                (Self::Branch(taken), Seam::Branch { then, otherwise, .. }) => {
-                    func[block].seam = Seam::Goto(if taken { then } else { otherwise });
-                }
-                (Self::Loop, _) => {
-                    dropped[structure.loops[structure.loop_at(at)].positions()].fill(true);
-                    func[block].seam = Seam::Join;
-                }
-                (Self::Repetition, _) => unwrap_loop(func, &cfg, at),
-                (Self::Jump, _) => func[block].jump = None,
-                (Self::Unreachable, _) => dropped[at] = retarget(func, block, Function::END),
-                (Self::Detour, Seam::Goto(next)) => dropped[at] = retarget(func, block, next),
-                _ => {}
-            }
-        }
-        func.layout.retain(|&block| !dropped[cfg.position(block)]);
-    }
-}
-
-fn unwrap_loop(func: &mut Function, cfg: &Cfg, before: usize) {
-    let id = cfg.structure.loop_at(before);
-    let span = cfg.structure.loops[id];
-    for at in [before, span.body_last, span.last] {
-        func.blocks[func.layout[at]].seam = Seam::Join;
-    }
-    for at in span.positions().filter(|&at| cfg.structure.innermost_loop(at) == Some(id)) {
-        let jump = &mut func.blocks[func.layout[at]].jump;
-        jump.take_if(|jump| matches!(jump, Jump::Break | Jump::Continue));
-    }
-}
-
-/// Returns whether no goto leads to `old` any more.
-fn retarget(func: &mut Function, old: Block, new: Block) -> bool {
-    let targets = func.blocks.values_mut().flat_map(|data| data.seam.targets_mut());
-    targets.filter(|target| **target == old).for_each(|target| *target = new);
-    old != new
-}
-
-impl ValueCut {
-    fn fits(self, func: &Function, inst: &Inst) -> bool {
-        match self {
-            Self::Effect => inst.effect() == Effect::Writes && !inst.has_result(),
-            _ if !inst.has_result() || inst.is_literal() || inst.as_deref().is_some() => false,
-            Self::Bypass(index) => {
-                let stands_in = |operand: &Operand| can_stand_in(&func[operand.value], inst);
-                inst.operands.get(index).is_some_and(stands_in)
-            }
-            Self::Lane => inst.size == Size::WORD,
-            Self::Constant(_) | Self::Reuse => true,
-        }
-    }
-
-    fn apply(self, func: &mut Function, values: &[Value]) {
-        let (mut replacements, mut chosen) =
-            (Replacements::default(), func.insts.side_table(false));
-        values.iter().for_each(|&value| chosen[value] = true);
-        match self {
-            Self::Effect => _ = func.retain_insts(|value| !chosen[value]),
-            Self::Bypass(index) => {
-                for &value in values {
-                    replacements.insert(value, func[value].operands[index].value);
-                }
-            }
-            Self::Constant(bits) => {
-                overwrite(func, values, |size| Inst::constant(size, (0..size.width).map(|_| bits)));
-            }
-            Self::Lane => {
-                overwrite(func, values, |size| {
-                    Inst::intrinsic(Intrinsic::LoadLocalInvocationIndex, size, &[])
-                });
-            }
-            Self::Reuse => {
-                let dominators = Dominators::new(func, &Cfg::new(func));
-                for (block, value) in func.placed().filter(|&(_, value)| chosen[value]) {
-                    let upwards =
-                        dominators.ancestors(block).flat_map(|b| func[b].insts.iter().rev());
-                    let mut earlier = upwards.skip_while(|&&other| other != value).skip(1);
-                    let fits =
-                        |other: &Inst| can_stand_in(other, &func[value]) && !other.is_literal();
-                    if let Some(&nearest) = earlier.find(|&&other| fits(&func[other])) {
-                        replacements.insert(value, nearest);
-                    }
-                }
-            }
-        }
-        func.replace_values(replacements);
-    }
-}
-
-fn overwrite(func: &mut Function, values: &[Value], with: impl Fn(Size) -> Inst) {
-    for &value in values {
-        let inst = with(func[value].size);
-        func[value].turn_into(inst);
-    }
-    func.layout.clone().into_iter().for_each(|block| func.bring_phis_to_front(block));
-}
-
-fn can_stand_in(other: &Inst, inst: &Inst) -> bool {
-    other.size == inst.size && other.as_deref().is_none()
+fn names_a_global(func: &Function) -> bool {
+    let mut derefs = func.placed().filter_map(|(_, value)| func[value].as_deref());
+    derefs.any(|deref| matches!(deref.step, DerefStep::Var(Var::Global(_))))
 }

@@ -1,9 +1,10 @@
 //! What has to stay the same while a case shrinks.
 
-use super::Case;
-use crate::check::{Difference, Relation, Trials, Verdict, compare_trials};
-use crate::driver::Driver;
+use super::case::Case;
+use crate::check::{CheckedSteps, Difference, Relation, Trials, Verdict, compare_trials};
 use crate::machine::{Inputs, Machine};
+use crate::pass::Pass;
+use crate::passes::lcssa;
 
 #[derive(Clone, Debug)]
 pub struct Failure {
@@ -17,13 +18,19 @@ pub struct Failure {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Symptom {
-    /// After the pass of this name.
-    Invalid(&'static str),
-    Differs(&'static str),
+    /// After this pass.
+    Invalid(&'static Pass),
+    Differs(&'static Pass),
     /// Without `lcssa` they would disagree for a duller reason, so it has to stay.
     MachinesDisagree {
         after_lcssa: bool,
     },
+}
+
+struct Finding {
+    symptom: Symptom,
+    /// If the symptom is one.
+    difference: Option<Box<Difference>>,
 }
 
 const SPARE_FUEL: u64 = 1_000;
@@ -31,7 +38,7 @@ const SPARE_FUEL: u64 = 1_000;
 impl Failure {
     /// The first thing that goes wrong with the case.
     pub fn find(case: &Case, trials: &Trials, machine: Machine) -> Option<Self> {
-        let (symptom, difference) = first_symptom(case, trials, machine, None)?;
+        let Finding { symptom, difference } = first_finding(case, trials, machine, None)?;
         let steps = difference.as_ref().map_or(0, |difference| difference.steps);
         let inputs = difference.map(|difference| difference.inputs);
         Some(Self { symptom, inputs, trials: trials.clone(), fuel: steps + SPARE_FUEL })
@@ -39,46 +46,38 @@ impl Failure {
 
     pub fn recurs_in(&self, case: &Case) -> bool {
         let machine = match self.symptom {
+            Symptom::Invalid(_) | Symptom::Differs(_) => Machine::Lane,
             Symptom::MachinesDisagree { .. } => Machine::Wave,
-            _ => Machine::Lane,
         };
-        let found = first_symptom(case, &self.trials, machine, Some(self.fuel));
-        found.is_some_and(|(symptom, _)| symptom == self.symptom)
+        let finding = first_finding(case, &self.trials, machine, Some(self.fuel));
+        finding.is_some_and(|finding| finding.symptom == self.symptom)
     }
 }
 
-/// With the difference, if the symptom is one.
-fn first_symptom(
+fn first_finding(
     case: &Case,
     trials: &Trials,
     machine: Machine,
     fuel: Option<u64>,
-) -> Option<(Symptom, Option<Difference>)> {
-    let difference = |before: &_, after: &_, relation| match compare_trials(
-        before, after, trials, relation, fuel,
-    ) {
-        Verdict::Differs(difference) => Some(*difference),
-        _ => None,
-    };
-    let mut module = case.module.clone();
-    let mut driver = Driver::new(&case.pipeline, &module);
-    let (mut before, mut after_lcssa) = (module.clone(), false);
-    while let Some(step) = driver.step(&mut module) {
-        let pass = step.invocation.pass.name;
-        after_lcssa |= pass == "lcssa";
-        if step.is_at_fault {
-            return Some((Symptom::Invalid(pass), None));
+) -> Option<Finding> {
+    let mut steps = CheckedSteps::new(&case.pipeline, case.module.clone(), trials).with_fuel(fuel);
+    let mut after_lcssa = false;
+    for step in &mut steps {
+        let pass = step.progress.invocation.pass;
+        after_lcssa |= *pass == lcssa::PASS;
+        if step.progress.is_at_fault {
+            return Some(Finding { symptom: Symptom::Invalid(pass), difference: None });
         }
-        if step.changed && driver.violations.is_empty() {
-            if let Some(found) = difference(&before, &module, Relation::OwnPass) {
-                return Some((Symptom::Differs(pass), Some(found)));
-            }
-            before = module.clone();
+        if let Some(Verdict::Differs(difference)) = step.verdict {
+            return Some(Finding { symptom: Symptom::Differs(pass), difference: Some(difference) });
         }
     }
     if machine != Machine::Wave {
         return None;
     }
-    let found = difference(&module, &module, Relation::Machines)?;
-    Some((Symptom::MachinesDisagree { after_lcssa }, Some(found)))
+    let result = steps.module();
+    let verdict = compare_trials(result, result, trials, Relation::Machines, fuel);
+    let Verdict::Differs(difference) = verdict else { return None };
+    let symptom = Symptom::MachinesDisagree { after_lcssa };
+    Some(Finding { symptom, difference: Some(difference) })
 }

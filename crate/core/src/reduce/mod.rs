@@ -3,21 +3,36 @@
 //! Each kind of cut has a list of sites. It is tried on all of them, then on halves, and so on down
 //! to single sites, as in delta debugging; and the kinds take turns until none makes progress.
 
+mod block_cuts;
+mod case;
 mod cuts;
 mod failure;
+mod value_cuts;
 
+use std::ops::ControlFlow;
+
+pub use case::Case;
 pub use failure::{Failure, Symptom};
 
-use crate::ir::{Function, Module};
-use crate::pipeline::Pipeline;
+use crate::ir::Module;
 use crate::text::{print_short, read};
 use crate::verify::verify;
-use cuts::CUTS;
+use cuts::{CUTS, Cut};
 
-#[derive(Clone, Debug)]
-pub struct Case {
-    pub module: Module,
-    pub pipeline: Pipeline,
+/// A case that the test accepts always replaces the current one, so the test can show progress.
+pub fn reduce(case: Case, test: &mut dyn FnMut(&Case) -> Answer) -> Case {
+    let mut reducer = Reducer { allowed: Validity::of(&case.module), case, test };
+    loop {
+        let weight_before = reducer.case.weight();
+        for cut in CUTS {
+            if reducer.try_cut(cut).is_break() {
+                return reducer.case;
+            }
+        }
+        if reducer.case.weight() == weight_before {
+            return reducer.case;
+        }
+    }
 }
 
 /// What a test says of a smaller case.
@@ -34,35 +49,49 @@ impl From<bool> for Answer {
     }
 }
 
-/// A case that the test accepts always replaces the current one, so the test can show progress.
-pub fn reduce(mut case: Case, test: &mut dyn FnMut(&Case) -> Answer) -> Case {
-    let allowed = Validity::of(&case.module);
-    loop {
-        let before = case.weight();
-        for cut in CUTS {
-            let mut chunk = cut.sites(&case).len();
-            while chunk > 0 {
-                let (mut sites, mut start) = (cut.sites(&case), 0);
-                while start < sites.len() {
-                    let mut smaller = case.clone();
-                    cut.apply(&mut smaller, &sites[start..sites.len().min(start + chunk)]);
-                    let is_candidate = smaller.weight() < case.weight()
-                        && Validity::of(&smaller.module) <= allowed;
-                    match if is_candidate { test(&smaller) } else { Answer::Passes } {
-                        Answer::StillFails => {
-                            case = smaller;
-                            sites = cut.sites(&case);
-                        }
-                        Answer::Passes => start += chunk,
-                        Answer::Stop => return case,
-                    }
+struct Reducer<'a> {
+    /// The smallest so far.
+    case: Case,
+    allowed: Validity,
+    test: &'a mut dyn FnMut(&Case) -> Answer,
+}
+
+impl Reducer<'_> {
+    /// Breaks if the test asks to stop.
+    fn try_cut(&mut self, cut: Cut) -> ControlFlow<()> {
+        let mut chunk_size = cut.sites(&self.case).len();
+        while chunk_size > 0 {
+            self.try_each_chunk(cut, chunk_size)?;
+            chunk_size /= 2;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn try_each_chunk(&mut self, cut: Cut, chunk_size: usize) -> ControlFlow<()> {
+        let mut sites = cut.sites(&self.case);
+        let mut start = 0;
+        while start < sites.len() {
+            let end = sites.len().min(start + chunk_size);
+            let mut smaller = self.case.clone();
+            cut.apply(&mut smaller, &sites[start..end]);
+            match self.judge(&smaller) {
+                Answer::StillFails => {
+                    self.case = smaller;
+                    sites = cut.sites(&self.case);
                 }
-                chunk /= 2;
+                Answer::Passes => start += chunk_size,
+                Answer::Stop => return ControlFlow::Break(()),
             }
         }
-        if case.weight() == before {
-            return case;
+        ControlFlow::Continue(())
+    }
+
+    fn judge(&mut self, candidate: &Case) -> Answer {
+        let is_lighter = candidate.weight() < self.case.weight();
+        if !is_lighter || Validity::of(&candidate.module) > self.allowed {
+            return Answer::Passes;
         }
+        (self.test)(candidate)
     }
 }
 
@@ -85,22 +114,4 @@ impl Validity {
             _ => Self::InvisiblyInvalid,
         }
     }
-}
-
-impl Case {
-    /// Every accepted cut lowers this, so reduction ends.
-    fn weight(&self) -> (usize, usize) {
-        let Module { header, globals, declarations, functions } = &self.module;
-        let bodies: usize = functions.iter().map(weight).sum();
-        (self.pipeline.items.len(), header.len() + globals.len() + declarations.len() + bodies)
-    }
-}
-
-/// Roughly, four for each line that the short form spends.
-fn weight(func: &Function) -> usize {
-    let insts = func.placed().map(|(_, value)| if func[value].is_literal() { 1 } else { 4 });
-    let ends = func.layout.iter().map(|&block| {
-        4 + usize::from(func[block].jump.is_some()) + func[block].seam.condition().map_or(0, |_| 4)
-    });
-    insts.chain(ends).sum::<usize>() + func.declared.len()
 }

@@ -3,21 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use phiscope_core::analysis::{Cfg, loop_facts};
-use phiscope_core::check::Verdict;
+use phiscope_core::check::{CheckedSteps, Trials, Verdict};
 use phiscope_core::ir::Module;
 use phiscope_core::machine::{Inputs, Machine};
-use phiscope_core::pass::OptionKind;
-use phiscope_core::passes::PASSES;
+use phiscope_core::passes::{PASSES, continue_constructs};
+use phiscope_core::pipeline::{Invocation, Item, Pipeline};
+use phiscope_core::presets;
 use phiscope_core::recorder::Recorder;
 use phiscope_core::text::print_mesa;
 use phiscope_core::verify::verify;
 use phiscope_testkit::{files, test_path};
 use serde_json::Value as Json;
 
-use crate::support::{after, buffer, checked, loops, phis, pipeline, read_file};
+use crate::support::{after, buffer, harmless_flags, loops, phis, read_file};
 
 struct Program {
-    path: PathBuf,
     module: Module,
     expected: Json,
 }
@@ -26,11 +26,7 @@ fn programs(name: &str) -> impl Iterator<Item = Program> + use<> {
     files(&test_path("corpus"), &format!("/{name}")).into_iter().map(|path| {
         // A failing test shows its output, and so which file it had come to.
         println!("{}", path.display());
-        Program {
-            module: read_file(&path),
-            expected: json(&path.with_file_name("expected.json")),
-            path,
-        }
+        Program { module: read_file(&path), expected: json(&path.with_file_name("expected.json")) }
     })
 }
 
@@ -59,30 +55,35 @@ fn runnable_programs() -> impl Iterator<Item = Program> {
 #[test]
 fn buffer_1_holds_after_each_pass() {
     let inputs = inputs();
-    let with_options = PASSES.iter().flat_map(|pass| {
-        let flags = pass
-            .options
-            .iter()
-            .filter(|option| option.kind != OptionKind::Fault && option.default_number().is_none());
-        flags.map(|option| format!("{}({})", pass.name, option.name)).chain([pass.name.into()])
-    });
-    let invocations: Vec<_> = with_options.chain([String::new()]).collect();
-    for Program { module, expected, .. } in runnable_programs() {
+    for Program { module, expected } in runnable_programs() {
+        let expected = words(&expected["buffer_1"]);
+        assert_eq!(buffer(&module, Machine::Lane, &inputs, 1), expected);
         let was_valid = verify(&module).is_empty();
-        for pass in &invocations {
+        for invocation in each_pass_with_each_flag() {
+            let may_be_invalid =
+                !was_valid || invocation.options.has(continue_constructs::NO_REPAIR);
+            let pipeline = Pipeline { items: vec![Item::Pass(invocation)] };
             let mut module = module.clone();
-            let violations = pipeline(pass).run(&mut module);
-            assert!(violations.is_empty() || !was_valid || pass.contains("no_repair"), "{pass}");
-            let found = buffer(&module, Machine::Lane, &inputs, 1);
-            assert_eq!(found, words(&expected["buffer_1"]), "{pass}");
+            let violations = pipeline.run(&mut module);
+            assert!(violations.is_empty() || may_be_invalid, "{pipeline}");
+            assert_eq!(buffer(&module, Machine::Lane, &inputs, 1), expected, "{pipeline}");
         }
     }
+}
+
+fn each_pass_with_each_flag() -> Vec<Invocation> {
+    let mut invocations = Vec::new();
+    for pass in PASSES {
+        invocations.push(Invocation::new(pass, &[]));
+        invocations.extend(harmless_flags(pass).map(|flag| Invocation::new(pass, &[flag])));
+    }
+    invocations
 }
 
 #[test]
 fn buffer_1_holds_after_full_on_both_machines() {
     let inputs = inputs();
-    for Program { module, expected, .. } in runnable_programs() {
+    for Program { module, expected } in runnable_programs() {
         let module = after(&module, "full");
         for machine in [Machine::Lane, Machine::Wave] {
             let found = buffer(&module, machine, &inputs, 1);
@@ -103,20 +104,28 @@ fn full_reaches_a_fixed_point() {
 
 #[test]
 fn every_step_of_full_agrees_on_programs_without_expected_values() {
-    let raw = ["/raw.nir", "/raw-goto.nir"].map(|name| files(&test_path("corpus"), name));
-    for path in raw.concat().into_iter().chain(files(&test_path("corpus/graphics"), ".nir")) {
-        let (_, verdicts) = checked(&read_file(&path), "full", None);
-        assert!(!verdicts.is_empty());
-        for (step, verdict) in verdicts {
-            let agrees = matches!(verdict, Verdict::Agrees { .. });
-            assert!(agrees, "{}: {step}: {verdict:?}", path.display());
+    let mut paths = files(&test_path("corpus"), "/raw.nir");
+    paths.extend(files(&test_path("corpus"), "/raw-goto.nir"));
+    paths.extend(files(&test_path("corpus/graphics"), ".nir"));
+    for path in paths {
+        println!("{}", path.display());
+        let mut compared = 0;
+        for step in CheckedSteps::new(&presets::full(), read_file(&path), &Trials::seeded()) {
+            let pass = step.progress.invocation;
+            assert!(step.violations.is_empty(), "{pass}: {:?}", step.violations);
+            assert_eq!(step.progress.remark, None, "{pass}");
+            if let Some(verdict) = step.verdict {
+                assert!(matches!(verdict, Verdict::Agrees { .. }), "{pass}: {verdict:?}");
+                compared += 1;
+            }
         }
+        assert!(compared > 0);
     }
 }
 
 #[test]
 fn vars_to_ssa_places_no_more_phis_than_mesa() {
-    for Program { module, expected, .. } in programs("vars.nir") {
+    for Program { module, expected } in programs("vars.nir") {
         let placed = phis(&after(&module, "vars_to_ssa"));
         assert!(placed <= count(&expected["phis_after_vars_to_ssa"]), "{placed}");
     }
@@ -124,7 +133,7 @@ fn vars_to_ssa_places_no_more_phis_than_mesa() {
 
 #[test]
 fn lcssa_adds_the_phis_that_mesa_adds() {
-    for Program { module, expected, .. } in programs("ssa.nir") {
+    for Program { module, expected } in programs("ssa.nir") {
         for (key, pass) in [
             ("all", "lcssa"),
             ("skip_invariants", "lcssa(skip_invariants)"),
@@ -138,8 +147,9 @@ fn lcssa_adds_the_phis_that_mesa_adds() {
 
 #[test]
 fn loop_facts_match_mesas_or_say_more() {
-    for Program { module, expected, .. } in programs("ssa.nir") {
-        let (func, mesas) = (&module.functions[0], expected["loops"].as_array().unwrap());
+    for Program { module, expected } in programs("ssa.nir") {
+        let func = &module.functions[0];
+        let mesas = expected["loops"].as_array().unwrap();
         let facts = loop_facts(func, &Cfg::new(func), &mut Recorder::off());
         assert_eq!(facts.len(), mesas.len());
         for (ours, mesa) in facts.values().zip(mesas) {
@@ -156,7 +166,7 @@ fn loop_facts_match_mesas_or_say_more() {
 
 #[test]
 fn unrolling_leaves_no_more_loops_than_mesa() {
-    for Program { module, expected, .. } in programs("ssa.nir") {
+    for Program { module, expected } in programs("ssa.nir") {
         for passes in ["repeat(loop_unroll, cleanup)", "full"] {
             let left = loops(&after(&module, passes));
             assert!(left <= count(&expected["loops_after_unroll"]), "{passes} leaves {left}");
@@ -180,7 +190,7 @@ fn divergence_marks_equal_mesas() {
 
 #[test]
 fn repair_adds_no_more_phis_than_mesa() {
-    for Program { module, expected, .. } in programs("broken.nir") {
+    for Program { module, expected } in programs("broken.nir") {
         assert!(!verify(&module).is_empty());
         let added = phis(&after(&module, "repair_ssa")) - phis(&module);
         assert!(added <= count(&expected["repair_phis_added"]), "{added}");
@@ -189,19 +199,24 @@ fn repair_adds_no_more_phis_than_mesa() {
 
 #[test]
 fn structurized_gotos_are_no_larger_than_mesas_in_total() {
-    let (mut ours, mut mesas) = ([0, 0], [0, 0]);
-    for Program { path, module, expected } in programs("goto.nir") {
+    let mut ours = Totals::default();
+    let mut mesas = Totals::default();
+    for Program { module, expected } in programs("goto.nir") {
         let module = after(&module, "lower_goto_ifs, vars_to_ssa");
-        assert!(module.functions[0].is_structured(), "{}", path.display());
+        assert!(module.functions[0].is_structured());
         if expected["mesa"].is_object() {
-            let sizes = [("blocks", module.functions[0].layout.len()), ("phis", phis(&module))];
-            println!("{sizes:?} against {}", expected["mesa"]);
-            for (index, (key, size)) in sizes.into_iter().enumerate() {
-                ours[index] += size;
-                mesas[index] += count(&expected["mesa"][key]);
-            }
+            ours.blocks += module.functions[0].layout.len();
+            ours.phis += phis(&module);
+            mesas.blocks += count(&expected["mesa"]["blocks"]);
+            mesas.phis += count(&expected["mesa"]["phis"]);
         }
     }
-    println!("{ours:?} against {mesas:?} in total");
-    assert!(ours[0] <= mesas[0] && ours[1] <= mesas[1]);
+    assert!(mesas.blocks > 0, "no program says what Mesa makes of it");
+    assert!(ours.blocks <= mesas.blocks && ours.phis <= mesas.phis, "{ours:?} against {mesas:?}");
+}
+
+#[derive(Debug, Default)]
+struct Totals {
+    blocks: usize,
+    phis: usize,
 }

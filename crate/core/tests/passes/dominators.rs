@@ -23,8 +23,8 @@ fn dominators_agree_with_petgraph() {
         let edges = |&from: &Block| cfg.succs(from).iter().map(move |to| (from.0, to.0));
         let graph = DiGraph::<(), ()>::from_edges(func.layout.iter().flat_map(edges));
         let node = |block: Block| NodeIndex::new(block.index());
-        let (ours, theirs) =
-            (Dominators::new(&func, &cfg), simple_fast(&graph, node(func.entry())));
+        let ours = Dominators::new(&func, &cfg);
+        let theirs = simple_fast(&graph, node(func.entry()));
         for &block in &func.layout {
             assert_eq!(ours.parent(block).map(node), theirs.immediate_dominator(node(block)));
             let above: Vec<_> = theirs.dominators(node(block)).into_iter().flatten().collect();

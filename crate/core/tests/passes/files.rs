@@ -1,24 +1,26 @@
 //! The cases under `tests/passes`. Each `// passes:` line of a case names a pipeline, whose result
 //! is kept in the `.expected` file beside it; `UPDATE_EXPECT=1` rewrites those.
 //!
-//! Every step must agree, unless the next line is `// shows: TEXT`: then the checker must say that.
-//! With `// machine: wave` the two machines are compared too.
+//! Every step must agree, unless the next line is `// shows: TEXT`: then a problem must say that.
+//! A fault that leaves a right but longer program is a problem too.
+//! With `// machine: wave` the two machines are compared as well.
 
 use std::fmt::Write;
 use std::path::Path;
 
 use expect_test::expect_file;
 use phiscope_core::analysis::{Cfg, Complexity, loop_facts};
-use phiscope_core::check::{Relation, Verdict, compare};
-use phiscope_core::driver::Driver;
+use phiscope_core::check::{CheckedSteps, Relation, Trials, Verdict, compare};
 use phiscope_core::ir::Module;
-use phiscope_core::pass::OptionKind;
-use phiscope_core::passes::PASSES;
+use phiscope_core::pass::{OptionKind, Pass, PassOption};
+use phiscope_core::passes::{PASSES, divergence, loop_analyze};
+use phiscope_core::pipeline::{Invocation, Item, Pipeline};
 use phiscope_core::recorder::Recorder;
 use phiscope_core::text::{print_mesa, print_short};
+use phiscope_core::verify::verify;
 use phiscope_testkit::{files, test_path};
 
-use crate::support::{parse, pipeline};
+use crate::support::{count_insts, parse, pipeline};
 
 #[test]
 fn cases_give_what_is_expected() {
@@ -30,74 +32,100 @@ fn cases_give_what_is_expected() {
 
 #[test]
 fn every_fault_has_a_case_that_shows_it() {
-    let read = |path| std::fs::read_to_string(path).unwrap();
-    let cases: Vec<_> = files(&test_path("passes/faults"), ".nir").into_iter().map(read).collect();
-    for fault in PASSES
-        .iter()
-        .flat_map(|pass| pass.options)
-        .filter(|option| option.kind == OptionKind::Fault)
-    {
-        let tells_apart = |case: &String| {
-            let (faulty, right): (Vec<_>, Vec<_>) =
-                runs(case).partition(|(passes, _)| passes.contains(fault.name));
-            let is_caught = |(_, shows): &Run| shows.is_some() || fault.name == "single_pass";
-            faulty.iter().any(is_caught) && right.iter().any(|(_, shows)| shows.is_none())
-        };
-        assert!(cases.iter().any(tells_apart), "{}", fault.name);
+    let mut cases = Vec::new();
+    for path in files(&test_path("passes/faults"), ".nir") {
+        cases.push(std::fs::read_to_string(path).unwrap());
+    }
+    for pass in PASSES {
+        for &fault in pass.options.iter().filter(|option| option.kind == OptionKind::Fault) {
+            assert!(cases.iter().any(|case| shows_fault(case, pass, fault)), "{}", fault.name);
+        }
     }
 }
 
-/// A pipeline, and what is wrong with it.
-type Run<'a> = (&'a str, Option<&'a str>);
+/// A `// passes:` line.
+struct Run<'a> {
+    passes: &'a str,
+    pipeline: Pipeline,
+    /// What is wrong with it.
+    shows: Option<&'a str>,
+}
 
-fn runs(case: &str) -> impl Iterator<Item = Run<'_>> {
-    case.split("// passes:").skip(1).map(|rest| {
-        let (passes, following) = rest.split_once('\n').unwrap();
-        (passes.trim(), following.lines().next().and_then(|next| next.strip_prefix("// shows: ")))
-    })
+fn runs(case: &str) -> Vec<Run<'_>> {
+    let mut runs = Vec::new();
+    for rest in case.split("// passes:").skip(1) {
+        let mut lines = rest.lines();
+        let passes = lines.next().unwrap().trim();
+        let shows = lines.next().and_then(|line| line.strip_prefix("// shows: "));
+        runs.push(Run { passes, pipeline: pipeline(passes), shows });
+    }
+    assert!(!runs.is_empty(), "the case has no `// passes:` line");
+    runs
+}
+
+/// Whether the case runs the pass with the fault and without, and only the fault has a problem.
+fn shows_fault(case: &str, pass: &Pass, fault: PassOption) -> bool {
+    let mut fails_with_it = false;
+    let mut passes_without_it = false;
+    for run in runs(case) {
+        for invocation in invocations(&run.pipeline).filter(|invocation| invocation.pass == pass) {
+            if invocation.options.has(fault) {
+                fails_with_it |= run.shows.is_some();
+            } else {
+                passes_without_it |= run.shows.is_none();
+            }
+        }
+    }
+    fails_with_it && passes_without_it
 }
 
 fn check(path: &Path) {
-    let (case, mut listing) = (std::fs::read_to_string(path).unwrap(), String::new());
-    for (passes, shows) in runs(&case) {
-        let (module, mut problems) = optimized(parse(&case), passes);
+    let case = std::fs::read_to_string(path).unwrap();
+    let input = parse(&case);
+    let mut listing = String::new();
+    for Run { passes, pipeline, shows } in runs(&case) {
+        let (result, mut problems) = optimized(&input, &pipeline);
         if case.contains("// machine: wave") {
-            problems.extend(problem(compare(&module, &module, None, Relation::Machines)));
+            problems.extend(problem(compare(&result, &result, None, Relation::Machines)));
         }
-        let text = match passes.ends_with("divergence") {
-            true => print_mesa(&module),
-            false => print_short(&module),
+        if problems.is_empty() {
+            problems.extend(missed_optimization(&input, &pipeline, &result));
+        }
+        let is_as_stated = match shows {
+            Some(words) => problems.iter().any(|problem| problem.contains(words)),
+            None => problems.is_empty(),
         };
-        let is_as_stated =
-            shows.map_or(problems.is_empty(), |shows| problems.concat().contains(shows));
-        assert!(is_as_stated, "{passes}: {problems:?} in\n{text}");
+        assert!(is_as_stated, "{passes}: {problems:?} in\n{}", print_short(&result));
+
         writeln!(listing, "// passes: {passes}").unwrap();
-        problems.iter().for_each(|problem| writeln!(listing, "// {problem}").unwrap());
-        if passes.ends_with("loop_analyze") {
-            listing += &loop_summaries(&module);
-        } else {
-            listing += &text;
+        for problem in problems {
+            writeln!(listing, "// {problem}").unwrap();
         }
-        listing.push('\n');
+        writeln!(listing, "{}", shown(&result, &pipeline)).unwrap();
     }
-    expect_file![path.with_extension("expected")]
-        .assert_eq(&(listing.trim_end().to_owned() + "\n"));
+    let listing = format!("{}\n", listing.trim_end());
+    expect_file![path.with_extension("expected")].assert_eq(&listing);
 }
 
 /// The result, and what the checker has against the steps.
-fn optimized(mut module: Module, passes: &str) -> (Module, Vec<String>) {
-    let (pipeline, mut problems) = (pipeline(passes), Vec::new());
-    let (mut driver, mut before) = (Driver::new(&pipeline, &module), module.clone());
-    while let Some(step) = driver.step(&mut module) {
-        problems.extend(step.remark.map(|remark| remark.to_string()));
-        problems.extend(step.is_at_fault.then(|| format!("{} is at fault", step.invocation)));
-        if step.changed {
-            problems.extend(problem(compare(&before, &module, None, Relation::OwnPass)));
-            before = module.clone();
+fn optimized(input: &Module, pipeline: &Pipeline) -> (Module, Vec<String>) {
+    let trials = Trials::seeded();
+    let mut steps = CheckedSteps::new(pipeline, input.clone(), &trials).comparing_invalid_steps();
+    let mut problems = Vec::new();
+    for step in &mut steps {
+        if let Some(remark) = step.progress.remark {
+            problems.push(remark.to_string());
         }
+        if step.progress.is_at_fault {
+            problems.push(format!("{} is at fault", step.progress.invocation));
+        }
+        problems.extend(step.verdict.and_then(problem));
     }
-    problems.extend(driver.violations.first().map(|first| format!("invalid: {}", first.message)));
-    (module, problems)
+    let result = steps.into_module();
+    if let Some(violation) = verify(&result).first() {
+        problems.push(format!("invalid: {}", violation.message));
+    }
+    (result, problems)
 }
 
 fn problem(verdict: Verdict) -> Option<String> {
@@ -108,6 +136,40 @@ fn problem(verdict: Verdict) -> Option<String> {
     }
 }
 
+/// The checker cannot see this, so the pipeline is run again without its faults.
+fn missed_optimization(input: &Module, pipeline: &Pipeline, result: &Module) -> Option<String> {
+    let mut faultless = pipeline.clone();
+    for item in &mut faultless.items {
+        if let Item::Pass(invocation) = item {
+            invocation.options.0.retain(|given| given.option.kind != OptionKind::Fault);
+        }
+    }
+    let mut best = input.clone();
+    faultless.run(&mut best);
+    let left = count_insts(result, |inst| !inst.is_literal());
+    let needed = count_insts(&best, |inst| !inst.is_literal());
+    if left <= needed {
+        return None;
+    }
+    Some(format!("worse: {left} instructions besides constants, but {needed} without the fault"))
+}
+
+fn invocations(pipeline: &Pipeline) -> impl Iterator<Item = &Invocation> {
+    pipeline.items.iter().filter_map(|item| match item {
+        Item::Pass(invocation) => Some(invocation),
+        Item::Repeat | Item::EndRepeat => None,
+    })
+}
+
+/// In the form that shows what the last pass did.
+fn shown(result: &Module, pipeline: &Pipeline) -> String {
+    match invocations(pipeline).last() {
+        Some(last) if *last.pass == loop_analyze::PASS => loop_summaries(result),
+        Some(last) if *last.pass == divergence::PASS => print_mesa(result),
+        _ => print_short(result),
+    }
+}
+
 fn loop_summaries(module: &Module) -> String {
     let func = &module.functions[0];
     let all = loop_facts(func, &Cfg::new(func), &mut Recorder::off());
@@ -115,7 +177,8 @@ fn loop_summaries(module: &Module) -> String {
         Some(Complexity::StrayJump(block)) => format!("complex: {:?}\n", func[block].jump.unwrap()),
         Some(Complexity::PhiCondition(phi)) => format!("complex: {}\n", func.value_name(phi)),
         None => {
-            let (terminators, most) = (facts.terminators.len(), facts.max_trip_count());
+            let terminators = facts.terminators.len();
+            let most = facts.max_trip_count();
             format!("terminators: {terminators}, trips: {most:?}, exact: {}\n", facts.is_exact())
         }
     });

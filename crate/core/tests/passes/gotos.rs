@@ -18,15 +18,22 @@ fn check(graph: &Graph, lanes: usize, visits: u64) {
 
 #[test]
 fn every_graph_of_up_to_three_blocks() {
-    (1..=3).flat_map(all_graphs).for_each(|graph| check(&graph, 32, 8));
+    for graph in (1..=3).flat_map(all_graphs) {
+        check(&graph, 32, 8);
+    }
 }
 
 /// In one numbering of its blocks, unless `PHISCOPE_CASES` asks for a long run.
 #[test]
 fn every_graph_of_four_blocks() {
     let is_long_run = !seeds(0).is_empty();
-    let graphs = all_graphs(4).filter(|graph| is_long_run || graph.is_canonical());
-    graphs.for_each(|graph| check(&graph, if is_long_run { 64 } else { 16 }, 8));
+    for graph in all_graphs(4) {
+        if is_long_run {
+            check(&graph, 64, 8);
+        } else if graph.is_canonical() {
+            check(&graph, 16, 8);
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! What the machines compute, against values worked out from NIR's definitions.
 
-use phiscope_core::check::{Relation, Verdict, compare, compare_within};
 use phiscope_core::ir::Size;
 use phiscope_core::machine::{Inputs, Machine, Stop};
 use phiscope_core::opcode::Opcode;
@@ -35,7 +34,8 @@ fn opcodes_at_their_edges() {
         ("u2f32", 32, 64, &[(1 << 53) + (1 << 29) + 1], single(9_007_200_328_482_816.0)),
     ];
     for (name, bits, operand_bits, operands, expected) in cases {
-        let (opcode, size) = (Opcode::named(name).unwrap(), Size { bits, width: 1 });
+        let opcode = Opcode::named(name).unwrap();
+        let size = Size { bits, width: 1 };
         let found = opcode.evaluate(size, [operand_bits; 4], 0, &|at, _| Some(operands[at]));
         assert_eq!(found, Some(expected), "{name} {operands:x?}");
     }
@@ -73,40 +73,22 @@ fn a_branch_on_an_undefined_value_stops_the_run() {
 }
 
 #[test]
-fn an_undefined_result_may_become_anything_but_not_the_reverse() {
-    let storing =
-        |value| parse(&format!("impl main {{\n%n = ?\nuse %n\n@store_ssbo ({value}, 1, 0)\n}}"));
-    let (undefined, defined) = (storing("undefined"), storing("%n"));
-    let verdict = |before, after| compare(before, after, None, Relation::OwnPass);
-    assert!(matches!(verdict(&undefined, &defined), Verdict::Agrees { .. }));
-    assert!(matches!(verdict(&defined, &undefined), Verdict::Differs(_)));
-}
-
-#[test]
-fn the_inputs_of_a_difference_show_it_again() {
-    let shifting =
-        |by| parse(&format!("impl main {{\n%n = @load_ssbo (0, 8)\n%m = {by} %n, 1\nuse %m\n}}"));
-    let (before, after) = (shifting("ishr"), shifting("ushr"));
-    let Verdict::Differs(first) = compare(&before, &after, None, Relation::OwnPass) else {
-        panic!("some seed gives a negative number")
-    };
-    assert!((first.inputs.buffers[&0][2] as i32) < 0);
-    let again = compare(&before, &after, Some(&first.inputs), Relation::OwnPass);
-    assert!(matches!(again, Verdict::Differs(second) if second.what == first.what));
-}
-
-#[test]
-fn agreeing_on_nothing_is_inconclusive() {
-    for (body, reason) in [
-        ("%n = @load_ssbo (0, 0)", "nothing observable"),
-        ("use 1", "never vary"),
-        ("loop {\n}", "out of fuel"),
-    ] {
-        let module = parse(&format!("impl main {{\n{body}\n}}"));
-        let verdict = compare_within(&module, &module, None, Relation::OwnPass, 1_000);
-        assert!(
-            matches!(&verdict, Verdict::Inconclusive(why) if why.contains(reason)),
-            "{verdict:?}"
-        );
+fn a_checked_instruction_says_why_it_fails() {
+    let cases = [
+        ("64 %q = @alloc (0:64)", "the size of an allocation must be positive"),
+        ("64 %x = @load_heap (0:64)", "this is not a pointer"),
+        ("%q = iadd %p, 2:64\n@store_heap (%q, 1:64)", "the pointer is out of bounds"),
+        ("%q = isub %p, 1:64\n64 %x = @load_heap (%q)", "the pointer is out of bounds"),
+        ("%q = iadd %p, 1:64\n@free (%q)", "only the start of an allocation can be freed"),
+        ("@free (%p)\n@free (%p)", "the memory has been freed"),
+        ("64 %x = @checked_idiv (1:64, 0:64)", "division by zero"),
+        ("32 %x = @checked_int2char (-1:64)", "no character has the code -1"),
+    ];
+    for (body, expected) in cases {
+        let module = parse(&format!("impl main {{\n64 %p = @alloc (2:64)\n{body}\n}}"));
+        match run(&module, Machine::Lane, &Inputs::default()).stop {
+            Some(Stop::Error(_, message)) => assert_eq!(message, expected),
+            stop => panic!("{body}: {stop:?}"),
+        }
     }
 }

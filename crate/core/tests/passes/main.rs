@@ -1,5 +1,6 @@
 //! The tests of the analyses, passes, machines, checker and reducer: one binary, to link once.
 
+mod checker;
 mod corpus;
 mod dominators;
 mod files;

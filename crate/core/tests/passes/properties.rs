@@ -1,64 +1,198 @@
 //! Random pipelines on generated programs. A failure is reduced before it is shown.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use fastrand::Rng;
-use phiscope_core::check::{Relation, Verdict, compare_within};
-use phiscope_core::driver::{Driver, Remark};
+use phiscope_core::check::{
+    CheckedStep, CheckedSteps, Reason, Relation, Trials, Verdict, compare_trials, compare_within,
+};
+use phiscope_core::driver::Remark;
 use phiscope_core::ir::Module;
-use phiscope_core::pass::{OptionKind, PassOption};
-use phiscope_core::passes::PASSES;
+use phiscope_core::machine::Stop;
+use phiscope_core::pass::{OptionKind, Pass, PassOption};
+use phiscope_core::passes::{PASSES, continue_constructs, repair_ssa};
+use phiscope_core::pipeline::{Invocation, Item, Pipeline};
+use phiscope_core::presets;
 use phiscope_core::reduce::{Answer, Case, reduce};
 use phiscope_core::text::{print_mesa, print_short};
+use phiscope_core::verify::verify;
 use phiscope_testkit::generate::{Shape, inputs, program};
 
-use crate::support::{pipeline, seeds};
+use crate::support::{assert_share, harmless_flags, pipeline, seeds};
+
+#[test]
+fn random_pipelines_keep_behaviour() {
+    for_all(Cases { count: 2000, percent_compared: 88, passes: random_passes }, |case, seed| {
+        Ok(optimize(case, seed)?.evidence)
+    });
+}
+
+#[test]
+fn the_machines_agree_in_lcssa() {
+    for_all(Cases { count: 1000, percent_compared: 93, passes: random_passes }, |case, seed| {
+        let module = optimize(case, seed)?.module;
+        // Apart from the case's pipeline, from which the reducer would remove them.
+        let pipeline = pipeline("repair_ssa, lower_goto_ifs, lcssa(skip_invariants)");
+        let module = optimize(&Case { module, pipeline }, seed)?.module;
+        evidence_in(compare_within(&module, &module, Some(&inputs(seed)), Relation::Machines, FUEL))
+    });
+}
+
+#[test]
+fn full_keeps_behaviour_and_reaches_a_fixed_point() {
+    let passes = |_: &mut Rng| Pipeline::default();
+    for_all(Cases { count: 300, percent_compared: 94, passes }, |case, seed| {
+        let full = |module| optimize(&Case { module, pipeline: presets::full() }, seed);
+        let once = full(case.module.clone())?;
+        let twice = full(once.module.clone())?;
+        if print_mesa(&twice.module) != print_mesa(&once.module) {
+            return Err(Failure::NoFixedPoint);
+        }
+        Ok(once.evidence)
+    });
+}
+
+struct Cases {
+    count: u64,
+    /// The share that must give evidence.
+    percent_compared: usize,
+    passes: fn(&mut Rng) -> Pipeline,
+}
+
+type Property = fn(&Case, u64) -> Result<Evidence, Failure>;
+
+/// What a case says for a property that it does not refute.
+#[derive(Clone, Copy, PartialEq)]
+enum Evidence {
+    Compared,
+    /// No pass changed the program, or it branched on an undefined value, or did nothing observable.
+    Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Failure {
+    Panics,
+    InvalidStep,
+    LimitReached,
+    Differs,
+    NeverEnds,
+    /// For a reason that no generated program should give.
+    Inconclusive,
+    NoFixedPoint,
+}
+
+struct Optimized {
+    module: Module,
+    evidence: Evidence,
+}
 
 /// Ample for any generated program, and soon spent by one that the reducer has made endless.
 const FUEL: u64 = 20_000;
+const FAILURES_SHOWN: usize = 3;
 
-#[derive(Debug, PartialEq)]
-enum Finding {
-    Holds,
-    /// The program branched on an undefined value, or did nothing observable.
-    ShowsNothing,
-    Fails(&'static str),
-}
-
-/// Checks a property on a program of each seed, under the passes that `passes` chooses.
-fn for_all(count: u64, passes: impl Fn(&mut Rng) -> String, property: fn(&Case, u64) -> Finding) {
-    let judge = |case: &Case, seed| {
-        let unwinding = std::panic::AssertUnwindSafe(|| property(case, seed));
-        std::panic::catch_unwind(unwinding).unwrap_or(Finding::Fails("panics"))
-    };
-    let (mut held, mut failures) = (0, Vec::new());
-    for seed in seeds(count) {
-        let rng = &mut Rng::with_seed(!seed);
-        let shape = Shape::ALL[[0, 0, 0, 0, 1, 2, 3, 3][seed as usize % 8]];
-        let repair = if shape == Shape::BrokenSsa { "repair_ssa, " } else { "" };
-        let module = program(seed, shape, rng.u8(2..20).into());
-        let case = Case { module, pipeline: pipeline(&format!("{repair}{}", passes(rng))) };
-        match judge(&case, seed) {
-            Finding::Holds => held += 1,
-            Finding::ShowsNothing => {}
-            failure => {
-                let Case { module, pipeline } =
-                    reduce(case, &mut |smaller| Answer::from(judge(smaller, seed) == failure));
-                let text = print_short(&module);
-                failures
-                    .push(format!("// seed {seed}: {failure:?}\n// passes: {pipeline}\n{text}"));
-            }
+fn for_all(cases: Cases, property: Property) {
+    let mut compared = 0;
+    let mut failures = Vec::new();
+    for seed in seeds(cases.count) {
+        let case = random_case(seed, cases.passes);
+        match judge(property, &case, seed) {
+            Ok(Evidence::Compared) => compared += 1,
+            Ok(Evidence::Nothing) => {}
+            Err(failure) => failures.push(reduced_report(property, case, seed, failure)),
         }
-        if failures.len() == 3 {
+        if failures.len() == FAILURES_SHOWN {
             break;
         }
     }
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
-    println!("held on {held} of {:?}", seeds(count));
-    assert!(2 * held > seeds(count).count(), "most programs showed nothing");
+    assert_share("are compared", compared, cases.count, cases.percent_compared);
+}
+
+fn judge(property: Property, case: &Case, seed: u64) -> Result<Evidence, Failure> {
+    catch_unwind(AssertUnwindSafe(|| property(case, seed))).unwrap_or(Err(Failure::Panics))
+}
+
+fn reduced_report(property: Property, case: Case, seed: u64, failure: Failure) -> String {
+    let mut test = |smaller: &Case| Answer::from(judge(property, smaller, seed) == Err(failure));
+    let Case { module, pipeline } = reduce(case, &mut test);
+    format!("// seed {seed}: {failure:?}\n// passes: {pipeline}\n{}", print_short(&module))
+}
+
+/// Verifies and compares each step.
+fn optimize(case: &Case, seed: u64) -> Result<Optimized, Failure> {
+    let trials = Trials::only(&inputs(seed));
+    let mut steps =
+        CheckedSteps::new(&case.pipeline, case.module.clone(), &trials).with_fuel(Some(FUEL));
+    let mut was_valid = verify(&case.module).is_empty();
+    let mut has_changed = false;
+    for step in &mut steps {
+        let is_valid = step.violations.is_empty();
+        if !is_valid && must_be_valid(&step, was_valid) {
+            return Err(Failure::InvalidStep);
+        }
+        was_valid = is_valid;
+        if matches!(step.progress.remark, Some(Remark::LimitReached(_))) {
+            return Err(Failure::LimitReached);
+        }
+        if let Some(verdict) = step.verdict {
+            evidence_in(verdict)?;
+            has_changed = true;
+        }
+    }
+
+    let module = steps.into_module();
+    if !was_valid {
+        return Ok(Optimized { module, evidence: Evidence::Nothing });
+    }
+    // A step that hides its change is not compared, so the ends are compared as well.
+    let overall = compare_trials(&case.module, &module, &trials, Relation::OwnPass, Some(FUEL));
+    let evidence = evidence_in(overall)?;
+    Ok(Optimized { module, evidence: if has_changed { evidence } else { Evidence::Nothing } })
+}
+
+/// Only `no_repair` may break a valid module. This does not take the driver's word for it.
+fn must_be_valid(step: &CheckedStep, was_valid: bool) -> bool {
+    let Invocation { pass, options } = step.progress.invocation;
+    (was_valid || **pass == repair_ssa::PASS) && !options.has(continue_constructs::NO_REPAIR)
+}
+
+fn evidence_in(verdict: Verdict) -> Result<Evidence, Failure> {
+    let reason = match verdict {
+        Verdict::Agrees { .. } => return Ok(Evidence::Compared),
+        Verdict::Differs(_) => return Err(Failure::Differs),
+        Verdict::Inconclusive(reason) => reason,
+    };
+    match reason {
+        Reason::FirstNeverFinishes(end) if matches!(end.stop, Stop::Undefined(_)) => {
+            Ok(Evidence::Nothing)
+        }
+        Reason::NothingObservable => Ok(Evidence::Nothing),
+        Reason::SecondDoesNotFinish(_) => Err(Failure::NeverEnds),
+        _ => Err(Failure::Inconclusive),
+    }
+}
+
+fn random_case(seed: u64, passes: fn(&mut Rng) -> Pipeline) -> Case {
+    let shape = match seed % 8 {
+        0..4 => Shape::Structured,
+        4 => Shape::BrokenSsa,
+        5 => Shape::Reducible,
+        _ => Shape::Irreducible,
+    };
+    let rng = &mut Rng::with_seed(!seed);
+    let module = program(seed, shape, rng.u8(2..20).into());
+    let mut pipeline = passes(rng);
+    if shape == Shape::BrokenSsa {
+        pipeline = Pipeline::of(&[&repair_ssa::PASS]).then(pipeline);
+    } else {
+        assert!(verify(&module).is_empty(), "seed {seed} gives an invalid program");
+    }
+    Case { module, pipeline }
 }
 
 /// A start that gives the other passes something to work on, then any passes but faults.
-fn random_passes(rng: &mut Rng) -> String {
-    let start = [
+fn random_passes(rng: &mut Rng) -> Pipeline {
+    let starts = [
         "",
         "vars_to_ssa",
         "vars_to_ssa, lower_goto_ifs",
@@ -66,91 +200,28 @@ fn random_passes(rng: &mut Rng) -> String {
         "vars_to_ssa, lower_goto_ifs, lower_continue_constructs, vars_to_ssa",
         "lower_goto_ifs, lower_continue_constructs, vars_to_ssa, copy_prop, remove_phis, loop_unroll",
     ];
-    let mut passes = vec![rng.choice(start).unwrap().to_owned()];
+    let mut passes = pipeline(rng.choice(starts).unwrap());
     for _ in 0..rng.u8(1..8) {
         let pass = rng.choice(PASSES).unwrap();
-        let flags = pass
-            .options
-            .iter()
-            .filter(|option| option.kind != OptionKind::Fault && option.default_number().is_none());
-        let mut chosen: Vec<&PassOption> = Vec::new();
-        for flag in flags {
-            if rng.u8(..3) == 0 {
-                chosen.retain(|earlier| {
-                    earlier.kind != OptionKind::Choice || flag.kind != OptionKind::Choice
-                });
-                chosen.push(flag);
-            }
-        }
-        let chosen: Vec<_> = chosen.iter().map(|option| option.name).collect();
-        passes.push(format!("{}({})", pass.name, chosen.join(", ")));
-        passes.extend(chosen.contains(&"no_repair").then(|| "repair_ssa".into()));
-    }
-    passes.join(", ")
-}
-
-/// Only `no_repair` may break a valid module. This does not take the driver's word for it.
-fn optimized(case: &Case) -> Result<Module, Finding> {
-    let mut module = case.module.clone();
-    let mut driver = Driver::new(&case.pipeline, &module);
-    let mut was_valid = driver.violations.is_empty();
-    while let Some(step) = driver.step(&mut module) {
-        let must_be_valid = was_valid || step.invocation.pass.name == "repair_ssa";
-        was_valid = driver.violations.is_empty();
-        if must_be_valid && !was_valid && !step.invocation.to_string().contains("no_repair") {
-            return Err(Finding::Fails("a step is invalid"));
-        }
-        if matches!(step.remark, Some(Remark::LimitReached(_))) {
-            return Err(Finding::Fails("a limit is reached"));
+        let flags = random_flags(rng, pass);
+        passes.items.push(Item::Pass(Invocation::new(pass, &flags)));
+        if flags.contains(&continue_constructs::NO_REPAIR) {
+            passes = passes.then(Pipeline::of(&[&repair_ssa::PASS]));
         }
     }
-    if was_valid { Ok(module) } else { Err(Finding::ShowsNothing) }
+    passes
 }
 
-fn same_behaviour(before: &Module, after: &Module, seed: u64, relation: Relation) -> Finding {
-    match compare_within(before, after, Some(&inputs(seed)), relation, FUEL) {
-        Verdict::Agrees { .. } => Finding::Holds,
-        Verdict::Differs(_) => Finding::Fails("differs"),
-        Verdict::Inconclusive(why) if why.contains("the second") => Finding::Fails("never ends"),
-        Verdict::Inconclusive(_) => Finding::ShowsNothing,
-    }
-}
-
-#[test]
-fn random_pipelines_keep_behaviour() {
-    for_all(2000, random_passes, |case, seed| match optimized(case) {
-        Ok(module) => same_behaviour(&case.module, &module, seed, Relation::OwnPass),
-        Err(finding) => finding,
-    });
-}
-
-#[test]
-fn the_machines_agree_in_lcssa() {
-    for_all(1000, random_passes, |case, seed| match optimized(case) {
-        Ok(mut module) => {
-            pipeline("lower_goto_ifs, lcssa(skip_invariants)").run(&mut module);
-            same_behaviour(&module, &module, seed, Relation::Machines)
+fn random_flags(rng: &mut Rng, pass: &Pass) -> Vec<PassOption> {
+    let mut chosen: Vec<PassOption> = Vec::new();
+    for flag in harmless_flags(pass) {
+        if rng.u8(..3) != 0 {
+            continue;
         }
-        Err(finding) => finding,
-    });
-}
-
-#[test]
-fn full_keeps_behaviour_and_reaches_a_fixed_point() {
-    for_all(
-        300,
-        |_| String::new(),
-        |case, seed| {
-            let full = |module: &Module| {
-                optimized(&Case { module: module.clone(), pipeline: pipeline("full") })
-            };
-            match full(&case.module).and_then(|once| Ok((full(&once)?, once))) {
-                Ok((twice, once)) if print_mesa(&twice) != print_mesa(&once) => {
-                    Finding::Fails("a second run changes more")
-                }
-                Ok((_, once)) => same_behaviour(&case.module, &once, seed, Relation::OwnPass),
-                Err(finding) => finding,
-            }
-        },
-    );
+        if flag.kind == OptionKind::Choice {
+            chosen.retain(|earlier| earlier.kind != OptionKind::Choice);
+        }
+        chosen.push(flag);
+    }
+    chosen
 }

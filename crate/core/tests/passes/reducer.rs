@@ -1,5 +1,7 @@
 //! Each fault that the checker catches, found in a large generated program, comes down to a few lines.
 
+use std::ops::Range;
+
 use phiscope_core::check::Trials;
 use phiscope_core::machine::Machine;
 use phiscope_core::reduce::{Answer, Case, Failure, reduce};
@@ -10,35 +12,46 @@ use crate::support::{parse, pipeline, seeds};
 
 const LARGE: usize = 300;
 const FEW_LINES: usize = 25;
+/// Seeds that are tried for each failure that is wanted.
+const TRIES: u64 = 2_000;
 
 /// `right` is `faulty` without its fault. `PHISCOPE_CASES` sets how many failures are reduced.
 fn check(shape: Shape, machine: Machine, [faulty, right]: [&str; 2]) {
-    let wanted = seeds(3);
-    let failing =
-        (wanted.start..wanted.start + 2_000 * wanted.clone().count() as u64).filter_map(|seed| {
-            let module = Some(program(seed, shape, 30))
-                .filter(|module| module.functions[module.entry()].instruction_count() >= LARGE)?;
-            let case = Case { module, pipeline: pipeline(faulty) };
-            Failure::find(&case, &Trials::only(&inputs(seed)), machine)?;
-            Some((Failure::find(&case, &Trials::seeded(), machine)?, case, seed))
-        });
-    let (mut reduced, mut too_long) = (0, Vec::new());
-    for (failure, case, seed) in failing.take(wanted.clone().count()) {
+    let Range { start, end } = seeds(3);
+    let wanted = end - start;
+    let mut reduced = 0;
+    for seed in start..start + TRIES * wanted {
+        let case = Case { module: program(seed, shape, 30), pipeline: pipeline(faulty) };
+        let Some(failure) = large_failure(&case, seed, machine) else { continue };
+        println!("seed {seed}");
         let innocent = Case { pipeline: pipeline(right), ..case.clone() };
-        assert!(Failure::find(&innocent, &Trials::seeded(), machine).is_none(), "seed {seed}");
-        let small = reduce(case, &mut |smaller| Answer::from(failure.recurs_in(smaller)));
-        let text = print_short(&small.module);
-        if text.lines().count() > FEW_LINES {
-            too_long.push(format!("// seed {seed}: {}\n{text}", small.pipeline));
-        }
-
-        let again =
-            Failure::find(&Case { module: parse(&text), ..small }, &Trials::seeded(), machine);
-        assert_eq!(again.map(|again| again.symptom), Some(failure.symptom), "seed {seed}:\n{text}");
+        assert!(Failure::find(&innocent, &Trials::seeded(), machine).is_none());
+        assert_reduces(case, &failure, machine);
         reduced += 1;
+        if reduced == wanted {
+            break;
+        }
     }
-    assert!(too_long.is_empty(), "{} of {reduced}:\n{}", too_long.len(), too_long.concat());
-    assert_eq!(reduced, wanted.count());
+    assert_eq!(reduced, wanted, "too few programs show the fault");
+}
+
+fn large_failure(case: &Case, seed: u64, machine: Machine) -> Option<Failure> {
+    if case.module.functions[case.module.entry()].instruction_count() < LARGE {
+        return None;
+    }
+    // One input is a quick way to rule out most programs.
+    Failure::find(case, &Trials::only(&inputs(seed)), machine)?;
+    Failure::find(case, &Trials::seeded(), machine)
+}
+
+/// To a few lines, which still show the failure when they are read back.
+fn assert_reduces(case: Case, failure: &Failure, machine: Machine) {
+    let small = reduce(case, &mut |smaller| Answer::from(failure.recurs_in(smaller)));
+    let text = print_short(&small.module);
+    assert!(text.lines().count() <= FEW_LINES, "// passes: {}\n{text}", small.pipeline);
+
+    let again = Failure::find(&Case { module: parse(&text), ..small }, &Trials::seeded(), machine);
+    assert_eq!(again.map(|again| again.symptom), Some(failure.symptom), "{text}");
 }
 
 #[test]

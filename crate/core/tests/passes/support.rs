@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use phiscope_core::analysis::Cfg;
-use phiscope_core::check::{Relation, Verdict, compare};
-use phiscope_core::driver::Driver;
-use phiscope_core::ir::Module;
+use phiscope_core::ir::{Inst, Module};
 use phiscope_core::limits;
 use phiscope_core::machine::{Inputs, Location, Machine, Oracle, Outcome, Runner, Space};
+use phiscope_core::pass::{OptionKind, Pass, PassOption};
 use phiscope_core::pipeline::Pipeline;
 use phiscope_core::text::{print_short, read};
 pub use phiscope_testkit::seeds;
@@ -34,24 +33,23 @@ pub fn after(module: &Module, passes: &str) -> Module {
     module
 }
 
-/// The result, and the verdict on each step that changed something.
-pub fn checked(
-    module: &Module,
-    passes: &str,
-    given: Option<&Inputs>,
-) -> (Module, Vec<(String, Verdict)>) {
-    let (pipeline, mut module, mut verdicts) = (pipeline(passes), module.clone(), Vec::new());
-    let (mut driver, mut before) = (Driver::new(&pipeline, &module), module.clone());
-    while let Some(step) = driver.step(&mut module) {
-        let name = step.invocation.to_string();
-        if step.changed {
-            let is_valid = driver.violations.is_empty() || name.contains("no_repair");
-            assert!(is_valid, "{name}: {:?} in\n{}", driver.violations, print_short(&module));
-            verdicts.push((name, compare(&before, &module, given, Relation::OwnPass)));
-            before = module.clone();
-        }
-    }
-    (module, verdicts)
+/// The flags that a pass must be right with.
+pub fn harmless_flags(pass: &Pass) -> impl Iterator<Item = PassOption> {
+    let options = pass.options.iter().copied();
+    options.filter(|option| !matches!(option.kind, OptionKind::Fault | OptionKind::Number { .. }))
+}
+
+/// Guards a random test against passing because few of its cases show anything.
+///
+/// `percent` is what `seeds(usual_count)` usually gives, rounded down. Other seeds give another
+/// share by chance, and may fall short of it by a fifth.
+#[track_caller]
+pub fn assert_share(what: &str, found: usize, usual_count: u64, percent: usize) {
+    let seeds = seeds(usual_count);
+    let least = if seeds == (0..usual_count) { percent } else { percent - percent / 5 };
+    let count = seeds.count();
+    println!("{found} of {count} {what}");
+    assert!(100 * found >= least * count, "only {found} of {count} {what}, less than {least}%");
 }
 
 pub fn run(module: &Module, machine: Machine, inputs: &Inputs) -> Outcome {
@@ -62,14 +60,25 @@ pub fn run(module: &Module, machine: Machine, inputs: &Inputs) -> Outcome {
 pub fn buffer(module: &Module, machine: Machine, inputs: &Inputs, index: u64) -> Vec<u32> {
     let outcome = run(module, machine, inputs);
     assert_eq!(outcome.stop, None);
-    let written = |at| outcome.written.get(&Location::Word(Space::Storage(index), at));
-    let word = |(at, &initial)| written(at).map_or(initial, |written| written.bits as u32);
-    (0..).zip(&inputs.buffers[&index]).map(word).collect()
+    let mut words = inputs.buffers[&index].clone();
+    for (word, at) in words.iter_mut().zip(0..) {
+        if let Some(written) = outcome.written.get(&Location::Word(Space::Storage(index), at)) {
+            *word = written.bits as u32;
+        }
+    }
+    words
+}
+
+pub fn count_insts(module: &Module, counts: fn(&Inst) -> bool) -> usize {
+    let mut count = 0;
+    for func in &module.functions {
+        count += func.placed().filter(|&(_, value)| counts(&func[value])).count();
+    }
+    count
 }
 
 pub fn phis(module: &Module) -> usize {
-    let insts = module.functions.iter().flat_map(|f| f.placed().map(move |(_, value)| &f[value]));
-    insts.filter(|inst| inst.is_phi()).count()
+    count_insts(module, Inst::is_phi)
 }
 
 pub fn loops(module: &Module) -> usize {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use phiscope_core::ir::{Inst, Intrinsic, Module, Operand, Seam, Size, Value};
-use phiscope_core::opcode::Family;
+use phiscope_core::opcode::Family::{self, *};
 use phiscope_core::scalar::float_bits;
 
 use super::pick;
@@ -11,66 +11,75 @@ use crate::builder::Builder;
 /// One loop, which adds to the lane's trace each time that all of its tests are passed.
 pub fn counted_loop(seed: u64) -> Module {
     let mut rng = Rng::with_seed(seed);
-    let is_float = rng.u8(..4) == 0;
-    let bits = pick(&mut rng, if is_float { &[16, 32, 64] } else { &[8, 8, 16, 32, 32, 64] });
-    let size = Size { bits, width: pick(&mut rng, &[1, 1, 1, 3]) };
-    let mut this = CountedLoop { code: Builder::new("main"), rng, is_float, size };
-    let start = this.number(size);
-    let counter = this.code.variable("i", start);
-    this.code.seam(Seam::Loop);
-    let old = this.code.load(counter);
-    let new = this.updated(old);
-    this.code.store(counter, new);
-    for _ in 0..pick(&mut this.rng, &[1, 1, 1, 2]) {
-        let tested = pick(&mut this.rng, &[old, new]);
-        let condition = this.condition(tested);
-        this.code.break_when(condition, this.rng.bool());
-    }
-    this.code.observe(old);
-    this.code.seam(Seam::EndLoop);
-    this.code.into_module()
+    let numbers = if rng.u8(..4) == 0 { &FLOATS } else { &INTEGERS };
+    let bits = pick(&mut rng, numbers.bit_sizes);
+    let width = pick(&mut rng, &[1, 1, 1, 3]);
+    let size = Size { bits, width };
+    CountedLoop { code: Builder::new("main"), rng, numbers, size }.generate()
 }
 
 struct CountedLoop {
     code: Builder,
     rng: Rng,
-    is_float: bool,
+    numbers: &'static Numbers,
+    /// Of the counter.
     size: Size,
 }
 
+/// What to draw from, for one type of counter. What is listed twice is drawn twice as often.
+struct Numbers {
+    are_floats: bool,
+    bit_sizes: &'static [u8],
+    add: Family,
+    updates: &'static [Family],
+    comparisons: &'static [Family],
+    clamps: &'static [Family],
+}
+
+const INTEGERS: Numbers = Numbers {
+    are_floats: false,
+    bit_sizes: &[8, 8, 16, 32, 32, 64],
+    add: Iadd,
+    updates: &[Iadd, Iadd, Iadd, Isub, Imul, Ishl, Ishr, Ushr],
+    comparisons: &[Ilt, Ige, Ult, Uge, Ieq, Ine],
+    clamps: &[Imin, Imax, Umin, Umax],
+};
+
+const FLOATS: Numbers = Numbers {
+    are_floats: true,
+    bit_sizes: &[16, 32, 64],
+    add: Fadd,
+    updates: &[Fadd, Fadd, Fsub, Fmul],
+    comparisons: &[Flt, Fge, Feq, Fneu],
+    clamps: &[Fmin, Fmax],
+};
+
 impl CountedLoop {
-    /// Near zero, or near where signed numbers wrap.
-    fn number(&mut self, size: Size) -> Value {
-        let component = |_| match self.rng.i64(-12..30) {
-            tenths if self.is_float => float_bits(tenths as f64 / 10.0, size.bits),
-            small if self.rng.u8(..6) == 0 => (small as u64).wrapping_add(1 << (size.bits - 1)),
-            small => small as u64,
-        };
-        let inst = Inst::constant(size, (0..size.width).map(component));
-        self.code.emit(inst)
+    fn generate(mut self) -> Module {
+        let start = self.number(self.size);
+        let counter = self.code.variable("i", start);
+        self.code.seam(Seam::Loop);
+        let old = self.code.load(counter);
+        let new = self.updated(old);
+        self.code.store(counter, new);
+        for _ in 0..pick(&mut self.rng, &[1, 1, 1, 2]) {
+            let tested = pick(&mut self.rng, &[old, new]);
+            let condition = self.condition(tested);
+            self.code.break_when(condition, self.rng.bool());
+        }
+        self.code.observe(old);
+        self.code.seam(Seam::EndLoop);
+        self.code.into_module()
     }
 
     fn updated(&mut self, old: Value) -> Value {
-        let updates: &[_] = match self.is_float {
-            true => &[Family::Fadd, Family::Fadd, Family::Fsub, Family::Fmul],
-            false => &[
-                Family::Iadd,
-                Family::Iadd,
-                Family::Iadd,
-                Family::Isub,
-                Family::Imul,
-                Family::Ishl,
-                Family::Ishr,
-                Family::Ushr,
-            ],
-        };
-        let update = pick(&mut self.rng, updates);
-        if matches!(update, Family::Ishl | Family::Ishr | Family::Ushr) {
+        let update = pick(&mut self.rng, self.numbers.updates);
+        if matches!(update, Ishl | Ishr | Ushr) {
             let count = self.code.constant(Size { bits: 32, ..self.size }, self.rng.u64(..4));
             return self.code.alu(update, self.size, &[old, count]);
         }
-        let mut operands = [old, self.number(self.size)];
-        operands.rotate_left(pick(&mut self.rng, &[0, 0, 0, 1]));
+        let step = self.number(self.size);
+        let operands = pick(&mut self.rng, &[[old, step], [old, step], [old, step], [step, old]]);
         self.code.alu(update, self.size, &operands)
     }
 
@@ -78,55 +87,71 @@ impl CountedLoop {
         let mut condition = self.comparison(counter);
         for _ in 0..2 {
             condition = match self.rng.u8(..8) {
-                0 => self.code.alu(Family::Inot, Size::BOOL, &[condition]),
-                1 => {
-                    let other = match self.rng.bool() {
-                        true => self.comparison(counter),
-                        false => self.code.intrinsic(Intrinsic::LoadInput, Size::BOOL, &[]),
-                    };
-                    let joint = pick(&mut self.rng, &[Family::Iand, Family::Ior]);
-                    self.code.alu(joint, Size::BOOL, &[condition, other])
-                }
-                2 => {
-                    let never = self.code.constant(Size::BOOL, 0);
-                    self.code.alu(
-                        pick(&mut self.rng, &[Family::Ieq, Family::Ine]),
-                        Size::BOOL,
-                        &[condition, never],
-                    )
-                }
+                0 => self.code.alu(Inot, Size::BOOL, &[condition]),
+                1 => self.joined_with_another(condition, counter),
+                2 => self.compared_with_false(condition),
                 _ => condition,
             };
         }
         condition
     }
 
+    fn joined_with_another(&mut self, condition: Value, counter: Value) -> Value {
+        let other = if self.rng.bool() { self.comparison(counter) } else { self.input(Size::BOOL) };
+        let joint = pick(&mut self.rng, &[Iand, Ior]);
+        self.code.alu(joint, Size::BOOL, &[condition, other])
+    }
+
+    fn compared_with_false(&mut self, condition: Value) -> Value {
+        let never = self.code.constant(Size::BOOL, 0);
+        let comparison = pick(&mut self.rng, &[Ieq, Ine]);
+        self.code.alu(comparison, Size::BOOL, &[condition, never])
+    }
+
     fn comparison(&mut self, counter: Value) -> Value {
-        let (comparisons, clamps, add): (&[_], &[_], _) = match self.is_float {
-            true => (
-                &[Family::Flt, Family::Fge, Family::Feq, Family::Fneu],
-                &[Family::Fmin, Family::Fmax],
-                Family::Fadd,
-            ),
-            false => (
-                &[Family::Ilt, Family::Ige, Family::Ult, Family::Uge, Family::Ieq, Family::Ine],
-                &[Family::Imin, Family::Imax, Family::Umin, Family::Umax],
-                Family::Iadd,
-            ),
-        };
         let scalar = self.size.scalar();
         let mut tested = Operand::component(counter, self.rng.u8(..self.size.width));
         if self.rng.u8(..8) == 0 {
             let offset = self.number(scalar).into();
-            tested = self.code.emit(Inst::alu(add, scalar, [tested, offset])).into();
+            tested = self.code.emit(Inst::alu(self.numbers.add, scalar, [tested, offset])).into();
         }
-        let mut limit = self.number(scalar);
-        if self.rng.u8(..4) == 0 {
-            let unknown = self.code.intrinsic(Intrinsic::LoadInput, scalar, &[]);
-            limit = self.code.alu(pick(&mut self.rng, clamps), scalar, &[unknown, limit]);
+        let limit = self.limit().into();
+        let sides = if self.rng.u8(..2) == 0 { [tested, limit] } else { [limit, tested] };
+        let comparison = pick(&mut self.rng, self.numbers.comparisons);
+        self.code.emit(Inst::alu(comparison, Size::BOOL, sides))
+    }
+
+    /// A number, or now and then an input that is clamped to one.
+    fn limit(&mut self) -> Value {
+        let scalar = self.size.scalar();
+        let number = self.number(scalar);
+        if self.rng.u8(..4) != 0 {
+            return number;
         }
-        let mut sides = [tested, limit.into()];
-        sides.rotate_left(self.rng.u8(..2).into());
-        self.code.emit(Inst::alu(pick(&mut self.rng, comparisons), Size::BOOL, sides))
+        let unknown = self.input(scalar);
+        let clamp = pick(&mut self.rng, self.numbers.clamps);
+        self.code.alu(clamp, scalar, &[unknown, number])
+    }
+
+    fn input(&mut self, size: Size) -> Value {
+        self.code.intrinsic(Intrinsic::LoadInput, size, &[])
+    }
+
+    fn number(&mut self, size: Size) -> Value {
+        let mut components = Vec::new();
+        for _ in 0..size.width {
+            components.push(self.component(size.bits));
+        }
+        self.code.emit(Inst::constant(size, components))
+    }
+
+    /// Near zero, or near where signed numbers wrap.
+    fn component(&mut self, bits: u8) -> u64 {
+        let small = self.rng.i64(-12..30);
+        if self.numbers.are_floats {
+            return float_bits(small as f64 / 10.0, bits);
+        }
+        let centre = if self.rng.u8(..6) == 0 { 1 << (bits - 1) } else { 0 };
+        (small as u64).wrapping_add(centre)
     }
 }

@@ -3,14 +3,16 @@
 //! They are valid, they end, and their lanes leave each other alone. They keep their values in
 //! variables, so a test that wants phis runs `vars_to_ssa` first.
 
+mod addresses;
 mod counted;
 mod gotos;
+mod graph;
 mod statements;
 mod structured;
 mod values;
 
 pub use counted::counted_loop;
-pub use gotos::{Graph, all_graphs};
+pub use graph::{Graph, all_graphs};
 
 use fastrand::Rng;
 use phiscope_core::ir::{Local, Mode, Module, Type, Value, Var, Variable};
@@ -50,7 +52,7 @@ pub fn program(seed: u64, shape: Shape, statements: usize) -> Module {
     main.forgets_scopes = shape == Shape::BrokenSsa;
     match shape {
         Shape::Structured | Shape::BrokenSsa => main.structured_body(),
-        Shape::Reducible | Shape::Irreducible => main.goto_body(shape == Shape::Reducible),
+        Shape::Reducible | Shape::Irreducible => main.goto_body(shape),
     }
     module.functions.push(main.code.finish());
     module
@@ -58,8 +60,12 @@ pub fn program(seed: u64, shape: Shape, statements: usize) -> Module {
 
 /// Small numbers in buffer 0, and room for each lane in buffer 1.
 pub fn inputs(seed: u64) -> Inputs {
-    let (mut rng, defaults) = (Rng::with_seed(seed), Inputs::default());
-    let numbers = (0..32).map(|_| rng.i32(-3..14) as u32).collect();
+    let mut rng = Rng::with_seed(seed);
+    let mut numbers = Vec::new();
+    for _ in 0..32 {
+        numbers.push(rng.i32(-3..14) as u32);
+    }
+    let defaults = Inputs::default();
     let results = vec![0; defaults.lanes * statements::BYTES_PER_LANE as usize / 4];
     Inputs { buffers: [(0, numbers), (1, results)].into(), seed, ..defaults }
 }
@@ -70,13 +76,20 @@ struct Generator {
     statements_left: usize,
     /// The values and the derefs that may be used here.
     scope: Vec<Value>,
+    /// Keeps values in scope where their definitions do not dominate, which breaks SSA.
     forgets_scopes: bool,
     /// For each loop around here, an array index that its header works out from its counter.
     indices: Vec<Value>,
-    variables: Vec<(Var, Type)>,
+    variables: Vec<Declared>,
     /// Bounds the iterations of all loops that have no counter of their own.
     fuel: Local,
     may_call: bool,
+}
+
+#[derive(Clone)]
+struct Declared {
+    var: Var,
+    ty: Type,
 }
 
 const TYPES: [&str; 16] = [
@@ -103,7 +116,10 @@ impl Generator {
         let mut code = Builder::new(name);
         let iterations = code.word(12);
         let fuel = code.variable("fuel", iterations);
-        let globals = module.globals.iter().zip(0..);
+        let mut variables = Vec::new();
+        for (global, index) in module.globals.iter().zip(0..) {
+            variables.push(Declared { var: Var::Global(index), ty: global.ty.clone() });
+        }
         let mut generator = Self {
             code,
             rng,
@@ -111,12 +127,13 @@ impl Generator {
             scope: Vec::new(),
             forgets_scopes: false,
             indices: Vec::new(),
-            variables: globals.map(|(global, at)| (Var::Global(at), global.ty.clone())).collect(),
+            variables,
             fuel,
             may_call: !module.functions.is_empty(),
         };
         generator.declare("a", "int");
-        for name in ["b", "c", "d", "e"].into_iter().take(generator.rng.u8(..=4).into()) {
+        let more_variables = generator.rng.u8(..=4).into();
+        for name in &["b", "c", "d", "e"][..more_variables] {
             let ty = generator.pick(&TYPES);
             generator.declare(name, ty);
         }
@@ -129,6 +146,10 @@ impl Generator {
 
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         pick(&mut self.rng, choices)
+    }
+
+    fn pick_if_any<T: Clone>(&mut self, choices: &[T]) -> Option<T> {
+        if choices.is_empty() { None } else { Some(self.pick(choices)) }
     }
 }
 

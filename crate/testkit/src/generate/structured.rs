@@ -4,7 +4,7 @@ use phiscope_core::ir::{Intrinsic, Jump, Local, Seam, Size};
 use phiscope_core::opcode::Family;
 
 use super::Generator;
-use super::statements::ARRAY_LENGTH;
+use super::addresses::ARRAY_LENGTH;
 
 #[derive(Clone, Copy, Default)]
 struct Nesting {
@@ -76,7 +76,7 @@ impl Generator {
         self.code.seam(Seam::Loop);
         // What the header computes dominates every exit, and so stays in scope after the loop.
         self.statement();
-        let used_later = self.one_in(3).then(|| self.condition());
+        let used_later = if self.one_in(3) { Some(self.condition()) } else { None };
         let current = self.code.load(counter);
         self.scope.push(current);
         let index = self.code.with_word(Family::Umod, Size::WORD, current, ARRAY_LENGTH);
@@ -84,7 +84,9 @@ impl Generator {
         self.scoped(|this| this.loop_body(counter, nesting));
         self.indices.pop();
         self.code.seam(Seam::EndLoop);
-        used_later.into_iter().for_each(|value| self.code.observe(value));
+        if let Some(value) = used_later {
+            self.code.observe(value);
+        }
     }
 
     fn loop_body(&mut self, counter: Local, nesting: Nesting) {
@@ -102,8 +104,11 @@ impl Generator {
             }
             3 => {
                 self.test_counter(counter);
-                let header_only = self.one_in(2).then(|| self.code.load(counter));
-                self.scope.extend(header_only);
+                if self.one_in(2) {
+                    // A value of the body that the continue construct may use.
+                    let current = self.code.load(counter);
+                    self.scope.push(current);
+                }
                 self.scoped(|this| this.list(nesting));
                 self.code.seam(Seam::ContinueConstruct);
                 self.advance(counter);
@@ -119,9 +124,10 @@ impl Generator {
 
     fn fuelled_body(&mut self, nesting: Nesting) {
         let is_spent = self.code.spend(self.fuel);
-        match self.one_in(4) {
-            true => _ = self.code.intrinsic(Intrinsic::TerminateIf, Size::NONE, &[is_spent]),
-            false => self.code.break_when(is_spent, true),
+        if self.one_in(4) {
+            self.code.intrinsic(Intrinsic::TerminateIf, Size::NONE, &[is_spent]);
+        } else {
+            self.code.break_when(is_spent, true);
         }
         self.list(nesting);
         match self.rng.u8(..6) {
@@ -132,7 +138,8 @@ impl Generator {
     }
 
     fn test_counter(&mut self, counter: Local) {
-        let (current, mut limit) = (self.code.load(counter), self.code.word(self.rng.u64(..5)));
+        let current = self.code.load(counter);
+        let mut limit = self.code.word(self.rng.u64(..5));
         if self.one_in(3) {
             let input = self.input();
             let clamp = self.pick(&[Family::Imin, Family::Iand]);

@@ -7,10 +7,10 @@ use crate::scalar::{Scalar, float_bits, float_value, signed_value};
 pub type Cell = Option<u64>;
 
 /// Computes one component of the result. Bits past the result's size are dropped afterwards.
-pub(super) type Rule = fn(&Inputs) -> Cell;
+pub(super) type Rule = fn(&Operands) -> Cell;
 
 /// The operands, and which component of the result is wanted.
-pub(super) struct Inputs<'a> {
+pub(super) struct Operands<'a> {
     pub read: &'a dyn Fn(usize, u8) -> Cell,
     pub slots: &'a [Slot],
     pub bits: [u8; 4],
@@ -18,37 +18,37 @@ pub(super) struct Inputs<'a> {
     pub component: u8,
 }
 
-impl Inputs<'_> {
+impl Operands<'_> {
     /// One component of an operand.
-    pub fn at(&self, operand: usize, component: u8) -> Cell {
+    pub fn uint_at(&self, operand: usize, component: u8) -> Cell {
         (self.read)(operand, component)
     }
 
     /// An operand's bits, in the component that is being computed.
-    pub fn u(&self, operand: usize) -> Cell {
-        self.at(operand, if self.slots[operand].width == 0 { self.component } else { 0 })
+    pub fn uint(&self, operand: usize) -> Cell {
+        self.uint_at(operand, if self.slots[operand].width == 0 { self.component } else { 0 })
     }
 
-    /// Wide enough that no sum or difference of two overflows.
+    /// As a signed integer.
+    pub fn int(&self, operand: usize) -> Option<i64> {
+        Some(signed_value(self.uint(operand)?, self.bits[operand]))
+    }
+
+    /// Signed or not as the input is, and so wide that no sum or difference of two overflows.
     pub fn wide(&self, operand: usize) -> Option<i128> {
         match self.slots[operand].scalar {
-            Scalar::Int => self.i(operand).map(i128::from),
-            _ => self.u(operand).map(i128::from),
+            Scalar::Int => self.int(operand).map(i128::from),
+            _ => self.uint(operand).map(i128::from),
         }
     }
 
-    /// The same as a signed integer.
-    pub fn i(&self, operand: usize) -> Option<i64> {
-        Some(signed_value(self.u(operand)?, self.bits[operand]))
+    /// As a float.
+    pub fn float(&self, operand: usize) -> Option<f64> {
+        Some(float_value(self.uint(operand)?, self.bits[operand]))
     }
 
-    /// The same as a float.
-    pub fn f(&self, operand: usize) -> Option<f64> {
-        Some(float_value(self.u(operand)?, self.bits[operand]))
-    }
-
-    pub fn f_at(&self, operand: usize, component: u8) -> Option<f64> {
-        Some(float_value(self.at(operand, component)?, self.bits[operand]))
+    pub fn float_at(&self, operand: usize, component: u8) -> Option<f64> {
+        Some(float_value(self.uint_at(operand, component)?, self.bits[operand]))
     }
 
     /// The width of the first input, where the opcode fixes it.
@@ -56,8 +56,8 @@ impl Inputs<'_> {
         self.slots[0].width
     }
 
-    /// A float as the result.
-    pub fn float(&self, value: f64) -> Cell {
+    /// The bits of a float of the result's size.
+    pub fn encode(&self, value: f64) -> Cell {
         Some(float_bits(value, self.result_bits))
     }
 

@@ -1,0 +1,214 @@
+//! Chooses the inputs and the fuel, runs both modules, and comes to a verdict.
+
+use super::difference::first_difference;
+use super::early_end::EarlyEnd;
+use super::excuses::judge_differences;
+use super::pair::{Pair, Relation};
+use super::tally::Tally;
+use super::verdict::{Reason, Verdict};
+use crate::ir::Module;
+use crate::limits;
+use crate::machine::{Inputs, Machine, Oracle, Runner, Stop};
+
+/// On the one input that is given, or else on seeded ones.
+pub fn compare(
+    before: &Module,
+    after: &Module,
+    given: Option<&Inputs>,
+    relation: Relation,
+) -> Verdict {
+    compare_trials(before, after, &Trials::given_or_seeded(given), relation, None)
+}
+
+/// `fuel` is how many instructions each lane of `before` may run on each input.
+pub fn compare_within(
+    before: &Module,
+    after: &Module,
+    given: Option<&Inputs>,
+    relation: Relation,
+    fuel: u64,
+) -> Verdict {
+    compare_trials(before, after, &Trials::given_or_seeded(given), relation, Some(fuel))
+}
+
+/// Each given input is judged apart from the seeded ones, so that one more input never hides a
+/// difference or a doubt. Without `fuel`, each run gets the usual amount.
+pub fn compare_trials(
+    before: &Module,
+    after: &Module,
+    trials: &Trials,
+    relation: Relation,
+    fuel: Option<u64>,
+) -> Verdict {
+    let machine = if relation == Relation::Machines { Machine::Wave } else { Machine::Lane };
+    if let Some(refusal) = machine.refusal(after) {
+        return Verdict::Inconclusive(Reason::MachineRefuses(refusal));
+    }
+    let comparison = Comparison {
+        before: Runner::new(before, Machine::Lane),
+        after: Runner::new(after, machine),
+        relation,
+    };
+
+    let mut agreements = Tally::new(after);
+    let mut doubt = None;
+    let mut why_nothing_shows = Reason::NoInput;
+    for round in trials.rounds() {
+        let tally = comparison.run_round(round, fuel.unwrap_or(round.usual_fuel()));
+        if !tally.differences.is_empty() {
+            let modules = comparison.modules();
+            match judge_differences(modules, relation, tally.differences, tally.agreed) {
+                Verdict::Inconclusive(reason) => doubt = Some(reason),
+                differs => return differs,
+            }
+        } else if let Some(end) = tally.second_end {
+            doubt = Some(Reason::SecondDoesNotFinish(end));
+        } else if let Some(reason) = tally.why_it_shows_nothing() {
+            why_nothing_shows = reason;
+        } else if matches!(round, Round::Seeded) && !tally.varies {
+            why_nothing_shows = Reason::OutputsNeverVary;
+        } else {
+            agreements.merge(&tally);
+        }
+    }
+
+    if let Some(reason) = doubt {
+        return Verdict::Inconclusive(reason);
+    }
+    if agreements.agreed == 0 {
+        return Verdict::Inconclusive(why_nothing_shows);
+    }
+    let blocks = after.functions.iter().map(|func| func.layout.len()).sum();
+    Verdict::Agrees { inputs: agreements.agreed, reached: agreements.blocks_reached(), blocks }
+}
+
+/// The inputs on which two modules are compared.
+#[derive(Clone, Debug)]
+pub struct Trials {
+    /// Tried first, in order.
+    pub given: Vec<Inputs>,
+    pub adds_seeded: bool,
+}
+
+/// Inputs that are judged together.
+#[derive(Clone, Copy)]
+enum Round<'a> {
+    Given(&'a Inputs),
+    Seeded,
+}
+
+struct Comparison<'a> {
+    before: Runner<'a>,
+    after: Runner<'a>,
+    relation: Relation,
+}
+
+/// Seeded inputs that are tried, at most. The steps that they may take in all are bounded too.
+const SEEDS: u64 = 2 * Oracle::TURN;
+const STEPS: u64 = 8 * limits::CHECK_FUEL;
+/// Wild inputs make most loops run for ever, so they are given up on early.
+const WILD_FUEL: u64 = limits::CHECK_FUEL / 64;
+/// Once one input has finished, a lane gets what all lanes took on that one, or at least this.
+const LATER_FUEL: u64 = limits::CHECK_FUEL / 32;
+/// How many times slower a step may make a long run before it is taken not to finish.
+const SLOWDOWN: u64 = 32;
+
+impl Trials {
+    pub fn seeded() -> Self {
+        Self { given: Vec::new(), adds_seeded: true }
+    }
+
+    pub fn only(inputs: &Inputs) -> Self {
+        Self { given: vec![inputs.clone()], adds_seeded: false }
+    }
+
+    fn given_or_seeded(given: Option<&Inputs>) -> Self {
+        given.map_or_else(Self::seeded, Self::only)
+    }
+
+    fn rounds(&self) -> Vec<Round<'_>> {
+        let mut rounds: Vec<_> = self.given.iter().map(Round::Given).collect();
+        if self.adds_seeded {
+            rounds.push(Round::Seeded);
+        }
+        rounds
+    }
+}
+
+impl Round<'_> {
+    fn usual_fuel(self) -> u64 {
+        match self {
+            // One given input may take the time that all seeded ones would.
+            Self::Given(_) => 2 * SEEDS * limits::CHECK_FUEL,
+            Self::Seeded => limits::CHECK_FUEL,
+        }
+    }
+}
+
+impl Comparison<'_> {
+    fn modules(&self) -> Pair<&Module> {
+        Pair { before: self.before.module, after: self.after.module }
+    }
+
+    fn run_round(&self, round: Round, fuel: u64) -> Tally {
+        let mut tally = Tally::new(self.after.module);
+        if let Round::Given(inputs) = round {
+            self.run_both(round, inputs, fuel, &mut tally);
+            return tally;
+        }
+        for seed in 0..SEEDS {
+            let inputs = Inputs { seed, ..Inputs::default() };
+            self.run_both(round, &inputs, fuel_for_seed(seed, fuel, &tally), &mut tally);
+            // A foreign step's excuse depends on how many inputs show a difference.
+            let is_settled = !tally.differences.is_empty() && self.relation != Relation::Foreign;
+            if is_settled || tally.steps > STEPS {
+                break;
+            }
+        }
+        tally
+    }
+
+    fn run_both(&self, round: Round, inputs: &Inputs, fuel: u64, tally: &mut Tally) {
+        let oracle = &mut Oracle::new(inputs.seed);
+        let first = self.before.run(inputs, oracle, fuel);
+        tally.steps += first.steps;
+        if let Some(stop) = &first.stop {
+            if tally.first_end.is_none() {
+                tally.first_end = Some(EarlyEnd::new(self.before.module, stop));
+            }
+            return;
+        }
+        tally.steps_to_finish.get_or_insert(first.steps);
+
+        let slowed = SLOWDOWN * first.steps / inputs.lanes as u64;
+        let second_fuel = slowed.max(limits::CHECK_FUEL.min(2 * fuel));
+        let second = self.after.run(inputs, oracle, second_fuel);
+        tally.steps += second.steps;
+        if let Some(stop @ (Stop::OutOfFuel | Stop::OutOfMemory | Stop::OutOfStack)) = &second.stop
+        {
+            tally.second_end = Some(EarlyEnd::new(self.after.module, stop));
+            return;
+        }
+
+        let runs = Pair { before: &first, after: &second };
+        let Some(mut difference) = first_difference(self.modules(), runs, inputs, self.relation)
+        else {
+            tally.add_agreement(&second);
+            return;
+        };
+        if matches!(round, Round::Seeded) {
+            difference.spell_out_buffers(runs);
+        }
+        tally.differences.push(difference);
+    }
+}
+
+fn fuel_for_seed(seed: u64, most: u64, tally: &Tally) -> u64 {
+    if Oracle::is_wild(seed) {
+        return most.min(WILD_FUEL);
+    }
+    match tally.steps_to_finish {
+        Some(steps) => most.min(steps.max(LATER_FUEL)),
+        None => most,
+    }
+}
