@@ -1,9 +1,7 @@
-//! Every bound on size and work. `docs/links-and-limits.md` lists them for users.
+//! The bounds on size and work. `docs/links-and-limits.md` lists them for users.
 
 /// Bytes of text or binary in one input.
 pub const SOURCE_BYTES: usize = 64 << 20;
-/// Bytes that a link unpacks to.
-pub const LINK_BYTES: usize = 16 << 20;
 /// Depth of `if` and `loop` in text.
 pub const NESTING: usize = 1_000;
 /// Depth of brackets in one instruction.
@@ -32,7 +30,5 @@ pub const SIMULATED_DERIVED_TRIPS: u64 = 256;
 pub const STRUCTURIZER_WORK: usize = 2_000_000;
 /// Rounds of one `repeat`.
 pub const REPEAT_ROUNDS: usize = 64;
-/// Depth of `repeat` inside `repeat`.
-pub const REPEAT_NESTING: usize = 4;
 /// Events recorded for one step.
 pub const EVENTS: usize = 20_000;

@@ -11,7 +11,15 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use phiscope_core::pipeline::Pipeline;
+
+pub use phiscope::explain::passes as all_passes;
 pub use reading_back::assert_reads_back;
+
+#[track_caller]
+pub fn pipeline(text: &str) -> Pipeline {
+    phiscope::timeline::pipeline::parse(text).unwrap()
+}
 
 /// A path under the repository's `tests/`.
 pub fn test_path(relative: &str) -> PathBuf {

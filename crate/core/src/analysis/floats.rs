@@ -105,7 +105,7 @@ fn mark_operands(func: &Function, user: Value, floats: &mut Masks) {
 fn fetches_floats(func: &Function, inst: &Inst) -> bool {
     match &inst.op {
         Op::Load { .. } => points_at_floats(func, inst),
-        Op::Tex(tex) => tex.name.contains("float"),
+        Op::Tex(tex) => tex.gives_floats(),
         Op::Intrinsic(intrinsic) => intrinsic.indices().result_format() == Some(Format::Float),
         _ => false,
     }
@@ -118,10 +118,7 @@ fn reads_floats(func: &Function, inst: &Inst, operand: usize) -> bool {
         }
         Op::UnknownAlu(name) => name.starts_with('f'),
         Op::Store { .. } => operand == 1 && points_at_floats(func, inst),
-        Op::Tex(tex) => {
-            let takes_texels = tex.name.contains("txf") || tex.name.contains("txs");
-            !takes_texels && matches!(&*tex.roles[operand], "coord" | "lod" | "bias" | "comparator")
-        }
+        Op::Tex(tex) => tex.reads_floats(operand),
         Op::Intrinsic(intrinsic) => {
             operand == 0 && intrinsic.indices().source_format() == Some(Format::Float)
         }

@@ -11,6 +11,7 @@ use super::label::Label;
 use super::mode::Mode;
 use super::span::Span;
 use super::swizzle::Swizzle;
+use super::tex::Tex;
 use super::types::Type;
 use super::variable::Var;
 use crate::opcode::{Family, Opcode};
@@ -80,16 +81,6 @@ pub enum DerefStep {
     Field(Arc<str>),
     /// Holds the cast's properties, such as `ptr_stride=0`.
     Cast(Arc<str>),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Tex {
-    /// With its type prefix: `(float32)txl`.
-    pub name: String,
-    /// What each operand is for: `coord`, `lod`.
-    pub roles: Vec<String>,
-    /// The items that name no value: `0 (texture)`, `2D`.
-    pub details: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -22,6 +22,7 @@ mod replace;
 mod signature;
 mod span;
 mod swizzle;
+mod tex;
 mod types;
 mod variable;
 
@@ -30,7 +31,7 @@ pub use builder::Builder;
 pub use facts::Facts;
 pub use function::Function;
 pub use ids::{Block, Id, Local, Loop, Table, User, Value};
-pub use inst::{AluFlags, Deref, DerefStep, Inst, Op, Operand, Operands, Tex};
+pub use inst::{AluFlags, Deref, DerefStep, Inst, Op, Operand, Operands};
 pub use intrinsic::{
     Access, Atomic, Effect, Format, Index, Indices, Intrinsic, IntrinsicOp, Side, Uniformity,
 };
@@ -41,6 +42,7 @@ pub use replace::Replacements;
 pub use signature::Signature;
 pub use span::Span;
 pub use swizzle::Swizzle;
+pub use tex::Tex;
 pub use types::{Length, Type};
 pub use variable::{Var, Variable};
 

@@ -20,6 +20,3 @@ pub mod repair_ssa;
 pub mod simplify_loops;
 pub mod structurize;
 pub mod vars_to_ssa;
-
-mod table;
-pub use table::{PASSES, PRESETS};

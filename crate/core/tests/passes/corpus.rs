@@ -6,7 +6,7 @@ use phiscope_core::analysis::{Cfg, loop_facts};
 use phiscope_core::check::{CheckedSteps, Trials, Verdict};
 use phiscope_core::ir::Module;
 use phiscope_core::machine::{Inputs, Machine};
-use phiscope_core::passes::{PASSES, continue_constructs};
+use phiscope_core::passes::continue_constructs;
 use phiscope_core::pipeline::{Invocation, Item, Pipeline};
 use phiscope_core::presets;
 use phiscope_core::recorder::Recorder;
@@ -15,7 +15,7 @@ use phiscope_core::verify::verify;
 use phiscope_testkit::{files, test_path};
 use serde_json::Value as Json;
 
-use crate::support::{after, buffer, harmless_flags, loops, phis, read_file};
+use crate::support::{after, all_passes, buffer, harmless_flags, loops, phis, read_file};
 
 struct Program {
     module: Module,
@@ -73,7 +73,7 @@ fn buffer_1_holds_after_each_pass() {
 
 fn each_pass_with_each_flag() -> Vec<Invocation> {
     let mut invocations = Vec::new();
-    for pass in PASSES {
+    for pass in all_passes() {
         invocations.push(Invocation::new(pass, &[]));
         invocations.extend(harmless_flags(pass).map(|flag| Invocation::new(pass, &[flag])));
     }

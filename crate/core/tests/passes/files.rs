@@ -13,14 +13,14 @@ use phiscope_core::analysis::{Cfg, Complexity, loop_facts};
 use phiscope_core::check::{CheckedSteps, Relation, Trials, Verdict, compare};
 use phiscope_core::ir::Module;
 use phiscope_core::pass::{OptionKind, Pass, PassOption};
-use phiscope_core::passes::{PASSES, divergence, loop_analyze};
+use phiscope_core::passes::{divergence, loop_analyze};
 use phiscope_core::pipeline::{Invocation, Item, Pipeline};
 use phiscope_core::recorder::Recorder;
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_core::verify::verify;
 use phiscope_testkit::{files, test_path};
 
-use crate::support::{count_insts, parse, pipeline};
+use crate::support::{all_passes, count_insts, parse, pipeline};
 
 #[test]
 fn cases_give_what_is_expected() {
@@ -36,7 +36,7 @@ fn every_fault_has_a_case_that_shows_it() {
     for path in files(&test_path("passes/faults"), ".nir") {
         cases.push(std::fs::read_to_string(path).unwrap());
     }
-    for pass in PASSES {
+    for pass in all_passes() {
         for &fault in pass.options.iter().filter(|option| option.kind == OptionKind::Fault) {
             assert!(cases.iter().any(|case| shows_fault(case, pass, fault)), "{}", fault.name);
         }

@@ -6,7 +6,6 @@ mod dominators;
 mod files;
 mod gotos;
 mod machines;
-mod pipelines;
 mod properties;
 mod reducer;
 mod shapes;

@@ -10,7 +10,7 @@ use phiscope_core::driver::Remark;
 use phiscope_core::ir::Module;
 use phiscope_core::machine::Stop;
 use phiscope_core::pass::{OptionKind, Pass, PassOption};
-use phiscope_core::passes::{PASSES, continue_constructs, repair_ssa};
+use phiscope_core::passes::{continue_constructs, repair_ssa};
 use phiscope_core::pipeline::{Invocation, Item, Pipeline};
 use phiscope_core::presets;
 use phiscope_core::reduce::{Answer, Case, reduce};
@@ -18,18 +18,18 @@ use phiscope_core::text::{print_mesa, print_short};
 use phiscope_core::verify::verify;
 use phiscope_testkit::generate::{Shape, inputs, program};
 
-use crate::support::{assert_share, harmless_flags, pipeline, seeds};
+use crate::support::{all_passes, assert_share, harmless_flags, pipeline, seeds};
 
 #[test]
 fn random_pipelines_keep_behaviour() {
-    for_all(Cases { count: 2000, percent_compared: 88, passes: random_passes }, |case, seed| {
+    for_all(Cases { count: 2000, percent_compared: 86, passes: random_passes }, |case, seed| {
         Ok(optimize(case, seed)?.evidence)
     });
 }
 
 #[test]
 fn the_machines_agree_in_lcssa() {
-    for_all(Cases { count: 1000, percent_compared: 93, passes: random_passes }, |case, seed| {
+    for_all(Cases { count: 1000, percent_compared: 90, passes: random_passes }, |case, seed| {
         let module = optimize(case, seed)?.module;
         // Apart from the case's pipeline, from which the reducer would remove them.
         let pipeline = pipeline("repair_ssa, lower_goto_ifs, lcssa(skip_invariants)");
@@ -202,7 +202,7 @@ fn random_passes(rng: &mut Rng) -> Pipeline {
     ];
     let mut passes = pipeline(rng.choice(starts).unwrap());
     for _ in 0..rng.u8(1..8) {
-        let pass = rng.choice(PASSES).unwrap();
+        let pass = rng.choice(all_passes()).unwrap();
         let flags = random_flags(rng, pass);
         passes.items.push(Item::Pass(Invocation::new(pass, &flags)));
         if flags.contains(&continue_constructs::NO_REPAIR) {

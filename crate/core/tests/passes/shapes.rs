@@ -5,12 +5,11 @@ use phiscope_core::driver::Remark;
 use phiscope_core::ir::Module;
 use phiscope_core::machine::Inputs;
 use phiscope_core::pass::{Need, Pass};
-use phiscope_core::passes::PASSES;
 use phiscope_core::pipeline::Pipeline;
 use phiscope_testkit::generate::inputs;
 use phiscope_testkit::shapes::hurtful_shapes;
 
-use crate::support::{after, parse};
+use crate::support::{after, all_passes, parse};
 
 const STACK_BYTES: usize = 256 << 10;
 
@@ -30,7 +29,7 @@ fn check_all() {
 
         // Each pass meets the shape in SSA, in the form that it came in if it can.
         let in_ssa = agreeing_result(&input, "vars_to_ssa", &trials);
-        for pass in PASSES {
+        for pass in all_passes() {
             check_alone(&in_ssa, pass, &trials);
         }
     }

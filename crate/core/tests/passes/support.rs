@@ -7,9 +7,8 @@ use phiscope_core::ir::{Inst, Module};
 use phiscope_core::limits;
 use phiscope_core::machine::{Inputs, Location, Machine, Oracle, Outcome, Runner, Space};
 use phiscope_core::pass::{OptionKind, Pass, PassOption};
-use phiscope_core::pipeline::Pipeline;
 use phiscope_core::text::{print_short, read};
-pub use phiscope_testkit::seeds;
+pub use phiscope_testkit::{all_passes, pipeline, seeds};
 
 pub fn parse(text: &str) -> Module {
     read(text).unwrap_or_else(|error| panic!("{error:?} in\n{text}")).module
@@ -18,10 +17,6 @@ pub fn parse(text: &str) -> Module {
 pub fn read_file(path: &Path) -> Module {
     let text = std::fs::read_to_string(path).unwrap();
     read(&text).unwrap_or_else(|error| panic!("{}: {error:?}", path.display())).module
-}
-
-pub fn pipeline(passes: &str) -> Pipeline {
-    Pipeline::parse(passes).unwrap()
 }
 
 /// The result must be valid.
@@ -41,8 +36,8 @@ pub fn harmless_flags(pass: &Pass) -> impl Iterator<Item = PassOption> {
 
 /// Guards a random test against passing because few of its cases show anything.
 ///
-/// `percent` is what `seeds(usual_count)` usually gives, rounded down. Other seeds give another
-/// share by chance, and may fall short of it by a fifth.
+/// `percent` is a little less than what `seeds(usual_count)` gives, as each new pass reshuffles the
+/// random pipelines. Other seeds may be few, and so may fall short of it by a fifth.
 #[track_caller]
 pub fn assert_share(what: &str, found: usize, usual_count: u64, percent: usize) {
     let seeds = seeds(usual_count);

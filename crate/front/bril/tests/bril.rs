@@ -7,10 +7,9 @@ use phiscope_core::front::Translation;
 use phiscope_core::ir::{Module, Span};
 use phiscope_core::limits;
 use phiscope_core::machine::{Inputs, Machine, Oracle, Runner};
-use phiscope_core::pipeline::Pipeline;
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_front_bril::{is_json, is_text, read_json, read_text};
-use phiscope_testkit::{assert_reads_back, files, outside, test_path};
+use phiscope_testkit::{assert_reads_back, files, outside, pipeline, test_path};
 
 /// Ours, with one for each part of Bril, and Cornell's benchmarks where they are at hand.
 fn programs() -> Vec<PathBuf> {
@@ -40,7 +39,7 @@ fn each_program_prints_its_out_file_before_and_after_full() {
         let Translation { mut module, arguments, .. } = translate_file(&path);
         let inputs = Inputs { lanes: 1, arguments, ..Inputs::default() };
         for passes in ["", "full"] {
-            let violations = Pipeline::parse(passes).unwrap().run(&mut module);
+            let violations = pipeline(passes).run(&mut module);
             assert!(violations.is_empty(), "{name} after `{passes}`: {violations:?}");
             assert_reads_back(&name, &module);
             let runner = Runner::new(&module, Machine::Lane);

@@ -9,11 +9,10 @@ use phiscope_core::front::Translation;
 use phiscope_core::ir::{Module, Op, Span};
 use phiscope_core::limits;
 use phiscope_core::machine::{Inputs, Location, Machine, Oracle, Runner, Space};
-use phiscope_core::pipeline::Pipeline;
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_core::verify::verify;
 use phiscope_front_spirv::read;
-use phiscope_testkit::{assert_reads_back, files, test_path};
+use phiscope_testkit::{assert_reads_back, files, pipeline, test_path};
 use rspirv::spirv;
 
 fn all_binaries() -> Vec<PathBuf> {
@@ -72,7 +71,7 @@ fn assert_gives_buffer_1(path: &Path, expected: &Path) {
     let expected = words(&json(expected)["buffer_1"]);
     let mut module = translate(path).module;
     for passes in ["", "full"] {
-        let violations = Pipeline::parse(passes).unwrap().run(&mut module);
+        let violations = pipeline(passes).run(&mut module);
         assert!(violations.is_empty(), "{name} after `{passes}`: {violations:?}");
         assert_reads_back(&name, &module);
         assert_eq!(buffer_1_after_run(&name, &module, expected.len()), expected, "{name}");
@@ -96,7 +95,7 @@ fn built_in_functions_composites_and_kernels_give_their_buffers() {
 
 #[test]
 fn graphics_shaders_agree_at_each_step_of_full() {
-    let full = Pipeline::parse("full").unwrap();
+    let full = pipeline("full");
     for path in files(&test_path("corpus/graphics"), ".spv") {
         let name = path.display().to_string();
         let mut module = translate(&path).module;

@@ -6,8 +6,8 @@ use phiscope_core::check::describe_stop;
 use phiscope_core::ir::{Intrinsic, Module};
 use phiscope_core::limits;
 use phiscope_core::machine::{
-    self, Inputs, Location, NUMBERED_BUFFERS, Observation, Oracle, Outcome, Runner, Site, Space,
-    Stop, Strictness, TraceEntry,
+    self, BufferWord, Inputs, Location, NUMBERED_BUFFERS, Observation, Oracle, Outcome, Runner,
+    Site, Space, Stop, Strictness, TraceEntry,
 };
 use phiscope_core::text::{ShortForm, literal};
 use phiscope_protocol::wording::counted;
@@ -68,7 +68,7 @@ pub(super) fn core_machine(machine: Machine) -> machine::Machine {
 fn runner(module: &Module, machine: Machine) -> Result<Runner<'_>, Error> {
     let machine = core_machine(machine);
     match machine.refusal(module) {
-        Some(reason) => Err(Error::whole(reason)),
+        Some(reason) => Err(Error::whole(reason.to_string())),
         None => Ok(Runner::new(module, machine)),
     }
 }
@@ -76,7 +76,7 @@ fn runner(module: &Module, machine: Machine) -> Result<Runner<'_>, Error> {
 fn finished(runner: &Runner, inputs: &Inputs, fuel: u64, outcome: Outcome) -> Run {
     let mut before = inputs.clone();
     let mut after = inputs.clone();
-    for (&(buffer, index), &first) in &outcome.touched_words {
+    for (&BufferWord { buffer, index }, &first) in &outcome.touched_words {
         let is_small = buffer < NUMBERED_BUFFERS && index < LISTED_WORDS;
         if !is_small && !inputs.buffers.contains_key(&buffer) {
             continue;

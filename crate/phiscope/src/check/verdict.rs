@@ -46,7 +46,7 @@ pub fn of_pair(before: &Module, after: &Module, trials: &Trials, relation: Relat
             let summary = format!("agrees on {inputs}, reaching {reached} of {blocks}");
             Verdict::new(VerdictKind::Agrees, summary)
         }
-        check::Verdict::Inconclusive(reason) => Verdict::inconclusive(&reason),
+        check::Verdict::Inconclusive(reason) => Verdict::inconclusive(&reason.to_string()),
         check::Verdict::Differs(difference) => {
             let summary = format!("differs in lane {}: {}", difference.lane, difference.what);
             let mut verdict = Verdict::new(VerdictKind::Differs, summary);
