@@ -1,11 +1,22 @@
-//! Reads through copies: after `%b = mov %a.yx`, `fadd %b.x, ...` becomes `fadd %a.y, ...`.
+//! Copy propagation: a use of a `mov` or a `vecN` reads what that copied.
+//!
+//! ```text
+//! %b = mov %a.yx                %b = mov %a.yx
+//! %c = fadd %b.x, %d      =>    %c = fadd %a.y, %d
+//! ```
 //!
 //! Only ALU operands have swizzles, so other uses see through nothing but a whole copy.
+//!
+//! Needs valid SSA, in either form. Keeps the CFG, and leaves the copies for `dce`.
+//!
+//! In Mesa: `nir_opt_copy_propagate.c`.
+
+use smallvec::SmallVec;
 
 use crate::analysis::Cfg;
-use crate::ir::{Function, Op, Operand, Swizzle, User};
+use crate::ir::{Block, Function, Op, Operand, Swizzle, User, Value};
 use crate::pass::{Context, Kind, Need, Pass};
-use crate::recorder::Event;
+use crate::recorder::{Event, Recorder};
 
 pub static PASS: Pass = Pass {
     name: "copy_prop",
@@ -30,42 +41,59 @@ pub fn copy_prop(func: &mut Function, context: &mut Context) -> bool {
     for block in Cfg::new(func).forward_order(func) {
         for index in 0..func[block].insts.len() {
             let value = func[block].insts[index];
-            let may_swizzle = matches!(func[value].op, Op::Alu(..) | Op::UnknownAlu(_));
-            for at in 0..func[value].operands.len() {
-                let copy = func[value].operands[at];
-                if let Some(source) = source_of(func, copy, may_swizzle) {
-                    let user = User::Inst(value);
-                    context.recorder.note(|| CopyPropEvent::ReadThrough { user, copy, source });
-                    func[value].operands[at] = source;
-                    changed = true;
-                }
-            }
+            changed |= propagate_into_operands(func, value, context.recorder);
         }
-        if let Some(copy) = func[block].seam.condition().map(Operand::from)
-            && let Some(source) = source_of(func, copy, false)
-        {
-            let user = User::Condition(block);
-            context.recorder.note(|| CopyPropEvent::ReadThrough { user, copy, source });
-            func[block].seam.map_condition(|_| source.value);
+        changed |= propagate_into_condition(func, block, context.recorder);
+    }
+    changed
+}
+
+fn propagate_into_operands(func: &mut Function, user: Value, recorder: &mut Recorder) -> bool {
+    let may_swizzle = matches!(func[user].op, Op::Alu(..) | Op::UnknownAlu(_));
+    let mut changed = false;
+    for index in 0..func[user].operands.len() {
+        let copy = func[user].operands[index];
+        let Some(source) = source_of(func, copy) else { continue };
+        if may_swizzle || source.swizzle == Swizzle::WHOLE {
+            recorder.note(|| CopyPropEvent::ReadThrough { user: User::Inst(user), copy, source });
+            func[user].operands[index] = source;
             changed = true;
         }
     }
     changed
 }
 
-/// The same components, read from the one value that they are all copied from.
-fn source_of(func: &Function, operand: Operand, may_swizzle: bool) -> Option<Operand> {
+fn propagate_into_condition(func: &mut Function, block: Block, recorder: &mut Recorder) -> bool {
+    let Some(condition) = func[block].seam.condition() else { return false };
+    let copy = Operand::from(condition);
+    let Some(source) = source_of(func, copy) else { return false };
+    if source.swizzle != Swizzle::WHOLE {
+        return false;
+    }
+    recorder.note(|| CopyPropEvent::ReadThrough { user: User::Condition(block), copy, source });
+    func[block].seam.map_condition(|_| source.value);
+    true
+}
+
+/// The same components as the operand reads, if they are all copied from one other value.
+fn source_of(func: &Function, operand: Operand) -> Option<Operand> {
     let copy = &func[operand.value];
-    let (value, _) = func.chase(copy.copied_component(operand.swizzle.get(0))?);
-    let sources =
-        operand.swizzle.components(copy.size.width).map(|at| func.chase((operand.value, at)));
-    let swizzle: Swizzle =
-        sources.map(|(from, at)| (from == value).then_some(at)).collect::<Option<_>>()?;
-    let is_whole = swizzle.is_identity(func[value].size.width);
-    let swizzle = if is_whole { Swizzle::WHOLE } else { swizzle };
-    (value != operand.value && (is_whole || may_swizzle)).then_some(Operand {
-        value,
-        swizzle,
-        ..operand
-    })
+    let first_copied = copy.copied_component(operand.swizzle.get(0))?;
+    let (source, _) = func.chase(first_copied);
+    if source == operand.value {
+        return None;
+    }
+    let mut components = SmallVec::<[u8; 16]>::new();
+    for component in operand.swizzle.components(copy.size.width) {
+        let (value, source_component) = func.chase((operand.value, component));
+        if value != source {
+            return None;
+        }
+        components.push(source_component);
+    }
+    let mut swizzle = Swizzle::from_iter(components);
+    if swizzle.is_identity(func[source].size.width) {
+        swizzle = Swizzle::WHOLE;
+    }
+    Some(Operand { value: source, swizzle, ..operand })
 }

@@ -1,10 +1,23 @@
-//! Folds branches on constants, and removes unreachable code and `if`s that do nothing.
+//! Dead control flow: folds branches on constants, and removes unreachable code and `if`s that do
+//! nothing.
 //!
-//! Works on both forms. A loop stays even if it does nothing, since it may never end.
+//! ```text
+//! if true { a } else { b }          a
+//! if %c { %x = iadd %n, 1 }   =>    return
+//! return
+//! c
+//! ```
+//!
+//! Each of these can bring about another, so the sweeps go on until one finds nothing. A loop stays
+//! even if it does nothing, since it may never end.
+//!
+//! Needs valid SSA, in either form, and leaves it in the same form.
+//!
+//! In Mesa: `nir_opt_dead_cf.c`.
 
-use crate::analysis::Cfg;
-use crate::edit::{BranchOrigins, Use, find_uses};
-use crate::ir::{Block, Effect, Function, Seam, User, Value};
+use crate::analysis::{Cfg, IfSpan, Structure};
+use crate::edit::{BranchOrigins, find_uses};
+use crate::ir::{Block, Effect, Function, Seam, Table, User, Value};
 use crate::pass::{Context, Kind, Need, Pass};
 use crate::recorder::{Event, Recorder};
 
@@ -38,128 +51,219 @@ pub enum OneWay {
 }
 
 pub fn dead_cf(func: &mut Function, context: &mut Context) -> bool {
-    let sweep = if func.is_structured() { sweep_structured } else { sweep_gotos };
     let mut origins = BranchOrigins::default();
     let mut changed = false;
-    while sweep(func, &origins, context.recorder) {
+    loop {
+        let progress = if func.is_structured() {
+            StructuredSweep::new(func, &origins, context.recorder).run()
+        } else {
+            sweep_gotos(func, &origins, context.recorder)
+        };
+        if !progress {
+            break;
+        }
         origins.cleanup_cfg(func);
         changed = true;
     }
-    undefine_sources_of_dead_edges(func, context.recorder) || changed
+    changed |= undefine_unreachable_uses(func, context.recorder);
+    changed
 }
 
-/// A structured body must keep some unreachable blocks, but they need not keep values alive.
-fn undefine_sources_of_dead_edges(func: &mut Function, recorder: &mut Recorder) -> bool {
-    let reachable = Cfg::new(func).reachable(func);
-    let dead = find_uses(func, |value, block| !reachable[block] && !func[value].is_undef());
-    for &site @ Use { value, user, block, .. } in &dead {
-        recorder.note(|| DeadCfEvent::UseUndefined { value, user, block });
-        let undef = func.undef(func[value].size);
-        site.redirect(func, undef);
-    }
-    !dead.is_empty()
+/// The one way that a branch needs.
+struct Decision {
+    taken: bool,
+    reason: OneWay,
 }
 
-/// The way that is kept. Either is right for an undefined condition.
-fn decided(func: &Function, condition: Value) -> Option<(bool, OneWay)> {
+fn decide(func: &Function, condition: Value) -> Option<Decision> {
     if let Some(bits) = func.constant((condition, 0)) {
-        return Some((bits != 0, OneWay::Constant(condition)));
+        return Some(Decision { taken: bits != 0, reason: OneWay::Constant(condition) });
     }
     let (source, _) = func.chase((condition, 0));
-    func[source].is_undef().then_some((false, OneWay::Undefined(condition)))
+    if func[source].is_undef() {
+        // Either way would be right.
+        return Some(Decision { taken: false, reason: OneWay::Undefined(condition) });
+    }
+    None
 }
 
 fn sweep_gotos(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) -> bool {
     let mut changed = false;
     for block in func.layout.clone() {
         let Seam::Branch { condition, then, otherwise } = func[block].seam else { continue };
-        let same_target = (then == otherwise).then_some((true, OneWay::SameTarget));
-        if let Some((taken, reason)) = same_target.or_else(|| decided(func, condition)) {
+        let decision = if then == otherwise {
+            Some(Decision { taken: true, reason: OneWay::SameTarget })
+        } else {
+            decide(func, condition)
+        };
+        if let Some(Decision { taken, reason }) = decision {
             recorder.note(|| DeadCfEvent::Decided { block: origins.of(block), taken, reason });
             func[block].seam = Seam::Goto(if taken { then } else { otherwise });
             changed = true;
         }
     }
-    let reachable = Cfg::new(func).reachable(func);
-    for block in func.layout.extract_if(.., |block| !reachable[*block]) {
+    changed |= remove_unreachable_blocks(func, recorder);
+    changed
+}
+
+/// For a goto body, which then needs `cleanup_cfg`. Returns whether there were any.
+pub(super) fn remove_unreachable_blocks(func: &mut Function, recorder: &mut Recorder) -> bool {
+    let is_reachable = Cfg::new(func).reachable(func);
+    let mut changed = false;
+    for block in func.layout.extract_if(.., |block| !is_reachable[*block]) {
         recorder.note(|| DeadCfEvent::Unreachable { block });
         changed = true;
     }
     changed
 }
 
-fn sweep_structured(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) -> bool {
-    let cfg = Cfg::new(func);
-    let reachable = cfg.reachable(func);
-    let busy_before = busy_blocks_before(func);
-    let layout = std::mem::take(&mut func.layout);
-    let mut dropped = vec![false; layout.len()];
-    let mut changed = false;
-    let mut at = 0;
-    while let Some(&block) = layout.get(at) {
-        if dropped[at] {
-            at += 1;
-            continue;
-        }
-        func.layout.push(block);
-        if !reachable[block] || func[block].jump.is_some() {
-            let last = last_of_list(func, &cfg, &layout, at);
-            let holds_code =
-                !reachable[block] && (!func[block].insts.is_empty() || func[block].jump.is_some());
-            if holds_code || last > at {
-                let first_dead = layout[at + usize::from(reachable[block])];
-                recorder.note(|| DeadCfEvent::Unreachable { block: first_dead });
-                func[block].seam = func[layout[last]].seam;
-                func[block].hint = None;
-                changed = true;
-            }
-            if !reachable[block] {
-                func[block].insts.clear();
-                func[block].jump = None;
-            }
-            at = last;
-        } else if let Seam::If(condition) = func[block].seam {
-            let span = cfg.structure.if_at(at);
-            if let Some((taken, reason)) = decided(func, condition) {
-                recorder.note(|| DeadCfEvent::Decided { block: origins.of(block), taken, reason });
-                dropped[span.arm(!taken)].fill(true);
-                func[layout[*span.arm(taken).end()]].seam = Seam::Join;
-                func[block].seam = Seam::Join;
-                changed = true;
-            } else if busy_before[span.after()] == busy_before[at + 1]
-                && func.phis(layout[span.after()]).is_empty()
-            {
-                recorder.note(|| DeadCfEvent::Pointless { block: origins.of(block) });
-                func[block].seam = Seam::Join;
-                changed = true;
-                at = span.else_last; // Both arms are gone.
-            }
-        }
-        at += 1;
-    }
-    changed
+/// Blocks are only marked as dropped, so positions in the layout hold until the sweep is over.
+struct StructuredSweep<'a> {
+    func: &'a mut Function,
+    structure: Structure,
+    is_reachable: Table<Block, bool>,
+    /// For each position, how many earlier blocks have an effect.
+    effects_before: Vec<usize>,
+    is_dropped: Table<Block, bool>,
+    origins: &'a BranchOrigins,
+    recorder: &'a mut Recorder,
 }
 
-/// For each position, how many earlier blocks jump, open a loop or have a side effect.
-fn busy_blocks_before(func: &Function) -> Vec<usize> {
-    let is_busy = |block: Block| {
-        let has_effect =
-            func[block].insts.iter().any(|&value| func[value].effect() == Effect::Writes);
-        has_effect || func[block].jump.is_some() || func[block].seam == Seam::Loop
-    };
-    let counts = func.layout.iter().scan(0, |count, &block| {
-        *count += usize::from(is_busy(block));
-        Some(*count)
-    });
-    [0].into_iter().chain(counts).collect()
+impl<'a> StructuredSweep<'a> {
+    fn new(func: &'a mut Function, origins: &'a BranchOrigins, recorder: &'a mut Recorder) -> Self {
+        let cfg = Cfg::new(func);
+        Self {
+            is_reachable: cfg.reachable(func),
+            structure: cfg.structure,
+            effects_before: count_effects(func),
+            is_dropped: func.blocks.side_table(false),
+            func,
+            origins,
+            recorder,
+        }
+    }
+
+    fn run(mut self) -> bool {
+        let mut changed = false;
+        for position in 0..self.func.layout.len() {
+            let block = self.func.layout[position];
+            if self.is_dropped[block] {
+                continue;
+            }
+            if !self.is_reachable[block] {
+                changed |= self.empty_unreachable_block(position);
+            } else if self.func[block].jump.is_some() {
+                changed |= self.drop_code_after_jump(position);
+            } else if let Seam::If(condition) = self.func[block].seam {
+                changed |= self.simplify_if(self.structure.if_at(position), condition);
+            }
+        }
+        self.func.layout.retain(|&block| !self.is_dropped[block]);
+        changed
+    }
+
+    /// The block itself stays, as one must follow each `if` and `loop`.
+    fn empty_unreachable_block(&mut self, position: usize) -> bool {
+        let block = self.func.layout[position];
+        let last = self.last_of_list(position);
+        let is_empty = self.func[block].insts.is_empty() && self.func[block].jump.is_none();
+        if is_empty && position == last {
+            return false;
+        }
+        self.recorder.note(|| DeadCfEvent::Unreachable { block });
+        self.func[block].insts.clear();
+        self.func[block].jump = None;
+        self.end_list_early(position, last);
+        true
+    }
+
+    fn drop_code_after_jump(&mut self, position: usize) -> bool {
+        let last = self.last_of_list(position);
+        if position == last {
+            return false;
+        }
+        self.recorder.note(|| DeadCfEvent::Unreachable { block: self.func.layout[position + 1] });
+        self.end_list_early(position, last);
+        true
+    }
+
+    fn simplify_if(&mut self, span: IfSpan, condition: Value) -> bool {
+        let before = self.func.layout[span.before];
+        let block = self.origins.of(before);
+        if let Some(Decision { taken, reason }) = decide(self.func, condition) {
+            self.recorder.note(|| DeadCfEvent::Decided { block, taken, reason });
+            self.drop_blocks(span.arm(!taken));
+            let taken_last = self.func.layout[*span.arm(taken).end()];
+            self.func[taken_last].seam = Seam::Join;
+        } else if self.does_nothing(span) {
+            self.recorder.note(|| DeadCfEvent::Pointless { block });
+            self.drop_blocks(span.before + 1..span.after());
+        } else {
+            return false;
+        }
+        self.func[before].seam = Seam::Join;
+        true
+    }
+
+    /// Only a phi could carry a value out of an arm, as neither arm ends in a jump.
+    fn does_nothing(&self, span: IfSpan) -> bool {
+        let effects = self.effects_before[span.after()] - self.effects_before[span.before + 1];
+        effects == 0 && self.func.phis(self.func.layout[span.after()]).is_empty()
+    }
+
+    /// The position of the last block in the same arm or body.
+    fn last_of_list(&self, mut position: usize) -> usize {
+        loop {
+            position = match self.func[self.func.layout[position]].seam {
+                Seam::If(_) => self.structure.if_at(position).after(),
+                Seam::Loop => self.structure.loops[self.structure.loop_at(position)].after(),
+                _ => return position,
+            };
+        }
+    }
+
+    fn end_list_early(&mut self, position: usize, last: usize) {
+        let block = self.func.layout[position];
+        self.func[block].seam = self.func[self.func.layout[last]].seam;
+        self.func[block].hint = None;
+        self.drop_blocks(position + 1..last + 1);
+    }
+
+    fn drop_blocks(&mut self, positions: impl Iterator<Item = usize>) {
+        for position in positions {
+            self.is_dropped[self.func.layout[position]] = true;
+        }
+    }
 }
 
-fn last_of_list(func: &Function, cfg: &Cfg, layout: &[Block], mut at: usize) -> usize {
-    loop {
-        at = match func[layout[at]].seam {
-            Seam::If(_) => cfg.structure.if_at(at).after(),
-            Seam::Loop => cfg.structure.loops[cfg.structure.loop_at(at)].after(),
-            _ => return at,
-        };
+/// Running totals, so that asking about an `if` costs the same however much it holds.
+fn count_effects(func: &Function) -> Vec<usize> {
+    let mut count = 0;
+    let mut counts = vec![count];
+    for &block in &func.layout {
+        count += usize::from(has_effect(func, block));
+        counts.push(count);
     }
+    counts
+}
+
+/// Whether the block writes, jumps or opens a loop.
+fn has_effect(func: &Function, block: Block) -> bool {
+    let data = &func[block];
+    data.jump.is_some()
+        || data.seam == Seam::Loop
+        || data.insts.iter().any(|&value| func[value].effect() == Effect::Writes)
+}
+
+/// A structured body must keep some unreachable blocks, but they need not keep values alive.
+fn undefine_unreachable_uses(func: &mut Function, recorder: &mut Recorder) -> bool {
+    let is_reachable = Cfg::new(func).reachable(func);
+    let uses = find_uses(func, |value, block| !is_reachable[block] && !func[value].is_undef());
+    for &site in &uses {
+        let value = site.value;
+        recorder.note(|| DeadCfEvent::UseUndefined { value, user: site.user, block: site.block });
+        let undef = func.undef(func[value].size);
+        site.redirect(func, undef);
+    }
+    !uses.is_empty()
 }

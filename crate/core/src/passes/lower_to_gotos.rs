@@ -1,7 +1,17 @@
-//! Spells out the edges of a structured body as gotos. No block and no edge changes.
+//! Spells out the edges of a structured body as gotos.
+//!
+//! ```text
+//! A                     A: goto B if %c else C
+//! if %c { B }           B: goto D
+//! else { C }      =>    C: goto D
+//! D                     D: goto end
+//! ```
+//!
+//! Needs nothing. Leaves a goto body with the same blocks and edges, so no phi changes. It is the
+//! way back from `lower_goto_ifs`.
 
 use crate::analysis::Cfg;
-use crate::ir::{Block, Function, Jump, Seam};
+use crate::ir::{Block, BlockData, Function, Jump, Seam};
 use crate::pass::{Context, Kind, Pass};
 use crate::recorder::Event;
 
@@ -29,16 +39,19 @@ pub fn lower_to_gotos(func: &mut Function, context: &mut Context) -> bool {
     let cfg = Cfg::new(func);
     for &block in &func.layout {
         context.recorder.note(|| ToGotosEvent::SpelledOut { block });
-        let data = &mut func.blocks[block];
-        data.seam = match (data.seam, cfg.succs(block)) {
-            (Seam::If(condition), &[then, otherwise]) => {
-                Seam::Branch { condition, then, otherwise }
-            }
-            (_, succs) => Seam::Goto(succs[0]),
-        };
-        // Unlike a return, a halt ends the callers too, and no goto can say that.
-        data.jump = data.jump.filter(|&jump| jump == Jump::Halt);
-        data.hint = None;
+        end_in_goto(&mut func.blocks[block], cfg.succs(block));
     }
     true
+}
+
+fn end_in_goto(data: &mut BlockData, succs: &[Block]) {
+    data.seam = match (data.seam, succs) {
+        (Seam::If(condition), &[then, otherwise]) => Seam::Branch { condition, then, otherwise },
+        _ => Seam::Goto(succs[0]),
+    };
+    // Unlike a return, a halt ends the callers too, and no goto can say that.
+    if data.jump != Some(Jump::Halt) {
+        data.jump = None;
+    }
+    data.hint = None;
 }

@@ -1,10 +1,19 @@
-//! Removes phis that merge one value: `%3 = phi b1: %1, b2: %3` becomes `%1`.
+//! Removes *trivial* phis: those that merge only one value, besides themselves.
 //!
-//! Undefined sources count for nothing, as long as the one value is available at the phi.
-//! This undoes LCSSA, whose phis are of this kind.
+//! ```text
+//! %3 = phi b1: %1, b2: %3     =>    use %1
+//! use %3
+//! ```
+//!
+//! Undefined sources count for nothing, as long as the one value's definition dominates the phi.
+//! Removing a phi can make the phis that use it trivial, so those are tried again.
+//!
+//! Needs valid SSA, in either form. Keeps the CFG. Undoes LCSSA, whose phis are of this kind.
+//!
+//! In Mesa: `nir_opt_remove_phis.c`. The term is from the SSA construction of Braun and others.
 
 use crate::analysis::{Cfg, Dominators};
-use crate::ir::{Function, Replacements, Value};
+use crate::ir::{Block, Function, Replacements, Table, Value};
 use crate::pass::{Context, Kind, Need, Pass};
 use crate::recorder::Event;
 
@@ -34,39 +43,23 @@ pub enum RemovePhisEvent {
 impl Event for RemovePhisEvent {}
 
 pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
-    let dominators = Dominators::new(func, &Cfg::new(func));
-    let def_blocks = func.def_blocks();
+    let dominance = Dominance::new(func);
+    let mut worklist = reachable_phis(func, &dominance.tree);
+    let mut users = users_among(func, &worklist);
     let mut replacements = Replacements::default();
-    let mut users = func.insts.side_table(Vec::new());
-    let mut pending: Vec<Value> =
-        dominators.order.iter().flat_map(|&b| func.phis(b)).rev().copied().collect();
-    for &phi in &pending {
-        func[phi].operands.iter().for_each(|source| users[source.value].push(phi));
-    }
-    while let Some(phi) = pending.pop() {
-        let Some(block) = def_blocks[phi].filter(|_| !replacements.contains(phi)) else { continue };
-        let Some(with) = sole_source(func, &dominators, &mut replacements, phi) else { continue };
-        let is_available = def_blocks
-            .get(with)
-            .copied()
-            .flatten()
-            .is_some_and(|home| home != block && dominators.dominates(home, block));
-        let with = match is_available {
-            true => with,
-            false if with == phi || func[with].is_undef() => func.undef(func[phi].size),
-            false => continue,
+    while let Some(phi) = worklist.pop() {
+        if replacements.contains(phi) {
+            continue;
+        }
+        let Some(merged) = trivial_merge(func, phi, &dominance.tree, &mut replacements) else {
+            continue;
         };
-        context.recorder.note(|| {
-            let mut sources = sources(func, &dominators, &mut replacements, phi);
-            if !func[with].is_undef() && sources.any(|source| func[source].is_undef()) {
-                RemovePhisEvent::ReplacedWhereDefined { phi, with }
-            } else {
-                RemovePhisEvent::Replaced { value: phi, with }
-            }
-        });
+        let Some(with) = replacement_for(func, phi, merged, &dominance) else { continue };
+        context.recorder.note(|| event_for(phi, with, merged));
         replacements.insert(phi, with);
+
         let affected = std::mem::take(&mut users[phi]);
-        pending.extend(&affected);
+        worklist.extend(&affected);
         if func[with].is_phi() {
             users[with].extend(affected);
         }
@@ -74,28 +67,95 @@ pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
     func.replace_values(replacements)
 }
 
-/// The one defined value that the phi merges. Failing any, an undefined one, or the phi itself.
-fn sole_source(
-    func: &Function,
-    dominators: &Dominators,
-    replacements: &mut Replacements,
-    phi: Value,
-) -> Option<Value> {
-    let mut sources = sources(func, dominators, replacements, phi);
-    sources.try_fold(phi, |sole, source| match () {
-        _ if sole == phi || (func[sole].is_undef() && source != phi) => Some(source),
-        _ if source == phi || source == sole || func[source].is_undef() => Some(sole),
-        _ => None,
-    })
+/// Backwards, so that as a stack it gives each phi after those that dominate it.
+fn reachable_phis(func: &Function, dominators: &Dominators) -> Vec<Value> {
+    let mut phis = Vec::new();
+    for &block in &dominators.order {
+        phis.extend_from_slice(func.phis(block));
+    }
+    phis.reverse();
+    phis
 }
 
-/// What the phi gets along the edges that can be taken, after the replacements so far.
-fn sources(
+/// For each value, those of the phis that read it.
+fn users_among(func: &Function, phis: &[Value]) -> Table<Value, Vec<Value>> {
+    let mut users = func.insts.side_table(Vec::new());
+    for &phi in phis {
+        for source in &func[phi].operands {
+            users[source.value].push(phi);
+        }
+    }
+    users
+}
+
+/// What a trivial phi merges, besides itself.
+#[derive(Clone, Copy, Default)]
+struct Merged {
+    defined: Option<Value>,
+    /// Any one of its undefined sources.
+    undefined: Option<Value>,
+}
+
+/// `None` if the phi gets two defined values, along edges that can be taken.
+fn trivial_merge(
     func: &Function,
+    phi: Value,
     dominators: &Dominators,
     replacements: &mut Replacements,
+) -> Option<Merged> {
+    let mut merged = Merged::default();
+    for source in &func[phi].operands {
+        let value = replacements.resolve(source.value);
+        if value == phi || !dominators.is_reachable(source.pred) {
+            continue;
+        }
+        if func[value].is_undef() {
+            merged.undefined = Some(value);
+        } else if merged.defined.is_none_or(|defined| defined == value) {
+            merged.defined = Some(value);
+        } else {
+            return None;
+        }
+    }
+    Some(merged)
+}
+
+/// `None` if the phi must stay, since its one value is not defined on every way to it.
+fn replacement_for(
+    func: &mut Function,
     phi: Value,
-) -> impl Iterator<Item = Value> {
-    let arriving = func[phi].operands.iter().filter(|source| dominators.is_reachable(source.pred));
-    arriving.map(|source| replacements.resolve(source.value))
+    merged: Merged,
+    dominance: &Dominance,
+) -> Option<Value> {
+    match merged.defined.or(merged.undefined) {
+        Some(value) if dominance.is_available_at(value, phi) => Some(value),
+        _ if merged.defined.is_some() => None,
+        _ => Some(func.undef(func[phi].size)),
+    }
+}
+
+fn event_for(phi: Value, with: Value, merged: Merged) -> RemovePhisEvent {
+    if merged.defined.is_some() && merged.undefined.is_some() {
+        RemovePhisEvent::ReplacedWhereDefined { phi, with }
+    } else {
+        RemovePhisEvent::Replaced { value: phi, with }
+    }
+}
+
+struct Dominance {
+    tree: Dominators,
+    def_blocks: Table<Value, Option<Block>>,
+}
+
+impl Dominance {
+    fn new(func: &Function) -> Self {
+        Self { tree: Dominators::new(func, &Cfg::new(func)), def_blocks: func.def_blocks() }
+    }
+
+    /// Whether the value's block strictly dominates the phi's. False for a value made since.
+    fn is_available_at(&self, value: Value, phi: Value) -> bool {
+        let Some(&Some(def_block)) = self.def_blocks.get(value) else { return false };
+        let phi_block = self.def_blocks[phi].expect("the phi is in a block");
+        def_block != phi_block && self.tree.dominates(def_block, phi_block)
+    }
 }

@@ -7,12 +7,19 @@
 //! }                               }
 //! ```
 //!
-//! Three rules: a `continue` that ends the body goes; the arm that stays moves after an `if` whose
-//! other arm breaks; and a jump that ends both arms moves after the `if`.
+//! Three rules are applied until none fits. They come from `nir_opt_loop.c` in Mesa:
+//!
+//! | rule | in Mesa |
+//! |---|---|
+//! | a jump that ends both arms moves after the `if` | `opt_loop_merge_break_continue` |
+//! | where one arm breaks, the other moves after the `if` | `opt_loop_terminator` |
+//! | a `continue` that ends the body goes | `opt_loop_last_block` |
+//!
+//! Needs a structured body in valid SSA, with no continue constructs, and leaves one.
 
-use crate::analysis::{Cfg, IfSpan};
+use crate::analysis::{Cfg, IfSpan, LoopSpan};
 use crate::edit::{BranchOrigins, Chain, merge};
-use crate::ir::{Block, Function, Jump, Operand, Seam};
+use crate::ir::{Block, Function, Jump, Operand, Seam, Value};
 use crate::pass::{Context, Kind, Need, Pass};
 use crate::recorder::{Event, Recorder};
 
@@ -39,47 +46,43 @@ impl Event for SimplifyEvent {}
 pub fn simplify_loops(func: &mut Function, context: &mut Context) -> bool {
     let mut origins = BranchOrigins::default();
     let mut changed = false;
-    while sweep(func, &origins, context.recorder) {
+    loop {
+        let progress = sweep(func, &origins, context.recorder);
+        if !progress {
+            return changed;
+        }
         origins.cleanup_cfg(func);
         changed = true;
     }
-    changed
 }
 
+/// Blocks move in the chain only, so positions in the layout hold until the sweep is over.
 fn sweep(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) -> bool {
     let cfg = Cfg::new(func);
-    let reachable = cfg.reachable(func);
+    let is_reachable = cfg.reachable(func);
     let mut chain = Chain::new(func);
     let mut changed = false;
     for &span in &cfg.structure.ifs {
-        if !reachable[func.layout[span.before + 1]] {
+        let then_first = func.layout[span.before + 1];
+        if !is_reachable[then_first] {
             continue;
         }
+        let Some(rule) = rule_for(func, span) else { continue };
         let block = origins.of(func.layout[span.before]);
-        let lasts = [span.then_last, span.else_last].map(|at| func.layout[at]);
-        let stays_when = match lasts.map(|last| func[last].jump) {
-            [Some(jump @ (Jump::Break | Jump::Continue)), other] if other == Some(jump) => {
+        match rule {
+            Rule::SinkJumps(jump) => {
                 recorder.note(|| SimplifyEvent::JumpsSunk { block, jump });
-                sink_jumps(func, &cfg, &mut chain, lasts, recorder);
-                changed = true;
-                continue;
+                sink_jumps(func, &cfg, &mut chain, span, jump, recorder);
             }
-            [Some(Jump::Break), _] => false,
-            [_, Some(Jump::Break)] => true,
-            _ => continue,
-        };
-        if move_staying_arm(func, &mut chain, span, stays_when) {
-            recorder.note(|| SimplifyEvent::ArmMoved { block, stays_when });
-            changed = true;
+            Rule::MoveArm { stays_when } => {
+                recorder.note(|| SimplifyEvent::ArmMoved { block, stays_when });
+                move_staying_arm(func, &mut chain, span, stays_when);
+            }
         }
+        changed = true;
     }
-    for span in cfg.structure.loops.values() {
-        let last = func.layout[span.last];
-        if func[last].jump == Some(Jump::Continue) {
-            recorder.note(|| SimplifyEvent::ContinueDropped { header: func.layout[span.header()] });
-            func[last].jump = None;
-            changed = true;
-        }
+    for &span in cfg.structure.loops.values() {
+        changed |= drop_final_continue(func, span, recorder);
     }
     if changed {
         chain.finish(func);
@@ -87,48 +90,100 @@ fn sweep(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) 
     changed
 }
 
-fn move_staying_arm(
-    func: &mut Function,
-    chain: &mut Chain,
-    span: IfSpan,
-    stays_when: bool,
-) -> bool {
-    let arm = span.arm(stays_when);
-    let [before, first, last] = [span.before, *arm.start(), *arm.end()].map(|at| func.layout[at]);
-    if first == last && func[first].insts.is_empty() && func[first].jump.is_none() {
-        return false;
-    }
-    let emptied = chain.add_before(func, first, func[last].seam);
-    if stays_when {
-        chain.move_after(func.layout[span.else_last], first, last);
-    }
-    func[last].seam = Seam::Join;
-    for phi in func.phis(first).to_vec() {
-        func[phi]
-            .operands
-            .iter_mut()
-            .filter(|source| source.pred == before)
-            .for_each(|source| source.pred = emptied);
-    }
-    true
+enum Rule {
+    SinkJumps(Jump),
+    MoveArm { stays_when: bool },
 }
 
-/// Nothing could reach the rest of the list before, and mending drops it.
+fn rule_for(func: &Function, span: IfSpan) -> Option<Rule> {
+    let then_jump = func[func.layout[span.then_last]].jump;
+    let else_jump = func[func.layout[span.else_last]].jump;
+    let stays_when = match (then_jump, else_jump) {
+        (Some(Jump::Break), Some(Jump::Break)) => return Some(Rule::SinkJumps(Jump::Break)),
+        (Some(Jump::Continue), Some(Jump::Continue)) => {
+            return Some(Rule::SinkJumps(Jump::Continue));
+        }
+        (Some(Jump::Break), _) => false,
+        (_, Some(Jump::Break)) => true,
+        _ => return None,
+    };
+    if is_empty(func, &func.layout[span.arm(stays_when)]) {
+        return None;
+    }
+    Some(Rule::MoveArm { stays_when })
+}
+
+fn is_empty(func: &Function, arm: &[Block]) -> bool {
+    let &[only] = arm else { return false };
+    func[only].insts.is_empty() && func[only].jump.is_none()
+}
+
+/// `if c { a; break } else { b; break }` becomes `if c { a } else { b }; break`.
+///
+/// Nothing could reach the code after the `if`. It follows the jump, so `cleanup_cfg` drops it.
 fn sink_jumps(
     func: &mut Function,
     cfg: &Cfg,
     chain: &mut Chain,
-    lasts: [Block; 2],
+    span: IfSpan,
+    jump: Jump,
     recorder: &mut Recorder,
 ) {
-    let after = chain.add_after(func, lasts[1], Seam::Join);
-    func[after].jump = lasts.map(|last| func[last].jump.take())[0];
-    for phi in func.phis(cfg.succs(lasts[0])[0]).to_vec() {
-        let sources = lasts.map(|last| {
-            let source = func[phi].source_from(last);
-            Operand::phi_source(last, source.unwrap_or_else(|| func.undef(func[phi].size)))
-        });
-        let value = merge(func, after, phi, sources, recorder);
-        func[phi].operands.push(Operand::phi_source(after, value));
+    let then_last = func.layout[span.then_last];
+    let else_last = func.layout[span.else_last];
+    let join = chain.add_after(func, else_last, Seam::Join);
+    func[then_last].jump = None;
+    func[else_last].jump = None;
+    func[join].jump = Some(jump);
+
+    // The jump's target had an edge from each arm, and gets one from the join instead.
+    let target = cfg.succs(then_last)[0];
+    for phi in func.phis(target).to_vec() {
+        let then_source = source_or_undef(func, phi, then_last);
+        let else_source = source_or_undef(func, phi, else_last);
+        let merged = merge(func, join, phi, [then_source, else_source], recorder);
+        func[phi].operands.push(Operand::phi_source(join, merged));
     }
+}
+
+fn source_or_undef(func: &mut Function, phi: Value, pred: Block) -> Operand {
+    let value = match func[phi].source_from(pred) {
+        Some(value) => value,
+        None => func.undef(func[phi].size),
+    };
+    Operand::phi_source(pred, value)
+}
+
+/// `if c { a } else { break }` becomes `if c { } else { break }; a`.
+fn move_staying_arm(func: &mut Function, chain: &mut Chain, span: IfSpan, stays_when: bool) {
+    let arm = span.arm(stays_when);
+    let first = func.layout[*arm.start()];
+    let last = func.layout[*arm.end()];
+
+    // An empty block takes the arm's place. That alone puts an `else` arm after the `if`.
+    let empty_arm = chain.add_before(func, first, func[last].seam);
+    if stays_when {
+        chain.move_after(func.layout[span.else_last], first, last);
+    }
+    func[last].seam = Seam::Join;
+
+    let old_pred = func.layout[span.before];
+    for phi in func.phis(first).to_vec() {
+        for source in &mut func[phi].operands {
+            if source.pred == old_pred {
+                source.pred = empty_arm;
+            }
+        }
+    }
+}
+
+/// `loop { a; continue }` becomes `loop { a }`.
+fn drop_final_continue(func: &mut Function, span: LoopSpan, recorder: &mut Recorder) -> bool {
+    let last = func.layout[span.last];
+    if func[last].jump != Some(Jump::Continue) {
+        return false;
+    }
+    recorder.note(|| SimplifyEvent::ContinueDropped { header: func.layout[span.header()] });
+    func[last].jump = None;
+    true
 }

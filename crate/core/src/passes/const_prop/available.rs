@@ -2,41 +2,50 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Kill;
 use super::events::Components;
+use super::kills::{Kill, components_in};
 use crate::analysis::{Place, Places};
 use crate::ir::{Function, Scalar, Table, Var, Variable};
 use crate::recorder::Excerpt;
 
-pub(super) struct Available<'a> {
+pub struct Available<'a> {
     places: &'a Places,
     globals: &'a [Variable],
+    /// By place, and then by component.
     constants: Table<Place, Vec<Option<u64>>>,
-    trail: Vec<(Place, u8, Option<u64>)>,
+    trail: Vec<Change>,
     /// By root: the places of a variable that are loaded or stored.
     parts: Table<Place, Vec<Place>>,
-    reachable: Vec<Place>,
+    /// The places that [`Kill::Escaped`] kills.
+    escaped: Vec<Place>,
 }
 
+#[derive(Clone, Copy)]
+struct Change {
+    place: Place,
+    component: u8,
+    old: Option<u64>,
+}
+
+/// A moment to go back to, as the length that the trail had.
+#[derive(Clone, Copy)]
+pub struct Mark(usize);
+
 impl<'a> Available<'a> {
+    /// The empty set.
     pub fn new(places: &'a Places, globals: &'a [Variable]) -> Self {
-        let (mut parts, mut reachable) = (places.all.side_table(Vec::new()), Vec::new());
-        for (place, data) in places.all.iter().filter(|(_, data)| data.size.is_some()) {
+        let mut constants = places.all.side_table(Vec::new());
+        let mut parts = places.all.side_table(Vec::new());
+        let mut escaped = Vec::new();
+        for (place, data) in places.all.iter() {
+            let Some(size) = data.size else { continue };
+            constants[place] = vec![None; size.width.into()];
             parts[data.root].push(place);
             if places.escapes(place) || matches!(data.var, Var::Global(_)) {
-                reachable.push(place);
+                escaped.push(place);
             }
         }
-        let constants =
-            places.all.values().map(|data| vec![None; data.size.unwrap_or_default().width.into()]);
-        Self {
-            places,
-            globals,
-            constants: constants.collect(),
-            trail: Vec::new(),
-            parts,
-            reachable,
-        }
+        Self { places, globals, constants, trail: Vec::new(), parts, escaped }
     }
 
     pub fn get(&self, place: Place, component: u8) -> Option<u64> {
@@ -46,36 +55,65 @@ impl<'a> Available<'a> {
     pub fn set(&mut self, place: Place, component: u8, constant: Option<u64>) {
         let old = std::mem::replace(&mut self.constants[place][usize::from(component)], constant);
         if old != constant {
-            self.trail.push((place, component, old));
+            self.trail.push(Change { place, component, old });
         }
     }
 
     pub fn kill(&mut self, kill: Kill) {
-        let victims = match kill {
-            Kill::Components(place, mask) => {
-                let components =
-                    (0..self.constants[place].len() as u8).filter(|at| mask >> at & 1 == 1);
-                return components.for_each(|at| self.set(place, at, None));
+        match kill {
+            Kill::Components { place, mask } => self.kill_components(place, mask),
+            Kill::Variable(place) => {
+                let root = self.places.all[place].root;
+                self.kill_places(self.parts[root].clone());
             }
-            Kill::Variable(place) => self.parts[self.places.all[place].root].clone(),
-            Kill::Reachable => self.reachable.clone(),
-        };
-        victims.into_iter().for_each(|place| self.kill(Kill::Components(place, u16::MAX)));
+            Kill::Escaped => self.kill_places(self.escaped.clone()),
+        }
     }
 
-    pub fn mark(&self) -> usize {
-        self.trail.len()
+    pub fn kill_everything(&mut self) {
+        self.kill_places(self.places.all.keys());
+    }
+
+    fn kill_places(&mut self, places: impl IntoIterator<Item = Place>) {
+        for place in places {
+            self.kill_components(place, u16::MAX);
+        }
+    }
+
+    fn kill_components(&mut self, place: Place, mask: u16) {
+        let width = self.constants[place].len() as u8;
+        for component in components_in(mask, width) {
+            self.set(place, component, None);
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.trail.len())
+    }
+
+    pub fn has_changed_since(&self, mark: Mark) -> bool {
+        self.trail.len() > mark.0
     }
 
     /// Undoes all changes since the mark, and returns them as kills.
-    pub fn go_back(&mut self, mark: usize) -> Vec<Kill> {
-        let undo = |(place, component, old): (Place, u8, _)| {
+    pub fn go_back(&mut self, mark: Mark) -> Vec<Kill> {
+        let mut kills = Vec::with_capacity(self.trail.len() - mark.0);
+        for Change { place, component, old } in self.trail.drain(mark.0..).rev() {
             self.constants[place][usize::from(component)] = old;
-            Kill::Components(place, 1 << component)
-        };
-        self.trail.drain(mark..).rev().map(undo).collect()
+            kills.push(Kill::Components { place, mask: 1 << component });
+        }
+        kills
     }
+}
 
+/// Some components of a place.
+struct Selection {
+    place: Place,
+    mask: u16,
+}
+
+/// The set as the events show it.
+impl Available<'_> {
     pub fn describe(&self, func: &Function, place: Place, mask: u16) -> Components {
         let data = &self.places.all[place];
         let variable = match data.var {
@@ -83,44 +121,44 @@ impl<'a> Available<'a> {
             Var::Global(index) => &self.globals[index as usize],
         };
         let size = data.size.unwrap_or_default();
-        let values =
-            (0..size.width).filter(|at| mask >> at & 1 == 1).map(|at| (at, self.get(place, at)));
+        let mut values = Vec::new();
+        for component in components_in(mask, size.width) {
+            values.push((component, self.get(place, component)));
+        }
         let is_float = matches!(data.ty.as_vector(), Some((Scalar::Float, _)));
-        Components {
-            name: self.places.name(place, variable).into(),
-            size,
-            is_float,
-            values: values.collect(),
-        }
+        Components { name: self.places.name(place, variable).into(), size, is_float, values }
     }
 
-    /// Each place once, in the order in which they were first killed.
-    pub fn lost_since(&self, func: &Function, mark: usize) -> Excerpt<Components> {
-        let mut masks = Vec::new();
+    /// Each place once, in the order in which they first changed.
+    pub fn describe_changes(&self, func: &Function, since: Mark) -> Excerpt<Components> {
+        let mut changed = Vec::new();
         let mut index_of = FxHashMap::default();
-        for &(place, component, _) in &self.trail[mark..] {
-            let index = *index_of.entry(place).or_insert(masks.len());
-            if index == masks.len() {
-                masks.push((place, 0));
+        for &Change { place, component, .. } in &self.trail[since.0..] {
+            let index = *index_of.entry(place).or_insert(changed.len());
+            if index == changed.len() {
+                changed.push(Selection { place, mask: 0 });
             }
-            masks[index].1 |= 1 << component;
+            changed[index].mask |= 1 << component;
         }
-        self.excerpt(func, &masks)
+        self.excerpt(func, &changed)
     }
 
-    pub fn all(&self, func: &Function) -> Excerpt<Components> {
-        let mut masks = Vec::new();
+    pub fn describe_all(&self, func: &Function) -> Excerpt<Components> {
+        let mut known = Vec::new();
         for (place, constants) in self.constants.iter() {
-            let known = constants.iter().rfold(0, |mask, c| mask << 1 | u16::from(c.is_some()));
-            if known != 0 {
-                masks.push((place, known));
+            let mut mask = 0;
+            for (component, constant) in constants.iter().enumerate() {
+                mask |= u16::from(constant.is_some()) << component;
+            }
+            if mask != 0 {
+                known.push(Selection { place, mask });
             }
         }
-        self.excerpt(func, &masks)
+        self.excerpt(func, &known)
     }
 
-    fn excerpt(&self, func: &Function, masks: &[(Place, u16)]) -> Excerpt<Components> {
-        let described = masks.iter().map(|&(place, mask)| self.describe(func, place, mask));
-        Excerpt::new(masks.len(), described)
+    fn excerpt(&self, func: &Function, selections: &[Selection]) -> Excerpt<Components> {
+        let described = selections.iter().map(|it| self.describe(func, it.place, it.mask));
+        Excerpt::new(selections.len(), described)
     }
 }

@@ -16,18 +16,52 @@ impl Event for ConstantEvent {}
 
 #[derive(Clone, Debug)]
 pub enum ConstantStep {
-    Stored { store: Value, stored: Components },
-    Clobbered { by: Value, killed: Excerpt<Components> },
-    Replaced { load: Value, known: Components },
-    Missed { load: Value, unknown: Components },
-    Evaluated { value: Value },
-    SecondArm { block: Block },
-    Joined { block: Block, killed: Excerpt<Components> },
-    FirstPass { header: Block, killed: Excerpt<Components> },
-    SecondPass { header: Block },
-    EnteredEmpty { header: Block },
-    ContinueConstruct { block: Block },
-    LeftLoop { block: Block },
+    Stored {
+        store: Value,
+        stored: Components,
+    },
+    /// A call, or a store to a part that is not known, may have changed these.
+    Clobbered {
+        by: Value,
+        killed: Excerpt<Components>,
+    },
+    Replaced {
+        load: Value,
+        known: Components,
+    },
+    /// A load stays, since these components are used and not available.
+    Missed {
+        load: Value,
+        unknown: Components,
+    },
+    Evaluated {
+        value: Value,
+    },
+    /// The `else` arm starts from the set that the `if` began with.
+    SecondArm {
+        block: Block,
+    },
+    Joined {
+        block: Block,
+        killed: Excerpt<Components>,
+    },
+    FirstPass {
+        header: Block,
+        killed: Excerpt<Components>,
+    },
+    SecondPass {
+        header: Block,
+    },
+    /// With `single_pass`, in place of the two passes.
+    EnteredEmpty {
+        header: Block,
+    },
+    ContinueConstruct {
+        block: Block,
+    },
+    LeftLoop {
+        block: Block,
+    },
 }
 
 /// Some components of a variable, and the constants that they hold, if any.

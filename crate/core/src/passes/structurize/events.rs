@@ -9,6 +9,7 @@ pub enum GotoEvent {
         block: Block,
         targets: Targets,
     },
+    /// Only `no_outside_set` brings this about. The block stays where it was placed first.
     PlacedTwice {
         block: Block,
     },
@@ -23,7 +24,7 @@ pub enum GotoEvent {
         irreducible: bool,
         conditional: bool,
     },
-    /// `variable` is `None` where the branch's own condition serves.
+    /// `variable` is `None` where the branch's own condition serves. The true side comes first.
     Fork {
         kind: ForkKind,
         variable: Option<Local>,
@@ -44,11 +45,16 @@ pub enum GotoEvent {
 
 impl Event for GotoEvent {}
 
+/// What a fork decides.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ForkKind {
+    /// Which block of a level runs.
     Select,
+    /// Whether a level runs or is skipped.
     Conditional,
+    /// After a loop, whether the loop around it is left too.
     Break,
+    /// After a loop, whether the loop around it is repeated.
     Continue,
 }
 
