@@ -7,6 +7,7 @@
 
 use std::mem::take;
 
+use crate::Rect;
 use crate::level::{Goal, Item, Kind, LANE_GAP, Level, Span};
 use crate::profile::Profile;
 use crate::tree::Tree;
@@ -20,67 +21,91 @@ const CLIMB_MARGIN: i32 = 12;
 const CAPTION_INDENT: i32 = 6;
 
 pub fn assign(level: &mut Level, levels: &[Level]) {
-    let (tree, root) = (Tree::new(level), level.items.len());
+    let tree = Tree::new(level);
+    let mut xs = offsets_from_parents(level, levels, &tree);
+    for &item in &tree.downwards {
+        level.items[item].x = xs[item];
+        for &child in tree.children(item) {
+            xs[child] += xs[item];
+        }
+    }
+    let axis = level.inlet_span().map_or(0, Span::middle);
+    for item in &mut level.items {
+        item.x -= axis;
+    }
+    level.outlets.sort_by_key(|&lane| level.items[lane].x);
+    enclose(level);
+}
+
+fn offsets_from_parents(level: &Level, levels: &[Level], tree: &Tree) -> Vec<i32> {
+    let root = level.items.len();
     let mut shapes = Vec::new();
     shapes.resize_with(root, Shape::default);
-    // From the parent, until the last loop below.
     let mut offsets = vec![0; root];
     for &item in tree.downwards.iter().rev() {
         let children = tree.children(item);
         if let Kind::Level(inner) = level.items[item].kind {
-            // A lane that comes out of a loop would like to go straight on.
-            for (hop, x) in level.items[item].hops.clone().zip(levels[inner].outlet_xs()) {
-                match level.hops[hop].to {
-                    Goal::Down(lane) if level.items[lane].is_lane() => offsets[lane] = x,
-                    _ => {}
-                }
-            }
-        } else if let Some((left, right, distance)) = diamond(level, item, children, &shapes) {
-            (offsets[left], offsets[right]) = (-distance / 2, distance - distance / 2);
+            align_outlets(level, item, &levels[inner], &mut offsets);
+        } else if let Some(Diamond { left, right }) = diamond(level, item, children, &shapes) {
+            let distance = shapes[left].room_for(&shapes[right]).right;
+            offsets[left] = -distance / 2;
+            offsets[right] = distance - distance / 2;
         }
         shapes[item] = pack(children, &mut shapes, &mut offsets);
         shapes[item].add(&level.items[item]);
     }
     pack(tree.children(root), &mut shapes, &mut offsets);
-    for &item in &tree.downwards {
-        level.items[item].x = offsets[item];
-        tree.children(item).iter().for_each(|&child| offsets[child] += offsets[item]);
+    offsets
+}
+
+/// A lane that comes out of a loop would like to go straight on.
+fn align_outlets(level: &Level, item: usize, inner: &Level, offsets: &mut [i32]) {
+    let hops = &level.hops[level.items[item].hops.clone()];
+    for (hop, x) in hops.iter().zip(inner.outlet_xs()) {
+        if let Goal::Down(to) = hop.to
+            && level.items[to].is_lane()
+        {
+            offsets[to] = x;
+        }
     }
-    let axis = level.inlet_span().map_or(0, Span::middle);
-    level.items.iter_mut().for_each(|item| item.x -= axis);
-    level.outlets.sort_by_key(|&lane| level.items[lane].x);
-    enclose(level);
 }
 
-/// The two sides of a branch and how far apart they must be, if they should part evenly.
-fn diamond(
-    level: &Level,
-    branch: usize,
-    children: &[usize],
-    shapes: &[Shape],
-) -> Option<(usize, usize, i32)> {
+/// The two sides of a branch that should part evenly.
+struct Diamond {
+    left: usize,
+    right: usize,
+}
+
+fn diamond(level: &Level, branch: usize, children: &[usize], shapes: &[Shape]) -> Option<Diamond> {
     let mut sides = level.successors(branch).filter(|side| children.contains(side));
-    let (left, right) = (sides.next()?, sides.next()?);
-    let (a, b) = (shapes[left].boxes, shapes[right].boxes);
+    let left = sides.next()?;
+    let right = sides.next()?;
+    let smaller = shapes[left].boxes.min(shapes[right].boxes);
+    let larger = shapes[left].boxes.max(shapes[right].boxes);
     let meet_again = children.len() > 2;
-    let are_alike = a == b || (meet_again && 4 * a.min(b) >= a.max(b));
-    (are_alike && left != right).then(|| (left, right, shapes[left].room_for(&shapes[right]).right))
+    let are_alike = smaller == larger || (meet_again && 4 * smaller >= larger);
+    if left == right || !are_alike {
+        return None;
+    }
+    Some(Diamond { left, right })
 }
 
-/// Merges the shapes of siblings. `offsets` holds where each would like to be, and then where it is.
+/// Merges the shapes of siblings. `offsets` holds where each wants to be, and then where it is.
 fn pack(siblings: &[usize], shapes: &mut [Shape], offsets: &mut [i32]) -> Shape {
-    let Some(largest) = (0..siblings.len()).rev().max_by_key(|&at| shapes[siblings[at]].boxes)
-    else {
-        return Shape::default();
-    };
+    // Of several that are as large, this finds the leftmost.
+    let largest = (0..siblings.len()).rev().max_by_key(|&index| shapes[siblings[index]].boxes);
+    let Some(largest) = largest else { return Shape::default() };
     let mut whole = take(&mut shapes[siblings[largest]]);
     whole.shift += offsets[siblings[largest]];
-    for at in (0..largest).rev().chain(largest + 1..siblings.len()) {
-        let (shape, offset) = (take(&mut shapes[siblings[at]]), &mut offsets[siblings[at]]);
-        let room = whole.room_for(&shape);
-        *offset = if at < largest { room.left.min(*offset) } else { room.right.max(*offset) };
-        whole.boxes += shape.boxes;
-        shape.outline().for_each(|(rows, span)| whole.cover(rows, span.shifted(*offset)));
+    for &sibling in siblings[..largest].iter().rev() {
+        let shape = take(&mut shapes[sibling]);
+        offsets[sibling] = offsets[sibling].min(whole.room_for(&shape).left);
+        whole.absorb(&shape, offsets[sibling]);
+    }
+    for &sibling in &siblings[largest + 1..] {
+        let shape = take(&mut shapes[sibling]);
+        offsets[sibling] = offsets[sibling].max(whole.room_for(&shape).right);
+        whole.absorb(&shape, offsets[sibling]);
     }
     whole
 }
@@ -107,6 +132,13 @@ impl Shape {
         self.cover(item.rows.start as i32..item.rows.end as i32, item.span.widened(margin(item)));
     }
 
+    fn absorb(&mut self, other: &Self, offset: i32) {
+        self.boxes += other.boxes;
+        for (rows, span) in other.outline() {
+            self.cover(rows, span.shifted(offset));
+        }
+    }
+
     fn cover(&mut self, rows: Rows, span: Span) {
         let span = span.shifted(-self.shift);
         self.rows.update(rows, |old| Some(old.map_or(span, |old| old.union(span))));
@@ -120,11 +152,10 @@ impl Shape {
     fn room_for(&self, other: &Self) -> Span {
         let mut room = Span { left: i32::MAX, right: i32::MIN };
         for (rows, theirs) in other.outline() {
-            for ours in self.rows.within(rows).flatten().map(|span| span.shifted(self.shift)) {
-                room = room.union(Span {
-                    left: ours.left - theirs.right,
-                    right: ours.right - theirs.left,
-                });
+            for ours in self.rows.within(rows).flatten() {
+                let ours = ours.shifted(self.shift);
+                room.left = room.left.min(ours.left - theirs.right);
+                room.right = room.right.max(ours.right - theirs.left);
             }
         }
         room
@@ -137,33 +168,46 @@ fn margin(item: &Item) -> i32 {
 
 /// Adds the columns that back edges climb, the caption and the border.
 fn enclose(level: &mut Level) {
-    let extents = level.items.iter().map(|item| item.extent().widened(margin(item)));
-    let mut content = extents.fold(Span::default(), Span::union);
-
-    let back_targets = level.hops.iter().filter_map(|hop| match hop.to {
-        Goal::Back(to) => Some(to),
-        _ => None,
-    });
-    let mut back_targets: Vec<_> = back_targets.collect();
+    let mut content = Span::default();
+    for item in &level.items {
+        content = content.union(item.extent().widened(margin(item)));
+    }
     // The way to a lower entry nests inside the way to a higher one.
-    back_targets.sort_by_key(|&target| level.items[target].rows.start);
-    back_targets.dedup();
-    for &target in back_targets.iter().rev() {
+    for target in back_edge_targets(level).into_iter().rev() {
         level.items[target].climb = Some(content.right + CLIMB_MARGIN);
         content.right += CLIMB_MARGIN + LANE_GAP / 2;
     }
-
     if let Some(inlets) = level.inlet_span() {
-        content = content.widened(PADDING);
-        let needed = level.caption.width + 2 * CAPTION_INDENT;
-        let (on_left, on_right) = (inlets.left - content.left, content.right - inlets.right);
-        if on_left >= needed.min(on_right) {
-            content.left = content.left.min(inlets.left - needed);
-            level.caption.x = content.left + CAPTION_INDENT;
-        } else {
-            content.right = content.right.max(inlets.right + needed);
-            level.caption.x = inlets.right + CAPTION_INDENT;
+        content = place_caption(&mut level.caption, inlets, content.widened(PADDING));
+    }
+    level.bounds.x = content.left;
+    level.bounds.width = content.width();
+}
+
+/// From the top down.
+fn back_edge_targets(level: &Level) -> Vec<usize> {
+    let mut targets = Vec::new();
+    for hop in &level.hops {
+        if let Goal::Back(to) = hop.to {
+            targets.push(to);
         }
     }
-    (level.bounds.x, level.bounds.width) = (content.left, content.right - content.left);
+    targets.sort_by_key(|&target| level.items[target].rows.start);
+    targets.dedup();
+    targets
+}
+
+/// Left of the inlets if it fits there, or else on the wider side. Returns the content with it.
+fn place_caption(caption: &mut Rect, inlets: Span, mut content: Span) -> Span {
+    let needed = caption.width + 2 * CAPTION_INDENT;
+    let room_on_left = inlets.left - content.left;
+    let room_on_right = content.right - inlets.right;
+    if room_on_left >= needed.min(room_on_right) {
+        content.left = content.left.min(inlets.left - needed);
+        caption.x = content.left + CAPTION_INDENT;
+    } else {
+        content.right = content.right.max(inlets.right + needed);
+        caption.x = inlets.right + CAPTION_INDENT;
+    }
+    content
 }

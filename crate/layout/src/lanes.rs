@@ -9,44 +9,85 @@ use crate::level::{Goal, Hop, Item, Kind, Level};
 use crate::tree::Walk;
 
 pub fn add(level: &mut Level) {
+    add_inlets(level);
+    let walk = Walk::new(level);
+    let mut lanes = Lanes::new(level, &walk);
+    for LongHop { hop, rows } in long_hops(level) {
+        let Hop { from, to, target, .. } = level.hops[hop];
+        let time = walk.hop_times[hop];
+        // Joining a lane just before the border would be a detour.
+        let is_at_border = rows.start + 1 == level.row_count && level.items[from].is_node();
+        if !is_at_border && let Some(lane) = lanes.in_reach(target, rows.start, time) {
+            level.hops[hop].to = Goal::Join(lane);
+        } else {
+            let lane = add_lane(level, rows, to, target);
+            lanes.by_target_and_time.insert((target, time), lane);
+            level.hops[hop].to = Goal::Down(lane);
+        }
+    }
+}
+
+fn add_inlets(level: &mut Level) {
     for entry in level.entries.clone() {
         let Kind::Node(node) = level.items[entry].kind else { unreachable!("an entry is a node") };
         let lane = add_lane(level, 0..level.items[entry].rows.start, Goal::Down(entry), node);
         level.inlets.insert(node, lane);
     }
+}
 
-    let walk = Walk::new(level);
-    let boxes = level.items.iter().zip(&walk.items).filter(|(item, _)| !item.is_lane());
-    let mut boxes: Vec<_> = boxes.map(|(item, &place)| (item.rows.start, place)).collect();
-    boxes.sort();
-    let boxes_left_of = |row, place| boxes.partition_point(|&other| other < (row, place));
+/// The lanes so far. What the walk met at an earlier time stands further left.
+struct Lanes {
+    by_target_and_time: BTreeMap<(usize, usize), usize>,
+    /// The row and the time of each box, sorted.
+    boxes: Vec<(usize, usize)>,
+}
 
-    let mut long_hops: Vec<_> =
-        (0..level.hops.len()).map(|hop| (skipped_rows(level, hop), hop)).collect();
-    long_hops.retain(|(rows, _)| !rows.is_empty());
-    long_hops.sort_by_key(|(rows, _)| rows.start);
-    let mut lanes = BTreeMap::new();
-    for (rows, hop) in long_hops {
-        let (&Hop { from, to, target, .. }, place) = (&level.hops[hop], walk.hops[hop]);
-        let neighbours = [
-            lanes.range((target, 0)..(target, place)).next_back(),
-            lanes.range((target, place)..(target + 1, 0)).next(),
-        ];
-        let in_reach = neighbours.into_iter().flatten().find(|&(&(_, other), _)| {
-            boxes_left_of(rows.start, other) == boxes_left_of(rows.start, place)
-        });
-        // Joining a lane just before the border would be a detour.
-        let is_at_border =
-            rows.start + 1 == level.row_count && matches!(level.items[from].kind, Kind::Node(_));
-        level.hops[hop].to = match in_reach.filter(|_| !is_at_border) {
-            Some((_, &lane)) => Goal::Join(lane),
-            None => {
-                let lane = add_lane(level, rows, to, target);
-                lanes.insert((target, place), lane);
-                Goal::Down(lane)
+impl Lanes {
+    fn new(level: &Level, walk: &Walk) -> Self {
+        let mut boxes = Vec::with_capacity(level.items.len());
+        for (item, &time) in level.items.iter().zip(&walk.item_times) {
+            if !item.is_lane() {
+                boxes.push((item.rows.start, time));
             }
-        };
+        }
+        boxes.sort();
+        Self { by_target_and_time: BTreeMap::new(), boxes }
     }
+
+    /// The next lane to this target on the left, or else on the right, with no box in between.
+    fn in_reach(&self, target: usize, row: usize, time: usize) -> Option<usize> {
+        let left = self.by_target_and_time.range((target, 0)..(target, time)).next_back();
+        let right = self.by_target_and_time.range((target, time)..(target + 1, 0)).next();
+        for (&(_, lane_time), &lane) in left.into_iter().chain(right) {
+            if self.boxes_before(row, lane_time) == self.boxes_before(row, time) {
+                return Some(lane);
+            }
+        }
+        None
+    }
+
+    fn boxes_before(&self, row: usize, time: usize) -> usize {
+        self.boxes.partition_point(|&other| other < (row, time))
+    }
+}
+
+struct LongHop {
+    hop: usize,
+    /// Those that it skips.
+    rows: Range<usize>,
+}
+
+/// From the top down.
+fn long_hops(level: &Level) -> Vec<LongHop> {
+    let mut long_hops = Vec::new();
+    for hop in 0..level.hops.len() {
+        let rows = skipped_rows(level, hop);
+        if !rows.is_empty() {
+            long_hops.push(LongHop { hop, rows });
+        }
+    }
+    long_hops.sort_by_key(|long| long.rows.start);
+    long_hops
 }
 
 fn skipped_rows(level: &Level, hop: usize) -> Range<usize> {
@@ -60,7 +101,8 @@ fn skipped_rows(level: &Level, hop: usize) -> Range<usize> {
 }
 
 fn add_lane(level: &mut Level, rows: Range<usize>, to: Goal, target: usize) -> usize {
-    let (lane, first_hop) = (level.items.len(), level.hops.len());
+    let lane = level.items.len();
+    let first_hop = level.hops.len();
     match to {
         Goal::Out => level.outlets.push(lane),
         _ => level.hops.push(Hop::new(lane, to, target)),

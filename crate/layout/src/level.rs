@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::{Graph, Rect};
+use crate::{Graph, Node, Rect};
 
 /// The least distance between two edges that run down side by side.
 pub const LANE_GAP: i32 = 16;
@@ -68,8 +68,14 @@ pub struct Hop {
     pub end_x: i32,
     /// The y of its sideways run, if it has one.
     pub track: i32,
-    /// The x at which it drops from its track, and the y at which it then steps to `end_x`.
-    pub sidestep: Option<(i32, i32)>,
+    pub sidestep: Option<Sidestep>,
+}
+
+/// A hop drops from its track at `x`, and steps over to its end on a lower track.
+#[derive(Clone, Copy)]
+pub struct Sidestep {
+    pub x: i32,
+    pub track: i32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,47 +92,55 @@ pub enum Goal {
 pub struct Nesting {
     /// By level, in program order.
     members: Vec<Vec<Kind>>,
-    pub of_node: Vec<Home>,
+    pub of_node: Vec<Location>,
     /// That of level 0 means nothing.
-    pub of_level: Vec<Home>,
+    pub of_level: Vec<Location>,
     /// The graph's edges, by source and then by port.
     edges: Vec<usize>,
     /// By node, where its edges begin in `edges`.
     first_edge: Vec<usize>,
 }
 
+/// An item of a level.
 #[derive(Clone, Copy, Default)]
-pub struct Home {
+pub struct Location {
     pub level: usize,
     pub item: usize,
 }
 
 impl Nesting {
     pub fn new(graph: &Graph) -> Self {
-        let level_of = |region: Option<usize>| region.map_or(0, |region| region + 1);
-        let mut members = vec![Vec::new(); graph.regions.len() + 1];
-        let mut of_level = vec![Home::default(); members.len()];
-        let mut of_node = Vec::with_capacity(graph.nodes.len());
-        for (index, node) in graph.nodes.iter().enumerate() {
-            let mut add = |level: usize, kind| {
-                members[level].push(kind);
-                Home { level, item: members[level].len() - 1 }
-            };
-            let mut home = add(level_of(node.region), Kind::Node(index));
-            of_node.push(home);
-            // A region takes its place in program order with its first member.
-            while home.item == 0 && home.level != 0 {
-                let inner = home.level;
-                home = add(level_of(graph.regions[inner - 1].parent), Kind::Level(inner));
-                of_level[inner] = home;
-            }
-        }
+        let level_count = graph.regions.len() + 1;
         let mut edges: Vec<_> = (0..graph.edges.len()).collect();
         edges.sort_by_key(|&edge| (graph.edges[edge].from, graph.edges[edge].port));
-        let mut first_edge = vec![0; graph.nodes.len() + 1];
-        graph.edges.iter().for_each(|edge| first_edge[edge.from + 1] += 1);
-        (1..first_edge.len()).for_each(|node| first_edge[node] += first_edge[node - 1]);
-        Self { members, of_node, of_level, edges, first_edge }
+        let mut nesting = Self {
+            members: vec![Vec::new(); level_count],
+            of_node: Vec::with_capacity(graph.nodes.len()),
+            of_level: vec![Location::default(); level_count],
+            edges,
+            first_edge: first_edges(graph),
+        };
+        for node in 0..graph.nodes.len() {
+            nesting.add_node(graph, node);
+        }
+        nesting
+    }
+
+    fn add_node(&mut self, graph: &Graph, node: usize) {
+        let mut location = self.add_member(graph.nodes[node].region, Kind::Node(node));
+        self.of_node.push(location);
+        // A region takes its place in program order with its first member.
+        while location.item == 0 && location.level != 0 {
+            let inner = location.level;
+            location = self.add_member(graph.regions[inner - 1].parent, Kind::Level(inner));
+            self.of_level[inner] = location;
+        }
+    }
+
+    fn add_member(&mut self, region: Option<usize>, kind: Kind) -> Location {
+        let level = region.map_or(0, |region| region + 1);
+        self.members[level].push(kind);
+        Location { level, item: self.members[level].len() - 1 }
     }
 
     pub fn edges_from(&self, node: usize) -> &[usize] {
@@ -134,11 +148,11 @@ impl Nesting {
     }
 
     fn goal(&self, level: usize, target: usize) -> Goal {
-        let home = self.of_node[target];
-        let around = self.of_level[home.level];
-        if home.level == level {
-            Goal::Down(home.item)
-        } else if home.level != 0 && around.level == level {
+        let location = self.of_node[target];
+        let around = self.of_level[location.level];
+        if location.level == level {
+            Goal::Down(location.item)
+        } else if location.level != 0 && around.level == level {
             Goal::Down(around.item)
         } else {
             Goal::Out
@@ -146,51 +160,77 @@ impl Nesting {
     }
 }
 
+/// For each node, and one past the last, how many edges leave the nodes before it.
+fn first_edges(graph: &Graph) -> Vec<usize> {
+    let mut first_edge = vec![0; graph.nodes.len() + 1];
+    for edge in &graph.edges {
+        first_edge[edge.from + 1] += 1;
+    }
+    for node in 1..first_edge.len() {
+        first_edge[node] += first_edge[node - 1];
+    }
+    first_edge
+}
+
+fn node_bounds(node: Node, edge_count: usize) -> Rect {
+    // Room for one edge to go straight down from the middle, with another beside it.
+    let width = node.width.max(edge_count as i32 * 2 * LANE_GAP);
+    Rect { x: -width / 2, y: 0, width, height: node.height }
+}
+
 impl Level {
     /// The levels nested in it must be finished.
     pub fn new(graph: &Graph, nesting: &Nesting, id: usize, levels: &[Level]) -> Self {
         // Room for the lanes too.
-        let room = 2 * nesting.members[id].len() + 2;
-        let (items, hops) = (Vec::with_capacity(room), Vec::with_capacity(room));
-        let mut level = Self { items, hops, ..Self::default() };
-        for (from, &kind) in nesting.members[id].iter().enumerate() {
-            let first_hop = level.hops.len();
-            let mut leave = |target| {
-                level.hops.push(Hop::new(from, nesting.goal(id, target), target));
-            };
-            let bounds = match kind {
+        let capacity = 2 * nesting.members[id].len() + 2;
+        let mut level = Self::default();
+        level.items.reserve(capacity);
+        level.hops.reserve(capacity);
+        for &kind in &nesting.members[id] {
+            match kind {
                 Kind::Node(node) => {
-                    for &edge in nesting.edges_from(node) {
-                        leave(graph.edges[edge].to);
-                    }
-                    let crate::Node { width, height, .. } = graph.nodes[node];
-                    // Room for one edge to go straight down from the middle, with another beside it.
-                    let width = width.max(nesting.edges_from(node).len() as i32 * 2 * LANE_GAP);
-                    Rect { x: -width / 2, y: 0, width, height }
+                    let edges = nesting.edges_from(node);
+                    let bounds = node_bounds(graph.nodes[node], edges.len());
+                    let targets = edges.iter().map(|&edge| graph.edges[edge].to);
+                    level.add_box(nesting, id, kind, bounds, targets);
                 }
                 Kind::Level(inner) => {
-                    for &outlet in &levels[inner].outlets {
-                        if let Kind::Lane { target } = levels[inner].items[outlet].kind {
-                            leave(target);
-                        }
-                    }
-                    levels[inner].bounds
+                    let inner = &levels[inner];
+                    level.add_box(nesting, id, kind, inner.bounds, inner.outlet_targets());
                 }
                 Kind::Lane { .. } => unreachable!("lanes come later"),
-            };
-            level.items.push(Item {
-                kind,
-                hops: first_hop..level.hops.len(),
-                span: Span { left: bounds.x, right: bounds.x + bounds.width },
-                height: bounds.height,
-                ..Item::default()
-            });
+            }
         }
-        if let Some(region) = id.checked_sub(1).map(|region| &graph.regions[region]) {
+        if id != 0 {
+            let region = &graph.regions[id - 1];
+            let (width, height) = region.caption;
+            level.caption = Rect { x: 0, y: 0, width, height };
             level.entries = region.entries.iter().map(|&node| nesting.of_node[node].item).collect();
-            (level.caption.width, level.caption.height) = region.caption;
         }
         level
+    }
+
+    /// `targets` are the nodes that its edges end at, from left to right.
+    fn add_box(
+        &mut self,
+        nesting: &Nesting,
+        id: usize,
+        kind: Kind,
+        bounds: Rect,
+        targets: impl Iterator<Item = usize>,
+    ) {
+        let item = self.items.len();
+        let first_hop = self.hops.len();
+        for target in targets {
+            self.hops.push(Hop::new(item, nesting.goal(id, target), target));
+        }
+        self.items.push(Item {
+            kind,
+            hops: first_hop..self.hops.len(),
+            span: Span { left: bounds.x, right: bounds.x + bounds.width },
+            height: bounds.height,
+            ..Item::default()
+        });
     }
 
     pub fn is_region(&self) -> bool {
@@ -217,6 +257,13 @@ impl Level {
     pub fn outlet_xs(&self) -> impl Iterator<Item = i32> + '_ {
         self.outlets.iter().map(|&lane| self.items[lane].x)
     }
+
+    fn outlet_targets(&self) -> impl Iterator<Item = usize> + '_ {
+        self.outlets.iter().map(|&lane| match self.items[lane].kind {
+            Kind::Lane { target } => target,
+            Kind::Node(_) | Kind::Level(_) => unreachable!("an outlet is a lane"),
+        })
+    }
 }
 
 impl Default for Kind {
@@ -226,6 +273,14 @@ impl Default for Kind {
 }
 
 impl Item {
+    pub fn has_row(&self) -> bool {
+        !self.rows.is_empty()
+    }
+
+    pub fn is_node(&self) -> bool {
+        matches!(self.kind, Kind::Node(_))
+    }
+
     pub fn is_lane(&self) -> bool {
         matches!(self.kind, Kind::Lane { .. })
     }
@@ -256,6 +311,10 @@ impl Span {
 
     pub fn union(self, other: Self) -> Self {
         Self { left: self.left.min(other.left), right: self.right.max(other.right) }
+    }
+
+    pub fn width(self) -> i32 {
+        self.right - self.left
     }
 
     pub fn middle(self) -> i32 {

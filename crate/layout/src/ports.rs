@@ -7,65 +7,112 @@ use crate::level::{Goal, Hop, Item, Kind, LANE_GAP, Level, Span};
 const CORNER: i32 = 12;
 
 pub fn assign(level: &mut Level, levels: &[Level]) {
-    let Level { items, hops, .. } = level;
-    for item in items.iter() {
-        let hops = &mut hops[item.hops.clone()];
+    assign_starts(level, levels);
+    assign_ends(level, levels);
+}
+
+fn assign_starts(level: &mut Level, levels: &[Level]) {
+    for item in &level.items {
+        let hops = &mut level.hops[item.hops.clone()];
         match item.kind {
-            Kind::Lane { .. } => hops.iter_mut().for_each(|hop| hop.start_x = item.x),
+            Kind::Lane { .. } => {
+                for hop in hops {
+                    hop.start_x = item.x;
+                }
+            }
             Kind::Level(inner) => {
-                let ends = hops.iter_mut().zip(levels[inner].outlet_xs());
-                ends.for_each(|(hop, x)| hop.start_x = item.x + x);
+                for (hop, x) in hops.iter_mut().zip(levels[inner].outlet_xs()) {
+                    hop.start_x = item.x + x;
+                }
             }
             Kind::Node(_) => {
-                let (count, width) = (hops.len() as i32, item.span.right - item.span.left);
-                // A lone edge that hung from a corner would look like one way of a branch.
-                let border =
-                    item.extent().widened(-CORNER.max(if count == 1 { width / 6 } else { 0 }));
-                let straight = |hop: &Hop| straight_start(border, landing(hop, items, levels));
-                for (way, hop) in (0..).zip(hops.iter_mut()) {
-                    hop.start_x = item.extent().left + (2 * way + 1) * width / (2 * count);
-                }
-                match hops {
-                    [only] => only.start_x = straight(only).unwrap_or(only.start_x),
-                    [left, right] if left.target != right.target => {
-                        let wishes =
-                            [&*left, &*right].map(|hop| straight(hop).unwrap_or(hop.start_x));
-                        (left.start_x, right.start_x) =
-                            apart(wishes, [left.start_x, right.start_x]);
-                    }
-                    _ => {}
-                }
+                spread_evenly(hops, item.extent());
+                straighten(hops, item.extent(), &level.items, levels);
             }
         }
-    }
-
-    // By item, from the leftmost to the rightmost of the hops that come straight down to it.
-    let mut straight: Vec<Option<Span>> = vec![None; items.len()];
-    for hop in hops.iter().filter(|hop| landing(hop, items, levels).contains(hop.start_x)) {
-        if let Goal::Down(to) = hop.to {
-            let arrow = Span::at(hop.start_x);
-            straight[to] = Some(straight[to].map_or(arrow, |others| others.union(arrow)));
-        }
-    }
-    for hop in hops {
-        let taken = match hop.to {
-            Goal::Down(to) if matches!(items[to].kind, Kind::Node(_)) => straight[to],
-            _ => None,
-        };
-        hop.end_x = end(hop.start_x, landing(hop, items, levels), taken);
     }
 }
 
-fn end(start_x: i32, landing: Span, taken: Option<Span>) -> i32 {
+fn spread_evenly(hops: &mut [Hop], node: Span) {
+    let count = hops.len() as i32;
+    for (way, hop) in (0..).zip(hops) {
+        hop.start_x = node.left + (2 * way + 1) * node.width() / (2 * count);
+    }
+}
+
+/// Slides the starts of a node's one or two hops to where they can go straight down.
+fn straighten(hops: &mut [Hop], node: Span, items: &[Item], levels: &[Level]) {
+    match hops {
+        [only] => {
+            // A lone edge that hung from a corner would look like one way of a branch.
+            let border = node.widened(-CORNER.max(node.width() / 6));
+            only.start_x = best_start(only, border, landing(only, items, levels));
+        }
+        [left, right] if left.target != right.target => {
+            let border = node.widened(-CORNER);
+            let best_left = best_start(left, border, landing(left, items, levels));
+            let best_right = best_start(right, border, landing(right, items, levels));
+            // One stays where it is, or both do, to keep left clearly left of right.
+            if best_right - best_left >= LANE_GAP {
+                left.start_x = best_left;
+                right.start_x = best_right;
+            } else if right.start_x - best_left >= LANE_GAP {
+                left.start_x = best_left;
+            } else if best_right - left.start_x >= LANE_GAP {
+                right.start_x = best_right;
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The middle of the narrower end looks best, and any overlap is better than a bend.
+fn best_start(hop: &Hop, border: Span, landing: Span) -> i32 {
+    let overlap =
+        Span { left: border.left.max(landing.left), right: border.right.min(landing.right) };
+    if overlap.left <= overlap.right { overlap.middle() } else { hop.start_x }
+}
+
+fn assign_ends(level: &mut Level, levels: &[Level]) {
+    let straight_arrows = straight_arrows(level, levels);
+    for hop in &mut level.hops {
+        let taken = match hop.to {
+            Goal::Down(to) if level.items[to].is_node() => straight_arrows[to],
+            _ => None,
+        };
+        hop.end_x = best_end(hop.start_x, landing(hop, &level.items, levels), taken);
+    }
+}
+
+/// By item, from the leftmost to the rightmost of the hops that come straight down to it.
+fn straight_arrows(level: &Level, levels: &[Level]) -> Vec<Option<Span>> {
+    let mut arrows: Vec<Option<Span>> = vec![None; level.items.len()];
+    for hop in &level.hops {
+        if let Goal::Down(to) = hop.to
+            && landing(hop, &level.items, levels).contains(hop.start_x)
+        {
+            let arrow = Span::at(hop.start_x);
+            arrows[to] = Some(arrows[to].map_or(arrow, |others| others.union(arrow)));
+        }
+    }
+    arrows
+}
+
+/// `taken` is the part of the landing that straight arrows have.
+fn best_end(start_x: i32, landing: Span, taken: Option<Span>) -> i32 {
     let Some(taken) = taken else { return landing.middle() };
-    let (free, nearest_arrow) = if start_x < landing.left {
-        (Span { right: taken.left, ..landing }, taken.left)
+    if start_x < landing.left {
+        middle_if_wide(Span { right: taken.left, ..landing }).unwrap_or(taken.left)
     } else if start_x > landing.right {
-        (Span { left: taken.right, ..landing }, taken.right)
+        middle_if_wide(Span { left: taken.right, ..landing }).unwrap_or(taken.right)
     } else {
-        return start_x;
-    };
-    if free.right - free.left >= 2 * LANE_GAP { free.middle() } else { nearest_arrow }
+        start_x
+    }
+}
+
+/// `None` if there is no room for another arrow.
+fn middle_if_wide(free: Span) -> Option<i32> {
+    (free.width() >= 2 * LANE_GAP).then(|| free.middle())
 }
 
 /// Where a hop may end.
@@ -79,17 +126,4 @@ fn landing(hop: &Hop, items: &[Item], levels: &[Level]) -> Span {
         Goal::Back(to) => Span::at(items[to].climb.expect("a column for every back edge")),
         Goal::Out => unreachable!("it has a lane by now"),
     }
-}
-
-/// The middle of the narrower end looks best, and any overlap is better than a bend.
-fn straight_start(border: Span, landing: Span) -> Option<i32> {
-    let overlap =
-        Span { left: border.left.max(landing.left), right: border.right.min(landing.right) };
-    (overlap.left <= overlap.right).then(|| overlap.middle())
-}
-
-/// Gives up one wish, or both, to keep left clearly left of right.
-fn apart(wishes: [i32; 2], usual: [i32; 2]) -> (i32, i32) {
-    let choices = [(wishes[0], wishes[1]), (wishes[0], usual[1]), (usual[0], wishes[1])];
-    choices.into_iter().find(|(left, right)| right - left >= LANE_GAP).unwrap_or(usual.into())
 }

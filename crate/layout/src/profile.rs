@@ -18,11 +18,14 @@ impl<T: Copy + Default> Profile<T> {
         for border in [range.end, range.start] {
             self.0.insert(border, self.at(border));
         }
-        self.0.range_mut(range).for_each(|(_, value)| *value = change(*value));
+        for (_, value) in self.0.range_mut(range) {
+            *value = change(*value);
+        }
     }
 
     pub fn stretches(&self) -> impl Iterator<Item = (Range<i32>, T)> + '_ {
-        self.0.iter().zip(self.0.keys().skip(1)).map(|((&start, &value), &end)| (start..end, value))
+        let ends = self.0.keys().skip(1);
+        self.0.iter().zip(ends).map(|((&start, &value), &end)| (start..end, value))
     }
 
     fn at(&self, position: i32) -> T {

@@ -6,39 +6,71 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::level::{Goal, Level};
+use crate::level::{Goal, Item, Level};
 
 pub fn assign(level: &mut Level) {
-    let count = level.items.len();
-    let mut waiting_for = vec![0u32; count];
-    (0..count).flat_map(|item| level.successors(item)).for_each(|to| waiting_for[to] += 1);
-    let mut ready: BinaryHeap<_> =
-        (0..count).filter(|&item| waiting_for[item] == 0).map(Reverse).collect();
+    let mut sort = TopologicalSort::new(level);
     // The rightmost entry goes first, so that no back edge crosses the way in to a later one.
-    let mut entries = level.entries.iter().rev().copied();
-    let mut earliest = vec![None; count];
-    let mut last_row = 0;
+    let mut entries = level.entries.clone();
+    if let Some(entry) = entries.pop() {
+        sort.place(level, entry);
+    }
+    loop {
+        while let Some(Reverse(item)) = sort.ready.pop() {
+            sort.place(level, item);
+        }
+        let Some(entry) = entries.pop() else { break };
+        sort.place(level, entry);
+    }
+    assert!(level.items.iter().all(Item::has_row), "a cycle is in no region");
+    level.row_count = sort.last_row + 2;
+}
 
-    let mut next = entries.next().or_else(|| Some(ready.pop()?.0));
-    while let Some(item) = next {
-        if level.items[item].rows.is_empty() {
-            // Only what follows from other boxes can stand beside them.
-            let row = earliest[item].filter(|_| waiting_for[item] == 0).unwrap_or(last_row + 1);
-            level.items[item].rows = row..row + 1;
-            last_row = last_row.max(row);
-            for hop in &mut level.hops[level.items[item].hops.clone()] {
-                let Goal::Down(to) = hop.to else { continue };
-                if !level.items[to].rows.is_empty() {
-                    hop.to = Goal::Back(to);
-                    continue;
-                }
-                earliest[to] = earliest[to].max(Some(row + 1));
-                waiting_for[to] -= 1;
-                ready.extend((waiting_for[to] == 0).then_some(Reverse(to)));
+struct TopologicalSort {
+    /// By item, how many of the hops to it come from items that have no row yet.
+    in_degrees: Vec<u32>,
+    /// By item, the first row that is below all those that have one.
+    earliest_rows: Vec<Option<usize>>,
+    /// The first in program order is on top.
+    ready: BinaryHeap<Reverse<usize>>,
+    last_row: usize,
+}
+
+impl TopologicalSort {
+    fn new(level: &Level) -> Self {
+        let count = level.items.len();
+        let mut in_degrees = vec![0; count];
+        for item in 0..count {
+            for to in level.successors(item) {
+                in_degrees[to] += 1;
             }
         }
-        next = ready.pop().map(|Reverse(item)| item).or_else(|| entries.next());
+        let ready = (0..count).filter(|&item| in_degrees[item] == 0).map(Reverse).collect();
+        Self { in_degrees, earliest_rows: vec![None; count], ready, last_row: 0 }
     }
-    assert!(level.items.iter().all(|item| !item.rows.is_empty()), "a cycle is in no region");
-    level.row_count = last_row + 2;
+
+    fn place(&mut self, level: &mut Level, item: usize) {
+        if level.items[item].has_row() {
+            return;
+        }
+        // Only what follows from other boxes can stand beside them.
+        let row = match self.earliest_rows[item] {
+            Some(row) if self.in_degrees[item] == 0 => row,
+            _ => self.last_row + 1,
+        };
+        level.items[item].rows = row..row + 1;
+        self.last_row = self.last_row.max(row);
+        for hop in &mut level.hops[level.items[item].hops.clone()] {
+            let Goal::Down(to) = hop.to else { continue };
+            if level.items[to].has_row() {
+                hop.to = Goal::Back(to);
+                continue;
+            }
+            self.earliest_rows[to] = self.earliest_rows[to].max(Some(row + 1));
+            self.in_degrees[to] -= 1;
+            if self.in_degrees[to] == 0 {
+                self.ready.push(Reverse(to));
+            }
+        }
+    }
 }

@@ -10,8 +10,9 @@ use crate::level::{Goal, Level};
 
 /// When the walk met each item and each hop.
 pub struct Walk {
-    pub items: Vec<usize>,
-    pub hops: Vec<usize>,
+    pub item_times: Vec<usize>,
+    pub hop_times: Vec<usize>,
+    time: usize,
     /// What it met from this time on cannot be reached from an entry.
     unreachable_from: usize,
 }
@@ -21,35 +22,49 @@ const UNSEEN: usize = usize::MAX;
 impl Walk {
     pub fn new(level: &Level) -> Self {
         let mut walk = Self {
-            items: vec![UNSEEN; level.items.len()],
-            hops: vec![UNSEEN; level.hops.len()],
+            item_times: vec![UNSEEN; level.items.len()],
+            hop_times: vec![UNSEEN; level.hops.len()],
+            time: 0,
             unreachable_from: 0,
         };
-        let (mut time, mut pending) = (0, Vec::new());
-        let inlets = (0..level.items.len()).filter(|&item| level.items[item].rows.start == 0);
-        let first = (!level.is_region() && !level.items.is_empty()).then_some(0);
-        let reachable = inlets.chain(first).map(|start| (start, true));
-        for (start, is_entry) in reachable.chain((0..level.items.len()).map(|item| (item, false))) {
-            let mut met = Some(start);
-            loop {
-                if let Some(item) = met.filter(|&item| walk.items[item] == UNSEEN) {
-                    walk.items[item] = time;
-                    pending.extend(level.items[item].hops.clone().rev());
-                }
-                time += 1;
-                let Some(hop) = pending.pop() else { break };
-                walk.hops[hop] = time;
-                met = if let Goal::Down(to) = level.hops[hop].to { Some(to) } else { None };
+        for (index, item) in level.items.iter().enumerate() {
+            let is_inlet = item.rows.start == 0;
+            if is_inlet {
+                walk.walk_from(level, index);
             }
-            if is_entry {
-                walk.unreachable_from = time;
-            }
+        }
+        if !level.is_region() && !level.items.is_empty() {
+            walk.walk_from(level, 0);
+        }
+        walk.unreachable_from = walk.time;
+        for item in 0..level.items.len() {
+            walk.walk_from(level, item);
         }
         walk
     }
 
+    fn walk_from(&mut self, level: &Level, start: usize) {
+        let mut stack = Vec::new();
+        self.meet(level, start, &mut stack);
+        self.time += 1;
+        while let Some(hop) = stack.pop() {
+            self.hop_times[hop] = self.time;
+            if let Goal::Down(to) = level.hops[hop].to {
+                self.meet(level, to, &mut stack);
+            }
+            self.time += 1;
+        }
+    }
+
+    fn meet(&mut self, level: &Level, item: usize, stack: &mut Vec<usize>) {
+        if self.item_times[item] == UNSEEN {
+            self.item_times[item] = self.time;
+            stack.extend(level.items[item].hops.clone().rev());
+        }
+    }
+
     fn is_reachable(&self, item: usize) -> bool {
-        self.items[item] < self.unreachable_from
+        self.item_times[item] < self.unreachable_from
     }
 }
 
@@ -65,36 +80,19 @@ pub struct Tree {
 
 impl Tree {
     pub fn new(level: &Level) -> Self {
-        let (walk, root) = (Walk::new(level), level.items.len());
+        let walk = Walk::new(level);
+        let root = level.items.len();
         let mut downwards: Vec<_> = (0..root).collect();
         downwards.sort_by_key(|&item| level.items[item].rows.start);
-        let mut ancestry =
-            Ancestry(vec![Ancestors { parent: root, far: root, depth: 0 }; root + 1]);
-        let mut dominator = vec![None; root];
-        let mut last_box_in_row = vec![root; level.row_count];
-        for &item in &downwards {
-            let row = level.items[item].rows.start;
-            // Dead code hangs below the code before it, rather than beside everything.
-            let fallback = if walk.is_reachable(item) { root } else { last_box_in_row[row - 1] };
-            let parent = dominator[item].unwrap_or(fallback);
-            if !level.items[item].is_lane() {
-                last_box_in_row[row] = item;
-            }
-            ancestry.attach(item, parent);
-            // Nor does it pull live code out of its place.
-            let counts = |&to: &usize| walk.is_reachable(item) || !walk.is_reachable(to);
-            for to in level.successors(item).filter(counts) {
-                dominator[to] = Some(dominator[to].map_or(item, |old| ancestry.common(old, item)));
-            }
-        }
+        let ancestry = find_dominators(level, &walk, &downwards);
 
-        let parent = |item: usize| ancestry.0[item].parent;
         let mut siblings = downwards.clone();
-        siblings.sort_by_key(|&item| (parent(item), walk.items[item]));
-        let (mut children, mut end) = (vec![0..0; root + 1], 0);
-        for family in siblings.chunk_by(|&a, &b| parent(a) == parent(b)) {
-            children[parent(family[0])] = end..end + family.len();
-            end += family.len();
+        siblings.sort_by_key(|&item| (ancestry.parent(item), walk.item_times[item]));
+        let mut children = vec![0..0; root + 1];
+        let mut start = 0;
+        for family in siblings.chunk_by(|&a, &b| ancestry.parent(a) == ancestry.parent(b)) {
+            children[ancestry.parent(family[0])] = start..start + family.len();
+            start += family.len();
         }
         Self { siblings, children, downwards }
     }
@@ -102,6 +100,34 @@ impl Tree {
     pub fn children(&self, item: usize) -> &[usize] {
         &self.siblings[self.children[item].clone()]
     }
+}
+
+/// An item's immediate dominator is the common ancestor of its predecessors, all in higher rows.
+fn find_dominators(level: &Level, walk: &Walk, downwards: &[usize]) -> Ancestry {
+    let root = level.items.len();
+    let mut ancestry = Ancestry(vec![Ancestors { parent: root, far: root, depth: 0 }; root + 1]);
+    let mut dominators = vec![None; root];
+    let mut last_box_in_row = vec![root; level.row_count];
+    for &item in downwards {
+        let row = level.items[item].rows.start;
+        // Dead code hangs below the code before it, rather than beside everything.
+        let fallback = if walk.is_reachable(item) { root } else { last_box_in_row[row - 1] };
+        ancestry.attach(item, dominators[item].unwrap_or(fallback));
+        if !level.items[item].is_lane() {
+            last_box_in_row[row] = item;
+        }
+        for to in level.successors(item) {
+            // Nor does it pull live code out of its place.
+            if !walk.is_reachable(item) && walk.is_reachable(to) {
+                continue;
+            }
+            dominators[to] = Some(match dominators[to] {
+                Some(so_far) => ancestry.common_ancestor(so_far, item),
+                None => item,
+            });
+        }
+    }
+    ancestry
 }
 
 /// Common ancestors in a growing tree, in logarithmic time, by skew-binary jump pointers.
@@ -116,6 +142,10 @@ struct Ancestors {
 }
 
 impl Ancestry {
+    fn parent(&self, item: usize) -> usize {
+        self.0[item].parent
+    }
+
     fn attach(&mut self, item: usize, parent: usize) {
         let first = self.0[parent];
         let second = self.0[first.far];
@@ -124,18 +154,21 @@ impl Ancestry {
         self.0[item] = Ancestors { parent, far, depth: first.depth + 1 };
     }
 
-    fn common(&self, mut a: usize, mut b: usize) -> usize {
+    fn common_ancestor(&self, mut a: usize, mut b: usize) -> usize {
         while a != b {
             if self.0[a].depth < self.0[b].depth {
-                (a, b) = (b, a);
+                std::mem::swap(&mut a, &mut b);
             }
-            let (deep, other) = (self.0[a], self.0[b]);
+            let deep = self.0[a];
+            let other = self.0[b];
             if deep.depth > other.depth {
                 a = if self.0[deep.far].depth >= other.depth { deep.far } else { deep.parent };
             } else if deep.far == other.far {
-                (a, b) = (deep.parent, other.parent);
+                a = deep.parent;
+                b = other.parent;
             } else {
-                (a, b) = (deep.far, other.far);
+                a = deep.far;
+                b = other.far;
             }
         }
         a

@@ -16,12 +16,12 @@ fn random_graphs_keep_the_rules_and_their_order() {
         let rng = &mut Rng::with_seed(seed);
         let flow = if seed % 4 == 0 { structured(rng, true) } else { tangle(rng) };
         let mut graph = graph(&flow);
-        let [before, after] = [(); 2].map(|()| {
-            resize(&mut graph, rng);
-            let drawn = layout(&graph);
-            assert_eq!(check(&graph, &drawn), Ok(()), "seed {seed}: {flow:?}");
-            drawn
-        });
+        resize(&mut graph, rng);
+        let before = layout(&graph);
+        assert_eq!(check(&graph, &before), Ok(()), "seed {seed}: {flow:?}");
+        resize(&mut graph, rng);
+        let after = layout(&graph);
+        assert_eq!(check(&graph, &after), Ok(()), "seed {seed}: {flow:?}");
         assert!(same_order(&before, &after, &graph), "seed {seed}: {flow:?}");
     }
 }
@@ -128,23 +128,28 @@ fn on_a_small_stack(graph: &Graph) -> Layout {
 
 /// Any graph at all, with more or fewer of its edges going forward.
 fn tangle(rng: &mut Rng) -> Flow {
-    let (count, backward_in_ten) = (rng.usize(1..30), rng.u8(..6));
-    let mut successors = |node: usize| {
+    let count = rng.usize(1..30);
+    let backward_in_ten = rng.u8(..6);
+    let mut flow = vec![Vec::new(); count];
+    for (node, successors) in flow.iter_mut().enumerate() {
         let ways = [0, 1, 1, 1, 2, 2, 2, 2, 2, 4][rng.usize(..10)];
-        let targets = (0..ways).map(|_| match rng.u8(..10) < backward_in_ten {
-            true => rng.usize(..count),
-            false => node + rng.usize(1..8),
-        });
-        targets.filter(|&target| target < count).collect()
-    };
-    (0..count).map(&mut successors).collect()
+        for _ in 0..ways {
+            let goes_anywhere = rng.u8(..10) < backward_in_ten;
+            let target = if goes_anywhere { rng.usize(..count) } else { node + rng.usize(1..8) };
+            if target < count {
+                successors.push(target);
+            }
+        }
+    }
+    flow
 }
 
 /// Grows a program by turning a block into two, into an `if` or into a loop with a `break`.
 fn structured(rng: &mut Rng, has_loops: bool) -> Flow {
     let mut flow = vec![vec![]];
     for _ in 0..rng.usize(1..16) {
-        let (block, new) = (rng.usize(..flow.len()), flow.len());
+        let block = rng.usize(..flow.len());
+        let new = flow.len();
         let (head, body) = match rng.u8(..if has_loops { 6 } else { 4 }) {
             0 => (vec![new], vec![]),
             1 => (vec![new + 1, new], vec![vec![new]]),
@@ -162,10 +167,13 @@ fn structured(rng: &mut Rng, has_loops: bool) -> Flow {
 
 fn resize(graph: &mut Graph, rng: &mut Rng) {
     for node in &mut graph.nodes {
-        (node.width, node.height) =
-            if rng.bool() { (rng.i32(32..80), 22) } else { (rng.i32(72..400), rng.i32(40..200)) };
+        let is_pill = rng.bool();
+        node.width = if is_pill { rng.i32(32..80) } else { rng.i32(72..400) };
+        node.height = if is_pill { 22 } else { rng.i32(40..200) };
     }
-    graph.regions.iter_mut().for_each(|region| region.caption = (rng.i32(30..300), 18));
+    for region in &mut graph.regions {
+        region.caption = (rng.i32(30..300), 18);
+    }
 }
 
 /// Finds the loops: the cycles, and within each, those that remain without its entries.
@@ -181,12 +189,16 @@ fn graph(flow: &[Vec<usize>]) -> Graph {
     let mut pending: Vec<_> = cycles(flow, &everything).map(|cycle| (cycle, None)).collect();
     while let Some((mut members, parent)) = pending.pop() {
         let region = Some(graph.regions.len());
-        members.iter().for_each(|&member| graph.nodes[member].region = region);
+        for &member in &members {
+            graph.nodes[member].region = region;
+        }
         let is_inside = |node: usize| graph.nodes[node].region == region;
         let entering =
             graph.edges.iter().filter(|edge| !is_inside(edge.from) && is_inside(edge.to));
         let mut entries: Vec<_> = entering.map(|edge| edge.to).collect();
-        entries.extend(entries.is_empty().then_some(members[0]));
+        if entries.is_empty() {
+            entries.push(members[0]);
+        }
         entries.sort_unstable();
         entries.dedup();
         members.retain(|member| !entries.contains(member));
@@ -204,7 +216,9 @@ fn cycles(flow: &[Vec<usize>], members: &[usize]) -> impl Iterator<Item = Vec<us
     let part = DiGraph::<(), (), usize>::from_edges(edges);
     let mut components = kosaraju_scc(&part);
     components.retain(|nodes| nodes.len() > 1 || part.contains_edge(nodes[0], nodes[0]));
-    components.iter_mut().for_each(|nodes| nodes.sort_unstable());
+    for nodes in &mut components {
+        nodes.sort_unstable();
+    }
     let named =
         |nodes: &Vec<NodeIndex<usize>>| nodes.iter().map(|at| members[at.index()]).collect();
     components.iter().map(named).collect::<Vec<_>>().into_iter()
