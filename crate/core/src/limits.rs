@@ -1,7 +1,5 @@
 //! The bounds on size and work. `docs/links-and-limits.md` lists them for users.
 
-/// Bytes of text or binary in one input.
-pub const SOURCE_BYTES: usize = 64 << 20;
 /// Depth of `if` and `loop` in text.
 pub const NESTING: usize = 1_000;
 /// Depth of brackets in one instruction.
