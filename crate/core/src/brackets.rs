@@ -7,11 +7,14 @@ pub struct Brackets(pub &'static [(char, char)]);
 impl Brackets {
     pub const ROUND: Self = Self(&[('(', ')')]);
     pub const CURLY: Self = Self(&[('{', '}')]);
+    pub const ANGLE: Self = Self(&[('<', '>')]);
+    pub const ROUND_AND_CURLY: Self = Self(&[('(', ')'), ('{', '}')]);
 
     /// The byte offset of the first wanted character that no bracket encloses.
     ///
     /// The brackets of a group count as inside it. So a closing bracket is found only if it closes
     /// something that was opened before the text.
+    #[inline]
     pub fn find_outside(self, text: &str, is_wanted: impl Fn(char) -> bool) -> Option<usize> {
         let mut depth = 0usize;
         for (offset, character) in text.char_indices() {
@@ -24,6 +27,19 @@ impl Brackets {
             }
         }
         None
+    }
+
+    /// How many more brackets the text opens than it closes.
+    pub fn balance(self, text: &str) -> isize {
+        let mut balance = 0;
+        for character in text.chars() {
+            if self.opens(character) {
+                balance += 1;
+            } else if self.closes(character) {
+                balance -= 1;
+            }
+        }
+        balance
     }
 
     /// The items of a comma-separated list, trimmed.
@@ -60,5 +76,11 @@ mod tests {
     fn only_an_unmatched_closing_bracket_is_found() {
         assert_eq!(Brackets::ROUND.find_outside("(a) b) c", |c| c == ')'), Some(5));
         assert_eq!(Brackets::ROUND.find_outside("(a (b) c", |c| c == ')'), None);
+    }
+
+    #[test]
+    fn the_balance_counts_only_its_own_brackets() {
+        assert_eq!(Brackets::CURLY.balance("if (a) { loop { b }"), 1);
+        assert_eq!(Brackets::CURLY.balance("} else { ( } }"), -2);
     }
 }

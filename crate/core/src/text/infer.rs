@@ -2,7 +2,7 @@
 //! printer spells out a size exactly where they would give the wrong one.
 
 use crate::ir::{Op, Scalar, Size};
-use crate::opcode::Slot;
+use crate::opcode::{Opcode, Slot};
 
 /// What the text so far says about an operand.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,85 @@ pub enum Known {
     },
     /// A value that is defined further down.
     Nothing,
+}
+
+/// The size of a texture operation's result.
+pub const TEXEL: Size = Size { bits: 32, width: 4 };
+
+pub fn result_size(op: &Op, operands: &[Known]) -> Size {
+    match op {
+        Op::Alu(opcode, _) => alu_result_size(*opcode, operands),
+        Op::Phi | Op::UnknownAlu(_) => Size {
+            bits: operands.iter().find_map(Known::bits).unwrap_or(32),
+            width: operands.iter().map(Known::width).max().unwrap_or(1),
+        },
+        _ => Size::WORD,
+    }
+}
+
+/// The size of a literal that stands as this operand.
+pub fn literal_size(op: &Op, index: usize, result: Size, operands: &[Known]) -> Size {
+    match op {
+        Op::Alu(opcode, _) => {
+            let slot = opcode.inputs()[index];
+            Size {
+                bits: alu_literal_bits(*opcode, slot, result, operands),
+                width: fixed(slot.width).unwrap_or(result.width),
+            }
+        }
+        Op::Phi => result,
+        _ => Size::WORD,
+    }
+}
+
+/// What the opcode leaves open is the first operand's bit size, and the widest operand's width.
+fn alu_result_size(opcode: Opcode, operands: &[Known]) -> Size {
+    let mut bits = None;
+    let mut width = None;
+    for (known, slot) in operands.iter().zip(opcode.inputs()) {
+        if shares_bit_size(slot) {
+            bits = bits.or(known.bits());
+        }
+        if slot.width == 0 {
+            width = width.max(Some(known.width()));
+        }
+    }
+    let result = opcode.result();
+    Size {
+        bits: fixed(result.bits).or(bits).unwrap_or(32),
+        width: fixed(result.width).or(width).unwrap_or(1),
+    }
+}
+
+fn alu_literal_bits(opcode: Opcode, slot: Slot, result: Size, operands: &[Known]) -> u8 {
+    if let Some(bits) = fixed(slot.bits) {
+        return bits;
+    }
+    if slot.scalar == Scalar::Bool {
+        return 1;
+    }
+    if opcode.result().bits == 0 {
+        return result.bits;
+    }
+    // The result of a comparison or a conversion tells nothing, but a value beside the literal does.
+    for (known, other_slot) in operands.iter().zip(opcode.inputs()) {
+        if let Known::Value(size) = known
+            && shares_bit_size(other_slot)
+        {
+            return size.bits;
+        }
+    }
+    32
+}
+
+/// Whether an input has the bit size of the others. A `bcsel`'s condition has its own.
+fn shares_bit_size(slot: &Slot) -> bool {
+    slot.bits == 0 && slot.scalar != Scalar::Bool
+}
+
+/// In a slot, 0 stands for any count.
+fn fixed(count: u8) -> Option<u8> {
+    (count != 0).then_some(count)
 }
 
 impl Known {
@@ -31,53 +110,4 @@ impl Known {
             Self::Nothing => 1,
         }
     }
-}
-
-pub fn result_size(op: &Op, operands: &[Known]) -> Size {
-    let (bits, width) = match op {
-        Op::Alu(opcode, _) => {
-            let (result, slots) = (opcode.result(), || operands.iter().zip(opcode.inputs()));
-            let bits = slots()
-                .filter(|(_, slot)| follows_result(slot))
-                .find_map(|(known, _)| known.bits());
-            let width =
-                slots().filter(|(_, slot)| slot.width == 0).map(|(known, _)| known.width()).max();
-            (fixed(result.bits).or(bits), fixed(result.width).or(width))
-        }
-        Op::Phi | Op::UnknownAlu(_) => {
-            (operands.iter().find_map(Known::bits), operands.iter().map(Known::width).max())
-        }
-        _ => (None, None),
-    };
-    Size { bits: bits.unwrap_or(32), width: width.unwrap_or(1) }
-}
-
-/// The size of a literal that stands as this operand.
-pub fn literal_size(op: &Op, index: usize, result: Size, operands: &[Known]) -> Size {
-    match op {
-        Op::Alu(opcode, _) => {
-            let slot = opcode.inputs()[index];
-            let free =
-                operands.iter().zip(opcode.inputs()).filter(|(_, slot)| follows_result(slot));
-            let beside = free
-                .filter(|(known, _)| matches!(known, Known::Value(_)))
-                .find_map(|(known, _)| known.bits());
-            let bits = fixed(slot.bits)
-                .or((slot.scalar == Scalar::Bool).then_some(1))
-                .or((opcode.result().bits == 0).then_some(result.bits))
-                .or(beside);
-            Size { bits: bits.unwrap_or(32), width: fixed(slot.width).unwrap_or(result.width) }
-        }
-        Op::Phi => result,
-        _ => Size::WORD,
-    }
-}
-
-/// Whether an input has the bit size of the others. A `bcsel`'s condition has its own.
-fn follows_result(slot: &Slot) -> bool {
-    slot.bits == 0 && slot.scalar != Scalar::Bool
-}
-
-fn fixed(count: u8) -> Option<u8> {
-    (count != 0).then_some(count)
 }

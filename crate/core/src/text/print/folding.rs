@@ -3,168 +3,146 @@
 //! Constants, undefs and paths to variables fold into every use. A load folds into its one use,
 //! and a computation into the one store that takes it, unless a write comes between.
 
-use rustc_hash::FxHashMap;
-
+use super::paths::{Fields, find_paths};
 use crate::ir::{
-    DerefStep, Effect, Function, Inst, Intrinsic, Module, Op, Size, Swizzle, Table, Type, Value,
+    AluFlags, Effect, Function, Inst, Intrinsic, Module, Op, Size, Swizzle, Table, Value,
 };
+use crate::opcode::Family;
 
-pub(super) struct Folding {
+/// Of loads within loads.
+const DEEPEST_FOLD: u8 = 8;
+
+pub struct Folding {
     pub is_hidden: Table<Value, bool>,
     /// The derefs that can be written like `table[i].low`.
     pub is_path: Table<Value, bool>,
 }
 
-/// The type of each field of each struct, as the module's derefs show them.
-pub(super) type Fields = FxHashMap<(Type, std::sync::Arc<str>), Type>;
-
-/// Steps in a path, and loads within loads.
-const DEPTH: u8 = 8;
-
-pub(super) fn fields(module: &Module) -> Fields {
-    let mut fields = Fields::default();
-    for func in &module.functions {
-        let depths = path_depths(module, func, None);
-        for (_, value) in func.placed().filter(|&(_, value)| depths[value] > 0) {
-            if let Some(key) = field_key(func, &func[value]) {
-                fields.entry(key).or_insert_with(|| {
-                    func[value].as_deref().map_or(Type::parse(""), |deref| deref.ty.clone())
-                });
-            }
-        }
-    }
-    fields
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    count: u32,
+    /// One of them has no room for more than a name.
+    need_name: bool,
 }
 
-fn field_key(func: &Function, inst: &Inst) -> Option<(Type, std::sync::Arc<str>)> {
-    let DerefStep::Field(field) = &inst.as_deref()?.step else { return None };
-    Some((func[inst.operands[0].value].as_deref()?.ty.clone(), field.clone()))
+/// Where a value would be written out, if it folded into its use.
+#[derive(Clone, Copy)]
+struct Site {
+    /// Which run of instructions, with no write and no end of a block among them.
+    stretch: u32,
+    /// How many folded instructions are around it.
+    depth: u8,
+    position: Position,
 }
 
-/// The length of each path from which the reader would rebuild the very same deref; else 0.
-fn path_depths(module: &Module, func: &Function, fields: Option<&Fields>) -> Table<Value, u8> {
-    let mut depths = func.insts.side_table(0);
-    for (_, value) in func.placed() {
-        let inst = &func[value];
-        let Some(deref) = inst.as_deref().filter(|_| inst.size == Size::WORD) else { continue };
-        let parent =
-            inst.operands.first().filter(|parent| (1..DEPTH).contains(&depths[parent.value]));
-        let parent =
-            parent.and_then(|parent| Some((func[parent.value].as_deref()?, depths[parent.value])));
-        depths[value] = match (&deref.step, parent.filter(|(parent, _)| parent.mode == deref.mode))
-        {
-            (&DerefStep::Var(var), _) => {
-                let variable = module.variable(func, var);
-                u8::from(
-                    variable.ty == deref.ty
-                        && variable.mode == deref.mode
-                        && !variable.name.contains('"'),
-                )
-            }
-            (DerefStep::Array, Some((parent, depth)))
-                if parent.ty.element().as_ref() == Some(&deref.ty) =>
-            {
-                depth + 1
-            }
-            (DerefStep::Field(name), Some((parent, depth)))
-                if parent.ty.as_vector().is_none() && !name.contains('"') =>
-            {
-                let agrees = |fields: &Fields| {
-                    field_key(func, inst).and_then(|key| fields.get(&key)) == Some(&deref.ty)
-                };
-                if fields.is_none_or(agrees) { depth + 1 } else { 0 }
-            }
-            _ => 0,
-        };
-    }
-    depths
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    Operand,
+    Stored,
+    StoredInVariable,
+    PartlyStored,
+    Condition,
 }
 
 impl Folding {
     pub fn new(module: &Module, func: &Function, fields: &Fields) -> Self {
-        let is_path =
-            path_depths(module, func, Some(fields)).values().map(|&depth| depth > 0).collect();
+        let is_path = find_paths(module, func, fields);
         let mut folding = Self { is_hidden: func.insts.side_table(false), is_path };
-        let (mut uses, mut needs_name) =
-            (func.insts.side_table(0u32), func.insts.side_table(false));
-        for (_, user) in func.placed() {
-            for operand in &func[user].operands {
-                uses[operand.value] += 1;
-                let is_literal = func[operand.value].is_literal();
-                needs_name[operand.value] |= !match &func[user].op {
-                    Op::Phi => is_literal,
-                    Op::Tex(_) => folding.is_path[operand.value],
-                    Op::Deref(_) => folding.is_path[user],
-                    Op::UnknownAlu(_) => !is_literal && !folding.is_path[operand.value],
-                    Op::Alu(..) => !folding.is_path[operand.value],
-                    _ => true,
-                };
-            }
-        }
-        for condition in func.layout.iter().filter_map(|&block| func[block].seam.condition()) {
-            uses[condition] += 1;
-            needs_name[condition] |= folding.is_path[condition];
-        }
-        let may_hide =
-            |value: Value| uses[value] > 0 && !needs_name[value] && !func[value].label.is_named();
-        // For a value with one use: the stretch between writes in which it would be written out,
-        // and how deep.
-        let mut written_at = func.insts.side_table(None);
-        let mut stretch = 0u32;
-        for &block in &func.layout {
-            stretch += 1;
-            let condition = func[block].seam.condition().filter(|_| func[block].jump.is_none());
-            condition
-                .into_iter()
-                .for_each(|value| written_at[value] = Some((stretch, 0, Site::Condition)));
-            for &value in func[block].insts.iter().rev() {
-                let inst = &func[value];
-                let site = written_at[value]
-                    .filter(|&(at, depth, _)| uses[value] == 1 && at == stretch && depth < DEPTH);
-                let is_constant = inst.is_literal() || folding.is_path[value];
-                let folds = is_constant
-                    || site.is_some_and(|(_, _, site)| folding.folds_into(func, inst, site));
-                folding.is_hidden[value] = may_hide(value) && folds;
-                stretch += u32::from(inst.effect() == Effect::Writes);
-                let depth = if folding.is_hidden[value] {
-                    site.map(|(_, depth, _)| depth + 1)
-                } else {
-                    Some(0)
-                };
-                for (index, operand) in inst.operands.iter().enumerate() {
-                    let site = match index == 1 && folding.is_assignment(func, inst) {
-                        true if partial_mask(func, inst).is_some() => Site::PartlyStored,
-                        true if func[inst.operands[0].value].operands.is_empty() => {
-                            Site::StoredInVariable
-                        }
-                        true => Site::Stored,
-                        false => Site::Operand,
-                    };
-                    written_at[operand.value] = depth.map(|depth| (stretch, depth, site));
-                }
-            }
-        }
+        let uses = folding.count_uses(func);
+        folding.hide_what_folds(func, &uses);
         folding
     }
 
-    fn folds_into(&self, func: &Function, inst: &Inst, site: Site) -> bool {
-        match &inst.op {
-            Op::Load { .. } => self.is_plain_access(func, inst),
-            Op::Intrinsic(any)
-                if any.known() == Some(Intrinsic::Any) && site == Site::Condition =>
+    fn count_uses(&self, func: &Function) -> Table<Value, Uses> {
+        let mut uses = func.insts.side_table(Uses::default());
+        for (_, user) in func.placed() {
+            for operand in &func[user].operands {
+                uses[operand.value].count += 1;
+                uses[operand.value].need_name |= !self.has_room_for(func, user, operand.value);
+            }
+        }
+        for condition in func.layout.iter().filter_map(|&block| func[block].seam.condition()) {
+            uses[condition].count += 1;
+            uses[condition].need_name |= self.is_path[condition];
+        }
+        uses
+    }
+
+    /// Whether the user's syntax would read back with the operand written out in it.
+    fn has_room_for(&self, func: &Function, user: Value, operand: Value) -> bool {
+        match &func[user].op {
+            Op::Phi => func[operand].is_literal(),
+            Op::Tex(_) => self.is_path[operand],
+            Op::Deref(_) => self.is_path[user],
+            Op::UnknownAlu(_) => !func[operand].is_literal() && !self.is_path[operand],
+            Op::Alu(..) => !self.is_path[operand],
+            _ => true,
+        }
+    }
+
+    /// Each block is walked backwards, so that a use is met before its definition.
+    fn hide_what_folds(&mut self, func: &Function, uses: &Table<Value, Uses>) {
+        let mut sites = func.insts.side_table(None);
+        let mut stretch = 0;
+        for &block in &func.layout {
+            stretch += 1;
+            if let Some(condition) = func[block].seam.condition()
+                && func[block].jump.is_none()
             {
-                is_any(inst) && inst.size == Size::BOOL
+                sites[condition] = Some(Site { stretch, depth: 0, position: Position::Condition });
             }
-            Op::Intrinsic(_) => {
-                // The target's indices are read first, so they must not see the effect.
-                site == Site::StoredInVariable
-                    || (site == Site::Stored && inst.effect() != Effect::Writes)
+            for &value in func[block].insts.iter().rev() {
+                let inst = &func[value];
+                let site = sites[value].filter(|site| {
+                    uses[value].count == 1 && site.stretch == stretch && site.depth < DEEPEST_FOLD
+                });
+                self.is_hidden[value] = self.folds(func, value, uses[value], site);
+                if inst.effect() == Effect::Writes {
+                    stretch += 1;
+                }
+                // Nothing folds into a path that is itself written out in several places.
+                let depth =
+                    if self.is_hidden[value] { site.map(|site| site.depth + 1) } else { Some(0) };
+                for (index, operand) in inst.operands.iter().enumerate() {
+                    let position = self.position(func, inst, index);
+                    sites[operand.value] = depth.map(|depth| Site { stretch, depth, position });
+                }
             }
-            Op::Alu(opcode, flags) if site == Site::PartlyStored => {
-                opcode.name() == "mov" && *flags == Default::default()
+        }
+    }
+
+    fn folds(&self, func: &Function, value: Value, uses: Uses, site: Option<Site>) -> bool {
+        let inst = &func[value];
+        if uses.count == 0 || uses.need_name || inst.label.is_named() {
+            return false;
+        }
+        if inst.is_literal() || self.is_path[value] {
+            return true;
+        }
+        let Some(Site { position, .. }) = site else { return false };
+        match (&inst.op, position) {
+            (Op::Load { .. }, _) => self.is_plain_access(func, inst),
+            (Op::Intrinsic(_), Position::Condition) => is_any(inst) && inst.size == Size::BOOL,
+            (Op::Intrinsic(_), Position::StoredInVariable) => true,
+            // The target's indices are read first, so they must not see the effect.
+            (Op::Intrinsic(_), Position::Stored) => inst.effect() != Effect::Writes,
+            (Op::Alu(opcode, flags), Position::PartlyStored) => {
+                opcode.family() == Family::Mov && *flags == AluFlags::default()
             }
-            Op::Alu(..) => matches!(site, Site::Stored | Site::StoredInVariable),
+            (Op::Alu(..), Position::Stored | Position::StoredInVariable) => true,
             _ => false,
+        }
+    }
+
+    fn position(&self, func: &Function, user: &Inst, index: usize) -> Position {
+        if index != 1 || !self.is_assignment(func, user) {
+            Position::Operand
+        } else if partial_mask(func, user).is_some() {
+            Position::PartlyStored
+        } else if func[user.operands[0].value].operands.is_empty() {
+            Position::StoredInVariable
+        } else {
+            Position::Stored
         }
     }
 
@@ -172,10 +150,12 @@ impl Folding {
     pub fn is_plain_access(&self, func: &Function, inst: &Inst) -> bool {
         let moved = match inst.op {
             Op::Load { access: None } => inst.size,
-            Op::Store { mask, access: None }
-                if (1..=func[inst.operands[1].value].size.full_mask()).contains(&mask) =>
-            {
-                func[inst.operands[1].value].size
+            Op::Store { mask, access: None } => {
+                let stored = func[inst.operands[1].value].size;
+                if mask == 0 || mask > stored.full_mask() {
+                    return false;
+                }
+                stored
             }
             _ => return false,
         };
@@ -191,24 +171,22 @@ impl Folding {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Site {
-    Operand,
-    Stored,
-    StoredInVariable,
-    PartlyStored,
-    Condition,
-}
-
 /// The components that a store writes, unless it writes all.
-pub(super) fn partial_mask(func: &Function, store: &Inst) -> Option<Swizzle> {
+pub fn partial_mask(func: &Function, store: &Inst) -> Option<Swizzle> {
     let Op::Store { mask, .. } = store.op else { return None };
     (mask != func[store.operands[1].value].size.full_mask()).then(|| Swizzle::of_mask(mask))
 }
 
 /// Written as `?`.
-pub(super) fn is_any(inst: &Inst) -> bool {
-    matches!(&inst.op, Op::Intrinsic(any) if any.known() == Some(Intrinsic::Any) && any.indices().is_empty())
-        && inst.operands.is_empty()
-        && inst.has_result()
+pub fn is_any(inst: &Inst) -> bool {
+    is_without_indices(inst, Intrinsic::Any) && inst.operands.is_empty() && inst.has_result()
+}
+
+/// Written as `use x, y`.
+pub fn is_use(inst: &Inst) -> bool {
+    is_without_indices(inst, Intrinsic::Use) && !inst.has_result()
+}
+
+fn is_without_indices(inst: &Inst, intrinsic: Intrinsic) -> bool {
+    inst.as_intrinsic().is_some_and(|op| op.known() == Some(intrinsic) && op.indices().is_empty())
 }

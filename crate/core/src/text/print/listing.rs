@@ -1,12 +1,11 @@
-//! Whole functions and modules in the short form.
+//! A function in the short form: its blocks, and what stands between them.
 
-use super::folding::{fields, is_any};
-use super::mesa::{INDENTED_LEVELS, declaration};
-use super::short::quoted;
-use super::{Role, ShortForm, Text};
-use crate::ir::{
-    Block, BlockLabel, Function, Module, Seam, Signature, Size, Table, Value, Variable,
-};
+use super::folding::is_any;
+use super::marked::{Role, Text};
+use super::paths::{can_be_quoted, quoted};
+use super::pieces::mesa_declaration;
+use super::short::ShortForm;
+use crate::ir::{Block, BlockLabel, Function, Seam, Size, Table, Value, Variable};
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -16,182 +15,19 @@ pub struct Line {
     pub value: Option<Value>,
 }
 
-pub fn print_short(module: &Module) -> String {
-    let names_shader =
-        |line: &&String| ["shader:", "name:", "label:"].iter().any(|key| line.starts_with(key));
-    let mut lines: Vec<_> = module.header.iter().filter(names_shader).cloned().collect();
-    let fields = fields(module);
-    let mut structs: Vec<_> =
-        fields.iter().map(|((owner, field), ty)| (owner.to_string(), field, ty)).collect();
-    structs.sort_by_key(|(owner, field, _)| (owner.clone(), *field));
-    for members in structs.chunk_by(|a, b| a.0 == b.0) {
-        let list: Vec<_> =
-            members.iter().map(|(_, field, ty)| format!("{}: {ty}", quoted(field))).collect();
-        lines.push(format!("struct {} {{ {} }}", members[0].0, list.join(", ")));
-    }
-    lines.extend(module.globals.iter().map(|variable| variable_line(variable).string));
-    lines.extend(
-        module.declarations.iter().map(|d| format!("decl_function {} {}", d.name, d.signature)),
-    );
-    for func in &module.functions {
-        lines.extend((!lines.is_empty()).then(String::new));
-        if func.signature != Signature::default() {
-            lines.push(format!("decl_function {} {}", func.name, func.signature));
-        }
-        let indented =
-            |line: Line| "  ".repeat(line.depth.min(INDENTED_LEVELS)) + &line.text.string;
-        lines.extend(
-            ShortForm::with_fields(module, func, &fields).lines(false).into_iter().map(indented),
-        );
-    }
-    lines.join("\n") + "\n"
-}
-
-fn variable_line(variable: &Variable) -> Text {
-    let mut text = Text::default();
-    if !variable.mode.is_temporary() || variable.location.is_some() || variable.name.contains('"') {
-        text.plain(declaration(variable));
-        return text;
-    }
-    text.marked(Role::Keyword, "var").plain(' ').marked(Role::Variable, quoted(&variable.name));
-    text.plain(": ").marked(Role::Detail, &variable.ty);
-    variable
-        .initializer
-        .iter()
-        .for_each(|value| _ = text.plain(" = ").marked(Role::Literal, value));
-    text
-}
-
-/// The lines of one function, as they are written.
-struct Listing<'f> {
-    form: &'f ShortForm<'f>,
-    labelled: Table<Block, bool>,
-    end_label: BlockLabel,
-    /// `return` will not do: a branch goes to the end, or no other goto shows the body's form.
-    names_end: bool,
-    depth: usize,
-    lines: Vec<Line>,
-}
-
-impl Listing<'_> {
-    fn add(&mut self, depth: usize, block: Option<Block>, text: &mut Text) {
-        self.lines.push(Line { depth, text: std::mem::take(text), block, value: None });
-    }
-
-    /// Returns how many blocks it wrote, since a small `if` takes a single line.
-    fn add_blocks(&mut self, blocks: &[Block]) -> usize {
-        let (block, text) = (blocks[0], &mut Text::default());
-        let (data, depth) = (&self.form.func[block], self.depth);
-        let inner = depth + usize::from(self.labelled[block]);
-        if self.labelled[block] {
-            self.add(depth, Some(block), text.marked(Role::Block(block), &data.label).plain(':'));
-        }
-        for value in self.form.visible(block) {
-            let text = self.form.instruction(value);
-            self.lines.push(Line { depth: inner, text, block: Some(block), value: Some(value) });
-        }
-        if let Some(jump) = data.jump {
-            self.add(inner, Some(block), text.marked(Role::Keyword, jump.name()));
-        }
-        self.depth = depth.saturating_add_signed(data.seam.depth_change());
-        let hint = data.hint.map(|hint| format!(" /* {hint} */")).unwrap_or_default();
-        match data.seam {
-            Seam::If(_) => {
-                return self.add_if(blocks, self.form.branch(block).plain(hint).plain(" {"));
-            }
-            Seam::Loop => self.add(
-                depth,
-                Some(block),
-                text.marked(Role::Keyword, "loop").plain(hint).plain(" {"),
-            ),
-            Seam::Else if self.is_empty_else(blocks[1]) => {}
-            Seam::Else | Seam::ContinueConstruct => {
-                let keyword = if data.seam == Seam::Else { "else" } else { "continue" };
-                self.add(
-                    depth - 1,
-                    None,
-                    text.plain("} ").marked(Role::Keyword, keyword).plain(" {"),
-                );
-            }
-            Seam::EndIf | Seam::EndLoop => self.add(depth - 1, None, text.plain('}')),
-            Seam::Goto(Function::END) if data.jump.is_none() && !self.names_end => {
-                let ends_anyway = blocks.len() == 1 && self.form.visible(block).next().is_some();
-                if !ends_anyway {
-                    self.add(inner, Some(block), text.marked(Role::Keyword, "return"));
-                }
-            }
-            Seam::Goto(_) | Seam::Branch { .. } if data.jump.is_none() => {
-                self.add(inner, Some(block), &mut self.form.goto(data.seam, &self.end_label));
-            }
-            _ => {}
-        }
-        1
-    }
-
-    fn add_if(&mut self, blocks: &[Block], text: &mut Text) -> usize {
-        let (depth, then, mut written) = (self.depth - 1, &self.form.func[blocks[1]], 1);
-        if then.seam == Seam::Else && self.form.visible(blocks[1]).next().is_none() {
-            if self.labelled[blocks[1]] {
-                text.plain(' ').marked(Role::Block(blocks[1]), &then.label).plain(':');
-            }
-            if let Some(jump) = then.jump {
-                text.plain(' ').marked(Role::Keyword, jump.name());
-            }
-            text.plain(" }");
-            written = 2;
-            if self.is_empty_else(blocks[2]) {
-                (written, self.depth) = (3, depth);
-            } else {
-                text.plain(' ').marked(Role::Keyword, "else").plain(" {");
-            }
-        }
-        self.add(depth, Some(blocks[0]), text);
-        written
-    }
-
-    fn is_empty_else(&self, block: Block) -> bool {
-        let data = &self.form.func[block];
-        let is_bare = !self.labelled[block] && self.form.visible(block).next().is_none();
-        is_bare && data.jump.is_none() && data.seam == Seam::EndIf
-    }
-}
-
 impl ShortForm<'_> {
     /// With `all_labels`, every block that holds an instruction shows its label.
     pub fn lines(&self, all_labels: bool) -> Vec<Line> {
-        let (func, text) = (self.func, &mut Text::default());
-        let (labelled, end_label) = (self.labelled_blocks(all_labels), self.end_label());
-        let seams = || {
-            func.layout
-                .iter()
-                .filter(|&&block| func[block].jump.is_none())
-                .map(|&block| func[block].seam)
+        let mut listing = Listing {
+            form: self,
+            func: self.func,
+            is_labelled: labelled_blocks(self, all_labels),
+            end_label: end_label(self.func),
+            names_end: names_end(self.func),
+            depth: 1,
+            lines: Vec::new(),
         };
-        let leaves = |mut seam: Seam| seam.targets_mut().any(|target| *target == Function::END);
-        let names_end = !func.is_structured()
-            && (seams().all(|seam| seam == Seam::Goto(Function::END))
-                || seams().any(|seam| seam.condition().is_some() && leaves(seam)));
-        let mut listing =
-            Listing { form: self, labelled, end_label, names_end, depth: 1, lines: Vec::new() };
-        listing.add(
-            0,
-            None,
-            text.marked(Role::Keyword, "impl").plain(format_args!(" {} {{", func.name)),
-        );
-        if let Some(name) = &func.preamble {
-            listing.add(1, None, text.plain(format_args!("preamble {name}")));
-        }
-        for &local in &func.declared {
-            listing.add(1, None, &mut variable_line(&func.locals[local]));
-        }
-        let mut rest = &func.layout[..];
-        while !rest.is_empty() {
-            rest = &rest[listing.add_blocks(rest)..];
-        }
-        if names_end && listing.end_label != func[Function::END].label {
-            listing.add(1, None, text.plain(&listing.end_label).plain(':'));
-        }
-        listing.add(0, None, text.plain('}'));
+        listing.add_function();
         listing.lines
     }
 
@@ -199,7 +35,8 @@ impl ShortForm<'_> {
     pub fn branch(&self, block: Block) -> Text {
         let mut text = Text::default();
         if let Some(condition) = self.func[block].seam.condition() {
-            self.write_use(text.marked(Role::Keyword, "if").plain(' '), condition, Size::BOOL);
+            text.marked(Role::Keyword, "if").plain(' ');
+            self.write_use(&mut text, condition, Size::BOOL);
         }
         text
     }
@@ -209,57 +46,253 @@ impl ShortForm<'_> {
         let Seam::Branch { condition, .. } = seam else { return false };
         self.is_hidden(condition) && is_any(&self.func[condition])
     }
+}
 
-    fn goto(&self, seam: Seam, end: &BlockLabel) -> Text {
-        let mut text = Text::default();
-        let target = |text: &mut Text, keyword: &str, block: Block| {
-            let label = if block == Function::END { end } else { &self.func[block].label };
-            text.marked(Role::Keyword, keyword).marked(Role::Block(block), label);
-        };
-        match seam {
-            Seam::Branch { condition, then, otherwise } => {
-                target(&mut text, "goto ", then);
-                let is_free_choice = self.is_free_choice(seam);
-                if !is_free_choice {
-                    self.write_use(text.marked(Role::Keyword, " if "), condition, Size::BOOL);
-                }
-                target(&mut text, if is_free_choice { " or " } else { " else " }, otherwise);
+/// `var x: int`, or Mesa's syntax for what that cannot say.
+pub(super) fn variable_line(variable: &Variable) -> Text {
+    let Variable { name, ty, mode, location, initializer, .. } = variable;
+    let mut text = Text::default();
+    if !mode.is_temporary() || location.is_some() || !can_be_quoted(name) {
+        text.plain(mesa_declaration(variable));
+        return text;
+    }
+    text.marked(Role::Keyword, "var").plain(' ').marked(Role::Variable, quoted(name));
+    text.plain(": ").marked(Role::Detail, ty);
+    if let Some(initializer) = initializer {
+        text.plain(" = ").marked(Role::Literal, initializer);
+    }
+    text
+}
+
+/// The lines of one function, as they are written.
+struct Listing<'f> {
+    form: &'f ShortForm<'f>,
+    func: &'f Function,
+    is_labelled: Table<Block, bool>,
+    end_label: BlockLabel,
+    /// Gotos name the end block, rather than say `return`.
+    names_end: bool,
+    depth: usize,
+    lines: Vec<Line>,
+}
+
+impl Listing<'_> {
+    fn add_function(&mut self) {
+        let func = self.func;
+        let mut opening = keyword("impl");
+        opening.plain(format_args!(" {} {{", func.name));
+        self.add(0, None, opening);
+        if let Some(name) = &func.preamble {
+            self.add(1, None, plain(&format!("preamble {name}")));
+        }
+        for &local in &func.declared {
+            self.add(1, None, variable_line(&func.locals[local]));
+        }
+        let mut rest = &func.layout[..];
+        while let Some(&block) = rest.first() {
+            self.add_contents(block);
+            rest = self.add_seam(block, &rest[1..]);
+        }
+        if self.names_end && self.end_label != func[Function::END].label {
+            self.add(1, None, plain(&format!("{}:", self.end_label)));
+        }
+        self.add(0, None, plain("}"));
+    }
+
+    fn add_contents(&mut self, block: Block) {
+        if self.is_labelled[block] {
+            let mut label = Text::default();
+            self.write_label(&mut label, block);
+            self.add(self.depth, Some(block), label);
+        }
+        let depth = self.depth_within(block);
+        for value in self.form.visible(block) {
+            let text = self.form.instruction(value);
+            self.lines.push(Line { depth, text, block: Some(block), value: Some(value) });
+        }
+        if let Some(jump) = self.func[block].jump {
+            self.add(depth, Some(block), keyword(jump.name()));
+        }
+    }
+
+    /// Returns the blocks that are left to write.
+    fn add_seam<'b>(&mut self, block: Block, following: &'b [Block]) -> &'b [Block] {
+        let data = &self.func[block];
+        match data.seam {
+            Seam::If(_) => return self.add_if(block, following),
+            Seam::Loop => {
+                let text = self.with_opening_brace(keyword("loop"), block);
+                self.add(self.depth, Some(block), text);
             }
-            Seam::Goto(block) => target(&mut text, "goto ", block),
+            Seam::Else if self.is_empty_else(following[0]) => {}
+            Seam::Else => self.add_second_part("else"),
+            Seam::ContinueConstruct => self.add_second_part("continue"),
+            Seam::EndIf | Seam::EndLoop => self.add(self.depth - 1, None, plain("}")),
+            Seam::Goto(_) | Seam::Branch { .. } if data.jump.is_some() => {}
+            Seam::Goto(Function::END) if !self.names_end => {
+                let ends_anyway = following.is_empty() && self.has_lines(block);
+                if !ends_anyway {
+                    self.add(self.depth_within(block), Some(block), keyword("return"));
+                }
+            }
+            Seam::Goto(_) | Seam::Branch { .. } => {
+                self.add(self.depth_within(block), Some(block), self.goto(data.seam));
+            }
+            Seam::End | Seam::Join => {}
+        }
+        self.depth = self.depth.saturating_add_signed(data.seam.depth_change());
+        following
+    }
+
+    /// A `then` arm with no instructions goes on the same line: `if c { break }`.
+    fn add_if<'b>(&mut self, block: Block, following: &'b [Block]) -> &'b [Block] {
+        let mut text = self.with_opening_brace(self.form.branch(block), block);
+        let then = following[0];
+        let mut rest = following;
+        if self.func[then].seam == Seam::Else && !self.has_lines(then) {
+            self.write_small_arm(&mut text, then);
+            if self.is_empty_else(following[1]) {
+                self.add(self.depth, Some(block), text);
+                return &following[2..];
+            }
+            text.plain(' ').marked(Role::Keyword, "else").plain(" {");
+            rest = &following[1..];
+        }
+        self.add(self.depth, Some(block), text);
+        self.depth += 1;
+        rest
+    }
+
+    fn write_small_arm(&self, text: &mut Text, arm: Block) {
+        if self.is_labelled[arm] {
+            text.plain(' ');
+            self.write_label(text, arm);
+        }
+        if let Some(jump) = self.func[arm].jump {
+            text.plain(' ').marked(Role::Keyword, jump);
+        }
+        text.plain(" }");
+    }
+
+    /// `} else {` or `} continue {`
+    fn add_second_part(&mut self, keyword: &str) {
+        let mut text = plain("} ");
+        text.marked(Role::Keyword, keyword).plain(" {");
+        self.add(self.depth - 1, None, text);
+    }
+
+    fn with_opening_brace(&self, mut text: Text, block: Block) -> Text {
+        if let Some(hint) = self.func[block].hint {
+            text.plain(format_args!(" /* {hint} */"));
+        }
+        text.plain(" {");
+        text
+    }
+
+    fn goto(&self, seam: Seam) -> Text {
+        let mut text = keyword("goto ");
+        match seam {
+            Seam::Goto(target) => self.write_target(&mut text, target),
+            Seam::Branch { condition, then, otherwise } => {
+                self.write_target(&mut text, then);
+                if self.form.is_free_choice(seam) {
+                    text.marked(Role::Keyword, " or ");
+                } else {
+                    text.marked(Role::Keyword, " if ");
+                    self.form.write_use(&mut text, condition, Size::BOOL);
+                    text.marked(Role::Keyword, " else ");
+                }
+                self.write_target(&mut text, otherwise);
+            }
             _ => {}
         }
         text
     }
 
-    /// `end`, unless a block of the body has that name.
-    fn end_label(&self) -> BlockLabel {
-        let (labels, end) = (
-            self.func.layout.iter().map(|&block| &self.func[block].label),
-            &self.func[Function::END].label,
-        );
-        let numbers = labels.clone().filter_map(|label| {
-            if let BlockLabel::Number(number) = label { Some(number + 1) } else { None }
-        });
-        if labels.clone().any(|label| label == end) {
-            BlockLabel::Number(numbers.max().unwrap_or(0))
-        } else {
-            end.clone()
-        }
+    fn write_target(&self, text: &mut Text, block: Block) {
+        let label = if block == Function::END { &self.end_label } else { &self.func[block].label };
+        text.marked(Role::Block(block), label);
     }
 
-    fn labelled_blocks(&self, all: bool) -> Table<Block, bool> {
-        let func = self.func;
-        let mut labelled = func.blocks.side_table(!func.is_structured());
-        for &block in &func.layout {
-            let has_name = matches!(func[block].label, BlockLabel::Name(_));
-            labelled[block] |= has_name
-                || !func.phis(block).is_empty()
-                || (all && self.visible(block).next().is_some());
-            func.phis(block)
-                .iter()
-                .flat_map(|&phi| &func[phi].operands)
-                .for_each(|source| labelled[source.pred] = true);
-        }
-        labelled
+    fn write_label(&self, text: &mut Text, block: Block) {
+        text.marked(Role::Block(block), &self.func[block].label).plain(':');
     }
+
+    fn add(&mut self, depth: usize, block: Option<Block>, text: Text) {
+        self.lines.push(Line { depth, text, block, value: None });
+    }
+
+    /// What is under a label is indented further.
+    fn depth_within(&self, block: Block) -> usize {
+        self.depth + usize::from(self.is_labelled[block])
+    }
+
+    fn has_lines(&self, block: Block) -> bool {
+        self.form.visible(block).next().is_some()
+    }
+
+    fn is_empty_else(&self, block: Block) -> bool {
+        let data = &self.func[block];
+        let is_bare = !self.is_labelled[block] && !self.has_lines(block);
+        is_bare && data.jump.is_none() && data.seam == Seam::EndIf
+    }
+}
+
+/// In a structured body, only the blocks that have a name or that a phi concerns.
+fn labelled_blocks(form: &ShortForm, all_labels: bool) -> Table<Block, bool> {
+    let func = form.func;
+    let mut is_labelled = func.blocks.side_table(!func.is_structured());
+    for &block in &func.layout {
+        let has_name = matches!(func[block].label, BlockLabel::Name(_));
+        let is_asked_for = all_labels && form.visible(block).next().is_some();
+        is_labelled[block] |= has_name || is_asked_for || !func.phis(block).is_empty();
+        for &phi in func.phis(block) {
+            for source in &func[phi].operands {
+                is_labelled[source.pred] = true;
+            }
+        }
+    }
+    is_labelled
+}
+
+/// `end`, unless a block of the body has that name.
+fn end_label(func: &Function) -> BlockLabel {
+    let end = &func[Function::END].label;
+    if func.layout.iter().all(|&block| func[block].label != *end) {
+        return end.clone();
+    }
+    let mut unused = 0;
+    for &block in &func.layout {
+        if let BlockLabel::Number(number) = func[block].label {
+            unused = unused.max(number + 1);
+        }
+    }
+    BlockLabel::Number(unused)
+}
+
+/// `return` will not do if a branch goes to the end, or no other goto shows the body's form.
+fn names_end(func: &Function) -> bool {
+    if func.is_structured() {
+        return false;
+    }
+    let mut has_other_goto = false;
+    for &block in func.layout.iter().filter(|&&block| func[block].jump.is_none()) {
+        match func[block].seam {
+            Seam::Branch { then: Function::END, .. }
+            | Seam::Branch { otherwise: Function::END, .. } => return true,
+            Seam::Goto(Function::END) => {}
+            _ => has_other_goto = true,
+        }
+    }
+    !has_other_goto
+}
+
+fn plain(string: &str) -> Text {
+    Text { string: string.into(), marks: Vec::new() }
+}
+
+fn keyword(word: &str) -> Text {
+    let mut text = Text::default();
+    text.marked(Role::Keyword, word);
+    text
 }

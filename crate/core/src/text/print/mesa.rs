@@ -1,90 +1,39 @@
 //! Mesa 24's syntax, with values and blocks numbered in text order.
 
-use std::sync::Arc;
-
 use std::fmt::{self, Write};
 
-use super::{Text, opcode_with_flags};
+use super::marked::Text;
+use super::pieces::{indentation, mesa_declaration, opcode_with_flags, write_deref, write_mask};
 use crate::analysis::{Cfg, float_components};
 use crate::ir::{
-    Access, Block, Deref, DerefStep, Function, Index, Inst, Intrinsic, Module, Op, Operand, Seam,
-    Swizzle, Table, Value, Variable,
+    Block, Deref, Function, Index, Intrinsic, Module, Op, Operand, Seam, Table, Tex, Value,
 };
 use crate::scalar::{float_value, signed_value};
+use crate::text::words::DivergenceMark;
 
-/// Deeper nesting is not indented further, or the text would grow with the square of the depth.
-pub(super) const INDENTED_LEVELS: usize = 40;
+const LEVEL: &str = "    ";
 
 pub fn print_mesa(module: &Module) -> String {
     let mut out = String::new();
+    // Writing to a string cannot fail.
     _ = write_module(&mut out, module);
     out
 }
 
 fn write_module(out: &mut String, module: &Module) -> fmt::Result {
-    module.header.iter().try_for_each(|line| writeln!(out, "{line}"))?;
-    module.globals.iter().try_for_each(|variable| writeln!(out, "{}", declaration(variable)))?;
-    module
-        .declarations
-        .iter()
-        .try_for_each(|d| writeln!(out, "decl_function {} {}\n", d.name, d.signature))?;
+    for line in &module.header {
+        writeln!(out, "{line}")?;
+    }
+    for variable in &module.globals {
+        writeln!(out, "{}", mesa_declaration(variable))?;
+    }
+    for declaration in &module.declarations {
+        writeln!(out, "decl_function {} {}\n", declaration.name, declaration.signature)?;
+    }
     for func in &module.functions {
-        writeln!(out, "decl_function {} {}\n\nimpl {} {{", func.name, func.signature, func.name)?;
-        func.preamble.iter().try_for_each(|name| writeln!(out, "    preamble {name}"))?;
-        func.declared
-            .iter()
-            .try_for_each(|&local| writeln!(out, "    {}", declaration(&func.locals[local])))?;
-        Printer::new(module, func).write_body(out)?;
-        writeln!(out, "}}\n")?;
+        Printer::new(module, func).write_function(out)?;
     }
     Ok(())
-}
-
-pub(super) fn declaration(variable: &Variable) -> String {
-    let Variable { name, ty, mode, qualifiers, location, initializer } = variable;
-    let mode = if mode.is_temporary() { String::new() } else { mode.to_string() };
-    let qualifiers = qualifiers.clone().unwrap_or_else(|| format!("{mode} INTERP_MODE_NONE none"));
-    let gap = if qualifiers.starts_with("INTERP") { " " } else { "" };
-    let location = location.as_ref().map(|location| format!(" {location}")).unwrap_or_default();
-    let initializer = initializer.as_ref().map(|value| format!(" = {value}")).unwrap_or_default();
-    format!("decl_var {gap}{qualifiers} {ty} {name}{location}{initializer}")
-}
-
-/// Everything after a deref's `=`. The callback writes the operand with a given index.
-pub(super) fn write_deref(
-    text: &mut Text,
-    module: &Module,
-    func: &Function,
-    deref: &Deref,
-    write_operand: impl Fn(&mut Text, usize),
-) {
-    let Deref { step, mode, ty } = deref;
-    match step {
-        &DerefStep::Var(var) => {
-            text.plain("deref_var &").plain(&module.variable(func, var).name);
-        }
-        DerefStep::Array | DerefStep::PointerAsArray => {
-            let name = if *step == DerefStep::Array { "deref_array" } else { "deref_ptr_as_array" };
-            write_operand(text.plain(name).plain(" &(*"), 0);
-            write_operand(text.plain(")["), 1);
-            text.plain(']');
-        }
-        DerefStep::Wildcard => {
-            write_operand(text.plain("deref_array_wildcard &(*"), 0);
-            text.plain(")[*]");
-        }
-        DerefStep::Field(field) => {
-            write_operand(text.plain("deref_struct &"), 0);
-            text.plain("->").plain(field);
-        }
-        DerefStep::Cast(_) => write_operand(text.plain(format_args!("deref_cast ({ty} *)")), 0),
-    }
-    text.plain(format_args!(" ({mode} {ty})"));
-    if let DerefStep::Cast(properties) = step
-        && !properties.is_empty()
-    {
-        text.plain(format_args!("  ({properties})"));
-    }
 }
 
 struct Printer<'a> {
@@ -94,176 +43,246 @@ struct Printer<'a> {
     numbers: Table<Value, u32>,
     def_blocks: Table<Value, Option<Block>>,
     floats: Table<Value, u16>,
+    /// Of the count of values, to which their numbers are padded.
     digits: usize,
-    has_marks: bool,
+    has_divergence_marks: bool,
 }
 
+/// Functions and blocks.
 impl<'a> Printer<'a> {
     fn new(module: &'a Module, func: &'a Function) -> Self {
-        let (mut numbers, mut count) = (func.insts.side_table(0), 0u32);
-        for (_, value) in func.placed().filter(|&(_, value)| func[value].has_result()) {
-            (numbers[value], count) = (count, count + 1);
+        let mut numbers = func.insts.side_table(0);
+        let mut count = 0;
+        let mut has_divergence_marks = false;
+        for (_, value) in func.placed() {
+            if func[value].has_result() {
+                numbers[value] = count;
+                count += 1;
+            }
+            has_divergence_marks |= func.facts.is_divergent(value).is_some();
         }
-        let has_marks = func.placed().any(|(_, value)| func.facts.is_divergent(value).is_some());
-        let (cfg, def_blocks, floats) = (Cfg::new(func), func.def_blocks(), float_components(func));
         Self {
             module,
             func,
-            cfg,
+            cfg: Cfg::new(func),
             numbers,
-            def_blocks,
-            floats,
-            digits: count.max(1).to_string().len(),
-            has_marks,
+            def_blocks: func.def_blocks(),
+            floats: float_components(func),
+            digits: count.to_string().len(),
+            has_divergence_marks,
         }
     }
 
-    fn write_body(&self, out: &mut String) -> fmt::Result {
-        let mut depth = 1;
-        for &block in &self.func.layout {
-            let (data, indent) =
-                (&self.func[block], |depth: usize| "    ".repeat(depth.min(INDENTED_LEVELS)));
-            self.write_block(out, block, &indent(depth))?;
-            let hint = data.hint.map(|hint| format!("  // {hint}")).unwrap_or_default();
-            match data.seam {
-                Seam::If(condition) => writeln!(
-                    out,
-                    "{}if {}{hint} {{",
-                    indent(depth),
-                    self.operand(condition.into())
-                )?,
-                Seam::Loop => writeln!(out, "{}loop{hint} {{", indent(depth))?,
-                Seam::Else => writeln!(out, "{}}} else {{", indent(depth - 1))?,
-                Seam::ContinueConstruct => writeln!(out, "{}}} continue {{", indent(depth - 1))?,
-                Seam::EndIf | Seam::EndLoop => writeln!(out, "{}}}", indent(depth - 1))?,
-                _ => {}
-            }
-            depth = depth.saturating_add_signed(data.seam.depth_change());
+    fn write_function(&self, out: &mut String) -> fmt::Result {
+        let func = self.func;
+        writeln!(out, "decl_function {} {}\n", func.name, func.signature)?;
+        writeln!(out, "impl {} {{", func.name)?;
+        if let Some(name) = &func.preamble {
+            writeln!(out, "{LEVEL}preamble {name}")?;
         }
-        writeln!(out, "    block b{}:", self.func.layout.len())
+        for &local in &func.declared {
+            writeln!(out, "{LEVEL}{}", mesa_declaration(&func.locals[local]))?;
+        }
+        let mut depth = 1;
+        for &block in &func.layout {
+            self.write_block(out, block, &indentation(LEVEL, depth))?;
+            self.write_seam(out, block, depth)?;
+            depth = depth.saturating_add_signed(func[block].seam.depth_change());
+        }
+        writeln!(out, "{LEVEL}block b{}:", func.layout.len())?;
+        writeln!(out, "}}\n")
     }
 
     fn write_block(&self, out: &mut String, block: Block, indent: &str) -> fmt::Result {
-        let (data, name) =
-            (&self.func[block], |block: &Block| format!("b{}", self.cfg.position(*block)));
-        let preds = self.cfg.preds(block).iter().map(name).collect::<Vec<_>>().join(" ");
-        let mut succs: Vec<_> = self.cfg.succs(block).iter().map(name).collect();
-        let jump = match (data.jump, data.seam) {
-            (Some(jump), _) => Some(jump.name().to_owned()),
-            (_, Seam::Goto(target)) => Some(format!("goto {}", name(&target))),
-            (_, Seam::Branch { condition, then, otherwise }) => {
-                succs.reverse();
-                Some(format!(
-                    "goto {} if {} else {}",
-                    name(&then),
-                    self.operand(condition.into()),
-                    name(&otherwise)
-                ))
-            }
-            _ => None,
-        };
-        let (header, succs) = (format!("block {}:", name(&block)), succs.join(" "));
-        if data.insts.is_empty() && jump.is_none() {
+        let insts = &self.func[block].insts;
+        let header = format!("block {}:", self.block_name(block));
+        let preds = self.block_names(self.cfg.preds(block));
+        let succs = self.successors(block);
+        let jump = self.jump(block);
+        if insts.is_empty() && jump.is_none() {
             return writeln!(out, "{indent}{header}  // preds: {preds}, succs: {succs} ");
         }
-        let defines = data.insts.iter().any(|&value| self.func[value].has_result());
-        let column = if defines { 10 + self.digits + 4 * usize::from(self.has_marks) } else { 0 };
+        let column = self.right_side_column(insts);
         writeln!(out, "{indent}{header:column$}// preds: {preds}")?;
-        for &value in &data.insts {
+        let margin = format!("{indent}{:column$}", "");
+        for &value in insts {
             let inst = &self.func[value];
-            let defined = inst.has_result().then(|| {
-                let mark = self
-                    .func
-                    .facts
-                    .is_divergent(value)
-                    .map_or("", |is_divergent| if is_divergent { "div " } else { "con " });
-                format!(
-                    "{mark}{:5} {:>2$} = ",
-                    inst.size.to_string(),
-                    format!("%{}", self.numbers[value]),
-                    self.digits + 1
-                )
-            });
-            let mut text = self.instruction(value, inst);
+            let mut text = self.right_side(value);
+            if !inst.has_result() {
+                writeln!(out, "{margin}{text}")?;
+                continue;
+            }
             // Mesa's calls give nothing back, so the result has a line of its own.
-            if inst.has_result() && matches!(inst.op, Op::Call(_)) {
-                writeln!(out, "{indent}{:column$}{text}", "")?;
+            if matches!(inst.op, Op::Call(_)) {
+                writeln!(out, "{margin}{text}")?;
                 text = format!("@{} () ()", Intrinsic::Result.name());
             }
-            writeln!(out, "{indent}{:column$}{text}", defined.unwrap_or_default())?;
+            writeln!(out, "{indent}{:column$}{text}", self.left_side(value))?;
         }
-        jump.iter().try_for_each(|jump| writeln!(out, "{indent}{:column$}{jump}", ""))?;
-        writeln!(out, "{indent}{:column$}// succs: {succs} ", "")
+        if let Some(jump) = jump {
+            writeln!(out, "{margin}{jump}")?;
+        }
+        writeln!(out, "{margin}// succs: {succs} ")
     }
 
-    fn instruction(&self, value: Value, inst: &Inst) -> String {
-        let operands = || inst.operands.iter().map(|&operand| self.operand(operand));
-        let list = || operands().collect::<Vec<_>>().join(", ");
-        let flags = |access: &Option<Arc<Access>>| Index::Access(access.clone());
+    fn write_seam(&self, out: &mut String, block: Block, depth: usize) -> fmt::Result {
+        let data = &self.func[block];
+        let hint = data.hint.map(|hint| format!("  // {hint}")).unwrap_or_default();
+        let line = match data.seam {
+            Seam::If(condition) => format!("if {}{hint} {{", self.operand(condition.into())),
+            Seam::Loop => format!("loop{hint} {{"),
+            Seam::Else => "} else {".into(),
+            Seam::ContinueConstruct => "} continue {".into(),
+            Seam::EndIf | Seam::EndLoop => "}".into(),
+            Seam::End | Seam::Goto(_) | Seam::Branch { .. } | Seam::Join => return Ok(()),
+        };
+        let depth = if data.seam.closes_list() { depth - 1 } else { depth };
+        writeln!(out, "{}{line}", indentation(LEVEL, depth))
+    }
+
+    fn jump(&self, block: Block) -> Option<String> {
+        if let Some(jump) = self.func[block].jump {
+            return Some(jump.to_string());
+        }
+        match self.func[block].seam {
+            Seam::Goto(target) => Some(format!("goto {}", self.block_name(target))),
+            Seam::Branch { condition, then, otherwise } => Some(format!(
+                "goto {} if {} else {}",
+                self.block_name(then),
+                self.operand(condition.into()),
+                self.block_name(otherwise)
+            )),
+            _ => None,
+        }
+    }
+
+    /// Mesa lists the false edge of a conditional goto first.
+    fn successors(&self, block: Block) -> String {
+        let data = &self.func[block];
+        let mut succs = self.cfg.succs(block).to_vec();
+        if data.jump.is_none() && matches!(data.seam, Seam::Branch { .. }) {
+            succs.reverse();
+        }
+        self.block_names(&succs)
+    }
+
+    fn block_name(&self, block: Block) -> String {
+        format!("b{}", self.cfg.position(block))
+    }
+
+    fn block_names(&self, blocks: &[Block]) -> String {
+        let names: Vec<_> = blocks.iter().map(|&block| self.block_name(block)).collect();
+        names.join(" ")
+    }
+
+    /// The width of the left sides in a block, if it has any.
+    fn right_side_column(&self, insts: &[Value]) -> usize {
+        if !insts.iter().any(|&value| self.func[value].has_result()) {
+            return 0;
+        }
+        let mark = if self.has_divergence_marks { "div ".len() } else { 0 };
+        mark + "32x16 %".len() + self.digits + " = ".len()
+    }
+}
+
+/// Instructions.
+impl Printer<'_> {
+    /// `con 32x2   %7 = `
+    fn left_side(&self, value: Value) -> String {
+        let mark = match self.func.facts.is_divergent(value) {
+            Some(is_divergent) => format!("{} ", DivergenceMark::of(is_divergent)),
+            None => String::new(),
+        };
+        let size = self.func[value].size.to_string();
+        let width = self.digits + 1;
+        format!("{mark}{size:5} {:>width$} = ", self.value_name(value))
+    }
+
+    fn right_side(&self, value: Value) -> String {
+        let inst = &self.func[value];
         match &inst.op {
             Op::Const(components) => format!("load_const {}", self.constant(value, components)),
             Op::Undef => "undefined".into(),
-            Op::Phi => {
-                let sources = inst
-                    .operands
-                    .iter()
-                    .map(|&o| format!("b{}: {}", self.cfg.position(o.pred), self.operand(o)));
-                format!("phi {}", sources.collect::<Vec<_>>().join(", "))
+            Op::Phi => self.phi(&inst.operands),
+            &Op::Alu(opcode, flags) => {
+                format!("{} {}", opcode_with_flags(opcode, flags), self.operands_of(value))
             }
-            &Op::Alu(opcode, flags) => format!("{} {}", opcode_with_flags(opcode, flags), list()),
-            Op::UnknownAlu(name) => format!("{name} {}", list()),
-            Op::Deref(deref) => {
-                let mut text = Text::default();
-                write_deref(&mut text, self.module, self.func, deref, |text, index| {
-                    if let Some(operand) = inst.operands.get(index) {
-                        text.plain(self.deref_operand(value, operand.value, index == 1));
-                    }
-                });
-                text.string
+            Op::UnknownAlu(name) => format!("{name} {}", self.operands_of(value)),
+            Op::Deref(deref) => self.deref(value, deref),
+            Op::Load { access } => {
+                let access = Index::Access(access.clone());
+                format!("@load_deref ({}) ({access})", self.operands_of(value))
             }
-            Op::Load { access } => format!("@load_deref ({}) ({})", list(), flags(access)),
             Op::Store { mask, access } => {
-                let letters =
-                    Swizzle::mask_letters(*mask, self.func[inst.operands[1].value].size.width);
-                format!("@store_deref ({}) (wrmask={letters}, {})", list(), flags(access))
+                let mask = write_mask(self.func, inst, *mask);
+                let access = Index::Access(access.clone());
+                format!("@store_deref ({}) ({mask}, {access})", self.operands_of(value))
             }
             Op::Intrinsic(intrinsic) => {
-                format!("@{} ({}) ({})", intrinsic.name(), list(), intrinsic.indices())
+                let operands = self.operands_of(value);
+                format!("@{} ({operands}) ({})", intrinsic.name(), intrinsic.indices())
             }
-            Op::Tex(tex) => {
-                let sources =
-                    operands().zip(&tex.roles).map(|(operand, role)| format!("{operand} ({role})"));
-                format!(
-                    "{} {}",
-                    tex.name,
-                    sources.chain(tex.details.iter().cloned()).collect::<Vec<_>>().join(", ")
-                )
-            }
-            Op::Call(callee) => format!("call {callee} {}", list()),
+            Op::Tex(tex) => self.tex(tex, &inst.operands),
+            Op::Call(callee) => format!("call {callee} {}", self.operands_of(value)),
         }
+    }
+
+    fn phi(&self, sources: &[Operand]) -> String {
+        let mut items = Vec::new();
+        for &source in sources {
+            items.push(format!("{}: {}", self.block_name(source.pred), self.operand(source)));
+        }
+        format!("phi {}", items.join(", "))
+    }
+
+    fn tex(&self, tex: &Tex, operands: &[Operand]) -> String {
+        let mut items = Vec::new();
+        for (&operand, role) in operands.iter().zip(&tex.roles) {
+            items.push(format!("{} ({role})", self.operand(operand)));
+        }
+        items.extend_from_slice(&tex.details);
+        format!("{} {}", tex.name, items.join(", "))
+    }
+
+    fn deref(&self, value: Value, deref: &Deref) -> String {
+        let operands = &self.func[value].operands;
+        let mut text = Text::default();
+        write_deref(&mut text, self.module, self.func, deref, |text, position| {
+            match operands.get(position) {
+                Some(index) if position == 1 => text.plain(self.deref_index(value, index.value)),
+                Some(parent) => text.plain(self.value_name(parent.value)),
+                None => text,
+            };
+        });
+        text.string
     }
 
     /// A constant index is a bare number, where a reader can be sure to find the constant again.
-    fn deref_operand(&self, deref: Value, operand: Value, is_index: bool) -> String {
-        let is_near = self.def_blocks[operand] == self.def_blocks[deref]
-            || self.def_blocks[operand] == Some(self.func.entry());
-        match self.func[operand].as_const() {
-            Some(&[bits]) if is_index && is_near && self.numbers[operand] < self.numbers[deref] => {
-                signed_value(bits, self.func[operand].size.bits).to_string()
+    fn deref_index(&self, deref: Value, index: Value) -> String {
+        let is_near = self.def_blocks[index] == self.def_blocks[deref]
+            || self.def_blocks[index] == Some(self.func.entry());
+        let is_above = self.numbers[index] < self.numbers[deref];
+        match self.func[index].as_const() {
+            Some(&[bits]) if is_near && is_above => {
+                signed_value(bits, self.func[index].size.bits).to_string()
             }
-            _ => format!("%{}", self.numbers[operand]),
+            _ => self.value_name(index),
         }
     }
 
+    fn operands_of(&self, user: Value) -> String {
+        let operands = self.func[user].operands.iter();
+        let items: Vec<_> = operands.map(|&operand| self.operand(operand)).collect();
+        items.join(", ")
+    }
+
+    /// `%2`, `%2.xy`, or for a constant `%2 (0x1)`.
     fn operand(&self, Operand { value, swizzle, .. }: Operand) -> String {
-        let (inst, mut text) = (&self.func[value], format!("%{}", self.numbers[value]));
+        let inst = &self.func[value];
+        let mut text = self.value_name(value);
         if let Some(components) = inst.as_const() {
-            let shown = |&bits: &u64| match self.as_float(value, bits) {
-                _ if inst.size.bits == 1 => (bits != 0).to_string(),
-                Some(float) => float,
-                None => format!("{bits:#x}"),
-            };
-            text += &format!(" ({})", components.iter().map(shown).collect::<Vec<_>>().join(", "));
+            let shown: Vec<_> = components.iter().map(|&bits| self.at_use(value, bits)).collect();
+            text += &format!(" ({})", shown.join(", "));
         }
         if !swizzle.is_identity(inst.size.width) {
             text += &format!(".{}", swizzle.letters(inst.size.width));
@@ -271,30 +290,54 @@ impl<'a> Printer<'a> {
         text
     }
 
+    fn value_name(&self, value: Value) -> String {
+        format!("%{}", self.numbers[value])
+    }
+}
+
+/// Constants.
+impl Printer<'_> {
+    /// The bits, and after `=` what they mean, if that is worth saying of every component.
     fn constant(&self, value: Value, components: &[u64]) -> String {
         let size = self.func[value].size.bits;
-        let exact = |&bits: &u64| {
-            if size == 1 {
-                (bits != 0).to_string()
-            } else {
-                format!("{bits:#0$x}", usize::from(size) / 4 + 2)
-            }
-        };
-        let rendered = |&bits: &u64| {
-            self.as_float(value, bits)
-                .or_else(|| (bits > 9).then(|| signed_value(bits, size).to_string()))
-        };
-        let exact = components.iter().map(exact).collect::<Vec<_>>().join(", ");
-        match components.iter().map(rendered).collect::<Option<Vec<_>>>().as_deref() {
+        let exact: Vec<_> = components.iter().map(|&bits| padded_bits(bits, size)).collect();
+        let exact = exact.join(", ");
+        let meanings: Option<Vec<_>> =
+            components.iter().map(|&bits| self.meaning(value, bits)).collect();
+        match meanings.as_deref() {
             Some([scalar]) => format!("({exact} = {scalar})"),
             Some(vector) => format!("({exact}) = ({})", vector.join(", ")),
             None => format!("({exact})"),
         }
     }
 
+    fn meaning(&self, value: Value, bits: u64) -> Option<String> {
+        match self.as_float(value, bits) {
+            None if bits > 9 => Some(signed_value(bits, self.func[value].size.bits).to_string()),
+            float => float,
+        }
+    }
+
+    fn at_use(&self, value: Value, bits: u64) -> String {
+        if self.func[value].size.bits == 1 {
+            return (bits != 0).to_string();
+        }
+        self.as_float(value, bits).unwrap_or_else(|| format!("{bits:#x}"))
+    }
+
     fn as_float(&self, value: Value, bits: u64) -> Option<String> {
         let size = self.func[value].size.bits;
-        (self.floats[value] != 0 && size >= 16)
-            .then(|| format!("{:.6}", float_value(bits, size)).to_lowercase())
+        if self.floats[value] == 0 || size < 16 {
+            return None;
+        }
+        Some(format!("{:.6}", float_value(bits, size)).to_lowercase())
     }
+}
+
+fn padded_bits(bits: u64, size: u8) -> String {
+    if size == 1 {
+        return (bits != 0).to_string();
+    }
+    let width = "0x".len() + usize::from(size) / 4;
+    format!("{bits:#width$x}")
 }

@@ -2,27 +2,30 @@
 
 use std::sync::Arc;
 
-use std::borrow::Cow;
-
-use super::folding::{Fields, Folding, fields, is_any, partial_mask};
-use super::mesa::write_deref;
-use super::{Role, Text, literal, opcode_with_flags};
+use super::folding::{Folding, is_any, is_use, partial_mask};
+use super::literals::{LiteralForm, looks_like_floats};
+use super::marked::{Role, Text};
+use super::paths::{Fields, fields, is_plain_name, quoted};
+use super::pieces::{opcode_with_flags, write_deref, write_mask};
 use crate::analysis::{float_components, wanted_as_floats};
 use crate::ir::{
-    Access, Block, DerefStep, Function, Inst, Intrinsic, Module, Op, Operand, Size, Swizzle, Table,
-    Value,
+    Access, Block, Deref, DerefStep, Function, Inst, Intrinsic, IntrinsicOp, Module, Op, Operand,
+    Size, Swizzle, Table, Tex, Value,
 };
 use crate::opcode::Opcode;
-use crate::scalar::float_value;
-use crate::text::infer::{Known, literal_size, result_size};
-use crate::text::read::{KEYWORDS, is_tex};
+use crate::text::infer::{Known, TEXEL, literal_size, result_size};
+use crate::text::words::DivergenceMark;
+
+/// Masks of the components that are written as floats.
+const NO_FLOATS: u16 = 0;
+const ALL_FLOATS: u16 = u16::MAX;
 
 pub struct ShortForm<'a> {
-    pub(super) module: &'a Module,
+    module: &'a Module,
     pub(super) func: &'a Function,
     folding: Folding,
     floats: Table<Value, u16>,
-    /// A reader knows the size only of a value that is defined further up.
+    /// In text order. A reader knows the size only of a value that is defined further up.
     ranks: Table<Value, u32>,
 }
 
@@ -33,14 +36,11 @@ impl<'a> ShortForm<'a> {
 
     pub(super) fn with_fields(module: &'a Module, func: &'a Function, fields: &Fields) -> Self {
         let mut ranks = func.insts.side_table(u32::MAX);
-        func.placed().zip(0..).for_each(|((_, value), rank)| ranks[value] = rank);
-        Self {
-            module,
-            func,
-            folding: Folding::new(module, func, fields),
-            floats: float_components(func),
-            ranks,
+        for (rank, (_, value)) in (0..).zip(func.placed()) {
+            ranks[value] = rank;
         }
+        let folding = Folding::new(module, func, fields);
+        Self { module, func, folding, floats: float_components(func), ranks }
     }
 
     /// The instructions that have a line of their own.
@@ -57,17 +57,11 @@ impl<'a> ShortForm<'a> {
     }
 
     pub fn instruction(&self, value: Value) -> Text {
-        let (inst, mut text) = (&self.func[value], Text::default());
-        if inst.has_result() {
-            if let Some(is_divergent) = self.func.facts.is_divergent(value) {
-                text.marked(Role::Detail, if is_divergent { "div" } else { "con" }).plain(' ');
-            }
-            if inst.size != self.inferred_size(value) {
-                text.marked(Role::Detail, inst.size).plain(' ');
-            }
-            text.marked(Role::Definition(value), self.func.value_name(value)).plain(" = ");
+        let mut text = Text::default();
+        if self.func[value].has_result() {
+            self.write_left_side(&mut text, value);
         }
-        self.write_expression(&mut text, value);
+        self.write_right_side(&mut text, value);
         text
     }
 
@@ -75,156 +69,159 @@ impl<'a> ShortForm<'a> {
     pub fn write_use(&self, text: &mut Text, value: Value, expected: Size) {
         self.write_operand(text, value.into(), expected, self.floats[value]);
     }
+}
+
+/// The left side, which states a size only where the reader would infer another.
+impl ShortForm<'_> {
+    fn write_left_side(&self, text: &mut Text, value: Value) {
+        if let Some(is_divergent) = self.func.facts.is_divergent(value) {
+            text.marked(Role::Detail, DivergenceMark::of(is_divergent)).plain(' ');
+        }
+        let size = self.func[value].size;
+        if size != self.inferred_size(value) {
+            text.marked(Role::Detail, size).plain(' ');
+        }
+        text.marked(Role::Definition(value), self.func.value_name(value)).plain(" = ");
+    }
 
     fn inferred_size(&self, value: Value) -> Size {
         let inst = &self.func[value];
         match &inst.op {
             Op::Const(_) | Op::Undef => inst.size,
             Op::Load { .. } if self.folding.is_plain_access(self.func, inst) => inst.size,
-            Op::Tex(_) => Size { bits: 32, width: 4 },
-            op => {
-                let by_name = self.known_operands(value);
-                let with_suffixes =
-                    |(index, (operand, known)): (usize, (&Operand, &Known))| match known {
-                        Known::Literal { .. } => {
-                            self.literal_form(
-                                *operand,
-                                literal_size(op, index, inst.size, &by_name),
-                            )
-                            .known
-                        }
-                        _ => *known,
-                    };
-                result_size(
-                    op,
-                    &inst
-                        .operands
-                        .iter()
-                        .zip(&by_name)
-                        .enumerate()
-                        .map(with_suffixes)
-                        .collect::<Vec<_>>(),
-                )
-            }
+            Op::Tex(_) => TEXEL,
+            op => result_size(op, &self.known_as_written(value)),
         }
     }
 
-    fn known_operands(&self, user: Value) -> Vec<Known> {
-        let known = |&operand: &Operand| match self.is_hidden(operand.value) {
-            true if self.func[operand.value].is_literal() => {
-                Known::Literal { bits: None, width: 1 }
+    /// What the reader knows of each operand, once the literals have their suffixes.
+    fn known_as_written(&self, user: Value) -> Vec<Known> {
+        let inst = &self.func[user];
+        let bare = self.known_operands(user);
+        let mut written = bare.clone();
+        for (index, &operand) in inst.operands.iter().enumerate() {
+            if matches!(bare[index], Known::Literal { .. }) {
+                let expected = literal_size(&inst.op, index, inst.size, &bare);
+                written[index] = LiteralForm::of(self.func, operand, expected).known();
             }
-            false if self.ranks[operand.value] >= self.ranks[user] => Known::Nothing,
-            _ => Known::Value(self.func.operand_size(operand)),
-        };
-        self.func[user].operands.iter().map(known).collect()
+        }
+        written
     }
 
-    fn write_expression(&self, text: &mut Text, value: Value) {
+    /// The same, if each literal were a bare number.
+    fn known_operands(&self, user: Value) -> Vec<Known> {
+        self.func[user].operands.iter().map(|&operand| self.known(user, operand)).collect()
+    }
+
+    fn known(&self, user: Value, operand: Operand) -> Known {
+        let is_hidden = self.is_hidden(operand.value);
+        if is_hidden && self.func[operand.value].is_literal() {
+            Known::Literal { bits: None, width: 1 }
+        } else if !is_hidden && self.ranks[operand.value] >= self.ranks[user] {
+            Known::Nothing
+        } else {
+            Known::Value(self.func.operand_size(operand))
+        }
+    }
+}
+
+/// The right side.
+impl ShortForm<'_> {
+    fn write_right_side(&self, text: &mut Text, value: Value) {
         let inst = &self.func[value];
-        let flags =
-            |access: &Option<Arc<Access>>| access.as_ref().map(|flags| format!("access={flags}"));
         match &inst.op {
             Op::Const(_) | Op::Undef => {
-                self.write_literal(text, value.into(), Size::WORD, self.floats[value])
+                LiteralForm::of(self.func, value.into(), Size::WORD)
+                    .write(text, self.floats[value]);
             }
-            Op::Load { .. } if self.folding.is_plain_access(self.func, inst) => {
-                self.write_path(text, inst.operands[0].value)
+            Op::Load { access } => self.write_load(text, value, access),
+            Op::Store { mask, access } => self.write_store(text, value, *mask, access),
+            Op::Intrinsic(intrinsic) => self.write_intrinsic(text, value, intrinsic),
+            Op::Deref(deref) => self.write_address(text, value, deref),
+            Op::Tex(tex) => self.write_tex(text, value, tex),
+            Op::Phi => {
+                text.marked(Role::Keyword, "phi");
+                self.write_operands(text, value, " ");
             }
-            Op::Store { .. } if self.folding.is_assignment(self.func, inst) => {
-                self.write_assignment(text, inst)
+            &Op::Alu(opcode, flags) => {
+                text.marked(Role::Operation, opcode_with_flags(opcode, flags));
+                self.write_operands(text, value, " ");
             }
-            Op::Load { access } => {
-                self.write_intrinsic(text, value, "load_deref", flags(access).into_iter().collect())
-            }
-            Op::Store { mask, access } => {
-                let letters =
-                    Swizzle::mask_letters(*mask, self.func[inst.operands[1].value].size.width);
-                self.write_intrinsic(
-                    text,
-                    value,
-                    "store_deref",
-                    [format!("wrmask={letters}")].into_iter().chain(flags(access)).collect(),
-                );
-            }
-            Op::Intrinsic(_) if is_any(inst) => _ = text.marked(Role::Literal, '?'),
-            Op::Intrinsic(used)
-                if used.known() == Some(Intrinsic::Use)
-                    && used.indices().is_empty()
-                    && !inst.has_result() =>
-            {
-                self.write_operands(text.marked(Role::Keyword, "use"), value, " ");
-            }
-            Op::Intrinsic(intrinsic) => {
-                let stored =
-                    inst.operands.first().map_or(Size::NONE, |first| self.func[first.value].size);
-                self.write_intrinsic(
-                    text,
-                    value,
-                    intrinsic.name(),
-                    intrinsic
-                        .indices()
-                        .stated(stored.full_mask())
-                        .map(|(_, text)| text.to_owned())
-                        .collect(),
-                );
-            }
-            Op::Deref(_) if self.folding.is_path[value] => self.write_path(text.plain('&'), value),
-            Op::Deref(deref) => write_deref(text, self.module, self.func, deref, |text, index| {
-                if let Some(&Operand { value, .. }) = inst.operands.get(index) {
-                    text.marked(Role::Use(value), self.func.value_name(value));
-                }
-            }),
-            Op::Phi => self.write_operands(text.marked(Role::Keyword, "phi"), value, " "),
-            &Op::Alu(opcode, flags) => self.write_operands(
-                text.marked(Role::Operation, opcode_with_flags(opcode, flags)),
-                value,
-                " ",
-            ),
             Op::UnknownAlu(name) => {
-                self.write_operands(text.marked(Role::Operation, name), value, " ")
+                text.marked(Role::Operation, name);
+                self.write_operands(text, value, " ");
             }
-            Op::Call(callee) => self.write_operands(
-                text.marked(Role::Keyword, "call").plain(' ').plain(callee),
-                value,
-                " ",
-            ),
-            Op::Tex(tex) => {
-                self.write_operands(text.marked(Role::Operation, &tex.name), value, " ");
-                let mut separator = if inst.operands.is_empty() { " " } else { ", " };
-                for detail in &tex.details {
-                    text.plain(std::mem::replace(&mut separator, ", "))
-                        .marked(Role::Detail, detail);
-                }
+            Op::Call(callee) => {
+                text.marked(Role::Keyword, "call").plain(' ').plain(callee);
+                self.write_operands(text, value, " ");
             }
         }
+    }
+
+    fn write_load(&self, text: &mut Text, value: Value, access: &Option<Arc<Access>>) {
+        let load = &self.func[value];
+        if self.folding.is_plain_access(self.func, load) {
+            return self.write_path(text, load.operands[0].value);
+        }
+        let indices = Vec::from_iter(access_index(access));
+        self.write_with_indices(text, value, Intrinsic::LoadDeref.name(), &indices);
+    }
+
+    fn write_store(&self, text: &mut Text, value: Value, mask: u16, access: &Option<Arc<Access>>) {
+        let store = &self.func[value];
+        if self.folding.is_plain_access(self.func, store) {
+            return self.write_assignment(text, store);
+        }
+        let mut indices = vec![write_mask(self.func, store, mask)];
+        indices.extend(access_index(access));
+        self.write_with_indices(text, value, Intrinsic::StoreDeref.name(), &indices);
     }
 
     fn write_assignment(&self, text: &mut Text, store: &Inst) {
         self.write_path(text, store.operands[0].value);
         let mut stored = store.operands[1];
         if let Some(mask) = partial_mask(self.func, store) {
-            let value = &self.func[stored.value];
-            text.plain('.').plain(mask.letters(value.size.width));
-            let is_folded_copy = self.is_hidden(stored.value) && value.opcode().is_some();
-            let source = if is_folded_copy { value.operands[0] } else { stored };
-            stored = Operand::swizzled(
-                source.value,
-                mask.components(0).map(|at| source.swizzle.get(at)).collect(),
-            );
+            text.plain('.').plain(mask.letters(self.func[stored.value].size.width));
+            stored = self.written_components(stored, mask);
         }
-        let floats = if wanted_as_floats(self.func, store, 1, 0) == 0 { 0 } else { u16::MAX };
-        self.write_operand(text.plain(" = "), stored, self.func.operand_size(stored), floats);
+        text.plain(" = ");
+        let holds_floats = wanted_as_floats(self.func, store, 1, NO_FLOATS) != NO_FLOATS;
+        let floats = if holds_floats { ALL_FLOATS } else { NO_FLOATS };
+        self.write_operand(text, stored, self.func.operand_size(stored), floats);
     }
 
-    fn write_intrinsic(&self, text: &mut Text, value: Value, name: &str, indices: Vec<String>) {
+    /// The part of a stored vector that a mask picks, seen through a copy that is folded.
+    fn written_components(&self, stored: Operand, mask: Swizzle) -> Operand {
+        let inst = &self.func[stored.value];
+        let is_folded_copy = self.is_hidden(stored.value) && inst.opcode().is_some();
+        let source = if is_folded_copy { inst.operands[0] } else { stored };
+        let swizzle = mask.components(0).map(|component| source.swizzle.get(component)).collect();
+        Operand::swizzled(source.value, swizzle)
+    }
+
+    fn write_intrinsic(&self, text: &mut Text, value: Value, intrinsic: &IntrinsicOp) {
+        let inst = &self.func[value];
+        if is_any(inst) {
+            text.marked(Role::Literal, '?');
+        } else if is_use(inst) {
+            text.marked(Role::Keyword, "use");
+            self.write_operands(text, value, " ");
+        } else {
+            let first = inst.operands.first();
+            let stored = first.map_or(Size::NONE, |first| self.func[first.value].size);
+            let stated = intrinsic.indices().stated(stored.full_mask());
+            let indices: Vec<_> = stated.map(|(_, spelled)| spelled.to_owned()).collect();
+            self.write_with_indices(text, value, intrinsic.name(), &indices);
+        }
+    }
+
+    /// `@name (operands) (indices)`. An empty group is left out where the reader can tell which.
+    fn write_with_indices(&self, text: &mut Text, value: Value, name: &str, indices: &[String]) {
         text.marked(Role::Operation, format_args!("@{name}"));
-        let starts_with_key =
-            |first: &String| first.split_once('=').is_some_and(|(key, _)| is_plain_name(key));
-        if !self.func[value].operands.is_empty()
-            || indices.first().is_some_and(|first| !starts_with_key(first))
-        {
-            self.write_operands(text.plain(" ("), value, "");
+        let look_like_operands = indices.first().is_some_and(|first| !starts_with_key(first));
+        if !self.func[value].operands.is_empty() || look_like_operands {
+            text.plain(" (");
+            self.write_operands(text, value, "");
             text.plain(')');
         }
         if !indices.is_empty() {
@@ -232,50 +229,80 @@ impl<'a> ShortForm<'a> {
         }
     }
 
-    fn write_operands(&self, text: &mut Text, value: Value, mut separator: &str) {
-        let (inst, known) = (&self.func[value], self.known_operands(value));
+    fn write_address(&self, text: &mut Text, value: Value, deref: &Deref) {
+        if self.folding.is_path[value] {
+            text.plain('&');
+            return self.write_path(text, value);
+        }
+        write_deref(text, self.module, self.func, deref, |text, index| {
+            if let Some(operand) = self.func[value].operands.get(index) {
+                self.write_name(text, operand.value);
+            }
+        });
+    }
+
+    fn write_tex(&self, text: &mut Text, value: Value, tex: &Tex) {
+        text.marked(Role::Operation, &tex.name);
+        self.write_operands(text, value, " ");
+        let mut separator = if self.func[value].operands.is_empty() { " " } else { ", " };
+        for detail in &tex.details {
+            text.plain(separator).marked(Role::Detail, detail);
+            separator = ", ";
+        }
+    }
+}
+
+/// Operands.
+impl ShortForm<'_> {
+    fn write_operands(&self, text: &mut Text, user: Value, before_first: &str) {
+        let inst = &self.func[user];
+        let known = self.known_operands(user);
         for (index, &operand) in inst.operands.iter().enumerate() {
-            text.plain(std::mem::replace(&mut separator, ", "));
+            text.plain(if index == 0 { before_first } else { ", " });
             if inst.is_phi() {
                 text.marked(Role::Block(operand.pred), &self.func[operand.pred].label).plain(": ");
             }
-            let mut floats = wanted_as_floats(self.func, inst, index, self.floats[value]);
-            if inst.opcode().is_none_or(Opcode::only_moves_bits)
-                && looks_like_floats(self.func, operand)
-            {
-                floats = u16::MAX;
-            }
-            self.write_operand(
-                text,
-                operand,
-                literal_size(&inst.op, index, inst.size, &known),
-                floats,
-            );
+            let expected = literal_size(&inst.op, index, inst.size, &known);
+            self.write_operand(text, operand, expected, self.floats_of_operand(user, index));
             if let Op::Tex(tex) = &inst.op {
                 text.plain(' ').marked(Role::Detail, format_args!("({})", tex.roles[index]));
             }
         }
     }
 
+    fn floats_of_operand(&self, user: Value, index: usize) -> u16 {
+        let inst = &self.func[user];
+        let takes_any_bits = inst.opcode().is_none_or(Opcode::only_moves_bits);
+        if takes_any_bits && looks_like_floats(self.func, inst.operands[index]) {
+            return ALL_FLOATS;
+        }
+        wanted_as_floats(self.func, inst, index, self.floats[user])
+    }
+
+    /// The size and the floats are for a literal.
     fn write_operand(&self, text: &mut Text, operand: Operand, expected: Size, floats: u16) {
         let inst = &self.func[operand.value];
-        match self.is_hidden(operand.value) {
-            true if inst.is_literal() => {
-                return self.write_literal(text, operand, expected, floats);
-            }
-            true => self.write_expression(text, operand.value),
-            false => _ = text.marked(Role::Use(operand.value), self.func.value_name(operand.value)),
+        if !self.is_hidden(operand.value) {
+            self.write_name(text, operand.value);
+        } else if inst.is_literal() {
+            return LiteralForm::of(self.func, operand, expected).write(text, floats);
+        } else {
+            self.write_right_side(text, operand.value);
         }
         if !operand.swizzle.is_identity(inst.size.width) {
             text.plain('.').plain(operand.swizzle.letters(inst.size.width));
         }
     }
 
+    fn write_name(&self, text: &mut Text, value: Value) {
+        text.marked(Role::Use(value), self.func.value_name(value));
+    }
+
     fn write_path(&self, text: &mut Text, pointer: Value) {
         let inst = &self.func[pointer];
         match inst.as_deref().map(|deref| &deref.step) {
             Some(&DerefStep::Var(var)) => {
-                _ = text.marked(Role::Variable, quoted(&self.module.variable(self.func, var).name))
+                text.marked(Role::Variable, quoted(&self.module.variable(self.func, var).name));
             }
             Some(DerefStep::Field(field)) => {
                 self.write_path(text, inst.operands[0].value);
@@ -283,82 +310,19 @@ impl<'a> ShortForm<'a> {
             }
             _ => {
                 self.write_path(text, inst.operands[0].value);
-                self.write_operand(text.plain('['), inst.operands[1], Size::WORD, 0);
+                text.plain('[');
+                self.write_operand(text, inst.operands[1], Size::WORD, NO_FLOATS);
                 text.plain(']');
             }
         }
     }
-
-    fn write_literal(&self, text: &mut Text, operand: Operand, expected: Size, floats: u16) {
-        let LiteralForm { components, suffix, .. } = self.literal_form(operand, expected);
-        let bits = self.func[operand.value].size.bits;
-        let shown: Vec<_> = components
-            .iter()
-            .enumerate()
-            .map(|(at, &c)| literal(c, bits, floats >> at & 1 == 1))
-            .collect();
-        let suffix = suffix.map(|size| format!(":{size}")).unwrap_or_default();
-        match &shown[..] {
-            [] => text.marked(Role::Literal, format_args!("undefined{suffix}")),
-            [lone] => text.marked(Role::Literal, format_args!("{lone}{suffix}")),
-            _ => text.marked(Role::Literal, format_args!("[{}]{suffix}", shown.join(", "))),
-        };
-    }
-
-    fn literal_form(&self, operand: Operand, expected: Size) -> LiteralForm {
-        let (size, constant) =
-            (self.func.operand_size(operand), self.func[operand.value].as_const());
-        let component = |at: u8| constant?.get(usize::from(at)).copied().or(Some(0));
-        let mut components: Vec<_> =
-            operand.swizzle.components(size.width).filter_map(component).collect();
-        if size == expected && components.iter().all(|&other| other == components[0]) {
-            components.truncate(1);
-        }
-        let is_boolean = size.bits == 1 && !components.is_empty();
-        let states_width = components.len() > 1 || size.width == expected.width;
-        let suffix = match states_width {
-            true if size.bits == expected.bits || is_boolean => None,
-            _ => Some(if components.len() > 1 { size.scalar() } else { size }),
-        };
-        let width = (components.len() as u8).max(suffix.map_or(1, |size| size.width));
-        let known =
-            Known::Literal { bits: (suffix.is_some() || is_boolean).then_some(size.bits), width };
-        LiteralForm { components, suffix, known }
-    }
 }
 
-struct LiteralForm {
-    /// One stands for all, and none for undefined.
-    components: Vec<u64>,
-    suffix: Option<Size>,
-    known: Known,
+fn access_index(access: &Option<Arc<Access>>) -> Option<String> {
+    access.as_ref().map(|flags| format!("access={flags}"))
 }
 
-/// For a constant whose use says nothing: bits such as `0x3fc00000` are hardly meant as an integer.
-fn looks_like_floats(func: &Function, operand: Operand) -> bool {
-    let is_round = |&bits: &u64| {
-        (1e-3..1e6).contains(&float_value(bits, 32).abs()) && literal(bits, 32, true).len() <= 7
-    };
-    let (size, constant) =
-        (func[operand.value].size, func[operand.value].as_const().unwrap_or_default());
-    size.bits == 32
-        && operand
-            .swizzle
-            .components(size.width)
-            .all(|at| constant.get(usize::from(at)).is_some_and(is_round))
-}
-
-fn is_plain_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || "_#@".contains(c))
-}
-
-pub(super) fn quoted(name: &str) -> Cow<'_, str> {
-    let word = name.split(['#', '@']).next().unwrap_or_default();
-    let is_taken = KEYWORDS.contains(&word) || Opcode::named(word).is_some() || is_tex(word);
-    let is_taken = is_taken
-        || ["ssa_", "deref_", "decl_", "cmat_call_", "vec"]
-            .iter()
-            .any(|start| word.starts_with(start));
-    if is_plain_name(name) && !is_taken { name.into() } else { format!("\"{name}\"").into() }
+/// `base=0`
+fn starts_with_key(index: &str) -> bool {
+    index.split_once('=').is_some_and(|(key, _)| is_plain_name(key))
 }

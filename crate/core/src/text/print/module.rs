@@ -1,0 +1,53 @@
+//! A whole module in the short form.
+
+use std::collections::BTreeMap;
+
+use super::listing::variable_line;
+use super::paths::{Fields, fields, quoted};
+use super::pieces::indentation;
+use super::short::ShortForm;
+use crate::ir::{Module, Signature, Type};
+
+/// The entries of the header that are kept.
+const HEADER_KEYS: [&str; 3] = ["shader:", "name:", "label:"];
+
+pub fn print_short(module: &Module) -> String {
+    let fields = fields(module);
+    let mut lines = module.header.clone();
+    lines.retain(|line| HEADER_KEYS.iter().any(|key| line.starts_with(key)));
+    lines.extend(struct_lines(&fields));
+    for variable in &module.globals {
+        lines.push(variable_line(variable).string);
+    }
+    for declaration in &module.declarations {
+        lines.push(format!("decl_function {} {}", declaration.name, declaration.signature));
+    }
+    for func in &module.functions {
+        if !lines.is_empty() {
+            lines.push(String::new());
+        }
+        if func.signature != Signature::default() {
+            lines.push(format!("decl_function {} {}", func.name, func.signature));
+        }
+        for line in ShortForm::with_fields(module, func, &fields).lines(false) {
+            lines.push(indentation("  ", line.depth) + &line.text.string);
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+/// `struct Pair { high: int, low: int }`, with structs and fields sorted by name.
+fn struct_lines(fields: &Fields) -> Vec<String> {
+    let mut structs = BTreeMap::<String, Vec<(&str, &Type)>>::new();
+    for ((owner, name), ty) in fields {
+        structs.entry(owner.to_string()).or_default().push((name, ty));
+    }
+    let mut lines = Vec::new();
+    for (owner, mut members) in structs {
+        members.sort_by_key(|&(name, _)| name);
+        let items: Vec<_> =
+            members.iter().map(|(name, ty)| format!("{}: {ty}", quoted(name))).collect();
+        lines.push(format!("struct {owner} {{ {} }}", items.join(", ")));
+    }
+    lines
+}

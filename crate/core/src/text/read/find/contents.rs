@@ -1,0 +1,99 @@
+//! What a dump holds, in a form that shows how much two dumps have in common.
+
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// Parts of the names of operations that passes add and remove at will.
+const CHURNED: [&str; 6] = ["mov", "vec", "phi", "deref", "undefined", "_reg"];
+
+#[derive(Default)]
+pub struct Contents {
+    /// The operations, constants, variables and loops, apart from what passes churn.
+    pub operations: Bag,
+    /// Instructions without the numbers of their values, which Mesa 25.2 changes on each print.
+    pub shapes: Bag,
+    pub lines: Bag,
+}
+
+impl Contents {
+    pub fn of<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
+        let mut contents = Self::default();
+        for text in lines.filter_map(compared_part) {
+            contents.add_operation(text);
+            contents.shapes.add(shape_of(text));
+            contents.lines.add(text);
+        }
+        contents
+    }
+
+    fn add_operation(&mut self, text: &str) {
+        let mut words = text.trim_start_matches("intrinsic ").split([' ', ')']);
+        match words.next().unwrap_or_default() {
+            "decl_var" => self.operations.add(text),
+            "load_const" => self.operations.add(words.next()),
+            word if CHURNED.iter().any(|churned| word.contains(churned)) => {}
+            word => self.operations.add(word),
+        }
+    }
+}
+
+/// An instruction without the name that it defines, a variable, or the start of a loop.
+fn compared_part(line: &str) -> Option<&str> {
+    if ["@", "intrinsic ", "decl_var ", "loop {"].iter().any(|start| line.starts_with(start)) {
+        return Some(line);
+    }
+    line.split_once(" = ").map(|(_, right_side)| right_side)
+}
+
+/// A hash that leaves out the numbers in `%7` and `ssa_7`.
+fn shape_of(text: &str) -> u64 {
+    let mut hash = 0;
+    for piece in text.split(['%', '_']) {
+        let unnumbered = piece.trim_start_matches(|c: char| c.is_ascii_digit());
+        hash = FxBuildHasher.hash_one((hash, unnumbered));
+    }
+    hash
+}
+
+/// A multiset: how often each thing occurs, by its hash.
+#[derive(Default)]
+pub struct Bag(FxHashMap<u64, u32>);
+
+impl Bag {
+    fn add(&mut self, thing: impl Hash) {
+        *self.0.entry(FxBuildHasher.hash_one(thing)).or_default() += 1;
+    }
+
+    /// Dice's coefficient, in percent.
+    pub fn likeness(&self, other: &Self) -> u32 {
+        percent(2 * self.shared_with(other), self.total() + other.total())
+    }
+
+    /// The percentage of its distinct things that the other has too.
+    pub fn known_to(&self, other: &Self) -> u32 {
+        let known = self.0.keys().filter(|thing| other.0.contains_key(thing)).count();
+        percent(known as u64, self.0.len() as u64)
+    }
+
+    pub fn is_part_of(&self, other: &Self) -> bool {
+        self.shared_with(other) == self.total()
+    }
+
+    fn total(&self) -> u64 {
+        self.0.values().map(|&count| u64::from(count)).sum()
+    }
+
+    fn shared_with(&self, other: &Self) -> u64 {
+        let mut shared = 0;
+        for (thing, &count) in &self.0 {
+            let other_count = other.0.get(thing).copied().unwrap_or(0);
+            shared += u64::from(count.min(other_count));
+        }
+        shared
+    }
+}
+
+fn percent(part: u64, whole: u64) -> u32 {
+    (100 * part).checked_div(whole).unwrap_or(100) as u32
+}

@@ -1,0 +1,101 @@
+//! Labels and gotos.
+
+use super::labels::{read_block_name, read_reference};
+use super::right_side::read_condition;
+use super::terms::any;
+use crate::ir::{Block, Seam, Size, Value};
+use crate::text::read::lexical::Read;
+use crate::text::read::state::{FALLS_THROUGH, Reader};
+
+/// `b3:`. It starts a block in a goto body, and only names one in a structured body.
+pub fn read_label(reader: &mut Reader) -> Read {
+    let start = reader.at;
+    let label = read_block_name(&mut reader.at)?;
+    reader.at.expect(":")?;
+    if reader.blocks.uses_gotos {
+        if !is_in_fresh_block(reader) || reader.blocks.is_ended {
+            reader.start_block();
+        }
+    } else if !is_in_fresh_block(reader) {
+        // This is the end block, which old versions misnumber.
+        let block = reader.block();
+        reader.blocks.by_label.entry(label).or_insert(block);
+        return Ok(());
+    }
+    if reader.blocks.by_label.contains_key(&label) {
+        return start.fail(format!("there is already a block {label}"));
+    }
+    let block = reader.block();
+    reader.blocks.by_label.insert(label.clone(), block);
+    reader.blocks.has_label[block] = true;
+    reader.func[block].span = reader.line_span();
+    reader.func.label_block(block, label);
+    Ok(())
+}
+
+fn is_in_fresh_block(reader: &Reader) -> bool {
+    let block = reader.block();
+    let data = &reader.func[block];
+    !reader.blocks.has_label[block] && data.insts.is_empty() && data.jump.is_none()
+}
+
+/// What follows `goto`: `A`, `A if c else B`, or `A or B or C`.
+pub fn read_goto(reader: &mut Reader) -> Read {
+    reader.require_open_block()?;
+    let target = read_reference(reader)?;
+    if reader.at.eat_word("if") {
+        let condition = read_condition(reader)?;
+        return read_false_edge(reader, condition, target);
+    }
+    if reader.at.peek_word() == "or" {
+        return read_free_choice(reader, target);
+    }
+    end_with_goto(reader, Seam::Goto(target));
+    Ok(())
+}
+
+/// What follows `if c goto`.
+pub fn read_conditional_goto(reader: &mut Reader, condition: Value) -> Read {
+    let then = read_reference(reader)?;
+    read_false_edge(reader, condition, then)
+}
+
+/// `else B`, `else goto B`, or nothing.
+fn read_false_edge(reader: &mut Reader, condition: Value, then: Block) -> Read {
+    let mut otherwise = FALLS_THROUGH;
+    if reader.at.eat_word("else") {
+        let mut ahead = reader.at;
+        ahead.eat_word("goto");
+        // With nothing after it, `goto` is the block's name.
+        if !ahead.at_statement_end() {
+            reader.at = ahead;
+        }
+        otherwise = read_reference(reader)?;
+    }
+    end_with_goto(reader, Seam::Branch { condition, then, otherwise });
+    Ok(())
+}
+
+/// `or B or C`
+fn read_free_choice(reader: &mut Reader, mut then: Block) -> Read {
+    loop {
+        let start = reader.at;
+        reader.at.word();
+        let condition = reader.emit(start, any(Size::BOOL));
+        let otherwise = read_reference(reader)?;
+        if reader.at.peek_word() != "or" {
+            end_with_goto(reader, Seam::Branch { condition, then, otherwise });
+            return Ok(());
+        }
+        // A branch has two ways, so a third needs a block of its own.
+        end_with_goto(reader, Seam::Branch { condition, then, otherwise: FALLS_THROUGH });
+        reader.start_block();
+        then = otherwise;
+    }
+}
+
+pub fn end_with_goto(reader: &mut Reader, seam: Seam) {
+    reader.block_data().seam = seam;
+    reader.block_data().seam_span = reader.line_span();
+    reader.blocks.is_ended = true;
+}

@@ -1,0 +1,45 @@
+//! Parses one dump by recursive descent. A file imports only from the rows below its own.
+//!
+//! | reads | files |
+//! |---|---|
+//! | a dump | [`module`] |
+//! | a function, line by line | [`function`] |
+//! | what starts a statement | [`control`], [`statement`] |
+//! | one kind of statement | [`structure`], [`gotos`], [`assignment`], [`declarations`] |
+//! | a `}` that a fragment never opened | [`enclosure`] |
+//! | what follows `=` or `if` | [`right_side`] |
+//! | one kind of instruction | [`alu`], [`phi`], [`intrinsic`], [`deref`], [`tex`], [`call`] |
+//! | what instructions share | [`expression`], [`registers`], [`elision`] |
+//! | the parts of those | [`labels`], [`mnemonic`], [`operators`], [`places`], [`values`] |
+//! | operands once their sizes are known, and the names of types | [`terms`], [`types`] |
+//!
+//! Only [`expression`] is recursive, and it limits its depth. Open constructs are on a stack.
+
+mod alu;
+mod assignment;
+mod call;
+mod control;
+mod declarations;
+mod deref;
+mod elision;
+mod enclosure;
+mod expression;
+mod function;
+mod gotos;
+mod intrinsic;
+mod labels;
+mod mnemonic;
+mod module;
+mod operators;
+mod phi;
+mod places;
+mod registers;
+mod right_side;
+mod statement;
+mod structure;
+mod terms;
+mod tex;
+mod types;
+mod values;
+
+pub use module::read_module;

@@ -1,0 +1,103 @@
+//! The control flow so far: the constructs that are open, and the blocks that have been named.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Block, BlockLabel, Function, Table};
+use crate::text::read::lexical::Cursor;
+
+/// In place of a reference: whatever block comes next.
+pub const FALLS_THROUGH: Block = Block(u32::MAX);
+
+#[derive(Default)]
+pub struct Blocks<'a> {
+    pub uses_gotos: bool,
+    /// The line of `impl`.
+    pub opening: Option<Cursor<'a>>,
+    /// The function's own `}` has been read.
+    pub is_closed: bool,
+    /// The innermost is last.
+    pub open: Vec<Construct<'a>>,
+    /// A `}` ended a `then` arm, and an `else` may yet follow.
+    pub awaits_else: bool,
+    /// The line ended before the `{`, which has to start the next.
+    pub awaits_brace: bool,
+    /// The last block has its goto.
+    pub is_ended: bool,
+    pub by_label: FxHashMap<BlockLabel, Block>,
+    pub has_label: Table<Block, bool>,
+    /// Until they are resolved, phis and gotos name blocks by their index here.
+    pub references: Table<Block, Reference<'a>>,
+}
+
+/// An `if` or a `loop` that is not closed yet.
+pub struct Construct<'a> {
+    pub start: Cursor<'a>,
+    pub part: Part,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Then,
+    Else,
+    Body,
+    Continue,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Alone,
+    /// The `if` of an `else if`: its end is also the end of that `else`.
+    WithElse,
+}
+
+/// A place where the text names a block.
+pub struct Reference<'a> {
+    /// `None` for the end block, where a `return` goes.
+    pub label: Option<BlockLabel>,
+    pub at: Cursor<'a>,
+}
+
+impl Part {
+    pub fn is_of_loop(self) -> bool {
+        matches!(self, Self::Body | Self::Continue)
+    }
+}
+
+impl Reference<'_> {
+    pub fn number(&self) -> Option<u32> {
+        match self.label {
+            Some(BlockLabel::Number(number)) => Some(number),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Blocks<'a> {
+    /// A function starts with its end block, which has a label.
+    pub fn new() -> Self {
+        Self { has_label: Table::from_iter([true]), ..Self::default() }
+    }
+
+    pub fn refer_to(&mut self, label: Option<BlockLabel>, at: Cursor<'a>) -> Block {
+        self.references.push(Reference { label, at })
+    }
+
+    /// The block that a reference means, if it is in the text.
+    pub fn referenced(&self, func: &Function, reference: Block) -> Option<Block> {
+        let Some(label) = &self.references[reference].label else { return Some(Function::END) };
+        match self.by_label.get(label) {
+            Some(&block) => Some(block),
+            None if *label == func[Function::END].label => Some(Function::END),
+            None => None,
+        }
+    }
+
+    /// The number that the text gives a block.
+    pub fn stated_number(&self, func: &Function, block: Block) -> Option<u32> {
+        match func[block].label {
+            BlockLabel::Number(number) if self.has_label[block] => Some(number),
+            _ => None,
+        }
+    }
+}
