@@ -230,13 +230,13 @@ fn log_with_no_hash(path: &Path) -> Vec<String> {
     entries
 }
 
-/// Neighbours in the corpus are much alike, such as the loops that count up and down.
+/// Neighbours in the corpus are much alike, such as the loops that count up and down. Unrolled and
+/// folded, `count-down` also has the `true` and `false` of `continue-condition`.
 #[test]
 fn shaders_with_one_header_are_told_apart_in_a_log() {
     let paths = files(&test_path("corpus/shaders"), "vars.nir");
     let logs: Vec<_> = paths.iter().map(|path| log_with_no_hash(path)).collect();
-    let mut wrong = Vec::new();
-    for pair in logs.windows(2) {
+    for (names, pair) in paths.windows(2).zip(logs.windows(2)) {
         let entries = |shader: usize| {
             pair[shader].iter().enumerate().map(move |(step, entry)| (step, shader, entry))
         };
@@ -245,19 +245,18 @@ fn shaders_with_one_header_are_told_apart_in_a_log() {
         in_turns.sort();
         for (order, log) in [("in sequence", in_sequence), ("in turns", in_turns)] {
             let text: String = log.iter().map(|(.., entry)| entry.as_str()).collect();
-            let document = Document::scan(&text).unwrap();
-            let mut found: Vec<_> = (0..)
-                .zip(&document.shaders)
-                .flat_map(|(shader, dumps)| {
-                    dumps.iter().map(move |dump| (dump.lines.start, shader))
-                })
-                .collect();
-            found.sort();
-            if !found.iter().map(|dump| dump.1).eq(log.iter().map(|entry| entry.1)) {
-                wrong.push(order);
-            }
+            let expected: Vec<_> = log.iter().map(|&(_, shader, _)| shader).collect();
+            assert_eq!(shader_of_each_dump(&text), expected, "{names:?} {order}");
         }
     }
-    // In turns, a shader that is unrolled down to a few common lines can pass for its neighbour.
-    assert!(wrong.len() <= 1 && !wrong.contains(&"in sequence"), "{wrong:?}");
+}
+
+/// In the order of the text.
+fn shader_of_each_dump(text: &str) -> Vec<usize> {
+    let mut found = Vec::new();
+    for (shader, dumps) in Document::scan(text).unwrap().shaders.iter().enumerate() {
+        found.extend(dumps.iter().map(|dump| (dump.lines.start, shader)));
+    }
+    found.sort();
+    found.into_iter().map(|(_, shader)| shader).collect()
 }

@@ -20,8 +20,13 @@ impl Contents {
     pub fn of<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
         let mut contents = Self::default();
         for text in lines.filter_map(compared_part) {
-            contents.add_operation(text);
-            contents.shapes.add(shape_of(text));
+            if let Some(truth) = truth_value(text) {
+                contents.operations.insert(Thing::TruthValue(truth));
+                contents.shapes.insert(Thing::TruthValue(truth));
+            } else {
+                contents.add_operation(text);
+                contents.shapes.add(shape_of(text));
+            }
             contents.lines.add(text);
         }
         contents
@@ -46,6 +51,10 @@ fn compared_part(line: &str) -> Option<&str> {
     line.split_once(" = ").map(|(_, right_side)| right_side)
 }
 
+fn truth_value(text: &str) -> Option<bool> {
+    text.strip_prefix("load_const (")?.strip_suffix(')')?.parse().ok()
+}
+
 /// A hash that leaves out the numbers in `%7` and `ssa_7`.
 fn shape_of(text: &str) -> u64 {
     let mut hash = 0;
@@ -56,13 +65,24 @@ fn shape_of(text: &str) -> u64 {
     hash
 }
 
-/// A multiset: how often each thing occurs, by its hash.
+/// A multiset: how often each thing occurs.
 #[derive(Default)]
-pub struct Bag(FxHashMap<u64, u32>);
+pub struct Bag(FxHashMap<Thing, u32>);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Thing {
+    /// Folding turns any comparison into one, so it is no sign of where a dump comes from.
+    TruthValue(bool),
+    Hashed(u64),
+}
 
 impl Bag {
     fn add(&mut self, thing: impl Hash) {
-        *self.0.entry(FxBuildHasher.hash_one(thing)).or_default() += 1;
+        self.insert(Thing::Hashed(FxBuildHasher.hash_one(thing)));
+    }
+
+    fn insert(&mut self, thing: Thing) {
+        *self.0.entry(thing).or_default() += 1;
     }
 
     /// Dice's coefficient, in percent.
@@ -70,10 +90,11 @@ impl Bag {
         percent(2 * self.shared_with(other), self.total() + other.total())
     }
 
-    /// The percentage of its distinct things that the other has too.
+    /// The percentage of its distinct things that the other has too, truth values aside.
     pub fn known_to(&self, other: &Self) -> u32 {
-        let known = self.0.keys().filter(|thing| other.0.contains_key(thing)).count();
-        percent(known as u64, self.0.len() as u64)
+        let things = self.0.keys().filter(|thing| matches!(thing, Thing::Hashed(_)));
+        let known = things.clone().filter(|thing| other.0.contains_key(thing));
+        percent(known.count() as u64, things.count() as u64)
     }
 
     pub fn is_part_of(&self, other: &Self) -> bool {
