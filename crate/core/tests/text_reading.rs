@@ -30,22 +30,16 @@ fn dialects_fragments_and_figures() {
                 dump.title,
                 dump.pass.as_deref().unwrap_or("no pass")
             );
-            parsed
-                .notes
-                .iter()
-                .for_each(|note| _ = writeln!(found, "// note at {}", located(note)));
-            parsed
-                .mesa_errors
-                .iter()
-                .for_each(|error| _ = writeln!(found, "// Mesa at {}", located(error)));
-            verify(&parsed.module).iter().for_each(|fault| {
-                _ = writeln!(
-                    found,
-                    "// invalid at {}: {}",
-                    fault.span.line().unwrap(),
-                    fault.message
-                )
-            });
+            for note in &parsed.notes {
+                _ = writeln!(found, "// note at {}", located(note));
+            }
+            for error in &parsed.mesa_errors {
+                _ = writeln!(found, "// Mesa at {}", located(error));
+            }
+            for fault in verify(&parsed.module) {
+                let line = fault.span.line().unwrap();
+                _ = writeln!(found, "// invalid at {line}: {}", fault.message);
+            }
             found += &print_short(&parsed.module);
             assert_reads_back(&path.display().to_string(), &parsed.module);
         }
@@ -211,6 +205,26 @@ fn nesting_is_read_up_to_its_limit_on_a_small_stack() {
         }
     };
     std::thread::Builder::new().stack_size(512 << 10).spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_text_is_unfinished_from_its_open_function_or_after_its_last() {
+    let unfinished_from = |text: &str| Document::scan(text).unwrap().unfinished_from();
+    let whole = "impl main {\n  if ? {\n  } else {\n  }\n}\n";
+    assert_eq!(unfinished_from(whole), None);
+    assert_eq!(unfinished_from("x = 1\nuse x"), None);
+    assert_eq!(unfinished_from(&format!("{whole}impl main {{\n  loop {{\n  }}\n")), Some(6));
+    assert_eq!(unfinished_from(&format!("{whole}nir_opt_dce\nshader: MESA_SHADER_V")), Some(6));
+    assert_eq!(unfinished_from("\nimpl main { use 1 }\n"), Some(3));
+}
+
+#[test]
+fn a_call_with_its_result_reads_from_one_line_or_two() {
+    let one_line = "impl main {\n  %a = ?\n  %v = call f %a\n  use %v\n}\n";
+    let two_lines = one_line.replace("%v = call f %a", "call f %a\n  %v = @result");
+    for text in [one_line, &two_lines] {
+        assert_eq!(print_short(&read(text).unwrap().module), one_line);
+    }
 }
 
 /// Each entry is the names of the passes that ran, and the dump that the last of them printed.

@@ -74,7 +74,7 @@ fn alu_literal_bits(opcode: Opcode, slot: Slot, result: Size, operands: &[Known]
     if opcode.result().bits == 0 {
         return result.bits;
     }
-    // The result of a comparison or a conversion tells nothing, but a value beside the literal does.
+    // The result of a comparison or a conversion tells nothing, but another operand does.
     for (known, other_slot) in operands.iter().zip(opcode.inputs()) {
         if let Known::Value(size) = known
             && shares_bit_size(other_slot)

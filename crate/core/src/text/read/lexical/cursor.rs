@@ -1,7 +1,7 @@
 //! A place in one line. It always rests on a token: spaces and `/* */` are skipped after each.
 //!
-//! `sees` only looks, `eat` moves on if the thing is there, and `expect` fails if it is not. To look
-//! further ahead, copy the cursor.
+//! `sees` only looks, `eat` moves on if the thing is there, and `expect` fails if it is not.
+//! To look further ahead, copy the cursor.
 
 use std::ops::Range;
 

@@ -10,8 +10,8 @@
 //! | what follows `=` or `if` | [`right_side`] |
 //! | one kind of instruction | [`alu`], [`phi`], [`intrinsic`], [`deref`], [`tex`], [`call`] |
 //! | what instructions share | [`expression`], [`registers`], [`elision`] |
-//! | the parts of those | [`labels`], [`mnemonic`], [`operators`], [`places`], [`values`] |
-//! | operands once their sizes are known, and the names of types | [`terms`], [`types`] |
+//! | the parts of those | [`labels`], [`mnemonic`], [`operators`], [`places`] |
+//! | the names of values and types, and operands once sized | [`values`], [`types`], [`terms`] |
 //!
 //! Only [`expression`] is recursive, and it limits its depth. Open constructs are on a stack.
 

@@ -35,7 +35,10 @@ pub fn read_used_value(reader: &mut Reader, dot: Dot) -> Value {
 }
 
 fn await_definition<'a>(reader: &mut Reader<'a>, first_use: Cursor<'a>, label: Label) -> Value {
-    let value = reader.func.insts.push(Inst { label, ..Inst::new(Op::Undef, Size::NONE, []) });
+    // In a fragment no definition may come, and then this use is all that the text has of it.
+    let span = reader.span_from(first_use);
+    let placeholder = Inst { label, span, ..Inst::new(Op::Undef, Size::NONE, []) };
+    let value = reader.func.insts.push(placeholder);
     reader.names.values.insert(label, value);
     reader.names.awaited.insert(value, Awaited { first_use, shown_constant: None });
     value
