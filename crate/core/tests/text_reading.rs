@@ -30,22 +30,16 @@ fn dialects_fragments_and_figures() {
                 dump.title,
                 dump.pass.as_deref().unwrap_or("no pass")
             );
-            parsed
-                .notes
-                .iter()
-                .for_each(|note| _ = writeln!(found, "// note at {}", located(note)));
-            parsed
-                .mesa_errors
-                .iter()
-                .for_each(|error| _ = writeln!(found, "// Mesa at {}", located(error)));
-            verify(&parsed.module).iter().for_each(|fault| {
-                _ = writeln!(
-                    found,
-                    "// invalid at {}: {}",
-                    fault.span.line().unwrap(),
-                    fault.message
-                )
-            });
+            for note in &parsed.notes {
+                _ = writeln!(found, "// note at {}", located(note));
+            }
+            for error in &parsed.mesa_errors {
+                _ = writeln!(found, "// Mesa at {}", located(error));
+            }
+            for fault in verify(&parsed.module) {
+                let line = fault.span.line().unwrap();
+                _ = writeln!(found, "// invalid at {line}: {}", fault.message);
+            }
             found += &print_short(&parsed.module);
             assert_reads_back(&path.display().to_string(), &parsed.module);
         }
@@ -213,6 +207,26 @@ fn nesting_is_read_up_to_its_limit_on_a_small_stack() {
     std::thread::Builder::new().stack_size(512 << 10).spawn(work).unwrap().join().unwrap();
 }
 
+#[test]
+fn a_text_is_unfinished_from_its_open_function_or_after_its_last() {
+    let unfinished_from = |text: &str| Document::scan(text).unwrap().unfinished_from();
+    let whole = "impl main {\n  if ? {\n  } else {\n  }\n}\n";
+    assert_eq!(unfinished_from(whole), None);
+    assert_eq!(unfinished_from("x = 1\nuse x"), None);
+    assert_eq!(unfinished_from(&format!("{whole}impl main {{\n  loop {{\n  }}\n")), Some(6));
+    assert_eq!(unfinished_from(&format!("{whole}nir_opt_dce\nshader: MESA_SHADER_V")), Some(6));
+    assert_eq!(unfinished_from("\nimpl main { use 1 }\n"), Some(3));
+}
+
+#[test]
+fn a_call_with_its_result_reads_from_one_line_or_two() {
+    let one_line = "impl main {\n  %a = ?\n  %v = call f %a\n  use %v\n}\n";
+    let two_lines = one_line.replace("%v = call f %a", "call f %a\n  %v = @result");
+    for text in [one_line, &two_lines] {
+        assert_eq!(print_short(&read(text).unwrap().module), one_line);
+    }
+}
+
 /// Each entry is the names of the passes that ran, and the dump that the last of them printed.
 fn log_with_no_hash(path: &Path) -> Vec<String> {
     let mut module = read(&std::fs::read_to_string(path).unwrap()).unwrap().module;
@@ -230,13 +244,13 @@ fn log_with_no_hash(path: &Path) -> Vec<String> {
     entries
 }
 
-/// Neighbours in the corpus are much alike, such as the loops that count up and down.
+/// Neighbours in the corpus are much alike, such as the loops that count up and down. Unrolled and
+/// folded, `count-down` also has the `true` and `false` of `continue-condition`.
 #[test]
 fn shaders_with_one_header_are_told_apart_in_a_log() {
     let paths = files(&test_path("corpus/shaders"), "vars.nir");
     let logs: Vec<_> = paths.iter().map(|path| log_with_no_hash(path)).collect();
-    let mut wrong = Vec::new();
-    for pair in logs.windows(2) {
+    for (names, pair) in paths.windows(2).zip(logs.windows(2)) {
         let entries = |shader: usize| {
             pair[shader].iter().enumerate().map(move |(step, entry)| (step, shader, entry))
         };
@@ -245,19 +259,18 @@ fn shaders_with_one_header_are_told_apart_in_a_log() {
         in_turns.sort();
         for (order, log) in [("in sequence", in_sequence), ("in turns", in_turns)] {
             let text: String = log.iter().map(|(.., entry)| entry.as_str()).collect();
-            let document = Document::scan(&text).unwrap();
-            let mut found: Vec<_> = (0..)
-                .zip(&document.shaders)
-                .flat_map(|(shader, dumps)| {
-                    dumps.iter().map(move |dump| (dump.lines.start, shader))
-                })
-                .collect();
-            found.sort();
-            if !found.iter().map(|dump| dump.1).eq(log.iter().map(|entry| entry.1)) {
-                wrong.push(order);
-            }
+            let expected: Vec<_> = log.iter().map(|&(_, shader, _)| shader).collect();
+            assert_eq!(shader_of_each_dump(&text), expected, "{names:?} {order}");
         }
     }
-    // In turns, a shader that is unrolled down to a few common lines can pass for its neighbour.
-    assert!(wrong.len() <= 1 && !wrong.contains(&"in sequence"), "{wrong:?}");
+}
+
+/// In the order of the text.
+fn shader_of_each_dump(text: &str) -> Vec<usize> {
+    let mut found = Vec::new();
+    for (shader, dumps) in Document::scan(text).unwrap().shaders.iter().enumerate() {
+        found.extend(dumps.iter().map(|dump| (dump.lines.start, shader)));
+    }
+    found.sort();
+    found.into_iter().map(|(_, shader)| shader).collect()
 }
