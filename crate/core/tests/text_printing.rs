@@ -1,11 +1,10 @@
 //! Both syntaxes read back, print the same and behave the same.
 
 use phiscope_core::ir::Module;
-use phiscope_core::pipeline::Pipeline;
 use phiscope_core::text::read;
 use phiscope_core::verify::verify;
 use phiscope_testkit::generate::{Shape, program};
-use phiscope_testkit::{assert_reads_back, files, test_path};
+use phiscope_testkit::{assert_reads_back, files, pipeline, test_path};
 
 fn corpus() -> impl Iterator<Item = (String, Module)> {
     let paths = [".nir", ".log"].map(|ending| files(&test_path("corpus"), ending));
@@ -32,7 +31,7 @@ fn what_passes_make_of_the_corpus_reads_back() {
         for passes in
             ["repair_ssa, vars_to_ssa", "lower_to_gotos", "from_ssa", "full", "divergence"]
         {
-            Pipeline::parse(passes).unwrap().run(&mut module);
+            pipeline(passes).run(&mut module);
             assert_reads_back(&format!("{name} after {passes}"), &module);
         }
     }
@@ -43,7 +42,7 @@ fn generated_programs_read_back() {
     for (seed, shape) in (0..200).zip(Shape::ALL.into_iter().cycle()) {
         let mut module = program(seed, shape, 12);
         for passes in ["", "repair_ssa, vars_to_ssa", "lower_goto_ifs, from_ssa", "full"] {
-            Pipeline::parse(passes).unwrap().run(&mut module);
+            pipeline(passes).run(&mut module);
             assert_reads_back(&format!("{shape:?} {seed} after {passes}"), &module);
         }
     }

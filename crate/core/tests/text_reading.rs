@@ -7,10 +7,9 @@ use expect_test::{expect, expect_file};
 use phiscope_core::driver::Driver;
 use phiscope_core::error::Diagnostic;
 use phiscope_core::limits;
-use phiscope_core::pipeline::Pipeline;
 use phiscope_core::text::{Document, print_mesa, print_short, read};
 use phiscope_core::verify::verify;
-use phiscope_testkit::{assert_reads_back, files, test_path};
+use phiscope_testkit::{assert_reads_back, files, pipeline, test_path};
 
 fn located(diagnostic: &Diagnostic) -> String {
     format!("{}:{}: {}", diagnostic.line, diagnostic.column, diagnostic.message)
@@ -227,14 +226,24 @@ fn a_call_with_its_result_reads_from_one_line_or_two() {
     }
 }
 
+#[test]
+fn a_call_folds_into_its_assignment() {
+    let text = "impl main {\n  var x: int64_t\n  x = 1\n  x = call f x, 2\n  use x\n}\n";
+    let module = read(text).unwrap().module;
+    assert!(print_short(&module).contains("\n  x = call f x, 2\n"));
+    assert!(print_mesa(&module).contains(" = @result"));
+    assert_reads_back("a call", &module);
+}
+
 /// Each entry is the names of the passes that ran, and the dump that the last of them printed.
 fn log_with_no_hash(path: &Path) -> Vec<String> {
     let mut module = read(&std::fs::read_to_string(path).unwrap()).unwrap().module;
     module.header.retain(|line| !line.starts_with("source_"));
     let passes = "vars_to_ssa, repeat(cleanup, simplify_loops, vars_to_ssa, loop_unroll)";
-    let pipeline = Pipeline::parse(passes).unwrap();
-    let (mut driver, mut entries, mut names) =
-        (Driver::unverified(&pipeline), Vec::new(), String::new());
+    let pipeline = pipeline(passes);
+    let mut driver = Driver::unverified(&pipeline);
+    let mut entries = Vec::new();
+    let mut names = String::new();
     while let Some(step) = driver.step(&mut module) {
         _ = writeln!(names, "nir_{}", step.invocation);
         if step.changed {

@@ -17,11 +17,7 @@ pub struct Source {
 }
 
 enum Content {
-    Nir {
-        document: Document,
-        /// The line from which the text may be unfinished, counting from 1.
-        unfinished_from: Option<usize>,
-    },
+    Nir(Document),
     /// It counts as one shader with one dump.
     Translated(Translation),
 }
@@ -42,14 +38,12 @@ impl Source {
     ) -> Result<Self, Error> {
         let language = language_of(bytes, chosen)?;
         let content = if language == Language::Nir {
-            let text = String::from_utf8_lossy(bytes);
-            let document = Document::scan(&text).map_err(error_of)?;
-            Content::Nir { document, unfinished_from: unfinished_from(&text) }
+            Content::Nir(Document::scan(&String::from_utf8_lossy(bytes)).map_err(error_of)?)
         } else {
             Content::Translated(front_ends.read(language, bytes).map_err(error_of)?)
         };
         let arguments = match &content {
-            Content::Nir { .. } => Vec::new(),
+            Content::Nir(_) => Vec::new(),
             Content::Translated(translation) => translation.arguments.clone(),
         };
         Ok(Self { language, arguments, content })
@@ -62,7 +56,7 @@ impl Source {
     /// Never empty.
     pub fn shader_titles(&self) -> Vec<String> {
         match &self.content {
-            Content::Nir { document, .. } => {
+            Content::Nir(document) => {
                 document.shaders.iter().map(|dumps| dumps[0].title.clone()).collect()
             }
             Content::Translated(_) => vec![self.language.title().into()],
@@ -77,14 +71,14 @@ impl Source {
     /// At least one.
     pub fn dump_count(&self, shader: usize) -> usize {
         match &self.content {
-            Content::Nir { document, .. } => document.shaders[shader].len(),
+            Content::Nir(document) => document.shaders[shader].len(),
             Content::Translated(_) => 1,
         }
     }
 
     /// The pass that printed the dump, if the log names it.
     pub fn dump_title(&self, shader: usize, dump: usize) -> String {
-        if let Content::Nir { document, .. } = &self.content
+        if let Content::Nir(document) = &self.content
             && let Some(pass) = &document.shaders[shader][dump].pass
         {
             return pass.clone();
@@ -94,7 +88,7 @@ impl Source {
 
     pub fn parse(&self, shader: usize, dump: usize) -> Result<Dump, Error> {
         match &self.content {
-            Content::Nir { document, .. } => {
+            Content::Nir(document) => {
                 let parsed = document.parse(&document.shaders[shader][dump]).map_err(error_of)?;
                 Ok(Dump {
                     module: parsed.module,
@@ -112,32 +106,11 @@ impl Source {
 
     /// Whether an error lies where the text ends, as in a log that a crash or a copy cut off.
     pub fn is_cut_off_at(&self, error: &Error) -> bool {
-        match self.content {
-            Content::Nir { unfinished_from: Some(line), .. } => error.line as usize >= line,
-            _ => false,
-        }
+        let Content::Nir(document) = &self.content else { return false };
+        document.unfinished_from().is_some_and(|line| error.line as usize >= line)
     }
 }
 
 fn error_of(diagnostic: Diagnostic) -> Error {
     Error::at(diagnostic.line, diagnostic.column, diagnostic.message)
-}
-
-/// The last function if it is never closed, or else what follows it. Nothing, if a `}` ends the text.
-fn unfinished_from(text: &str) -> Option<usize> {
-    if text.trim_end().ends_with("\n}") {
-        return None;
-    }
-    let start = text.rfind("impl ")?;
-    let first_line = text[..start].matches('\n').count() + 1;
-    let mut opened = 0;
-    let mut closed = 0;
-    for (number, line) in (first_line..).zip(text[start..].lines()) {
-        opened += line.matches('{').count();
-        closed += line.matches('}').count();
-        if closed >= opened && line.contains('}') {
-            return Some(number + 1);
-        }
-    }
-    Some(first_line)
 }

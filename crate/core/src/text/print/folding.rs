@@ -123,7 +123,7 @@ impl Folding {
         match (&inst.op, position) {
             (Op::Load { .. }, _) => self.is_plain_access(func, inst),
             (Op::Intrinsic(_), Position::Condition) => is_any(inst) && inst.size == Size::BOOL,
-            (Op::Intrinsic(_), Position::StoredInVariable) => true,
+            (Op::Intrinsic(_) | Op::Call(_), Position::StoredInVariable) => true,
             // The target's indices are read first, so they must not see the effect.
             (Op::Intrinsic(_), Position::Stored) => inst.effect() != Effect::Writes,
             (Op::Alu(opcode, flags), Position::PartlyStored) => {

@@ -9,6 +9,12 @@ pub fn is_call_keyword(word: &str) -> bool {
     matches!(word, "call" | "use" | "print") || word.starts_with("cmat_call_")
 }
 
+/// After `call`. In a textbook's `call p, 2` the number is no argument, so that stays opaque.
+pub fn sees_callee(mut at: Cursor) -> bool {
+    at.word();
+    !at.until_space().ends_with(',')
+}
+
 /// The instruction has no result.
 pub fn read_call(reader: &mut Reader) -> Read<Inst> {
     let callee = match reader.at.word() {

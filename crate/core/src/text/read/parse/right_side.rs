@@ -1,7 +1,7 @@
 //! What stands after `=` or after `if`: an operation as Mesa writes it, or an expression.
 
 use super::alu::read_alu;
-use super::call::read_call;
+use super::call::{read_call, sees_callee};
 use super::deref::read_deref;
 use super::expression::read_expression;
 use super::intrinsic::{read_intrinsic, sees_intrinsic};
@@ -181,7 +181,7 @@ fn read_operation(reader: &mut Reader, size: Option<Size>, name: Option<Name>) -
             reader.at.fail("a phi defines a value, so its name starts with `%`")
         }
         "phi" => read_phi(reader, size),
-        "call" if name.is_some() => Ok(Inst { size: size_or_word, ..read_call(reader)? }),
+        "call" if sees_callee(reader.at) => Ok(Inst { size: size_or_word, ..read_call(reader)? }),
         "load_const" => {
             reader.at.word();
             Literal::read_mesa(&mut reader.at)?.to_inst(size_or_word, Scalar::Int)
