@@ -1,17 +1,17 @@
 // Files and the clipboard.
-import type { Tell } from './news.ts';
+import type { Send } from './messages.ts';
 
 /** One byte past the engine's limit, so that it gives its own refusal. */
 const MOST_BYTES = (64 << 20) + 1;
 /** Browsers refuse larger canvases. */
 const CANVAS = { side: 16_384, area: 64 << 20 };
 
-export function watchFiles(send: Tell) {
+export function watchFiles(send: Send) {
   const open = (file: File | undefined) => {
     if (!file) return;
     read(file).then(
-      (source) => send({ source, file: file.name }),
-      () => send({ notice: `${file.name} cannot be read.` }),
+      (source) => send({ kind: 'file', source, name: file.name }),
+      () => send({ kind: 'notice', text: `${file.name} cannot be read.` }),
     );
   };
   const onFiles = (event: Event, data: DataTransfer | null) => {
@@ -32,7 +32,7 @@ export function watchFiles(send: Tell) {
       target instanceof Element &&
       target.closest('input:not([type=checkbox], [type=file]), textarea, .cm-editor, dialog');
     const text = clipboardData?.getData('text');
-    if (text && !isTyping) send({ source: new TextEncoder().encode(text) });
+    if (text && !isTyping) send({ kind: 'paste', source: new TextEncoder().encode(text) });
   });
 }
 

@@ -1,11 +1,11 @@
-// All that the Rust side asks of the browser. web/src/services/host.rs declares the same methods.
+// All that the Rust side asks of the browser. web/src/browser/host.rs declares the same methods.
 import { Editor, type OnChange, handOnBeforeLeaving } from './editor/editor.ts';
 import { copy, download, downloadPng, watchFiles } from './files.ts';
 import { closeMenusOnLeaving, keepKeysAfterClicks, toggleTheme } from './chrome.ts';
 import * as library from './library.ts';
-import type { Tell } from './news.ts';
-import * as keeper from './storage/keeper.ts';
-import * as shelf from './storage/shelf.ts';
+import type { Send } from './messages.ts';
+import * as drafts from './storage/list.ts';
+import * as session from './storage/session.ts';
 import { Line, spirvToText } from './workers.ts';
 
 export async function createHost(compiled: Promise<WebAssembly.Module>) {
@@ -14,25 +14,25 @@ export async function createHost(compiled: Promise<WebAssembly.Module>) {
   keepKeysAfterClicks();
   return {
     catalog,
-    isEmbedded: keeper.isEmbedded,
+    isEmbedded: session.isEmbedded,
     site: new URL('.', location.href).href,
     worker: (onReply: (reply: Uint8Array | string) => void) => new Line(module, onReply),
     editor: (parent: HTMLElement, onChange: OnChange) => new Editor(parent, onChange),
-    watch(send: Tell, catchUp: () => void) {
+    watch(send: Send, makeLink: session.MakeLink, catchUp: () => void) {
       // First and in this order, so that the listeners below find the last key typed.
       handOnBeforeLeaving();
       for (const way of ['beforeunload', 'pagehide', 'visibilitychange']) {
         addEventListener(way, catchUp, true);
       }
       watchFiles(send);
-      keeper.watch(send);
+      session.watch(send, makeLink);
     },
     example: library.example,
     lesson: library.lesson,
-    remember: keeper.remember,
-    openDraft: shelf.open,
-    removeDraft: shelf.remove,
-    undeleteDraft: shelf.undelete,
+    remember: session.remember,
+    openDraft: drafts.open,
+    removeDraft: drafts.remove,
+    undeleteDraft: drafts.undelete,
     spirvToText,
     copy,
     download,

@@ -1,32 +1,15 @@
 // A lesson's Markdown, cut into pages. docs/teaching.md describes the format, and
-// crate/phiscope/src/lesson reads what is inside the fences.
+// crate/protocol/src/lesson reads what is inside the fences.
 import MarkdownIt from 'markdown-it';
+import type { Fenced, ParsedLesson, ParsedPage } from './messages.ts';
 
-interface Fenced {
-  /** That of the opening fence, counting from 1. */
-  line: number;
-  text: string;
-}
-
-interface Page {
-  html: string;
-  blocks: { program?: Fenced; show: Fenced };
-}
-
-interface Lesson {
-  title: string;
-  pages: Page[];
-  /** The other code blocks, among which a misspelt fence would be. */
-  others: (Fenced & { word: string })[];
-}
-
-export function parseLesson(text: string): Lesson {
+export function parseLesson(text: string): ParsedLesson {
   // Raw HTML is off, so that whatever a lesson holds stays text.
   const markdown = new MarkdownIt({ html: false, typographer: true });
   const tokens = markdown.parse(text.replace(/^\ufeff/, ''), {});
   const title = tokens[0]?.tag === 'h1' ? (tokens.splice(0, 3)[1]?.content ?? '') : 'Lesson';
-  const cut: { blocks: Page['blocks']; prose: typeof tokens }[] = [];
-  const others: Lesson['others'] = [];
+  const cut: { blocks: ParsedPage['blocks']; prose: typeof tokens }[] = [];
+  const others: ParsedLesson['others'] = [];
   let prose: typeof tokens = [];
   let program: Fenced | undefined;
   for (const token of tokens) {

@@ -1,4 +1,5 @@
 // The examples and lessons under public/.
+import type { ParsedLesson } from './messages.ts';
 
 /** The server is asked each time, as a teacher edits these files and reloads. */
 async function fetchText(path: string): Promise<string> {
@@ -16,9 +17,8 @@ export function example(file: string): Promise<string> {
   return fetchText(`examples/${file}`);
 }
 
-/** As JSON. */
-export async function lesson(name: string): Promise<string> {
+export async function lesson(name: string): Promise<ParsedLesson> {
   const markdown = fetchText(`lessons/${encodeURIComponent(name)}.md`);
   const [{ parseLesson }, text] = await Promise.all([import('./lesson.ts'), markdown]);
-  return JSON.stringify({ name, ...parseLesson(text) });
+  return parseLesson(text);
 }

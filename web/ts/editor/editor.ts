@@ -9,11 +9,11 @@ import {
 } from '@codemirror/commands';
 import { Annotation, EditorState, type StateEffect } from '@codemirror/state';
 import { EditorView, type ViewUpdate, keymap, lineNumbers, placeholder } from '@codemirror/view';
+import type { Edit, Marks } from '../messages.ts';
 import { highlighting } from './highlighting.ts';
-import { type Marks, decorate, marksField, position, replaceMarks } from './marks.ts';
+import { decorate, marksField, position, replaceMarks } from './marks.ts';
 
-/** `isWhole` says that a paste replaced all of the text. `loaded` names the text that was edited. */
-export type OnChange = (text: string, isWhole: boolean, loaded: number) => void;
+export type OnChange = (edit: Edit) => void;
 
 /** In a longer text, typing is handed on only when it pauses. */
 const PROMPT_LENGTH = 100_000;
@@ -60,8 +60,7 @@ export class Editor {
     });
   }
 
-  setMarks(json: string) {
-    const marks = JSON.parse(json) as Marks;
+  setMarks(marks: Marks) {
     const { doc } = this.#view.state;
     const effects: StateEffect<unknown>[] = [replaceMarks.of(decorate(doc, marks))];
     const wanted = marks.lit[0] ?? marks.errors[0]?.line;
@@ -111,7 +110,7 @@ export class Editor {
     const isCut = 2 * (to - from) > startState.doc.length;
     if (isCut) handOn();
     clearTimeout(pause);
-    waiting = () => this.#onChange(state.doc.toString(), isWhole, loaded);
+    waiting = () => this.#onChange({ text: state.doc.toString(), isWhole, loaded });
     if (isWhole || isCut || state.doc.length < PROMPT_LENGTH) handOn();
     else pause = window.setTimeout(handOn, PAUSE_MS);
   }

@@ -1,19 +1,7 @@
 // Errors and notes under their lines, and the lines of the selected value.
 import { type Range, StateEffect, StateField, type Text } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView } from '@codemirror/view';
-
-interface Remark {
-  line: number;
-  column: number;
-  message: string;
-}
-
-export interface Marks {
-  errors: Remark[];
-  notes: Remark[];
-  /** The lines of the selected value: its definition first. */
-  lit: number[];
-}
+import type { Marks } from '../messages.ts';
 
 export const replaceMarks = StateEffect.define<DecorationSet>();
 

@@ -1,5 +1,6 @@
 // Drafts as IndexedDB holds them. This is stored data: docs/links-and-limits.md has the format.
 import { type UseStore, createStore, del, entries, get, promisifyRequest, set } from 'idb-keyval';
+import { type Source, fromBytes, isSame, toBytes } from './source.ts';
 
 export interface Summary {
   title: string;
@@ -43,24 +44,22 @@ export const readSummary = (id: string) => using(({ summaries }) => get<Summary>
 export const writeSummary = (id: string, summary: Summary) =>
   using(({ summaries }) => set(id, summary, summaries));
 
-export const readSource = (id: string) => using(({ sources }) => get<Uint8Array>(id, sources));
-
-export async function readText(id: string): Promise<string | undefined> {
-  const source = await readSource(id);
-  return source && decode(source);
+export async function readSource(id: string): Promise<Source | undefined> {
+  const bytes = await using(({ sources }) => get<Uint8Array>(id, sources));
+  return bytes && fromBytes(bytes);
 }
 
 /**
- * Stores `text`, unless the draft holds some other text than `seen`. Comparing and writing are one
+ * Stores `source`, unless the draft holds some other one than `seen`. Comparing and writing are one
  * transaction, so no tab can come between them. Returns whether it is stored.
  */
-export async function replaceText(id: string, seen: string | undefined, text: string) {
+export async function replaceSource(id: string, seen: Source | undefined, source: Source) {
   const compareAndPut = async (store: IDBObjectStore) => {
-    const source = await promisifyRequest(store.get(id) as IDBRequest<Uint8Array | undefined>);
-    const stored = source && decode(source);
-    if (stored === text) return true;
-    if (stored !== undefined && stored !== seen) return false;
-    store.put(new TextEncoder().encode(text), id);
+    const bytes = await promisifyRequest(store.get(id) as IDBRequest<Uint8Array | undefined>);
+    const stored = bytes && fromBytes(bytes);
+    if (isSame(stored, source)) return true;
+    if (stored !== undefined && !isSame(stored, seen)) return false;
+    store.put(toBytes(source), id);
     return true;
   };
   const [isStored] = await using(({ sources }) =>
@@ -76,8 +75,4 @@ export function remove(id: string) {
     await del(id, summaries);
     await del(id, sources);
   });
-}
-
-export function decode(source: Uint8Array): string {
-  return new TextDecoder('utf-8', { ignoreBOM: true }).decode(source);
 }

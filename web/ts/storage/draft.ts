@@ -3,17 +3,17 @@
 import * as database from './database.ts';
 import { fingerprint } from './fingerprint.ts';
 import { newId } from './ids.ts';
+import { type Source, isSame, toBytes } from './source.ts';
 
 /** Its `isRefused` is left out while that is not known. */
 export interface Version extends database.Summary {
-  text: string;
+  source: Source;
 }
 
-/** Plain data, so that the journal can hold it. */
 export interface Draft {
   id: string;
   /** What the draft held when this tab last read or wrote it. A new draft has none. */
-  base?: { text: string; settings?: string };
+  base?: { source: Source; settings?: string };
   /** What is yet to be stored. */
   wanted?: Version;
 }
@@ -33,11 +33,12 @@ function typedPart(settings: string): string {
 
 export function isEdit({ base }: Draft, version: Version): boolean {
   if (base?.settings === undefined) return true;
-  return base.text !== version.text || typedPart(base.settings) !== typedPart(version.settings);
+  if (!isSame(base.source, version.source)) return true;
+  return typedPart(base.settings) !== typedPart(version.settings);
 }
 
-export function sizeOf({ text }: Version): number {
-  return new Blob([text]).size;
+export function sizeOf({ source }: Version): number {
+  return toBytes(source).length;
 }
 
 /** It may give the draft another id. After a failure, it can be called again. */
@@ -45,16 +46,16 @@ export async function store(draft: Draft, version: Version) {
   if (!draft.base) draft.id = (await findTwin(version)) ?? draft.id;
   const old = await database.readSummary(draft.id);
   const isSeen = !old || seenSettings.has(draft.id + typedPart(old.settings));
-  const { text, title, settings, file, savedAt } = version;
+  const { source, title, settings, file, savedAt } = version;
 
   if (!isEdit(draft, version)) {
-    if (!isSeen || (await database.readText(draft.id)) !== text) return;
-  } else if (!isSeen || !(await database.replaceText(draft.id, draft.base?.text, text))) {
+    if (!isSeen || !isSame(await database.readSource(draft.id), source)) return;
+  } else if (!isSeen || !(await database.replaceSource(draft.id, draft.base?.source, source))) {
     draft.id = newId();
     draft.base = undefined;
     return store(draft, version);
   }
-  draft.base = { text, settings: draft.base?.settings };
+  draft.base = { source, settings: draft.base?.settings };
 
   const isRefused = version.isRefused ?? old?.isRefused;
   const size = sizeOf(version);
@@ -63,7 +64,7 @@ export async function store(draft: Draft, version: Version) {
     settings,
     file,
     size,
-    fingerprint: fingerprint(text),
+    fingerprint: fingerprint(source),
     isRefused,
     savedAt,
   });
@@ -73,11 +74,11 @@ export async function store(draft: Draft, version: Version) {
 
 /** A draft that holds the very same, as after pasting a dump twice or undoing a paste. */
 async function findTwin(version: Version): Promise<string | undefined> {
-  const wanted = fingerprint(version.text);
+  const wanted = fingerprint(version.source);
   for (const [id, summary] of await database.allSummaries()) {
     if (summary.fingerprint !== wanted || summary.file !== version.file) continue;
     if (typedPart(summary.settings) !== typedPart(version.settings)) continue;
-    if ((await database.readText(id)) !== version.text) continue;
+    if (!isSame(await database.readSource(id), version.source)) continue;
     noteSeen(id, summary.settings);
     return id;
   }

@@ -1,20 +1,21 @@
 // The list of drafts: showing it, opening one, deleting one, and undoing that.
-import type { Tell } from '../news.ts';
+import type { DraftRow, Send } from '../messages.ts';
 import * as database from './database.ts';
 import { type Draft, noteSeen, sizeOf } from './draft.ts';
 import { fingerprint } from './fingerprint.ts';
 import * as saving from './saving.ts';
+import { type Source, toBytes } from './source.ts';
 
 interface Row {
   id: string;
   summary: database.Summary;
-  standing: 'stored' | 'unstored' | 'deleted';
+  status: DraftRow['status'];
 }
 
 export interface Contents {
   /** The draft that edits go to. */
   id: string;
-  source: Uint8Array;
+  source: Source;
   summary: database.Summary;
 }
 
@@ -24,41 +25,41 @@ const UNDO_MS = 60_000;
 const deleted = new Map<string, Contents>();
 /** The drafts that the browser has refused, by the id of their row. */
 const unstoredRows = new Map<string, Draft>();
-let tell: Tell;
+let send: Send;
 let listings = 0;
 
-export function watch(send: Tell) {
-  tell = send;
-  saving.onAttempt(() => void list());
+export function watch(sender: Send) {
+  send = sender;
+  saving.onAttempt(() => void refresh());
   // Another tab may have changed the list.
-  const refresh = () => void saving.recover().then(list);
-  addEventListener('focus', refresh);
+  const recover = () => void saving.recover().then(refresh);
+  addEventListener('focus', recover);
   addEventListener(
     'toggle',
     ({ target }) => {
-      if (target instanceof Element && target.matches('.menu[open]')) refresh();
+      if (target instanceof Element && target.matches('.menu[open]')) recover();
     },
     true,
   );
 }
 
-export async function list() {
+export async function refresh() {
   const listing = ++listings;
   const described = (await rows()).map(describe);
-  if (listing === listings) tell({ drafts: JSON.stringify(described) });
+  if (listing === listings) send({ kind: 'drafts', drafts: described });
 }
 
 /** The id of the row to start from. */
 export async function newest(): Promise<string | undefined> {
   const all = await rows();
-  return all.find(({ standing, summary }) => standing !== 'deleted' && !summary.isRefused)?.id;
+  return all.find(({ status, summary }) => status !== 'deleted' && !summary.isRefused)?.id;
 }
 
 /** The id of a row that has the text with this fingerprint. */
 export async function holding(wanted: string | undefined): Promise<string | undefined> {
   if (wanted === undefined) return undefined;
   const all = await rows();
-  return all.find((row) => row.standing !== 'deleted' && row.summary.fingerprint === wanted)?.id;
+  return all.find((row) => row.status !== 'deleted' && row.summary.fingerprint === wanted)?.id;
 }
 
 /** `id` is that of a row, or of a draft. */
@@ -67,8 +68,7 @@ export async function read(id: string): Promise<Contents | undefined> {
   await saving.flush();
   const waiting = chosen ?? saving.unstored().find((draft) => draft.id === id);
   if (waiting?.wanted) {
-    const source = new TextEncoder().encode(waiting.wanted.text);
-    return { id: waiting.id, source, summary: waiting.wanted };
+    return { id: waiting.id, source: waiting.wanted.source, summary: waiting.wanted };
   }
   return readStored(chosen?.id ?? id).catch(() => undefined);
 }
@@ -76,10 +76,11 @@ export async function read(id: string): Promise<Contents | undefined> {
 export async function open(id: string) {
   const chosen = unstoredRows.has(id) ? read(id) : saving.flush().then(() => readStored(id));
   const contents = await chosen.catch(() => undefined);
-  if (!contents) return tell({ notice: 'That draft cannot be read just now, or it was deleted.' });
+  if (!contents)
+    return send({ kind: 'notice', text: 'That draft cannot be read just now, or it was deleted.' });
   const { source, summary } = contents;
-  const visit = JSON.stringify({ draft: contents.id, file: summary.file });
-  tell({ source, settings: summary.settings, visit });
+  const origin = { draft: contents.id, file: summary.file };
+  send({ kind: 'draft', source: toBytes(source), settings: summary.settings, origin });
 }
 
 export async function remove(id: string) {
@@ -87,33 +88,32 @@ export async function remove(id: string) {
     const waiting = unstoredRows.get(id);
     await saving.flush();
     const contents = await (waiting ? read(id) : readStored(id));
-    if (!contents) return await list();
+    if (!contents) return await refresh();
     if (waiting?.wanted) saving.drop(waiting);
     else await database.remove(contents.id);
     deleted.set(id, contents);
     setTimeout(() => {
       if (deleted.get(id) === contents) deleted.delete(id);
-      void list();
+      void refresh();
     }, UNDO_MS);
   } catch {
-    tell({ notice: 'This browser would not delete the draft. Try again later.' });
+    send({ kind: 'notice', text: 'This browser would not delete the draft. Try again later.' });
   }
-  await list();
+  await refresh();
 }
 
 export async function undelete(id: string) {
   const contents = deleted.get(id);
   if (!contents) return;
   deleted.delete(id);
-  const text = database.decode(contents.source);
-  saving.save({ id: contents.id }, { ...contents.summary, text });
+  saving.save({ id: contents.id }, { ...contents.summary, source: contents.source });
   await saving.flush();
 }
 
 async function readStored(id: string): Promise<Contents | undefined> {
   const summary = await database.readSummary(id);
   const source = await database.readSource(id);
-  if (!summary || !source) return undefined;
+  if (!summary || source === undefined) return undefined;
   noteSeen(id, summary.settings);
   return { id, source, summary };
 }
@@ -121,18 +121,18 @@ async function readStored(id: string): Promise<Contents | undefined> {
 /** The newest first. */
 async function rows(): Promise<Row[]> {
   const stored = await database.allSummaries().catch(() => []);
-  const all: Row[] = stored.map(([id, summary]) => ({ id, summary, standing: 'stored' }));
+  const all: Row[] = stored.map(([id, summary]) => ({ id, summary, status: 'stored' }));
   for (const [id, { summary }] of deleted) {
-    if (!all.some((row) => row.id === id)) all.push({ id, summary, standing: 'deleted' });
+    if (!all.some((row) => row.id === id)) all.push({ id, summary, status: 'deleted' });
   }
   for (const draft of saving.unstored()) {
     if (!draft.wanted) continue;
     const summary = {
       ...draft.wanted,
       size: sizeOf(draft.wanted),
-      fingerprint: fingerprint(draft.wanted.text),
+      fingerprint: fingerprint(draft.wanted.source),
     };
-    all.push({ id: rowOf(draft), summary, standing: 'unstored' });
+    all.push({ id: rowOf(draft), summary, status: 'unstored' });
   }
   return all.sort((a, b) => b.summary.savedAt - a.summary.savedAt);
 }
@@ -145,14 +145,13 @@ function rowOf(draft: Draft): string {
   return id;
 }
 
-/** As `Draft` in web/src/model/library.rs. */
-function describe({ id, summary, standing }: Row) {
+function describe({ id, summary, status }: Row): DraftRow {
   const { title, file, savedAt, size } = summary;
   const time = new Date(savedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
   const details = [time];
   if (size !== undefined) details.push(sizeInWords(size));
   if (file !== undefined) details.push(title);
-  return { id, title: file ?? title, detail: details.join(' · '), standing };
+  return { id, title: file ?? title, detail: details.join(' · '), status };
 }
 
 function sizeInWords(bytes: number): string {

@@ -1,0 +1,158 @@
+//! Where the camera goes by itself, as the scene or the viewport changes.
+
+use phiscope_protocol::scene::{Bounds, Change, Node, Scene};
+
+use super::camera::{Camera, READABLE};
+use super::geometry::{Size, centre};
+use crate::shared::Shared;
+
+/// What the camera is to show.
+#[derive(Clone, PartialEq)]
+pub struct Guide {
+    pub scene: Shared<Scene>,
+    pub subject: Subject,
+    /// The block to bring into sight.
+    pub anchor: Option<u32>,
+    /// The block to keep in its place on the screen.
+    pub selected: Option<u32>,
+    /// A lesson's. When this changes, the camera starts afresh.
+    pub page: Option<usize>,
+    pub is_enlarged: bool,
+}
+
+/// What a scene is of. Scenes morph into each other only while this stays the same.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subject {
+    pub program: u32,
+    pub shader: usize,
+    pub function: String,
+}
+
+#[derive(Default)]
+pub struct Framing {
+    pub camera: Camera,
+    /// Until the user moves the camera, it frames each scene by itself.
+    pub is_steered: bool,
+}
+
+const PHONE_WIDTH: f64 = 500.0;
+/// The words below the graph grow and shrink, and the picture should not stir for a line or two.
+const SLIGHT_RESIZE: f64 = 60.0;
+/// Of the blocks in sight, so many are looked for in the next scene.
+const CANDIDATES: usize = 32;
+
+impl Guide {
+    /// Whether the scene before has nothing to do with this one's picture.
+    pub fn starts_afresh(&self, old: &Self) -> bool {
+        self.subject != old.subject || self.is_enlarged != old.is_enlarged
+    }
+
+    fn largest_scale(&self) -> f64 {
+        if self.is_enlarged { 2.2 } else { 1.15 }
+    }
+}
+
+impl Framing {
+    pub fn change(&mut self, old: &Guide, new: &Guide) {
+        if new.starts_afresh(old) {
+            self.is_steered = false;
+            self.frame(new);
+        } else if new.scene != old.scene {
+            self.follow(&old.scene, new);
+        }
+        if new.page != old.page {
+            self.is_steered = false;
+            self.frame(new);
+            self.reveal_changes(&new.scene);
+        }
+        if new.anchor != old.anchor || new.page != old.page {
+            self.reveal_anchor(new);
+        }
+    }
+
+    pub fn resize(&mut self, size: Size, guide: &Guide) {
+        let old = self.camera.size;
+        self.camera.size = size;
+        let is_as_wide = old.width == size.width;
+        let is_slight = is_as_wide && (old.height - size.height).abs() < SLIGHT_RESIZE;
+        let is_held = is_as_wide && guide.selected.is_some() && guide.page.is_none();
+        if self.is_steered || is_slight || is_held {
+            self.camera.pan((size.width - old.width) / 2.0, 0.0);
+        } else {
+            self.frame(guide);
+            self.reveal_changes(&guide.scene);
+        }
+        self.reveal_anchor(guide);
+    }
+
+    /// All of the scene, however small that makes it.
+    pub fn fit(&mut self, guide: &Guide) {
+        self.camera.frame(&guide.scene, 0.0, guide.largest_scale());
+    }
+
+    /// As much of the scene as can be read.
+    fn frame(&mut self, guide: &Guide) {
+        let least = if self.camera.size.width < PHONE_WIDTH {
+            0.6
+        } else if guide.is_enlarged {
+            1.4 * READABLE
+        } else {
+            READABLE
+        };
+        self.camera.frame(&guide.scene, least, guide.largest_scale());
+    }
+
+    /// Keeps the selected block, or else the one nearest the middle, where it was on the screen.
+    fn follow(&mut self, old: &Scene, guide: &Guide) {
+        if !self.is_steered && guide.selected.is_none() {
+            self.frame(guide);
+            self.reveal_changes(&guide.scene);
+            self.reveal_anchor(guide);
+            return;
+        }
+        let seen = self.camera.area(0.0);
+        let mut in_sight: Vec<_> =
+            old.nodes.iter().filter(|node| node.bounds.meets(seen)).collect();
+        in_sight.sort_by_key(|node| {
+            let is_selected = Some(node.key) == guide.selected;
+            (!is_selected, centre(node.bounds).distance(centre(seen)) as u32)
+        });
+        for node in in_sight.iter().take(CANDIDATES) {
+            if let Some(bounds) = bounds_of(&guide.scene, node.key) {
+                self.camera.follow(node.bounds, bounds);
+                return;
+            }
+        }
+        self.frame(guide);
+    }
+
+    /// A step whose changes are all out of sight would seem to do nothing. Phis come first.
+    fn reveal_changes(&mut self, scene: &Scene) {
+        let with_phi = scene.nodes.iter().find(|node| has_changed_phi(node));
+        let changed = with_phi.or_else(|| scene.nodes.iter().find(|node| has_changed(node)));
+        if let Some(node) = changed {
+            self.camera.reveal(node.bounds);
+        }
+    }
+
+    fn reveal_anchor(&mut self, guide: &Guide) {
+        if self.camera.is_measured()
+            && let Some(anchor) = guide.anchor
+            && let Some(bounds) = bounds_of(&guide.scene, anchor)
+        {
+            self.camera.reveal(bounds);
+        }
+    }
+}
+
+fn bounds_of(scene: &Scene, key: u32) -> Option<Bounds> {
+    scene.nodes.iter().find(|node| node.key == key).map(|node| node.bounds)
+}
+
+fn has_changed(node: &Node) -> bool {
+    node.rows.iter().any(|row| row.change != Change::Same)
+}
+
+fn has_changed_phi(node: &Node) -> bool {
+    node.rows.iter().any(|row| row.is_phi && row.change != Change::Same)
+}
