@@ -134,7 +134,8 @@ export class Playground {
       const found: Record<string, string[]> = {};
       for (const row of document.querySelectorAll(`.viewport ${selector}`)) {
         const block = row.closest<SVGElement>('[data-block]')!.dataset.block!;
-        (found[block] ??= []).push(row.querySelector('.def')!.textContent!);
+        found[block] ??= [];
+        found[block].push(row.querySelector('.def')!.textContent!);
       }
       return found;
     }, selector);

@@ -21,7 +21,11 @@ for (const seed of seeds(3)) {
     for (const tab of tabs) await tab.open();
 
     const words: string[] = [];
-    const newWord = () => `word${words.push(`word${words.length + 1}.`)}.`;
+    const newWord = () => {
+      const word = `word${words.length + 1}.`;
+      words.push(word);
+      return word;
+    };
     const program = () => `A: x = 1 // ${newWord()}\n goto B or C\nB: x = 2\nC: use x`;
     const type = async (tab: Playground) => {
       await tab.find('.cm-content').focus();

@@ -114,7 +114,8 @@ function write() {
   timer = undefined;
   if (!pending) return;
   const address = pending;
-  const id = (shownId ??= newId());
+  shownId ??= newId();
+  const id = shownId;
   const isWritten =
     !isTravelling &&
     call(() => {
