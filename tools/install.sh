@@ -45,6 +45,17 @@ need_wasm_tools() {
   fi
 }
 
+need_trunk() {
+  if [[ "$(trunk --version 2>/dev/null)" == "trunk 0.21."* ]]; then
+    return
+  elif has micromamba; then
+    from_conda trunk=0.21.14
+  else
+    cargo install trunk --version 0.21.14 --locked --debug --root .tools
+    hash -r
+  fi
+}
+
 need_wasm_pack() {
   if has wasm-pack; then
     return

@@ -155,7 +155,9 @@ test('a crashed worker loses nothing', async ({ app }) => {
   await app.open();
   await app.page
     .workers()[0]
-    .evaluate(() => void (self.onmessage = () => self.postMessage('boom')));
+    .evaluate(
+      () => void (self.onmessage = () => self.postMessage({ kind: 'crash', message: 'boom' })),
+    );
   await app.press('ArrowRight');
   await expect(app.find('.banner')).toContainText('your text is safe');
   await app.press('ArrowRight');

@@ -1,24 +1,30 @@
 // What web/build.ts supplies.
 
-declare const WASM_FILE: string;
+/** A hash of all wasm modules of one build. */
+declare const RELEASE: string;
 declare const WORKER_FILE: string;
-declare const SPIRV_WASM_FILE: string;
 declare const SPIRV_WORKER_FILE: string;
 
+/** The module's address, relative to the script that imports it. */
+declare module '*.wasm' {
+  const file: string;
+  export default file;
+}
+
 declare module 'phiscope-web' {
-  export default function init(options: {
-    module_or_path: WebAssembly.Module | Promise<WebAssembly.Module>;
-  }): Promise<unknown>;
-  export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+  export default function init(options: { module_or_path: URL }): Promise<unknown>;
   export function start_page(host: object): void;
   export function link_fragment(settings: string, source: string): string;
+}
+
+declare module 'built/phiscope-worker.js' {
+  export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
   export class Answerer {
-    constructor(onPanic: (message: string) => void);
-    answer(request: Uint8Array, send: (reply: Uint8Array) => void): void;
+    answer(request: Uint8Array): void;
   }
 }
 
-declare module 'phiscope-web-spirv' {
+declare module 'built/phiscope-web-spirv.js' {
   export default function init(options: { module_or_path: string }): Promise<unknown>;
   export function spirv_to_text(bytes: Uint8Array): string;
 }

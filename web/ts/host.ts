@@ -6,17 +6,17 @@ import * as library from './library.ts';
 import type { Tell } from './news.ts';
 import * as keeper from './storage/keeper.ts';
 import * as shelf from './storage/shelf.ts';
-import { Line, spirvToText } from './workers.ts';
+import { Line, type OnCrash, type OnReply, spirvToText } from './workers.ts';
 
-export async function createHost(compiled: Promise<WebAssembly.Module>) {
-  const [module, catalog] = await Promise.all([compiled, library.catalog()]);
+export async function createHost() {
+  const catalog = await library.catalog();
   closeMenusOnLeaving();
   keepKeysAfterClicks();
   return {
     catalog,
     isEmbedded: keeper.isEmbedded,
     site: new URL('.', location.href).href,
-    worker: (onReply: (reply: Uint8Array | string) => void) => new Line(module, onReply),
+    worker: (onReply: OnReply, onCrash: OnCrash) => new Line(onReply, onCrash),
     editor: (parent: HTMLElement, onChange: OnChange) => new Editor(parent, onChange),
     watch(send: Tell, catchUp: () => void) {
       // First and in this order, so that the listeners below find the last key typed.

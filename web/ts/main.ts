@@ -1,10 +1,13 @@
-// The page's entry. It compiles the one wasm module, which the workers share.
+// The page's entry.
+import wasmFile from 'built/phiscope-web_bg.wasm';
 import init, { start_page } from 'phiscope-web';
 import { createHost } from './host.ts';
+import { startWorkerAhead } from './workers.ts';
 
 try {
-  const compiled = WebAssembly.compileStreaming(fetch(new URL(WASM_FILE, import.meta.url)));
-  const [host] = await Promise.all([createHost(compiled), init({ module_or_path: compiled })]);
+  startWorkerAhead();
+  const wasm = new URL(wasmFile, import.meta.url);
+  const [host] = await Promise.all([createHost(), init({ module_or_path: wasm })]);
   document.body.replaceChildren();
   start_page(host);
 } catch (error) {

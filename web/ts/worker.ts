@@ -1,14 +1,22 @@
-// A worker's entry. The first message is the compiled module, and the rest are requests.
-import { Answerer, initSync } from 'phiscope-web';
+// A worker's entry. The page sends it the compiled module, and then requests.
+import { Answerer, initSync } from 'built/phiscope-worker.js';
+import { type ToWorker, sendReady } from './worker-messages.ts';
 
-let answerer: Answerer | undefined;
+let answerer: Answerer;
 
-self.onmessage = ({ data }: MessageEvent<WebAssembly.Module | Uint8Array>) => {
-  if (data instanceof Uint8Array) {
-    answerer?.answer(data, (reply) => self.postMessage(reply, { transfer: [reply.buffer] }));
-  } else {
-    // The benchmarks read how much memory a worker has come to hold.
-    Object.assign(self, { wasmMemory: initSync({ module: data }).memory });
-    answerer = new Answerer((panic) => self.postMessage(panic));
+self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
+  switch (data.kind) {
+    case 'start':
+      return start(data.module);
+    case 'request':
+      return answerer.answer(data.bytes);
   }
 };
+
+function start(module: WebAssembly.Module) {
+  const { memory } = initSync({ module });
+  // The benchmarks read how much memory a worker has come to hold.
+  Object.assign(self, { wasmMemory: memory });
+  answerer = new Answerer();
+  sendReady();
+}

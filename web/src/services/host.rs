@@ -15,7 +15,7 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn site(this: &Host) -> String;
     #[wasm_bindgen(method)]
-    pub fn worker(this: &Host, on_reply: &JsValue) -> Line;
+    pub fn worker(this: &Host, on_reply: &JsValue, on_crash: &JsValue) -> Line;
     #[wasm_bindgen(method)]
     pub fn editor(this: &Host, parent: &web_sys::Element, on_change: &JsValue) -> Editor;
     #[wasm_bindgen(method)]

@@ -4,7 +4,6 @@
 use std::rc::Rc;
 
 use gloo_timers::callback::Timeout;
-use js_sys::Uint8Array;
 use phiscope::studio::{Reply, Request, State, Work};
 use wasm_bindgen::prelude::*;
 use yew::Callback;
@@ -27,7 +26,8 @@ pub struct Worker {
 struct Running {
     line: Line,
     source: Option<Rc<[u8]>>,
-    _on_reply: Closure<dyn Fn(JsValue)>,
+    _on_reply: Closure<dyn Fn(Vec<u8>)>,
+    _on_crash: Closure<dyn Fn(String)>,
 }
 
 pub enum Signal {
@@ -58,14 +58,14 @@ impl Worker {
     pub fn start(&mut self) {
         self.running.get_or_insert_with(|| {
             let signal = self.signal.clone();
-            let on_reply = Closure::new(move |message: JsValue| {
-                signal.emit(message.as_string().map(Signal::Crash).unwrap_or_else(|| {
-                    let reply =
-                        postcard::from_bytes(&message.unchecked_into::<Uint8Array>().to_vec());
-                    Signal::Reply(reply.expect("the worker is of the same build"))
-                }));
+            let on_reply = Closure::new(move |bytes: Vec<u8>| {
+                let reply = postcard::from_bytes(&bytes).expect("the worker is of this release");
+                signal.emit(Signal::Reply(reply));
             });
-            Running { line: self.host.worker(on_reply.as_ref()), source: None, _on_reply: on_reply }
+            let signal = self.signal.clone();
+            let on_crash = Closure::new(move |message| signal.emit(Signal::Crash(message)));
+            let line = self.host.worker(on_reply.as_ref(), on_crash.as_ref());
+            Running { line, source: None, _on_reply: on_reply, _on_crash: on_crash }
         });
     }
 

@@ -1,9 +1,8 @@
-//! The playground. One module serves as the page and as its workers.
+//! The playground's page.
 //!
 //! [`model`] holds all state and changes it; [`views`] and [`graph`] draw it; [`services`] talk to
 //! the browser; and [`app`] joins them.
 
-mod answerer;
 mod app;
 mod commands;
 mod graph;
@@ -18,6 +17,11 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
+fn main() {
+    console_error_panic_hook::set_once();
+}
+
+/// web/ts/main.ts calls this once the host is ready.
 #[wasm_bindgen]
 pub fn start_page(host: services::Host) {
     yew::Renderer::<app::App>::with_props(app::Props { host: Rc::new(host) }).render();
