@@ -1,4 +1,4 @@
-//! The messages that wait to be handled.
+//! The actions that wait to be handled.
 //!
 //! Yew has a queue of its own, but after a slow render it leaves that to a timer, which a closing
 //! page never runs. This one can be emptied at any time, so the last keys typed are not lost.
@@ -9,10 +9,10 @@ use std::rc::Rc;
 
 use yew::Callback;
 
-use crate::message::Message;
+use crate::action::Action;
 
 pub struct Inbox {
-    waiting: Rc<RefCell<VecDeque<Message>>>,
+    waiting: Rc<RefCell<VecDeque<Action>>>,
     on_arrival: Callback<()>,
 }
 
@@ -21,17 +21,17 @@ impl Inbox {
         Self { waiting: Rc::default(), on_arrival }
     }
 
-    pub fn sender(&self) -> Callback<Message> {
+    pub fn sender(&self) -> Callback<Action> {
         let waiting = self.waiting.clone();
         let on_arrival = self.on_arrival.clone();
-        Callback::from(move |message| {
-            waiting.borrow_mut().push_back(message);
+        Callback::from(move |action| {
+            waiting.borrow_mut().push_back(action);
             on_arrival.emit(());
         })
     }
 
-    /// The oldest message.
-    pub fn take(&self) -> Option<Message> {
+    /// The oldest.
+    pub fn take(&self) -> Option<Action> {
         self.waiting.borrow_mut().pop_front()
     }
 }

@@ -5,9 +5,10 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement, KeyboardEvent};
 use yew::Callback;
 
-use crate::model::{Action, Dialog, Screen};
+use crate::action::{Action, Direction};
+use crate::model::Dialog;
 
-/// For the help.
+/// For the help: each key, and what it does.
 pub const KEYS: [(&str, &str); 12] = [
     ("← →", "Previous and next step"),
     ("↑ ↓", "Previous and next decision inside a step"),
@@ -23,94 +24,114 @@ pub const KEYS: [(&str, &str); 12] = [
     ("?", "This help"),
 ];
 
-pub fn listen(act: Callback<Action>) -> EventListener {
-    let (window, options) =
-        (web_sys::window().expect("a page"), EventListenerOptions::enable_prevent_default());
+const FIELDS: &str = "input:not([type=checkbox], [type=file]), textarea, .cm-editor";
+
+/// What becomes of a key.
+enum Response {
+    Act(Action),
+    /// There is nothing more to do, and the browser is not to act on it either.
+    Swallow,
+    LeaveToBrowser,
+}
+
+pub fn listen(send: Callback<Action>) -> EventListener {
+    let window = web_sys::window().expect("a page");
+    let options = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(&window, "keydown", options, move |event| {
-        if let Some(actions) = event.dyn_ref().and_then(actions) {
-            event.prevent_default();
-            actions.into_iter().for_each(|action| act.emit(action));
+        let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+        let Some(target) = event.target().and_then(|target| target.dyn_into().ok()) else { return };
+        match respond(event, &target) {
+            Response::Act(action) => {
+                event.prevent_default();
+                send.emit(action);
+            }
+            Response::Swallow => event.prevent_default(),
+            Response::LeaveToBrowser => {}
         }
     })
 }
 
-/// `None` leaves the key to the browser.
-fn actions(event: &KeyboardEvent) -> Option<Vec<Action>> {
-    let target: HtmlElement = event.target()?.dyn_into().ok()?;
+fn respond(event: &KeyboardEvent, target: &HtmlElement) -> Response {
     let key = event.key();
-    if is_in(&target, "dialog") || event.alt_key() || event.is_composing() {
-        return None;
+    if is_in(target, "dialog") || event.alt_key() || event.is_composing() {
+        return Response::LeaveToBrowser;
     }
-    if is_in(&target, "input:not([type=checkbox], [type=file]), textarea, .cm-editor") {
-        return in_field(&target, &key);
+    if is_in(target, FIELDS) {
+        return in_field(target, &key);
     }
     if event.ctrl_key() || event.meta_key() {
-        return (key == "z" && !event.shift_key()).then(|| vec![Action::UndoBring]);
+        let is_undo = key == "z" && !event.shift_key();
+        return if is_undo { Response::Act(Action::UndoReplace) } else { Response::LeaveToBrowser };
     }
-    let is_list = is_in(&target, "select");
     // Each key that moves this list would add a pass, so until it is open it is a mere button.
-    let is_adder = is_in(&target, ".adder");
+    let is_adder = is_in(target, ".adder");
     let is_letter = key.chars().count() == 1 && key != " ";
-    if is_list && !is_adder && (is_letter || matches!(&*key, "ArrowUp" | "ArrowDown")) {
-        return None;
+    let moves_list = is_letter || key == "ArrowUp" || key == "ArrowDown";
+    if moves_list && is_in(target, "select") && !is_adder {
+        return Response::LeaveToBrowser;
     }
-    let actions = on_page(&target, &key, event.shift_key());
-    if is_adder && is_letter { Some(actions.unwrap_or_default()) } else { actions }
+    if key == "/" && focus_find(target) {
+        return Response::Swallow;
+    }
+    match action_of(event, target) {
+        Some(action) => Response::Act(action),
+        None if is_adder && is_letter => Response::Swallow,
+        None => Response::LeaveToBrowser,
+    }
 }
 
-fn in_field(field: &HtmlElement, key: &str) -> Option<Vec<Action>> {
+fn in_field(field: &HtmlElement, key: &str) -> Response {
     let find = field.dyn_ref::<HtmlInputElement>().filter(|input| input.id() == "find");
-    let actions = match (key, find) {
-        ("Enter", Some(find)) => vec![Action::Find(find.value())],
+    let response = match (key, find) {
+        ("Enter", Some(find)) => Response::Act(Action::Find(find.value())),
         ("Escape", Some(find)) => {
             find.set_value("");
-            Vec::new()
+            Response::Swallow
         }
-        ("Escape", None) => Vec::new(),
-        _ => return None,
+        ("Escape", None) => Response::Swallow,
+        _ => return Response::LeaveToBrowser,
     };
-    field.blur().ok()?;
-    Some(actions)
+    _ = field.blur();
+    response
 }
 
-fn on_page(target: &HtmlElement, key: &str, is_shifted: bool) -> Option<Vec<Action>> {
-    let arrange = |arrange: fn(&mut Screen)| Action::Arrange(Box::new(arrange));
-    let scrolls =
-        target.matches(".scrolls").ok()? && target.scroll_height() > target.client_height();
-    Some(vec![match key {
-        "?" => arrange(|screen| screen.dialog = Some(Dialog::Help)),
-        "/" => {
-            let find = target.owner_document()?.get_element_by_id("find")?;
-            let find = find.unchecked_into::<HtmlInputElement>();
-            find.focus().ok()?;
-            find.select();
-            return Some(Vec::new());
-        }
-        "f" | "F" => arrange(|screen| screen.fits += 1),
-        "p" | "P" => arrange(|screen| screen.is_presenting ^= true),
-        "Escape" => {
-            let calm = arrange(|screen| {
-                screen.is_presenting = false;
-                screen.notice = None;
-            });
-            return Some(vec![Action::ClearSelection, calm]);
-        }
-        _ if is_shifted => return None,
-        "ArrowLeft" => Action::StepBy(-1),
-        "ArrowRight" => Action::StepBy(1),
-        _ if scrolls => return None,
+/// Returns whether the page has that field just now.
+fn focus_find(target: &HtmlElement) -> bool {
+    let find = target.owner_document().and_then(|document| document.get_element_by_id("find"));
+    let Some(find) = find else { return false };
+    let find: HtmlInputElement = find.unchecked_into();
+    _ = find.focus();
+    find.select();
+    true
+}
+
+fn action_of(event: &KeyboardEvent, target: &HtmlElement) -> Option<Action> {
+    let action = match event.key().as_str() {
+        "?" => Action::OpenDialog(Dialog::Help),
+        "f" | "F" => Action::Fit,
+        "p" | "P" => Action::TogglePresenting,
+        "Escape" => Action::Escape,
+        _ if event.shift_key() => return None,
+        "ArrowLeft" => Action::Step(Direction::Back),
+        "ArrowRight" => Action::Step(Direction::Forward),
+        _ if scrolls(target) => return None,
         // A presenter's clicker sends these.
-        "PageUp" => Action::Advance(-1),
-        "PageDown" => Action::Advance(1),
-        "Home" => Action::StepBy(isize::MIN),
-        "End" => Action::StepBy(isize::MAX),
-        "ArrowUp" => Action::DecisionBy(-1),
-        "ArrowDown" => Action::DecisionBy(1),
-        " " if !is_in(target, "button, summary, input, select, a") => Action::Play,
+        "PageUp" => Action::Advance(Direction::Back),
+        "PageDown" => Action::Advance(Direction::Forward),
+        "Home" => Action::FirstStep,
+        "End" => Action::LastStep,
+        "ArrowUp" => Action::StepDecision(Direction::Back),
+        "ArrowDown" => Action::StepDecision(Direction::Forward),
+        " " if !is_in(target, "button, summary, input, select, a") => Action::TogglePlaying,
         _ => return None,
-    }])
+    };
+    Some(action)
+}
+
+fn scrolls(target: &HtmlElement) -> bool {
+    target.matches(".scrolls") == Ok(true) && target.scroll_height() > target.client_height()
 }
 
 fn is_in(target: &Element, selector: &str) -> bool {
-    target.closest(selector).ok().flatten().is_some()
+    matches!(target.closest(selector), Ok(Some(_)))
 }

@@ -48,7 +48,7 @@ async function read(file: File): Promise<Uint8Array> {
   return new TextEncoder().encode(reader.result as string);
 }
 
-export function download(name: string, content: BlobPart) {
+export function download(name: string, content: Uint8Array<ArrayBuffer> | Blob) {
   const href = URL.createObjectURL(new Blob([content]));
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -6,17 +6,17 @@ import * as library from './library.ts';
 import type { Send } from './messages.ts';
 import * as drafts from './storage/list.ts';
 import * as session from './storage/session.ts';
-import { Line, spirvToText } from './workers.ts';
+import { Line, type OnCrash, type OnReply } from './workers.ts';
 
-export async function createHost(compiled: Promise<WebAssembly.Module>) {
-  const [module, catalog] = await Promise.all([compiled, library.catalog()]);
+export async function createHost() {
+  const catalog = await library.catalog();
   closeMenusOnLeaving();
   keepKeysAfterClicks();
   return {
     catalog,
     isEmbedded: session.isEmbedded,
     site: new URL('.', location.href).href,
-    worker: (onReply: (reply: Uint8Array | string) => void) => new Line(module, onReply),
+    worker: (onReply: OnReply, onCrash: OnCrash) => new Line(onReply, onCrash),
     editor: (parent: HTMLElement, onChange: OnChange) => new Editor(parent, onChange),
     watch(send: Send, makeLink: session.MakeLink, catchUp: () => void) {
       // First and in this order, so that the listeners below find the last key typed.
@@ -33,7 +33,6 @@ export async function createHost(compiled: Promise<WebAssembly.Module>) {
     openDraft: drafts.open,
     removeDraft: drafts.remove,
     undeleteDraft: drafts.undelete,
-    spirvToText,
     copy,
     download,
     downloadPng,

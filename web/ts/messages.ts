@@ -1,7 +1,7 @@
 // All the data that crosses between TypeScript and Rust, where serde-wasm-bindgen converts it.
 // Each type names its twin under web/src.
 
-/** What the browser has for the page. `HostEvent` in browser/event.rs. */
+/** What the browser has for the page. `HostEvent` in action.rs. */
 export type HostEvent =
   | { kind: 'link'; fragment: string; origin: Origin }
   | { kind: 'draft'; source: Uint8Array; settings: string; origin: Origin }

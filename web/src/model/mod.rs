@@ -1,73 +1,75 @@
-//! All that the page knows. Only [`Model::apply`] changes it, and it never touches the browser.
+//! All that the page knows, and what follows from it. Only the reducer changes it.
 
-mod action;
-mod catalog;
+mod checks;
 mod document;
+mod drafts;
+mod lesson;
 mod library;
-mod reducer;
+mod lights;
 mod screen;
-mod stepping;
-mod teaching;
-mod work;
+mod shown;
+mod workers;
 
 use std::rc::Rc;
 
-pub use action::{Action, Pick, Typed};
-pub use catalog::Catalog;
-pub use document::{Document, Visit};
-pub use library::{Draft, Lesson, Standing};
-use phiscope::studio::scene::{Lights, Scene};
-use phiscope::studio::{
-    DiffLine, Language, Overview, RunView, State, StepSummary, Tab, Update, of_steps,
+pub use checks::{Checks, Reduction};
+pub use document::{Document, Origin, Remembered, Replaced, Snapshot};
+pub use drafts::{DraftRow, DraftStatus};
+pub use lesson::{Lesson, LessonRequest, ParsedLesson};
+pub use library::Library;
+use phiscope_protocol::pipeline::{Pipeline, PipelineError};
+use phiscope_protocol::{
+    Catalogue, Error, Language, Overview, Sheet, State, StepSummary, Target, Verdict, link,
 };
-use phiscope::{Error, Verdict};
-pub use reducer::toggle;
 pub use screen::{Caret, Dialog, Notice, Pane, Remedy, Screen};
-use teaching::Attempt;
-use work::Reduction;
+pub use shown::Shown;
+pub use workers::{InFlight, Job, PrintPurpose, Role, Worker, WorkerId, Workers};
 
 #[derive(Default)]
 pub struct Model {
     /// What a link holds.
     pub state: State,
+    pub document: Document,
+    pub screen: Screen,
+
     pub shown: Shown,
     /// Why `shown` is not of `state`.
     pub error: Option<Error>,
-    /// By step. One more, at the end, compares the two machines.
-    pub verdicts: Vec<Option<Verdict>>,
     /// What the drawing worker is doing, once that takes long enough to mention.
     pub progress: Option<String>,
-    /// The steps whose checking the user stopped.
-    pub unchecked: Vec<usize>,
+    /// The selection was typed, so the loops that hide it are yet to be opened.
+    pub is_finding: bool,
+    pub checks: Checks,
     pub reduction: Option<Reduction>,
+    pub workers: Workers,
+
+    pub lesson: Option<Lesson>,
+    pub lesson_request: Option<LessonRequest>,
+    /// The lesson that a link names and that cannot be had, so that it is not fetched for ever.
+    pub missing_lesson: Option<String>,
+    /// Words of the decision that a lesson wants shown.
+    pub sought: Option<String>,
     pub attempt: Attempt,
     /// The state in which the user left an exercise, to go back to.
     pub left_exercise: Option<State>,
-    /// The selection was typed, so the loops that hide it are yet to be opened.
-    pub is_finding: bool,
-    /// Words of the decision that a lesson wants shown.
-    pub sought: Option<String>,
-    pub document: Document,
-    pub screen: Screen,
-    pub catalog: Catalog,
-    pub drafts: Vec<Draft>,
-    pub lesson: Option<Lesson>,
+
+    /// `None` until the drawing worker has sent it.
+    pub catalogue: Option<Rc<Catalogue>>,
+    pub library: Library,
+    pub drafts: Vec<DraftRow>,
+    pub remembered: Remembered,
+    /// The address of the site, with no query and no fragment.
+    pub site: String,
 }
 
-/// The last that the worker sent of each thing.
+/// An answer to the exercise.
 #[derive(Default)]
-pub struct Shown {
-    /// The state that was asked for, and the count of `Document::opened` then.
-    pub state: State,
-    pub opened: u32,
-    pub overview: Option<Rc<Overview>>,
-    pub scenes: Option<(Rc<Scene>, Option<Rc<Scene>>)>,
-    pub diff: Option<Rc<Vec<DiffLine>>>,
-    pub run: Option<Rc<Result<RunView, Error>>>,
-    pub update: Update,
+pub struct Attempt {
+    pub picked: Vec<String>,
+    pub is_submitted: bool,
 }
 
-/// The reason for lost work when the user asked for it.
+/// The message of the error when the user has stopped the drawing worker.
 pub const STOPPED: &str = "stopped";
 
 impl Model {
@@ -81,9 +83,19 @@ impl Model {
         self.has_no_program() && self.screen.notice.is_none()
     }
 
+    /// The source is no text for the editor, whatever language is chosen for it.
+    pub fn has_binary_source(&self) -> bool {
+        Language::is_spirv(&self.state.program.source)
+    }
+
+    /// A worker has read this program, or an earlier text of it.
+    pub fn has_been_read(&self) -> bool {
+        self.shown.opened == self.document.opened
+    }
+
     /// The last good graph stays during an error, unless it is that of another program.
     pub fn has_picture(&self) -> bool {
-        self.error.is_none() || self.shown.opened == self.document.opened
+        self.error.is_none() || self.has_been_read()
     }
 
     /// The state that the picture is of, as far as labels go. During an error it is an older one.
@@ -91,19 +103,37 @@ impl Model {
         if self.error.is_some() { &self.shown.state } else { &self.state }
     }
 
-    pub fn is_binary(&self) -> bool {
-        Language::is_binary(self.state.language, &self.state.source)
+    /// That of this program, or of an earlier text of it.
+    pub fn overview(&self) -> Option<&Overview> {
+        if !self.has_been_read() {
+            return None;
+        }
+        self.shown.overview.as_deref()
+    }
+
+    /// `None` until the catalogue has arrived.
+    pub fn pipeline(&self) -> Option<Result<Pipeline, PipelineError>> {
+        let catalogue = self.catalogue.as_ref()?;
+        Some(Pipeline::parse(&self.state.program.pipeline, catalogue))
+    }
+
+    pub fn link_fragment(&self) -> Result<String, Error> {
+        link::encode(&self.state, &self.catalogue.clone().unwrap_or_default())
     }
 
     /// Empty until the worker has answered for this source and pipeline.
     pub fn steps(&self) -> &[StepSummary] {
-        let is_current = of_steps(&self.shown.state) == of_steps(&self.state);
-        if is_current { self.shown_steps() } else { &[] }
+        if self.shown.state.program != self.state.program {
+            return &[];
+        }
+        self.shown_steps()
     }
 
     pub fn shown_steps(&self) -> &[StepSummary] {
-        let overview = self.shown.overview.as_ref().filter(|_| self.has_picture());
-        overview.map_or(&[], |overview| &overview.steps)
+        match &self.shown.overview {
+            Some(overview) if self.has_picture() => &overview.steps,
+            _ => &[],
+        }
     }
 
     pub fn last_step(&self) -> usize {
@@ -111,39 +141,62 @@ impl Model {
     }
 
     pub fn step(&self) -> usize {
-        self.state.step.unwrap_or(usize::MAX).min(self.last_step())
+        self.nearest_step(self.state.view.step)
     }
 
     pub fn pictured_step(&self) -> usize {
-        self.pictured().step.unwrap_or(usize::MAX).min(self.last_step())
+        self.nearest_step(self.pictured().view.step)
     }
 
-    pub fn verdict(&self, step: usize) -> Option<&Verdict> {
-        self.verdicts.get(step)?.as_ref()
+    fn nearest_step(&self, step: Option<usize>) -> usize {
+        step.unwrap_or(usize::MAX).min(self.last_step())
+    }
+
+    /// An exercise is about one step. And while the text has an error, there are no steps but
+    /// those of an older text.
+    pub fn can_step(&self) -> bool {
+        self.state.view.exercise.is_none() && (self.error.is_none() || !self.steps().is_empty())
+    }
+
+    pub fn verdict(&self, target: Target) -> Option<&Verdict> {
+        self.checks.verdicts.get(&target)
     }
 
     pub fn has_failed(&self, step: usize) -> bool {
-        self.verdict(step).is_some_and(Verdict::is_failure)
+        self.verdict(Target::Step(step)).is_some_and(Verdict::is_failure)
     }
 
-    pub fn wave_verdict(&self) -> Option<&Verdict> {
-        self.verdict(self.last_step() + 1).filter(|_| self.state.wave)
+    /// Those with no verdict yet. The step on the screen goes first.
+    pub fn targets_to_check(&self) -> Vec<Target> {
+        if self.steps().is_empty() {
+            return Vec::new();
+        }
+        let on_screen = self.step();
+        let mut targets = vec![Target::Step(on_screen)];
+        for step in 0..self.steps().len() {
+            if step != on_screen {
+                targets.push(Target::Step(step));
+            }
+        }
+        if self.state.running.compares_machines() {
+            targets.push(Target::Machines);
+        }
+        targets.retain(|&target| self.verdict(target).is_none());
+        targets
     }
 
-    /// What stands out in the graph. The exercise, the decision, the selection and the lane each
-    /// have their say.
-    pub fn lights(&self) -> Lights {
-        let update = &self.shown.update;
-        if self.state.exercise.is_some() {
-            return self.exercise_lights();
-        }
-        let run = self.shown.run.as_deref().filter(|_| self.pictured().tab == Tab::Run);
-        let selection = update.inspection.as_ref().map(|inspection| &inspection.lights);
-        let lane = run.and_then(|run| run.as_ref().ok()).map(|run| &run.lights);
-        let mut all = update.caption.sentence.lights.clone();
-        for more in selection.into_iter().chain(lane) {
-            all.add(more);
-        }
-        all
+    /// The lesson that the state names, once it has arrived, and the index of the page.
+    pub fn lesson_page(&self) -> Option<(&Lesson, usize)> {
+        let place = self.state.view.lesson.as_ref()?;
+        let lesson = self.lesson.as_ref().filter(|lesson| lesson.name == place.name)?;
+        Some((lesson, place.page.min(lesson.pages.len() - 1)))
+    }
+
+    pub fn sheet(&self) -> Option<&Sheet> {
+        self.shown.update.sheet.as_ref()?.as_ref().ok()
+    }
+
+    pub fn has_unstored_drafts(&self) -> bool {
+        self.drafts.iter().any(|draft| draft.status == DraftStatus::Unstored)
     }
 }

@@ -2,13 +2,17 @@
 
 use std::rc::Rc;
 
-use phiscope::studio::State;
+use phiscope_protocol::State;
 
 #[derive(Default)]
 pub struct Screen {
     pub is_embedded: bool,
     pub is_presenting: bool,
     pub is_playing: bool,
+    /// The number of the beat that playing waits for.
+    pub next_beat: Option<u32>,
+    /// Counts the beats.
+    pub beats: u32,
     pub hides_source: bool,
     /// The one pane that a phone has room for.
     pub pane: Pane,
@@ -29,7 +33,7 @@ pub struct Notice {
 /// What a notice's button does.
 #[derive(Clone, PartialEq)]
 pub enum Remedy {
-    UndoBring,
+    UndoReplace,
     OpenReduced(Box<State>),
 }
 
@@ -70,6 +74,27 @@ impl Screen {
 
     /// Takes a notice away, unless another has replaced it.
     pub fn withdraw(&mut self, text: &str) {
-        self.notice.take_if(|notice| notice.text == text);
+        if self.notice.as_ref().is_some_and(|notice| notice.text == text) {
+            self.notice = None;
+        }
+    }
+
+    pub fn withdraw_undo(&mut self) {
+        if self.notice.as_ref().is_some_and(|notice| notice.remedy == Some(Remedy::UndoReplace)) {
+            self.notice = None;
+        }
+    }
+
+    /// Puts the editor's caret there, and the editor in sight.
+    pub fn show_in_source(&mut self, line: u32, column: u32) {
+        self.caret = Caret { request: self.caret.request + 1, line, column };
+        self.pane = Pane::Source;
+        self.hides_source = false;
+    }
+
+    /// A dialog shows the notice too, which has then been read.
+    pub fn close_dialog(&mut self) {
+        self.dialog = None;
+        self.notice = None;
     }
 }

@@ -1,16 +1,15 @@
 //! One page of a lesson, in place of the source.
 
-use phiscope::studio::counted;
+use phiscope_protocol::wording::counted;
 use yew::prelude::*;
 
-use super::Ui;
+use super::ui::Ui;
 use super::widgets::{button, icon_button, prose, slot};
-use crate::commands::Command;
-use crate::model::{Action, Lesson, Model};
+use crate::action::Action;
+use crate::model::Lesson;
 
 pub fn lesson(ui: &Ui) -> Html {
-    let Model { catalog, .. } = ui.model;
-    let leave = icon_button("×", "Leave the lesson", Some(ui.change(|state| state.lesson = None)));
+    let leave = icon_button("×", "Leave the lesson", Some(ui.on_click(Action::LeaveLesson)));
     let Some((lesson, page)) = ui.model.lesson_page() else {
         return html! {
             <section class="lesson" aria-label="Lesson">
@@ -18,16 +17,7 @@ pub fn lesson(ui: &Ui) -> Html {
             </section>
         };
     };
-    let count = lesson.pages.len();
-    let turn = |page: usize| ui.act(move || Action::LessonPage(page));
-    let following = catalog.lessons.iter().skip_while(|entry| entry.name != lesson.name).nth(1);
-    let onward = match following {
-        _ if page + 1 < count => button("primary", "Continue", turn(page + 1)),
-        Some(next) => {
-            button("primary", "Next lesson", ui.run(Command::OpenLesson(next.name.clone())))
-        }
-        None => button("primary", "Finish", ui.change(|state| state.lesson = None)),
-    };
+    let back = page.checked_sub(1).map(|previous| ui.on_click(Action::TurnToPage(previous)));
     html! {
         <section class="lesson" aria-label="Lesson">
             <div class="bar"><h2>{&lesson.title}</h2>{leave}</div>
@@ -38,13 +28,25 @@ pub fn lesson(ui: &Ui) -> Html {
                 </article>
             </div>
             <div class="bar pages">
-                {icon_button("←", "Previous page", page.checked_sub(1).map(turn))}
-                <span class="position">{format!("{} of {count}", page + 1)}</span>
-                {icon_button("↺", "Reset this page", Some(turn(page)))}
+                {icon_button("←", "Previous page", back)}
+                <span class="position">{format!("{} of {}", page + 1, lesson.pages.len())}</span>
+                {icon_button("↺", "Reset this page", Some(ui.on_click(Action::TurnToPage(page))))}
                 <span class="gap" />
-                {onward}
+                {onward(ui, lesson, page)}
             </div>
         </section>
+    }
+}
+
+fn onward(ui: &Ui, lesson: &Lesson, page: usize) -> Html {
+    if page + 1 < lesson.pages.len() {
+        return button("primary", "Continue", ui.on_click(Action::TurnToPage(page + 1)));
+    }
+    match ui.model.library.lesson_after(&lesson.name) {
+        Some(next) => {
+            button("primary", "Next lesson", ui.on_click(Action::OpenLesson(next.name.clone())))
+        }
+        None => button("primary", "Finish", ui.on_click(Action::LeaveLesson)),
     }
 }
 
@@ -53,12 +55,12 @@ fn mistakes(lesson: &Lesson) -> Option<Html> {
     if lesson.mistakes.is_empty() {
         return None;
     }
-    let items =
-        lesson.mistakes.iter().map(|mistake| html!(<li>{prose(&lesson.placed(mistake))}</li>));
     Some(html! {
         <div class="problem mistakes scrolls" role="alert" tabindex="0">
             <b>{format!("This lesson has {}", counted(lesson.mistakes.len(), "mistake"))}</b>
-            <ul>{items.collect::<Html>()}</ul>
+            <ul>
+                for mistake in &lesson.mistakes { <li>{prose(&lesson.describe(mistake))}</li> }
+            </ul>
         </div>
     })
 }

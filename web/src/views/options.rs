@@ -1,99 +1,114 @@
 //! The fields for a pass's options.
 
-use phiscope::studio::core::passes::PassOption;
-use phiscope::studio::core::pipeline::{Invocation, Item, Pipeline};
+use phiscope_protocol::pipeline::{Invocation, Item, Pipeline};
+use phiscope_protocol::{OptionInfo, PassInfo};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::Ui;
+use super::ui::Ui;
 use super::widgets::checkbox;
-use crate::message::Message;
-use crate::model::Action;
+use crate::action::Action;
 
-/// `invocation` is the item of the pipeline at `at`.
-pub fn option_field(
-    ui: &Ui,
-    pipeline: &Pipeline,
+/// One option of one pass in a pipeline.
+#[derive(Clone)]
+struct OptionAt {
+    pipeline: Pipeline,
+    /// The pass's item.
     at: usize,
-    invocation: &Invocation,
-    option: &'static PassOption,
-) -> Html {
-    let given = invocation.options.iter().find(|(given, _)| *given == option);
-    let label = html! {
-        <><code>{option.name}</code> if option.is_fault { <em>{"fault"}</em> } <small>{option.summary}</small></>
-    };
-    let pipeline = pipeline.clone();
-    let Some(default) = option.default else {
-        let setting = if given.is_some() { Setting::Off } else { Setting::On };
-        let step = ui.model.state.step;
-        let flip = ui.act(move || Action::EditPipeline {
-            pipeline: with_option(&pipeline, at, option, setting),
-            step,
-        });
-        return checkbox(label, given.is_some(), flip);
-    };
-    let value = given.and_then(|&(_, number)| number).unwrap_or(default).to_string();
-    let onchange = ui.send.reform(move |event: Event| {
-        let field: HtmlInputElement = event.target_unchecked_into();
-        let text = field.value();
-        let setting = match text.parse() {
-            Ok(number) => Setting::Number(number),
-            Err(_) if text.is_empty() && field.check_validity() => Setting::Off,
-            Err(_) => {
-                let refusal = format!("`{}` takes a whole number, from 0 up.", option.name);
-                return Message::Act(Action::Notice(refusal));
-            }
-        };
-        Message::Act(Action::EditNumber { pipeline: with_option(&pipeline, at, option, setting) })
-    });
-    html!(<label class="check"><NumberField {value} {onchange} /><span>{label}</span></label>)
+    pass: PassInfo,
+    option: OptionInfo,
 }
 
-#[derive(PartialEq, Properties)]
-struct NumberProps {
-    value: String,
-    onchange: Callback<Event>,
-}
-
-/// It takes `value` only when that changes. Yew would put it back at each verdict that arrives,
-/// over a number that is half typed.
-#[component]
-fn NumberField(NumberProps { value, onchange }: &NumberProps) -> Html {
-    let field = use_node_ref();
-    let shown = field.clone();
-    use_effect_with(value.clone(), move |value| {
-        if let Some(field) = shown.cast::<HtmlInputElement>() {
-            field.set_value(value);
-        }
-    });
-    html!(<input type="number" min="0" ref={field} {onchange} />)
-}
-
-#[derive(Clone, Copy, PartialEq)]
 enum Setting {
     Off,
     On,
     Number(u64),
 }
 
-/// The pipeline as text. An option that is set takes the place of those that it contradicts.
-fn with_option(
-    pipeline: &Pipeline,
-    at: usize,
-    option: &'static PassOption,
-    setting: Setting,
-) -> String {
-    let mut pipeline = pipeline.clone();
-    if let Item::Pass(invocation) = &mut pipeline.items[at] {
-        invocation.options.retain(|(given, _)| *given != option);
-        if setting != Setting::Off {
-            invocation.options.retain(|(given, _)| !option.excludes(given));
-        }
-        match setting {
-            Setting::Off => {}
-            Setting::On => invocation.options.push((option, None)),
-            Setting::Number(number) => invocation.options.push((option, Some(number))),
-        }
+/// The summary and the options of `invocation`, which is the pipeline's item at `at`.
+pub fn settings(ui: &Ui, pipeline: &Pipeline, at: usize, invocation: &Invocation) -> Option<Html> {
+    let pass = ui.model.catalogue.as_ref()?.pass(&invocation.pass)?;
+    let mut fields = Vec::new();
+    for option in &pass.options {
+        let given = invocation.option(&option.name);
+        let place =
+            OptionAt { pipeline: pipeline.clone(), at, pass: pass.clone(), option: option.clone() };
+        fields.push(match option.default {
+            None => flag_field(ui, &place, given.is_some()),
+            Some(default) => {
+                number_field(ui, place, given.and_then(|given| given.number).unwrap_or(default))
+            }
+        });
     }
-    pipeline.to_string()
+    Some(html!(<><p>{&pass.summary}{"."}</p>{for fields}</>))
+}
+
+fn flag_field(ui: &Ui, place: &OptionAt, is_on: bool) -> Html {
+    let flipped = place.pipeline_with(if is_on { Setting::Off } else { Setting::On });
+    checkbox(label(&place.option), is_on, ui.on_click(Action::EditPipeline(flipped)))
+}
+
+fn number_field(ui: &Ui, place: OptionAt, value: u64) -> Html {
+    let label = label(&place.option);
+    let onchange = ui.send.reform(move |event: Event| entered(&place, &event));
+    html!(<label class="check"><NumberInput {value} {onchange} /><span>{label}</span></label>)
+}
+
+fn entered(place: &OptionAt, event: &Event) -> Action {
+    let field: HtmlInputElement = event.target_unchecked_into();
+    let text = field.value();
+    let setting = match text.parse() {
+        Ok(number) => Setting::Number(number),
+        Err(_) if text.is_empty() && field.check_validity() => Setting::Off,
+        Err(_) => {
+            let name = &place.option.name;
+            return Action::Notify(format!("`{name}` takes a whole number, from 0 up."));
+        }
+    };
+    Action::EditNumber(place.pipeline_with(setting))
+}
+
+fn label(option: &OptionInfo) -> Html {
+    html! {
+        <>
+            <code>{&option.name}</code>
+            if option.is_fault { <em>{"fault"}</em> }
+            <small>{&option.summary}</small>
+        </>
+    }
+}
+
+impl OptionAt {
+    /// As text.
+    fn pipeline_with(&self, setting: Setting) -> String {
+        let mut pipeline = self.pipeline.clone();
+        if let Item::Pass(invocation) = &mut pipeline.items[self.at] {
+            match setting {
+                Setting::Off => invocation.unset(&self.option.name),
+                Setting::On => invocation.set(&self.pass, &self.option, None),
+                Setting::Number(number) => invocation.set(&self.pass, &self.option, Some(number)),
+            }
+        }
+        pipeline.to_string()
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct NumberProps {
+    value: u64,
+    onchange: Callback<Event>,
+}
+
+/// It takes `value` only when that changes. Yew would put it back at each verdict that arrives,
+/// over a number that is half typed.
+#[component]
+fn NumberInput(NumberProps { value, onchange }: &NumberProps) -> Html {
+    let field = use_node_ref();
+    let shown = field.clone();
+    use_effect_with(*value, move |value| {
+        if let Some(field) = shown.cast::<HtmlInputElement>() {
+            field.set_value(&value.to_string());
+        }
+    });
+    html!(<input type="number" min="0" ref={field} {onchange} />)
 }

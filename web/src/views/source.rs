@@ -2,107 +2,141 @@
 
 use std::rc::Rc;
 
-use phiscope::Error;
-use phiscope::studio::{Language, Overview, counted};
+use phiscope_protocol::wording::counted;
+use phiscope_protocol::{Language, Overview};
 use yew::prelude::*;
 
+use super::binary;
 use super::editor::Editor;
-use super::widgets::{button, icon_button, numbered, prose, select, slot};
-use super::{Click, Ui};
-use crate::commands::Command;
-use crate::message::Message;
-use crate::model::{Action, Caret, Model, Pane};
+use super::ui::Ui;
+use super::widgets::{SelectOption, button, icon_button, located, select, slot};
+use crate::action::Action;
+use crate::browser::Marks;
+use crate::model::Model;
 
 pub fn source(ui: &Ui) -> Html {
-    let Model { state, shown, document, screen, error, .. } = ui.model;
-    let overview = shown.overview.as_deref().filter(|_| shown.opened == document.opened);
-    let text = if ui.model.is_binary() { Rc::default() } else { state.source.clone() };
-    let on_change = ui.send.reform(|typed| Message::Act(Action::Type(typed)));
-
-    let read = overview.filter(|_| error.is_none());
-    let (errors, notes) =
-        read.map_or((error.as_slice(), &[][..]), |read| (&read.errors, &read.notes));
-    let lit =
-        shown.update.inspection.as_ref().map_or(&[][..], |inspection| &inspection.source_lines);
-    let marks = serde_json::json!({ "errors": errors, "notes": notes, "lit": lit }).to_string();
-
-    let recognised = overview.filter(|_| state.language.is_none());
-    let automatic =
-        recognised.map_or("Auto".into(), |read| format!("{} (auto)", read.language.title()));
-    let languages = Language::ALL
-        .iter()
-        .filter(|row| row.0 != Language::Spirv)
-        .map(|row| (row.1.into(), row.2.into()));
-    let languages = [(String::new(), automatic)].into_iter().chain(languages).collect();
-    let language = state.language.map_or("", |language| Language::ALL[language as usize].1);
-    let shaders = overview.map(|overview| &overview.shaders).filter(|shaders| shaders.len() > 1);
-    let shaders = shaders.map(|shaders| {
-        let title = |(title, number)| format!("{number} of {}: {title}", shaders.len());
-        let titles = shaders.iter().zip(1..).map(title);
-        let choose = ui.set(|state, index| {
-            (state.shader, state.dump, state.step) = (index.parse().unwrap_or(0), None, Some(0));
-        });
-        html!(<div class="bar">{select("Shader", numbered(titles), &state.shader.to_string(), choose)}</div>)
-    });
-    let (arrow, label) =
-        if screen.hides_source { ("»", "Show the source") } else { ("«", "Hide the source") };
+    let Model { state, document, screen, .. } = ui.model;
+    let is_binary = ui.model.has_binary_source();
+    let text = if is_binary { Rc::default() } else { state.program.source.clone() };
+    let reading = reading_of_text(ui.model);
     html! {
-        <section class="source" aria-label="Source">
+        <section class={classes!("source", is_binary.then_some("is-binary"))} aria-label="Source">
             <div class="bar">
                 <h2>{"Source"}</h2>
-                {select("Language", languages, language, ui.set(|state, name| state.language = Language::named(&name)))}
+                {language_list(ui)}
                 <label class="button">{"Open…"}<input class="unseen" type="file" /></label>
-                {icon_button(arrow, label, Some(ui.arrange(|screen| screen.hides_source ^= true)))}
+                {hide_button(ui)}
             </div>
-            {slot(shaders)}
+            {slot(shader_list(ui))}
+            {slot(is_binary.then(|| binary::card(ui)))}
             <Editor
                 host={ui.host.clone()}
                 {text}
                 loaded={document.loaded}
                 is_undoable={document.replaced.is_some()}
-                {marks}
+                marks={marks(ui.model)}
                 caret={screen.caret}
-                {on_change}
+                on_change={ui.send.reform(Action::TypeSource)}
             />
-            {slot(ui.model.has_unstored_drafts().then(|| unstored(ui)))}
-            {slot(read.filter(|read| read.more_errors > 0).map(unmarked_errors))}
-            {slot(read.filter(|read| !read.notes.is_empty()).map(|read| note_list(ui, read)))}
+            {slot(unstored_warning(ui))}
+            {slot(reading.and_then(unmarked_errors))}
+            {slot(reading.and_then(|reading| note_list(ui, reading)))}
         </section>
     }
 }
 
-/// It stays for as long as that is so, where a notice would give way to the next.
-fn unstored(ui: &Ui) -> Html {
-    let save = button("link", "Save this text as a file", ui.run(Command::SaveSource));
-    html!(<p class="notes unstored">{"Some of your edits are not stored yet. "}{save}</p>)
+/// What the worker has to say of the editor's text, if it could read it.
+fn reading_of_text(model: &Model) -> Option<&Overview> {
+    if model.error.is_some() || model.has_binary_source() {
+        return None;
+    }
+    model.overview()
 }
 
-fn unmarked_errors(read: &Overview) -> Html {
-    let marked = read.errors.len();
-    let all = marked + read.more_errors;
-    html!(<p class="notes">{format!("Of {all} errors, the first {marked} are marked.")}</p>)
+fn marks(model: &Model) -> Marks {
+    let mut marks = Marks::default();
+    marks.errors.extend(model.error.clone());
+    if let Some(reading) = reading_of_text(model) {
+        marks.errors = reading.errors.clone();
+        marks.notes = reading.notes.clone();
+    }
+    if let Some(inspection) = &model.shown.update.inspection {
+        marks.lit = inspection.source_lines.clone();
+    }
+    marks
 }
 
-fn note_list(ui: &Ui, read: &Overview) -> Html {
-    let items = read.notes.iter().map(|note| html!(<li>{located(ui, note)}</li>));
-    html! {
-        <details class="notes">
-            <summary>{counted(read.notes.len() + read.more_notes, "note")}{" on how this was read"}</summary>
-            <ul>
-                {items.collect::<Html>()}
-                if read.more_notes > 0 { <li>{format!("… and {} more", read.more_notes)}</li> }
-            </ul>
-        </details>
+fn language_list(ui: &Ui) -> Html {
+    let chosen = ui.model.state.program.language;
+    let automatic = match ui.model.overview() {
+        Some(overview) if chosen.is_none() => format!("{} (auto)", overview.language.title()),
+        _ => "Auto".into(),
+    };
+    let mut options = vec![SelectOption::new("", automatic)];
+    for language in Language::ALL {
+        // No text is SPIR-V, but a link may say so.
+        if language != Language::Spirv || chosen == Some(language) {
+            options.push(SelectOption::new(language.name(), language.title()));
+        }
+    }
+    let onchange = ui.on_change(|name| Action::SetLanguage(Language::named(&name)));
+    select("Language", options, chosen.map_or("", Language::name), onchange)
+}
+
+fn hide_button(ui: &Ui) -> Html {
+    let toggle = Some(ui.on_click(Action::ToggleSource));
+    if ui.model.screen.hides_source {
+        icon_button("»", "Show the source", toggle)
+    } else {
+        icon_button("«", "Hide the source", toggle)
     }
 }
 
-/// A message, after a button that goes to its place.
-pub fn located(ui: &Ui, error: &Error) -> Html {
-    let Error { line, column, .. } = *error;
-    let go: Click = ui.arrange(move |screen| {
-        screen.caret = Caret { request: screen.caret.request + 1, line, column };
-        (screen.pane, screen.hides_source) = (Pane::Source, false);
-    });
-    let place = (line != 0).then(|| button("link", format!("Line {line}:{column}"), go));
-    html!(<>{place}{" "}{prose(&error.message)}</>)
+fn shader_list(ui: &Ui) -> Option<Html> {
+    let shaders = &ui.model.overview()?.shaders;
+    if shaders.len() < 2 {
+        return None;
+    }
+    let mut options = Vec::new();
+    for (index, title) in shaders.iter().enumerate() {
+        let label = format!("{} of {}: {title}", index + 1, shaders.len());
+        options.push(SelectOption::new(index, label));
+    }
+    let chosen = ui.model.state.program.shader.to_string();
+    let onchange = ui.on_change(|index| Action::SetShader(index.parse().unwrap_or(0)));
+    Some(html!(<div class="bar">{select("Shader", options, &chosen, onchange)}</div>))
+}
+
+/// It stays for as long as that is so, where a notice would give way to the next.
+fn unstored_warning(ui: &Ui) -> Option<Html> {
+    if !ui.model.has_unstored_drafts() {
+        return None;
+    }
+    let save = button("link", "Save this text as a file", ui.on_click(Action::SaveSource));
+    Some(html!(<p class="notes unstored">{"Some of your edits are not stored yet. "}{save}</p>))
+}
+
+fn unmarked_errors(reading: &Overview) -> Option<Html> {
+    if reading.more_errors == 0 {
+        return None;
+    }
+    let marked = reading.errors.len();
+    let all = marked + reading.more_errors;
+    Some(html!(<p class="notes">{format!("Of {all} errors, the first {marked} are marked.")}</p>))
+}
+
+fn note_list(ui: &Ui, reading: &Overview) -> Option<Html> {
+    if reading.notes.is_empty() {
+        return None;
+    }
+    let count = reading.notes.len() + reading.more_notes;
+    Some(html! {
+        <details class="notes">
+            <summary>{counted(count, "note")}{" on how this was read"}</summary>
+            <ul>
+                for note in &reading.notes { <li>{located(ui, note)}</li> }
+                if reading.more_notes > 0 { <li>{format!("… and {} more", reading.more_notes)}</li> }
+            </ul>
+        </details>
+    })
 }

@@ -2,50 +2,38 @@
 
 use std::rc::Rc;
 
-use phiscope::studio::scene::{Light, Lights, Scene};
-use phiscope::studio::{Overlay, Tab, link};
+use phiscope_protocol::{Overlay, Tab};
 use yew::prelude::*;
 
-use super::diff::Diff;
-use super::widgets::{button, checkbox, menu, named, numbered, prose, select, slot, toggle_button};
-use super::{Ui, exercise, narrator, run, source};
-use crate::commands::Command;
-use crate::graph::{Clicked, Graph, SceneRef};
-use crate::message::Message;
-use crate::model::{Action, Model, Pick, STOPPED, toggle};
-use crate::services::Signal;
+use super::diff::{ClickedValue, Diff};
+use super::figure::figure;
+use super::ui::Ui;
+use super::widgets::{button, located, prose, slot};
+use super::{exercise, narrator, run, tools};
+use crate::action::{Action, Pick};
+use crate::model::{Model, Reduction, STOPPED};
+use crate::shared::Shared;
 
 pub fn stage(ui: &Ui) -> Html {
-    let Model { state, shown, error, .. } = ui.model;
-    let (in_exercise, lights) = (state.exercise.is_some(), Rc::new(ui.model.lights()));
-    let tab = if in_exercise { Tab::Graph } else { ui.model.pictured().tab };
-    // A scene from before the exercise could show its answer.
-    let scenes =
-        shown.scenes.as_ref().filter(|_| shown.state.exercise == state.exercise || !in_exercise);
-    let picture = match (tab, &shown.diff, scenes) {
-        _ if !ui.model.has_picture() => html!(),
-        (Tab::Diff, Some(lines), _) => {
-            let base = state.compared.or(shown.update.step.checked_sub(1));
-            let on_pick = ui.send.reform(move |(name, is_removed)| {
-                let step = base.filter(|_| is_removed);
-                Message::Act(Action::Pick(Pick { names: vec![name], step }))
-            });
-            html!(<Diff lines={super::diff::Lines(lines.clone())} lights={lights} {on_pick} />)
-        }
-        (Tab::Diff, None, _) | (.., None) => html!(),
-        (.., Some((scene, beside))) => html! {
-            <>
-                {slot(beside.as_ref().map(|beside| figure(ui, beside, &lights, true)))}
-                {figure(ui, scene, &lights, beside.is_some())}
-            </>
-        },
+    let in_exercise = ui.model.state.view.exercise.is_some();
+    let tab = if in_exercise { Tab::Graph } else { ui.model.pictured().view.tab };
+    let picture = match tab {
+        _ if !ui.model.has_picture() => None,
+        Tab::Diff => diff(ui),
+        Tab::Graph | Tab::Run => figures(ui),
     };
+    let remarks = if tab == Tab::Diff || in_exercise { None } else { remarks(ui) };
+    let class = classes!(
+        "scene",
+        ui.model.error.is_some().then_some("stale"),
+        (tab == Tab::Run).then_some("running"),
+    );
     html! {
         <section class="stage" aria-label="Result">
-            {slot((!in_exercise).then(|| tools(ui)))}
-            {slot(remarks(ui).filter(|_| tab != Tab::Diff && !in_exercise))}
-            <div class={classes!("scene", error.is_some().then_some("stale"), (tab == Tab::Run).then_some("running"))}>
-                <div class="figures">{picture}</div>
+            {slot((!in_exercise).then(|| tools::tools(ui)))}
+            {slot(remarks)}
+            <div {class}>
+                <div class="figures">{slot(picture)}</div>
                 {slot((tab == Tab::Run).then(|| run::run(ui)))}
                 {slot(banner(ui))}
             </div>
@@ -54,171 +42,83 @@ pub fn stage(ui: &Ui) -> Html {
     }
 }
 
+fn diff(ui: &Ui) -> Option<Html> {
+    let Model { state, shown, .. } = ui.model;
+    let lines = Shared(shown.diff.clone()?);
+    let base = state.view.compared.or(shown.update.step.checked_sub(1));
+    let on_click = ui.send.reform(move |value: ClickedValue| {
+        let step = if value.is_on_removed_line { base } else { None };
+        Action::Pick(Pick { names: vec![value.name], step })
+    });
+    Some(html!(<Diff {lines} lights={Rc::new(ui.model.lights())} {on_click} />))
+}
+
+fn figures(ui: &Ui) -> Option<Html> {
+    let Model { state, shown, .. } = ui.model;
+    // A scene from before the exercise could show its answer.
+    if state.view.exercise.is_some() && shown.state.view.exercise != state.view.exercise {
+        return None;
+    }
+    let scenes = shown.scenes.as_ref()?;
+    let lights = Rc::new(ui.model.lights());
+    Some(html! {
+        <>
+            {slot(scenes.compared.as_ref().map(|compared| figure(ui, compared, &lights)))}
+            {figure(ui, &scenes.main, &lights)}
+        </>
+    })
+}
+
 /// Why an overlay that is ticked shows nothing.
 fn remarks(ui: &Ui) -> Option<Html> {
     let Model { state, shown, error, .. } = ui.model;
-    let (scene, _) = shown.scenes.as_ref().filter(|_| error.is_none())?;
-    let mut remarks: Vec<&str> = scene.remarks.iter().map(String::as_str).collect();
+    if error.is_some() {
+        return None;
+    }
+    let mut remarks = shown.scenes.as_ref()?.main.remarks.clone();
     let selected = shown.update.inspection.as_ref();
     let has_block = selected.is_some_and(|selected| !selected.lights.blocks.is_empty());
-    if state.overlays.contains(&Overlay::Frontier) && !has_block {
-        remarks.push("Click a block's label to see its dominators and frontier.");
+    if state.view.overlays.contains(&Overlay::FRONTIER) && !has_block {
+        remarks.push("Click a block's label to see its dominators and frontier.".into());
     }
-    let items = remarks.iter().map(|remark| html!(<li>{prose(remark)}</li>));
-    (!remarks.is_empty()).then(|| html!(<ul class="remarks">{items.collect::<Html>()}</ul>))
-}
-
-fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>, has_caption: bool) -> Html {
-    let Model { shown, screen, .. } = ui.model;
-    let (caption, selected) = (
-        &shown.update.caption,
-        shown.update.inspection.as_ref().and_then(|selected| selected.block),
-    );
-    let told = &caption.sentence.lights;
-    let focus = told.blocks.iter().find(|(_, light)| *light == Light::Focus).map(|&(key, _)| key);
-    let home = || {
-        let value = told.values.first()?;
-        Some(
-            scene
-                .nodes
-                .iter()
-                .find(|node| node.rows.iter().any(|row| row.values.contains(value)))?
-                .key,
-        )
-    };
-    let Scene { step, base, .. } = **scene;
-    let on_click = ui.send.reform(move |clicked| {
-        Message::Act(match clicked {
-            Clicked::Names { names, is_removed } => {
-                Action::Pick(Pick { names, step: if is_removed { base } else { Some(step) } })
-            }
-            Clicked::Fold(header) => {
-                Action::Change(Box::new(|state| toggle(&mut state.folded, header)))
-            }
-            Clicked::Nothing => Action::ClearSelection,
-        })
-    });
-    html! {
-        <figure>
-            {slot(has_caption.then(|| html!(<figcaption>{&scene.title}</figcaption>)))}
-            <Graph
-                scene={SceneRef(scene.clone())}
-                program={(shown.opened, format!("{} {}", shown.state.shader, shown.update.function))}
-                lights={lights.clone()}
-                sentence={caption.event}
-                anchor={focus.or_else(home).or(selected)}
-                {selected}
-                page={shown.state.lesson.as_ref().map(|&(_, page)| page)}
-                fits={screen.fits}
-                is_enlarged={screen.is_presenting}
-                is_embedded={screen.is_embedded}
-                {on_click}
-            />
-        </figure>
+    if remarks.is_empty() {
+        return None;
     }
+    Some(html!(<ul class="remarks">for remark in &remarks { <li>{prose(remark)}</li> }</ul>))
 }
 
 fn banner(ui: &Ui) -> Option<Html> {
     let Model { state, error, progress, reduction, .. } = ui.model;
-    let (class, content) = match (reduction, progress, error) {
-        (Some(reduction), ..) => {
-            let size = match &reduction.smallest {
-                None => "Reducing…".into(),
-                Some(smallest) => format!("Reducing: down to {} lines…", smallest.line_count()),
-            };
-            ("busy", html!(<>{size}{button("", "Stop", ui.act(|| Action::StopReducing))}</>))
-        }
-        (_, Some(progress), _) => (
-            "busy",
-            html!(<>{progress}{"…"}{button("", "Stop", ui.message(|| Message::Drawing(Signal::Stop)))}</>),
-        ),
-        _ if ui.model.is_starting() => return None,
-        _ if state.source.is_empty() => {
-            ("hint", "Paste a program, drop a file, or pick one of the examples.".into())
-        }
-        (.., Some(error)) if error.message == STOPPED => (
-            "hint",
-            html!(<>{"Stopped."}{button("", "Run again", ui.message(|| Message::Retry))}</>),
-        ),
-        (.., Some(error)) => ("error", html!(<span>{source::located(ui, error)}</span>)),
-        _ => return None,
-    };
-    Some(html!(<p class={classes!("banner", class)} role="status">{content}</p>))
-}
-
-fn tools(ui: &Ui) -> Html {
-    let Model { state, shown, screen, .. } = ui.model;
-    let tab = |tab, name| {
-        toggle_button(name, ui.model.pictured().tab == tab, ui.change(move |state| state.tab = tab))
-    };
-    let functions = (shown.update.functions.len() > 1).then(|| {
-        let choose = ui.set(|state, name| (state.function, state.selection) = (Some(name), None));
-        select("Function", named(&shown.update.functions), &shown.update.function, choose)
-    });
-    let find = ui.entered(Action::Find);
-    let outside = screen.is_embedded.then(|| {
-        let href = ui.host.site() + &link::encode(state).unwrap_or_default();
-        html!(<a class="button" {href} target="_blank" rel="noopener">{"phiscope ↗"}</a>)
-    });
-    let leave = ui.arrange(|screen| screen.is_presenting = false);
-    html! {
-        <div class="bar tools">
-            <div class="tabs" role="group" aria-label="View">
-                {tab(Tab::Graph, "Graph")}{tab(Tab::Diff, "Diff")}{tab(Tab::Run, "Run")}
-            </div>
-            {slot(functions)}
-            <span class="gap" />
-            <input id="find" type="search" aria-label="Find a block or a value"
-                placeholder="Find" autocapitalize="off" onchange={find}
-            />
-            {menu("Show", "right", show_menu(ui))}
-            {slot(outside)}
-            {slot(screen.is_presenting.then(|| button("", "Stop presenting", leave)))}
-        </div>
+    if let Some(reduction) = reduction {
+        let stop = button("", "Stop", ui.on_click(Action::StopReducing));
+        return Some(banner_of("busy", html!(<>{reducing(reduction)}{stop}</>)));
     }
+    if let Some(progress) = progress {
+        let stop = button("", "Stop", ui.on_click(Action::StopDrawing));
+        return Some(banner_of("busy", html!(<>{progress}{"…"}{stop}</>)));
+    }
+    if ui.model.is_starting() {
+        return None;
+    }
+    if state.program.source.is_empty() {
+        let hint = "Paste a program, drop a file, or pick one of the examples.";
+        return Some(banner_of("hint", hint.into()));
+    }
+    let error = error.as_ref()?;
+    if error.message == STOPPED {
+        let again = button("", "Run again", ui.on_click(Action::DrawAgain));
+        return Some(banner_of("hint", html!(<>{"Stopped."}{again}</>)));
+    }
+    Some(banner_of("error", html!(<span>{located(ui, error)}</span>)))
 }
 
-fn show_menu(ui: &Ui) -> Html {
-    let state = &ui.model.state;
-    let overlays = Overlay::ALL.map(|(overlay, _, title)| {
-        let flip = ui.change(move |state| {
-            toggle(&mut state.overlays, overlay);
-            if state.tab == Tab::Diff && state.overlays.contains(&overlay) {
-                state.tab = Tab::Graph;
-            }
-        });
-        checkbox(title, state.overlays.contains(&overlay), flip)
-    });
-    let steps = ui.model.shown_steps().iter().enumerate();
-    let mut steps =
-        numbered(steps.map(|(index, step)| format!("Beside step {index}: {}", step.title)));
-    steps.insert(0, (String::new(), "One step at a time".into()));
-    let compared = state.compared.map(|step| step.to_string()).unwrap_or_default();
-    let compare = ui.set(|state, step| {
-        state.compared = step.parse().ok();
-        // A run and a decision each have one graph.
-        state.event = None;
-        if state.tab == Tab::Run {
-            state.tab = Tab::Graph;
-        }
-    });
-    let scene = ui.model.shown.scenes.as_ref().map(|(scene, _)| scene.clone());
-    let fold = ui.change(move |state| {
-        let regions = scene.iter().flat_map(|scene| &scene.regions);
-        state.folded = regions
-            .filter(|_| state.folded.is_empty())
-            .map(|region| region.header.clone())
-            .collect();
-    });
-    html! {
-        <>
-            {for overlays}
-            {checkbox("Mesa's syntax, in text", state.mesa_syntax, ui.change(|state| state.mesa_syntax ^= true))}
-            <hr />
-            {select("Compare", steps, &compared, compare)}
-            {button("choice", if state.folded.is_empty() { "Fold all loops" } else { "Unfold all loops" }, fold)}
-            {button("choice", "Present", ui.arrange(|screen| screen.is_presenting = true))}
-            {button("choice", "Switch light and dark", ui.run(Command::ToggleTheme))}
-        </>
+fn banner_of(class: &'static str, content: Html) -> Html {
+    html!(<p class={classes!("banner", class)} role="status">{content}</p>)
+}
+
+fn reducing(reduction: &Reduction) -> String {
+    match &reduction.smallest {
+        None => "Reducing…".into(),
+        Some(smallest) => format!("Reducing: down to {} lines…", smallest.program.line_count()),
     }
 }
