@@ -32,7 +32,7 @@ test('a fragment gets a graph, and a note for each guess', async ({ app }) => {
   await expect(app.find('.remark.note').first()).toBeVisible();
 });
 
-test('a dropped SPIR-V file is shown as text, and drawn', async ({ app }) => {
+test('a dropped SPIR-V file is drawn, and opens as text', async ({ app }) => {
   await app.open();
   const bytes = [...readFileSync('tests/corpus/shaders/collatz/source.spv')];
   const dataTransfer = await app.page.evaluateHandle((bytes) => {
@@ -41,6 +41,9 @@ test('a dropped SPIR-V file is shown as text, and drawn', async ({ app }) => {
     return data;
   }, bytes);
   await app.find('.cm-content').dispatchEvent('drop', { dataTransfer });
+  await expect(app.find('.binary h3')).toHaveText('source.spv');
+  await expect(app.find('.viewport')).toContainText('goto');
+  await app.button('Open as NIR text').click();
   await expect(app.find('.cm-content')).toContainText('goto');
   await app.pipeline('full');
   await app.press('End');

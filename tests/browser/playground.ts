@@ -15,8 +15,13 @@ export const input = (path: string) => readFileSync(`tests/inputs/${path}`, 'utf
 
 export const example = (file: string) => readFileSync(`public/examples/${file}`, 'utf8');
 
-export const fragmentOf = (source: string, settings = {}) =>
-  `#v1.${deflateSync(`${JSON.stringify(settings)}\n${source}`).toString('base64url')}`;
+export function fragmentOf(source: string | Buffer, settings = {}) {
+  const content = Buffer.concat([
+    Buffer.from(`${JSON.stringify(settings)}\n`),
+    Buffer.from(source),
+  ]);
+  return `#v1.${deflateSync(content).toString('base64url')}`;
+}
 
 export const phiscope = (args: string[], input?: string) =>
   execFileSync(`${process.env.CARGO_TARGET_DIR ?? 'target'}/debug/phiscope`, args, {

@@ -201,7 +201,8 @@ impl Graph {
     /// Returns whether the size has changed.
     fn resize(&mut self, frame: &Element, guide: &Guide) -> bool {
         let old = self.framing.camera.size;
-        let size = Size { width: frame.client_width().into(), height: frame.client_height().into() };
+        let size =
+            Size { width: frame.client_width().into(), height: frame.client_height().into() };
         if size.width == 0.0 || size == old {
             return false;
         }

@@ -24,7 +24,7 @@ pub fn narrator(ui: &Ui) -> Html {
                 {slot(next_button(ui))}
             </div>
             <div class="words scrolls" tabindex="0" role="group" aria-label="About this step">
-                {slot(back_to_exercise(ui))}
+                {slot(ui.model.left_exercise.is_some().then(|| back_to_exercise(ui)))}
                 <div aria-live="polite">
                     {slot(inspection(ui))}
                     <p class="sentence">{prose(&sentence.text)}</p>
@@ -99,12 +99,9 @@ fn decision_position(caption: &Caption) -> String {
     }
 }
 
-fn back_to_exercise(ui: &Ui) -> Option<Html> {
-    if ui.model.left_exercise.is_none() {
-        return None;
-    }
+fn back_to_exercise(ui: &Ui) -> Html {
     let resume = button("link", "Back to the exercise", ui.on_click(Action::ResumeExercise));
-    Some(html!(<p>{resume}</p>))
+    html!(<p>{resume}</p>)
 }
 
 fn inspection(ui: &Ui) -> Option<Html> {

@@ -1,0 +1,77 @@
+use phiscope_protocol::{Error, Reply};
+
+use super::page::{Page, SOURCE};
+use crate::action::{Action, HostEvent};
+use crate::effect::Effect;
+use crate::model::Role::Drawing;
+
+const SPIRV: [u8; 8] = [0x03, 0x02, 0x23, 0x07, 0xff, 0, 1, 0];
+
+fn bring_binary(page: &mut Page) {
+    page.act(Action::Host(HostEvent::File { source: SPIRV.into(), name: "a.spv".into() }));
+}
+
+#[test]
+fn a_binary_stays_the_source_and_is_kept_once_it_is_read() {
+    let mut page = Page::settled("dce");
+    bring_binary(&mut page);
+    assert_eq!(&*page.kept, SOURCE.as_bytes());
+    page.settle();
+    assert_eq!(page.source(), SPIRV);
+    assert_eq!(*page.kept, SPIRV);
+}
+
+#[test]
+fn a_binary_that_cannot_be_read_replaces_nothing() {
+    let mut page = Page::settled("dce");
+    bring_binary(&mut page);
+    page.reply(Drawing, Reply::Failed(Error::whole("it is cut off")));
+    assert_eq!(page.notice(), Some("Cannot open a.spv: it is cut off"));
+    assert_eq!(page.source(), SOURCE.as_bytes());
+    assert!(page.snapshots.iter().all(|snapshot| snapshot.origin.file.is_none()));
+}
+
+#[test]
+fn a_binary_is_not_refused_for_a_fault_of_the_pipeline() {
+    let mut page = Page::settled("dec");
+    bring_binary(&mut page);
+    page.reply(Drawing, Reply::Failed(Error::whole("there is no pass `dec`")));
+    assert_eq!(*page.kept, SPIRV);
+}
+
+#[test]
+fn a_binary_opens_as_text_in_an_entry_and_a_draft_of_its_own() {
+    let mut page = Page::settled("dce");
+    bring_binary(&mut page);
+    page.settle();
+    let before = page.snapshots.last().unwrap().clone();
+    page.act(Action::OpenAsText);
+    assert_eq!(page.asked(Drawing).unwrap().state.program.pipeline, "");
+    page.draw();
+    assert_eq!(page.source(), b"// a guess\nimpl main {}\n");
+    assert_eq!(page.model.state.program.pipeline, "dce");
+    let after = page.snapshots.last().unwrap();
+    assert_eq!(after.entry_turn, before.entry_turn + 1);
+    assert_eq!(after.draft_turn, before.draft_turn + 1);
+}
+
+#[test]
+fn a_late_listing_does_not_replace_another_program() {
+    let mut page = Page::settled("");
+    bring_binary(&mut page);
+    page.settle();
+    page.act(Action::OpenAsText);
+    page.act_and_draw(Action::Host(HostEvent::Paste { source: "use 1".into() }));
+    assert_eq!(page.source(), b"use 1");
+}
+
+#[test]
+fn the_report_of_a_binary_holds_its_listing() {
+    let mut page = Page::settled("");
+    bring_binary(&mut page);
+    page.settle();
+    page.act(Action::CopyBugReport);
+    page.answer(Drawing);
+    let Effect::Copy { text, .. } = &page.effects[1] else { panic!("nothing is copied") };
+    assert!(text.contains("```text\nimpl main {}\n```"));
+}
