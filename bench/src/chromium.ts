@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { type RequestListener, createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type Page, chromium } from '@playwright/test';
 import sirv from 'sirv';
@@ -20,24 +20,30 @@ export async function browserVersion(): Promise<string> {
   return browser.version();
 }
 
-/** Serves a directory to a fresh browser. `served` grows with the path of each request. */
-export async function visit<Result>(
+/** Opens a directory's page in a fresh browser. */
+export function visit<Result>(
   directory: string,
-  use: (page: Page, served: Set<string>) => Promise<Result>,
+  use: (page: Page) => Promise<Result>,
 ): Promise<Result> {
-  const [served, files] = [new Set<string>(), sirv(directory, { dev: true })];
-  const server = createServer((request, response) => {
-    served.add(request.url ?? '');
-    files(request, response);
+  return withServer(sirv(directory, { dev: true }), async (page, address) => {
+    await page.goto(address);
+    return use(page);
   });
+}
+
+/** Gives the blank page of a fresh browser, and the address of a server. */
+export async function withServer<Result>(
+  respond: RequestListener,
+  use: (page: Page, address: string) => Promise<Result>,
+): Promise<Result> {
+  const server = createServer(respond);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const browser = await launch();
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     page.setDefaultTimeout(PATIENCE_MS);
     await page.addInitScript(readFileSync(`${SCRATCH}/stopwatch.js`, 'utf8'));
-    await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
-    return await use(page, served);
+    return await use(page, `http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
   } finally {
     await browser.close();
     server.close();

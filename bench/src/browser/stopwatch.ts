@@ -20,6 +20,13 @@ async function pasteToPaintMs(text: string): Promise<number> {
   return performance.now() - started;
 }
 
+/** From the start of the navigation. */
+async function firstGraphMs(): Promise<number> {
+  while (!document.querySelector('.viewport .block')) await new Promise(requestAnimationFrame);
+  await new Promise((resolve) => setTimeout(resolve));
+  return performance.now();
+}
+
 let frameStarts: number[] | undefined;
 
 async function recordFrames(): Promise<void> {
@@ -34,7 +41,7 @@ function frameMs(): number[] {
   return starts.slice(1).map((start, index) => start - (starts[index] ?? NaN));
 }
 
-const api = { painted, pasteToPaintMs, recordFrames, frameMs };
+const api = { painted, pasteToPaintMs, firstGraphMs, recordFrames, frameMs };
 
 declare global {
   var stopwatch: typeof api;

@@ -1,8 +1,8 @@
 // The built site, used as a visitor would.
-import { existsSync, readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
+import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { inLab, visit } from '../chromium.ts';
+import { inLab, visit, withServer } from '../chromium.ts';
+import { SlowHost } from '../host.ts';
 import { figure, judged, ms, table, times } from '../markdown.ts';
 import { program } from '../native.ts';
 import { iongraphJson, sceneOf } from '../peers.ts';
@@ -10,6 +10,8 @@ import { iongraphJson, sceneOf } from '../peers.ts';
 const SITE = 'dist';
 /** Each is a first paste in a fresh browser. */
 const PASTES = 3;
+const FIRST_VISITS = 3;
+const MEGABITS_PER_SECOND = 10;
 /** Each of these changes large-ssa.nir. */
 const STEPPED = 'lcssa, remove_phis, from_ssa, vars_to_ssa';
 
@@ -19,14 +21,15 @@ export async function page(): Promise<string> {
     await pasteToPaint('large-ssa.nir', 10),
     ...(await frames()),
     await workerMemory(),
-    await firstVisit(),
+    ...(await firstVisit()),
   ];
   return table(['work', 'result', 'target'], rows);
 }
 
 async function pasteToPaint(name: string, target: number): Promise<string[]> {
   const json = iongraphJson(sceneOf(name));
-  let [ours, theirs] = [Infinity, Infinity];
+  let ours = Infinity;
+  let theirs = Infinity;
   for (let run = 0; run < PASTES; run++) {
     ours = Math.min(ours, await visit(SITE, (page) => paste(page, name, '')));
     const peer = await inLab((page) => page.evaluate((json) => lab.measureIongraph(json), json));
@@ -83,15 +86,27 @@ function workerMemory(): Promise<string[]> {
   });
 }
 
-function firstVisit(): Promise<string[]> {
-  return visit(SITE, async (page, served) => {
-    await settled(page);
-    await page.waitForLoadState('networkidle');
-    const files = [...served].map((path) => SITE + (path === '/' ? '/index.html' : path));
-    const sizes = files.filter(existsSync).map((file) => gzipSync(readFileSync(file)).length);
-    const total = sizes.reduce((sum, size) => sum + size) / 1000;
-    return ['a first visit, gzipped', judged(`${figure(total)} kB`, total <= 600), '≤ 600 kB'];
-  });
+async function firstVisit(): Promise<string[][]> {
+  let best = Infinity;
+  let kilobytes = 0;
+  for (let run = 0; run < FIRST_VISITS; run++) {
+    const host = new SlowHost(SITE, MEGABITS_PER_SECOND);
+    best = Math.min(best, await withServer(host.respond.bind(host), firstGraphMs));
+    kilobytes = host.bytesSent / 1000;
+  }
+  const timed = `a first visit shows its graph, at ${MEGABITS_PER_SECOND} Mbit/s`;
+  return [
+    [timed, judged(ms(best), best <= 1500), '≤ 1.5 s'],
+    ['a first visit, gzipped', judged(`${figure(kilobytes)} kB`, kilobytes <= 600), '≤ 600 kB'],
+  ];
+}
+
+async function firstGraphMs(page: Page, address: string): Promise<number> {
+  await page.goto(address, { waitUntil: 'commit' });
+  const shownAt = await page.evaluate(() => stopwatch.firstGraphMs());
+  // What is fetched after the graph still counts toward the size.
+  await page.waitForLoadState('networkidle');
+  return shownAt;
 }
 
 /** Returns how long the graph took to appear. */
