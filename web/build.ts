@@ -13,13 +13,11 @@ const built = `${staging}/built`;
 const RELEASE = JSON.stringify(hashOfModules());
 
 const worker = await bundle('web/ts/worker.ts', { define: { RELEASE } });
-const spirvWorker = await bundle('web/ts/spirv.ts');
 const WORKER_FILE = JSON.stringify(outputOf(worker, 'web/ts/worker.ts'));
-const SPIRV_WORKER_FILE = JSON.stringify(outputOf(spirvWorker, 'web/ts/spirv.ts'));
 const main = await bundle('web/ts/main.ts', {
   format: 'esm',
   splitting: true,
-  define: { RELEASE, WORKER_FILE, SPIRV_WORKER_FILE },
+  define: { RELEASE, WORKER_FILE },
 });
 const style = await bundle('web/styles/site.css');
 fillInPage(`${staging}/index.html`, {

@@ -80,7 +80,7 @@ test("a worker's panic reaches the page in its own words", async ({ page }) => {
   await expect(page.locator('.block').first()).toBeAttached();
   await page.workers()[0].evaluate(() => {
     const handle = self.onmessage!.bind(self);
-    const data = { kind: 'request', bytes: new Uint8Array() };
+    const data = { kind: 'request', request: 'nonsense' };
     self.onmessage = () => handle(new MessageEvent('message', { data }));
   });
   await page.keyboard.press('ArrowRight');

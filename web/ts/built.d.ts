@@ -3,7 +3,6 @@
 /** A hash of all wasm modules of one build. */
 declare const RELEASE: string;
 declare const WORKER_FILE: string;
-declare const SPIRV_WORKER_FILE: string;
 
 /** The module's address, relative to the script that imports it. */
 declare module '*.wasm' {
@@ -19,11 +18,7 @@ declare module 'phiscope-web' {
 declare module 'built/phiscope-worker.js' {
   export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
   export class Answerer {
-    answer(request: Uint8Array): void;
+    static start(): Answerer;
+    answer(request: unknown): void;
   }
-}
-
-declare module 'built/phiscope-web-spirv.js' {
-  export default function init(options: { module_or_path: string }): Promise<unknown>;
-  export function spirv_to_text(bytes: Uint8Array): string;
 }

@@ -1,23 +1,26 @@
-// What passes between the page and a worker. Requests and replies are postcard bytes, Rust to Rust.
-
-type Bytes = Uint8Array<ArrayBuffer>;
+// What passes between the page and a worker. Only Rust looks inside a request or a reply:
+// they are the types of crate/protocol/src/messages.rs, as serde-wasm-bindgen converts them.
 
 export type ToWorker =
-  { kind: 'start'; module: WebAssembly.Module } | { kind: 'request'; bytes: Bytes };
+  { kind: 'start'; module: WebAssembly.Module } | { kind: 'request'; request: unknown };
 
 export type FromWorker =
   | { kind: 'ready'; release: string }
-  | { kind: 'reply'; bytes: Bytes }
+  | { kind: 'reply'; reply: unknown }
   | { kind: 'crash'; message: string };
 
 export function sendReady() {
-  self.postMessage({ kind: 'ready', release: RELEASE } satisfies FromWorker);
+  send({ kind: 'ready', release: RELEASE });
 }
 
-export function sendReply(bytes: Bytes) {
-  self.postMessage({ kind: 'reply', bytes } satisfies FromWorker, { transfer: [bytes.buffer] });
+export function sendReply(reply: unknown) {
+  send({ kind: 'reply', reply });
 }
 
 export function sendCrash(message: string) {
-  self.postMessage({ kind: 'crash', message } satisfies FromWorker);
+  send({ kind: 'crash', message });
+}
+
+function send(message: FromWorker) {
+  self.postMessage(message);
 }

@@ -9,7 +9,7 @@ self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
     case 'start':
       return start(data.module);
     case 'request':
-      return answerer.answer(data.bytes);
+      return answerer.answer(data.request);
   }
 };
 
@@ -17,6 +17,6 @@ function start(module: WebAssembly.Module) {
   const { memory } = initSync({ module });
   // The benchmarks read how much memory a worker has come to hold.
   Object.assign(self, { wasmMemory: memory });
-  answerer = new Answerer();
+  answerer = Answerer.start();
   sendReady();
 }

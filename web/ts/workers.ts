@@ -2,7 +2,7 @@
 import wasmFile from 'built/phiscope-worker_bg.wasm';
 import type { FromWorker, ToWorker } from './worker-messages.ts';
 
-export type OnReply = (reply: Uint8Array) => void;
+export type OnReply = (reply: unknown) => void;
 export type OnCrash = (message: string) => void;
 
 const DID_NOT_LOAD = 'the worker did not load; reload the page';
@@ -34,11 +34,9 @@ export class Line {
     startedAhead = undefined;
   }
 
-  post(request: Uint8Array) {
-    // The request is a view of the page's wasm memory, which cannot be transferred.
-    const bytes = request.slice();
-    const message: ToWorker = { kind: 'request', bytes };
-    void this.#ready.then((worker) => worker?.postMessage(message, [bytes.buffer]));
+  post(request: unknown) {
+    const message: ToWorker = { kind: 'request', request };
+    void this.#ready.then((worker) => worker?.postMessage(message));
   }
 
   close() {
@@ -62,7 +60,7 @@ export class Line {
 
   #receive(message: FromWorker) {
     if (!this.#isOpen) return;
-    if (message.kind === 'reply') this.#onReply(message.bytes);
+    if (message.kind === 'reply') this.#onReply(message.reply);
     if (message.kind === 'crash') this.#crash(message.message);
   }
 
@@ -105,14 +103,4 @@ async function sendModule(worker: Worker) {
     compiling = undefined; // The next worker tries again.
     throw new Error(DID_NOT_LOAD, { cause });
   }
-}
-
-export function spirvToText(bytes: Uint8Array): Promise<string> {
-  const worker = new Worker(new URL(SPIRV_WORKER_FILE, import.meta.url));
-  worker.postMessage(bytes.slice());
-  return new Promise<string>((resolve, reject) => {
-    worker.onmessage = ({ data }: MessageEvent<string | Error>) =>
-      data instanceof Error ? reject(data) : resolve(data);
-    worker.onerror = () => reject(new Error('the SPIR-V reader did not load; reload the page'));
-  }).finally(() => worker.terminate());
 }

@@ -1,7 +1,12 @@
 //! [`phiscope::Timeline`] for JavaScript. Doc comments here become those of the TypeScript types.
 
+mod verdict;
+
 use js_sys::{JSON, Reflect, TypeError, Uint8Array};
 use phiscope::Syntax;
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
+use verdict::Verdict;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -22,10 +27,7 @@ impl Timeline {
         pipeline: Option<String>,
     ) -> Result<Self, JsValue> {
         console_error_panic_hook::set_once();
-        let text = source.as_string().map(String::into_bytes);
-        let bytes = text.or_else(|| source.dyn_ref().map(Uint8Array::to_vec));
-        let bytes = bytes.ok_or_else(|| TypeError::new("a source is a string or a Uint8Array"))?;
-        match phiscope::Timeline::new(bytes, &pipeline.unwrap_or_default()) {
+        match phiscope::Timeline::new(bytes_of(source)?, &pipeline.unwrap_or_default()) {
             Ok(timeline) => Ok(Self(timeline)),
             Err(error) => Err(input_error(&error)?),
         }
@@ -64,20 +66,28 @@ impl Timeline {
     /// Verifies the step, and runs it against the one before on seeded inputs.
     #[wasm_bindgen(unchecked_return_type = "Verdict")]
     pub fn verdict(&self, step: Option<usize>) -> Result<JsValue, JsValue> {
-        let verdict = self.0.verdict(or_last(step));
-        let fields = serde_json::json!({
-            "kind": format!("{:?}", verdict.kind).to_lowercase(),
-            "summary": verdict.summary,
-            "details": verdict.details,
-            "inputs": verdict.inputs,
-        });
-        JSON::parse(&fields.to_string())
+        to_js(&Verdict::from(self.0.verdict(or_last(step))))
     }
 
     /// The size of each function, and what is known of its loops.
     #[wasm_bindgen(unchecked_return_type = "Stats")]
     pub fn stats(&self, step: Option<usize>) -> Result<JsValue, JsValue> {
         JSON::parse(&self.0.stats(or_last(step)))
+    }
+}
+
+/// `None` becomes `null`, as in the command's JSON.
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    Ok(value.serialize(&Serializer::json_compatible())?)
+}
+
+fn bytes_of(source: &JsValue) -> Result<Vec<u8>, TypeError> {
+    if let Some(text) = source.as_string() {
+        return Ok(text.into_bytes());
+    }
+    match source.dyn_ref::<Uint8Array>() {
+        Some(bytes) => Ok(bytes.to_vec()),
+        None => Err(TypeError::new("a source is a string or a Uint8Array")),
     }
 }
 

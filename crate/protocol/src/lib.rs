@@ -14,6 +14,7 @@ pub mod link;
 pub mod listing;
 mod messages;
 pub mod opening;
+mod packed;
 pub mod pipeline;
 pub mod report;
 pub mod scene;

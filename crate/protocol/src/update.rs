@@ -13,7 +13,9 @@ use crate::scene::{Change, Code, Lights, Scene};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Update {
     pub overview: Option<Rc<Overview>>,
+    #[serde(with = "crate::packed")]
     pub scenes: Option<Scenes>,
+    #[serde(with = "crate::packed")]
     pub diff: Option<Rc<Vec<DiffLine>>>,
     pub run: Option<Rc<Result<RunView, Error>>>,
     pub step: usize,

@@ -2,10 +2,14 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::JsValue;
 
+/// A link may hold an integer that is too large for a JavaScript number.
+const TO_JS: Serializer = Serializer::new().serialize_large_number_types_as_bigints(true);
+
 pub fn to_js(value: &impl Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(value).expect("plain data")
+    value.serialize(&TO_JS).expect("plain data")
 }
 
 pub fn from_js<T: DeserializeOwned>(value: JsValue) -> T {

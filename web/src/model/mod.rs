@@ -3,6 +3,7 @@
 mod checks;
 mod document;
 mod drafts;
+mod failure;
 mod lesson;
 mod library;
 mod lights;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 pub use checks::{Checks, Reduction};
 pub use document::{Document, Origin, Remembered, Replaced, Snapshot};
 pub use drafts::{DraftRow, DraftStatus};
+pub use failure::{Cause, Failure};
 pub use lesson::{Lesson, LessonRequest, ParsedLesson};
 pub use library::Library;
 use phiscope_protocol::pipeline::{Pipeline, PipelineError};
@@ -34,7 +36,7 @@ pub struct Model {
 
     pub shown: Shown,
     /// Why `shown` is not of `state`.
-    pub error: Option<Error>,
+    pub failure: Option<Failure>,
     /// What the drawing worker is doing, once that takes long enough to mention.
     pub progress: Option<String>,
     /// The selection was typed, so the loops that hide it are yet to be opened.
@@ -69,9 +71,6 @@ pub struct Attempt {
     pub is_submitted: bool,
 }
 
-/// The message of the error when the user has stopped the drawing worker.
-pub const STOPPED: &str = "stopped";
-
 impl Model {
     /// Nothing has been opened or typed yet.
     pub fn has_no_program(&self) -> bool {
@@ -95,12 +94,12 @@ impl Model {
 
     /// The last good graph stays during an error, unless it is that of another program.
     pub fn has_picture(&self) -> bool {
-        self.error.is_none() || self.has_been_read()
+        self.failure.is_none() || self.has_been_read()
     }
 
     /// The state that the picture is of, as far as labels go. During an error it is an older one.
     pub fn pictured(&self) -> &State {
-        if self.error.is_some() { &self.shown.state } else { &self.state }
+        if self.failure.is_some() { &self.shown.state } else { &self.state }
     }
 
     /// That of this program, or of an earlier text of it.
@@ -155,7 +154,7 @@ impl Model {
     /// An exercise is about one step. And while the text has an error, there are no steps but
     /// those of an older text.
     pub fn can_step(&self) -> bool {
-        self.state.view.exercise.is_none() && (self.error.is_none() || !self.steps().is_empty())
+        self.state.view.exercise.is_none() && (self.failure.is_none() || !self.steps().is_empty())
     }
 
     pub fn verdict(&self, target: Target) -> Option<&Verdict> {

@@ -94,8 +94,8 @@ fn shader_titles(model: &Model) -> &[String] {
 }
 
 fn findings(model: &Model) -> Findings<'_> {
-    if let Some(error) = &model.error {
-        return Findings::Unread(error);
+    if let Some(failure) = &model.failure {
+        return Findings::Unread(&failure.error);
     }
     if model.steps().is_empty() {
         return Findings::Pending;

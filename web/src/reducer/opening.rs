@@ -161,7 +161,7 @@ fn replace(model: &mut Model, state: State) {
     document.origin = Origin::default();
     document.replaced = None;
     if state != model.state {
-        model.error = None;
+        model.failure = None;
     }
     model.state = state;
     model.sought = None;

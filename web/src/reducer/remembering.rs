@@ -14,7 +14,7 @@ const TITLE_LENGTH: usize = 40;
 
 pub fn remember(model: &mut Model, effects: &mut Vec<Effect>) {
     // A binary that is refused should leave no draft behind.
-    let may_be_refused = opening::is_binary_on_trial(model) && model.error.is_none();
+    let may_be_refused = opening::is_binary_on_trial(model) && model.failure.is_none();
     if model.has_no_program() || may_be_refused {
         return;
     }
@@ -48,7 +48,7 @@ fn is_refused(model: &Model) -> Option<bool> {
     if model.document.is_edited || model.has_been_read() {
         return Some(false);
     }
-    if model.error.is_some() && model.document.replaced.is_some() {
+    if model.failure.is_some() && model.document.replaced.is_some() {
         return Some(true);
     }
     None

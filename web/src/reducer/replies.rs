@@ -6,7 +6,7 @@ use phiscope_protocol::{Catalogue, Error, Inspection, Reply, Update, Verdict, Wo
 
 use super::{checking, exporting, jobs, opening, scheduling};
 use crate::effect::Effect;
-use crate::model::{Job, Model, PrintPurpose, Role, STOPPED};
+use crate::model::{Cause, Failure, Job, Model, PrintPurpose, Role};
 
 pub fn receive(model: &mut Model, role: Role, reply: Reply, effects: &mut Vec<Effect>) {
     let worker = model.workers.get_mut(role);
@@ -39,18 +39,19 @@ pub fn receive(model: &mut Model, role: Role, reply: Reply, effects: &mut Vec<Ef
             model.progress = None;
             opening::refuse_binary(model, &error);
         }
-        Reply::Failed(error) => fail(model, &job.work, error),
+        Reply::Failed(error) => fail(model, &job.work, Failure { cause: Cause::Input, error }),
     }
 }
 
 pub fn crashed(model: &mut Model, role: Role, message: &str, effects: &mut Vec<Effect>) {
     let error = Error::whole(format!("phiscope failed, and your text is safe: {message}"));
-    lose(model, role, error, effects);
+    lose(model, role, Failure { cause: Cause::Crash, error }, effects);
 }
 
 pub fn stop_drawing(model: &mut Model, effects: &mut Vec<Effect>) {
     if model.workers.drawing.is_busy() {
-        lose(model, Role::Drawing, Error::whole(STOPPED), effects);
+        let failure = Failure { cause: Cause::Stop, error: Error::whole("stopped") };
+        lose(model, Role::Drawing, failure, effects);
     }
 }
 
@@ -71,34 +72,32 @@ fn is_of_use(model: &Model, job: &Job) -> bool {
     }
 }
 
-fn lose(model: &mut Model, role: Role, error: Error, effects: &mut Vec<Effect>) {
+fn lose(model: &mut Model, role: Role, failure: Failure, effects: &mut Vec<Effect>) {
     let worker = model.workers.get_mut(role);
     let job = worker.job_in_flight().cloned();
     scheduling::end(worker, effects);
     if let Some(job) = job
         && is_of_use(model, &job)
     {
-        fail(model, &job.work, error);
+        fail(model, &job.work, failure);
     }
 }
 
-fn fail(model: &mut Model, work: &Work, error: Error) {
+fn fail(model: &mut Model, work: &Work, failure: Failure) {
     match work {
-        // With no program, the stage has only a hint to show.
-        Work::Catalogue if model.has_no_program() => model.screen.notify(error.message),
         Work::Catalogue | Work::Show(_) => {
-            model.error = Some(error);
+            model.failure = Some(failure);
             model.progress = None;
         }
         Work::Check(target) => {
-            model.checks.verdicts.insert(*target, Verdict::inconclusive(&error.message));
+            model.checks.verdicts.insert(*target, Verdict::inconclusive(&failure.error.message));
         }
         Work::Reduce(_) => {
             checking::stop_reduction(model);
-            model.screen.notify(error.message);
+            model.screen.notify(failure.error.message);
         }
-        Work::Print => model.screen.notify(error.message),
-        Work::CheckLesson(_) => finish_lesson_check(model, vec![error]),
+        Work::Print => model.screen.notify(failure.error.message),
+        Work::CheckLesson(_) => finish_lesson_check(model, vec![failure.error]),
     }
 }
 
@@ -135,7 +134,7 @@ fn show_progress(model: &mut Model) {
 fn take_catalogue(model: &mut Model, catalogue: Rc<Catalogue>, effects: &mut Vec<Effect>) {
     model.library.check_examples(Some(&catalogue));
     model.catalogue = Some(catalogue.clone());
-    model.error = None;
+    model.failure = None;
     model.progress = None;
     opening::drop_unknown_settings(model);
     // The address is written again, with its presets spelled out.
@@ -158,7 +157,7 @@ fn show(model: &mut Model, job: Job, update: Update) {
         model.shown.opened = model.document.opened;
     }
     model.shown.take_in(job.state, update);
-    model.error = None;
+    model.failure = None;
     model.progress = None;
 }
 

@@ -14,7 +14,7 @@ use crate::model::Model;
 const MOST_OFFERED: usize = 64;
 
 pub fn setter(ui: &Ui) -> Html {
-    if ui.model.error.is_some() {
+    if ui.model.failure.is_some() {
         let problem = "An exercise needs a program and a pipeline with no error.";
         return html!(<p class="problem">{problem}</p>);
     }

@@ -135,7 +135,7 @@ fn step_verdicts(ui: &Ui) -> Html {
     let model = ui.model;
     let step = model.pictured_step();
     let mut shown = Vec::new();
-    if model.shown.update.caption.event.is_none() && model.error.is_none() {
+    if model.shown.update.caption.event.is_none() && model.failure.is_none() {
         shown.extend(verdicts::in_full(ui, Target::Step(step)));
         if step == model.last_step() && model.state.running.compares_machines() {
             shown.extend(verdicts::in_full(ui, Target::Machines));

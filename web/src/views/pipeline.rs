@@ -43,7 +43,7 @@ pub fn pipeline(ui: &Ui) -> Html {
 }
 
 fn checking_button(ui: &Ui) -> Option<Html> {
-    if ui.model.error.is_none() && !ui.model.targets_to_check().is_empty() {
+    if ui.model.failure.is_none() && !ui.model.targets_to_check().is_empty() {
         return Some(button("link patient", "Stop checking", ui.on_click(Action::StopChecking)));
     }
     if !ui.model.checks.stopped.is_empty() {

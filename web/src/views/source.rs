@@ -47,7 +47,7 @@ pub fn source(ui: &Ui) -> Html {
 
 /// What the worker has to say of the editor's text, if it could read it.
 fn reading_of_text(model: &Model) -> Option<&Overview> {
-    if model.error.is_some() || model.has_binary_source() {
+    if model.failure.is_some() || model.has_binary_source() {
         return None;
     }
     model.overview()
@@ -55,7 +55,9 @@ fn reading_of_text(model: &Model) -> Option<&Overview> {
 
 fn marks(model: &Model) -> Marks {
     let mut marks = Marks::default();
-    marks.errors.extend(model.error.clone());
+    if let Some(failure) = &model.failure {
+        marks.errors.push(failure.error.clone());
+    }
     if let Some(reading) = reading_of_text(model) {
         marks.errors = reading.errors.clone();
         marks.notes = reading.notes.clone();

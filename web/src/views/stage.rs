@@ -11,7 +11,7 @@ use super::ui::Ui;
 use super::widgets::{button, located, prose, slot};
 use super::{exercise, narrator, run, tools};
 use crate::action::{Action, Pick};
-use crate::model::{Model, Reduction, STOPPED};
+use crate::model::{Cause, Failure, Model, Reduction};
 use crate::shared::Shared;
 
 pub fn stage(ui: &Ui) -> Html {
@@ -25,7 +25,7 @@ pub fn stage(ui: &Ui) -> Html {
     let remarks = if tab == Tab::Diff || in_exercise { None } else { remarks(ui) };
     let class = classes!(
         "scene",
-        ui.model.error.is_some().then_some("stale"),
+        ui.model.failure.is_some().then_some("stale"),
         (tab == Tab::Run).then_some("running"),
     );
     html! {
@@ -71,8 +71,8 @@ fn figures(ui: &Ui) -> Option<Html> {
 
 /// Why an overlay that is ticked shows nothing.
 fn remarks(ui: &Ui) -> Option<Html> {
-    let Model { state, shown, error, .. } = ui.model;
-    if error.is_some() {
+    let Model { state, shown, failure, .. } = ui.model;
+    if failure.is_some() {
         return None;
     }
     let mut remarks = shown.scenes.as_ref()?.main.remarks.clone();
@@ -88,7 +88,7 @@ fn remarks(ui: &Ui) -> Option<Html> {
 }
 
 fn banner(ui: &Ui) -> Option<Html> {
-    let Model { state, error, progress, reduction, .. } = ui.model;
+    let Model { state, failure, progress, reduction, .. } = ui.model;
     if let Some(reduction) = reduction {
         let stop = button("", "Stop", ui.on_click(Action::StopReducing));
         return Some(banner_of("busy", html!(<>{reducing(reduction)}{stop}</>)));
@@ -97,19 +97,26 @@ fn banner(ui: &Ui) -> Option<Html> {
         let stop = button("", "Stop", ui.on_click(Action::StopDrawing));
         return Some(banner_of("busy", html!(<>{progress}{"…"}{stop}</>)));
     }
-    if ui.model.is_starting() {
-        return None;
+    if let Some(failure) = failure
+        && (failure.cause == Cause::Crash || !state.program.source.is_empty())
+    {
+        return Some(failure_banner(ui, failure));
     }
-    if state.program.source.is_empty() {
+    if state.program.source.is_empty() && !ui.model.is_starting() {
         let hint = "Paste a program, drop a file, or pick one of the examples.";
         return Some(banner_of("hint", hint.into()));
     }
-    let error = error.as_ref()?;
-    if error.message == STOPPED {
-        let again = button("", "Run again", ui.on_click(Action::DrawAgain));
-        return Some(banner_of("hint", html!(<>{"Stopped."}{again}</>)));
+    None
+}
+
+fn failure_banner(ui: &Ui, failure: &Failure) -> Html {
+    let message = html!(<span>{located(ui, &failure.error)}</span>);
+    let again = button("", "Run again", ui.on_click(Action::DrawAgain));
+    match failure.cause {
+        Cause::Input => banner_of("error", message),
+        Cause::Crash => banner_of("error", html!(<>{message}{again}</>)),
+        Cause::Stop => banner_of("hint", html!(<>{"Stopped."}{again}</>)),
     }
-    Some(banner_of("error", html!(<span>{located(ui, error)}</span>)))
 }
 
 fn banner_of(class: &'static str, content: Html) -> Html {

@@ -33,7 +33,7 @@ fn glyph(verdict: Option<&Verdict>) -> &'static str {
 pub fn sign(ui: &Ui, target: Target) -> Html {
     let verdict = ui.model.verdict(target);
     // While the text has an error, nothing is being checked.
-    if verdict.is_none() && ui.model.error.is_some() {
+    if verdict.is_none() && ui.model.failure.is_some() {
         return html!(<span class="verdict-sign" />);
     }
     let word = word(verdict);

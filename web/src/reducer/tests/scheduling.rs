@@ -3,15 +3,15 @@ use phiscope_protocol::{Error, Program, Reply, State, Target, Verdict, VerdictKi
 use super::page::{Page, SOURCE, UNCHANGED};
 use crate::action::Action;
 use crate::effect::Effect;
+use crate::model::Cause;
 use crate::model::Role::{Checking, Drawing};
-use crate::model::STOPPED;
 
 fn pipeline_being_drawn(page: &Page) -> &str {
     &page.asked(Drawing).unwrap().state.program.pipeline
 }
 
 fn error(page: &Page) -> Option<&str> {
-    page.model.error.as_ref().map(|error| error.message.as_str())
+    page.model.failure.as_ref().map(|failure| failure.error.message.as_str())
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn drawing_can_be_stopped_and_tried_again() {
     page.act(Action::AddPass("dce".into()));
     page.wait_for(Drawing);
     page.act(Action::StopDrawing);
-    assert_eq!(error(&page), Some(STOPPED));
+    assert_eq!(page.model.failure.as_ref().unwrap().cause, Cause::Stop);
     assert_eq!(page.model.progress, None);
     assert_eq!(page.work(Drawing), None);
 
