@@ -12,8 +12,8 @@ if (!staging) throw new Error('Trunk runs this file: use ./dev build');
 const built = `${staging}/built`;
 const RELEASE = JSON.stringify(hashOfModules());
 
-const worker = await bundle('web/ts/worker.ts', { define: { RELEASE } });
-const WORKER_FILE = JSON.stringify(outputOf(worker, 'web/ts/worker.ts'));
+const worker = await bundle('web/ts/worker/worker.ts', { define: { RELEASE } });
+const WORKER_FILE = JSON.stringify(outputOf(worker, 'web/ts/worker/worker.ts'));
 const main = await bundle('web/ts/main.ts', {
   format: 'esm',
   splitting: true,

@@ -17,7 +17,7 @@ async function bring(app: Playground) {
 async function expectBinary(app: Playground) {
   await expect(app.find('.binary')).toContainText(`${(binary.length / 1000).toFixed(1)} kB`);
   await expect(app.find('.cm-content')).toBeHidden();
-  await expect(app.find('.viewport')).toContainText('goto');
+  await expect(app.find('.viewport')).toContainText('load_ssbo');
   expect(await app.download(() => app.choose('Export', 'source as a file'))).toEqual(binary);
 }
 

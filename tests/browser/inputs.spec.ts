@@ -42,7 +42,7 @@ test('a dropped SPIR-V file is drawn, and opens as text', async ({ app }) => {
   }, bytes);
   await app.find('.cm-content').dispatchEvent('drop', { dataTransfer });
   await expect(app.find('.binary h3')).toHaveText('source.spv');
-  await expect(app.find('.viewport')).toContainText('goto');
+  await expect(app.find('.viewport')).toContainText('load_ssbo');
   await app.button('Open as NIR text').click();
   await expect(app.find('.cm-content')).toContainText('goto');
   await app.pipeline('full');

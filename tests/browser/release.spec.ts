@@ -5,7 +5,9 @@ import { type Playground, example, expect, test } from './playground.ts';
 
 const WORKER_SCRIPT = '**/assets/worker-*.js';
 const WORKER_MODULE = '**/assets/phiscope-worker_bg-*.wasm';
-const BRIL_MODULE = '**/assets/front-bril_bg-*.wasm';
+const BRIL_MODULE = '**/assets/phiscope-web-bril_bg-*.wasm';
+const SPIRV_MODULE = '**/assets/phiscope-web-spirv_bg-*.wasm';
+const SPIRV = 'tests/corpus/shaders/collatz/source.spv';
 
 function notFound(route: Route) {
   return route.fulfill({ status: 404 });
@@ -94,11 +96,12 @@ test('each front end is fetched when its language first comes', async ({ app }) 
   await app.paste(example('gcd.bril'));
   await expect(app.page.getByLabel('Language').locator(':checked')).toHaveText('Bril (auto)');
   await expect(app.find('.banner')).toHaveCount(0);
-  expect(new Set(modules)).toEqual(new Set(['front-bril']));
+  expect(new Set(modules)).toEqual(new Set(['phiscope-web-bril']));
 
-  await app.upload('source.spv', readFileSync('tests/corpus/shaders/collatz/source.spv'));
-  await expect(app.find('.cm-content')).toContainText('goto');
-  expect(new Set(modules)).toEqual(new Set(['front-bril', 'front-spirv']));
+  await app.page.setInputFiles('input[type=file]', SPIRV);
+  await expect(app.find('.binary')).toBeVisible();
+  await expect(app.find('.viewport')).toContainText('load_ssbo');
+  expect(new Set(modules)).toEqual(new Set(['phiscope-web-bril', 'phiscope-web-spirv']));
 });
 
 test('a front end that does not load says so, and can be tried again', async ({ app, context }) => {
@@ -111,4 +114,27 @@ test('a front end that does not load says so, and can be tried again', async ({ 
   await expect(app.find('.banner')).toHaveCount(0);
   await app.button('Run').click();
   await expect(app.find('.run pre').first()).toHaveText('12');
+});
+
+test('a binary whose reader does not load is kept, not refused', async ({ app, context }) => {
+  await context.route(SPIRV_MODULE, notFound);
+  await app.open();
+  await app.page.setInputFiles('input[type=file]', SPIRV);
+  await expect(app.find('.banner')).toContainText('the SPIR-V reader did not load');
+  await expect(app.find('.binary h3')).toHaveText('source.spv');
+  await context.unroute(SPIRV_MODULE);
+  await app.page.reload();
+  await expect(app.find('.viewport')).toContainText('load_ssbo');
+});
+
+test("the worker's own module holds neither reader", () => {
+  const module = (name: string) => {
+    const file = readdirSync('dist/assets').find((file) => file.startsWith(`${name}_bg-`));
+    return readFileSync(`dist/assets/${file}`);
+  };
+  const wordsOfReaders = { 'phiscope-web-bril': 'ptradd', 'phiscope-web-spirv': 'LoopMerge' };
+  for (const [reader, word] of Object.entries(wordsOfReaders)) {
+    expect(module(reader).includes(word), `${reader} has ${word}`).toBe(true);
+    expect(module('phiscope-worker').includes(word), `the worker has ${word}`).toBe(false);
+  }
 });

@@ -17,8 +17,23 @@ declare module 'phiscope-web' {
 
 declare module 'built/phiscope-worker.js' {
   export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+  export class Job {
+    static of(request: unknown): Job;
+  }
   export class Answerer {
     static start(): Answerer;
-    answer(request: unknown): void;
+    missingLanguage(job: Job): import('./worker/front-ends.ts').Language | undefined;
+    answer(job: Job): void;
   }
+}
+
+declare module 'built/phiscope-web-bril.js' {
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
+  export function read_text(source: Uint8Array): Uint8Array;
+  export function read_json(source: Uint8Array): Uint8Array;
+}
+
+declare module 'built/phiscope-web-spirv.js' {
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
+  export function read(source: Uint8Array): Uint8Array;
 }

@@ -5,52 +5,65 @@ import type { Send } from './messages.ts';
 const MOST_BYTES = (64 << 20) + 1;
 /** Browsers refuse larger canvases. */
 const CANVAS = { side: 16_384, area: 64 << 20 };
+/** The first four bytes of SPIR-V, in either byte order. */
+const SPIRV_MAGIC = ['3,2,35,7', '7,35,2,3'];
+/** A paste into one of these is that field's own. */
+const FIELDS = 'input:not([type=checkbox], [type=file]), textarea, .cm-editor, dialog';
 
 export function watchFiles(send: Send) {
-  const open = (file: File | undefined) => {
-    if (!file) return;
-    read(file).then(
-      (source) => send({ kind: 'file', source, name: file.name }),
-      () => send({ kind: 'notice', text: `${file.name} cannot be read.` }),
-    );
-  };
-  const onFiles = (event: Event, data: DataTransfer | null) => {
-    if (!data?.types.includes('Files')) return;
-    event.preventDefault();
-    event.stopPropagation();
-    open(data.files[0]);
-  };
-  addEventListener('dragover', (event) => onFiles(event, event.dataTransfer), true);
-  addEventListener('drop', (event) => onFiles(event, event.dataTransfer), true);
+  addEventListener('dragover', (event) => takeDragged(event, send), true);
+  addEventListener('drop', (event) => takeDragged(event, send), true);
   addEventListener('change', ({ target }) => {
     if (!(target instanceof HTMLInputElement && target.files)) return;
-    open(target.files[0]);
+    void open(target.files[0], send);
     target.value = '';
   });
   addEventListener('paste', ({ target, clipboardData }) => {
-    const isTyping =
-      target instanceof Element &&
-      target.closest('input:not([type=checkbox], [type=file]), textarea, .cm-editor, dialog');
+    const isInField = target instanceof Element && target.closest(FIELDS);
     const text = clipboardData?.getData('text');
-    if (text && !isTyping) send({ kind: 'paste', source: new TextEncoder().encode(text) });
+    if (text && !isInField) send({ kind: 'paste', source: new TextEncoder().encode(text) });
   });
 }
 
+/** Until the drop, a drag says that it has files, but lists none. */
+function takeDragged(event: DragEvent, send: Send) {
+  if (!event.dataTransfer?.types.includes('Files')) return;
+  event.preventDefault();
+  event.stopPropagation();
+  void open(event.dataTransfer.files[0], send);
+}
+
+async function open(file: File | undefined, send: Send) {
+  if (!file) return;
+  const source = await read(file).catch(() => undefined);
+  if (source) send({ kind: 'file', source, name: file.name });
+  else send({ kind: 'notice', text: `${file.name} cannot be read.` });
+}
+
+/** Text comes out as UTF-8, and a binary as it is. */
 async function read(file: File): Promise<Uint8Array> {
   const bytes = new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer());
-  const isSpirv = ['3,2,35,7', '7,35,2,3'].includes(bytes.subarray(0, 4).join());
+  const isSpirv = SPIRV_MAGIC.includes(bytes.subarray(0, 4).join());
   if (isSpirv || file.size >= MOST_BYTES) return bytes;
-  // Unlike `text()`, a FileReader follows a byte order mark.
-  const reader = new FileReader();
-  await new Promise((resolve, reject) => {
-    Object.assign(reader, { onload: resolve, onerror: reject }).readAsText(file);
+  return new TextEncoder().encode(await readText(file));
+}
+
+/** Unlike `text()`, a FileReader follows a byte order mark. */
+function readText(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = reject;
+    reader.readAsText(file);
   });
-  return new TextEncoder().encode(reader.result as string);
 }
 
 export function download(name: string, content: Uint8Array<ArrayBuffer> | Blob) {
   const href = URL.createObjectURL(new Blob([content]));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
+  const anchor = document.createElement('a');
+  anchor.href = href;
+  anchor.download = name;
+  anchor.click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -59,11 +72,9 @@ export async function downloadPng(name: string, svg: string) {
   image.src = URL.createObjectURL(new Blob([svg], { type: 'image/svg+xml' }));
   await image.decode();
   const { width, height } = image;
-  const scale = Math.min(
-    2,
-    CANVAS.side / Math.max(width, height),
-    (CANVAS.area / width / height) ** 0.5,
-  );
+  const fitsSide = CANVAS.side / Math.max(width, height);
+  const fitsArea = Math.sqrt(CANVAS.area / (width * height));
+  const scale = Math.min(2, fitsSide, fitsArea);
   const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
   canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);

@@ -1,6 +1,6 @@
 // The page's side of its workers: starting them, talking to them and ending them.
 import wasmFile from 'built/phiscope-worker_bg.wasm';
-import type { FromWorker, ToWorker } from './worker-messages.ts';
+import type { FromWorker, ToWorker } from './worker/messages.ts';
 
 export type OnReply = (reply: unknown) => void;
 export type OnCrash = (message: string) => void;

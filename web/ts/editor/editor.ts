@@ -41,7 +41,7 @@ export class Editor {
   readonly #view: EditorView;
   readonly #onChange: OnChange;
   #loaded = 0;
-  #definition: number | undefined;
+  #revealedLine: number | undefined;
 
   constructor(parent: HTMLElement, onChange: OnChange) {
     this.#onChange = onChange;
@@ -64,9 +64,10 @@ export class Editor {
     const { doc } = this.#view.state;
     const effects: StateEffect<unknown>[] = [replaceMarks.of(decorate(doc, marks))];
     const wanted = marks.lit[0] ?? marks.errors[0]?.line;
-    if (wanted && wanted !== this.#definition && !this.#view.hasFocus)
+    if (wanted && wanted !== this.#revealedLine && !this.#view.hasFocus) {
       effects.push(this.#scrollTo(wanted));
-    this.#definition = wanted;
+    }
+    this.#revealedLine = wanted;
     this.#view.dispatch({ effects });
   }
 
@@ -95,16 +96,17 @@ export class Editor {
       highlighting,
       marksField,
       EditorView.contentAttributes.of({ 'aria-label': 'Source', tabindex: '0' }),
-      EditorView.updateListener.of((update) => update.docChanged && this.#changed(update)),
+      EditorView.updateListener.of((update) => this.#updated(update)),
     ];
     return EditorState.create({ doc, extensions });
   }
 
-  #changed({ state, startState, transactions }: ViewUpdate) {
-    if (transactions.some((t) => t.annotation(loading))) return;
+  #updated({ docChanged, state, startState, transactions }: ViewUpdate) {
+    const isLoading = transactions.some((transaction) => transaction.annotation(loading));
+    if (!docChanged || isLoading) return;
     const { from, to } = startState.selection.main;
-    const isWhole =
-      to - from === startState.doc.length && transactions.some((t) => t.isUserEvent('input.paste'));
+    const isPaste = transactions.some((transaction) => transaction.isUserEvent('input.paste'));
+    const isWhole = isPaste && to - from === startState.doc.length;
     const loaded = this.#loaded;
     // A text that is largely replaced stays in its draft, so the draft needs all of it first.
     const isCut = 2 * (to - from) > startState.doc.length;

@@ -46,30 +46,41 @@ export async function store(draft: Draft, version: Version) {
   if (!draft.base) draft.id = (await findTwin(version)) ?? draft.id;
   const old = await database.readSummary(draft.id);
   const isSeen = !old || seenSettings.has(draft.id + typedPart(old.settings));
-  const { source, title, settings, file, savedAt } = version;
+  const { source } = version;
 
-  if (!isEdit(draft, version)) {
-    if (!isSeen || !isSame(await database.readSource(draft.id), source)) return;
-  } else if (!isSeen || !(await database.replaceSource(draft.id, draft.base?.source, source))) {
-    draft.id = newId();
-    draft.base = undefined;
-    return store(draft, version);
+  if (isEdit(draft, version)) {
+    if (!isSeen) return fork(draft, version);
+    const isStored = await database.replaceSource(draft.id, draft.base?.source, source);
+    if (!isStored) return fork(draft, version);
+  } else {
+    // Another view is not worth a draft of its own.
+    if (!isSeen) return;
+    const stored = await database.readSource(draft.id);
+    if (!isSame(stored, source)) return;
   }
   draft.base = { source, settings: draft.base?.settings };
+  await database.writeSummary(draft.id, summaryOf(version, old));
+  draft.base.settings = version.settings;
+  noteSeen(draft.id, version.settings);
+}
 
-  const isRefused = version.isRefused ?? old?.isRefused;
-  const size = sizeOf(version);
-  await database.writeSummary(draft.id, {
+function fork(draft: Draft, version: Version): Promise<void> {
+  draft.id = newId();
+  draft.base = undefined;
+  return store(draft, version);
+}
+
+function summaryOf(version: Version, old: database.Summary | undefined): database.Summary {
+  const { source, title, settings, file, savedAt } = version;
+  return {
     title,
     settings,
     file,
-    size,
+    size: sizeOf(version),
     fingerprint: fingerprint(source),
-    isRefused,
+    isRefused: version.isRefused ?? old?.isRefused,
     savedAt,
-  });
-  draft.base.settings = settings;
-  noteSeen(draft.id, settings);
+  };
 }
 
 /** A draft that holds the very same, as after pasting a dump twice or undoing a paste. */

@@ -57,10 +57,8 @@ export function depart(): Address & { id: string } {
   settle();
   isTravelling = true;
   const id = currentId() ?? label(newId());
-  return {
-    id,
-    ...(readLate(id) ?? { entry: { ...(history.state as Entry | null) }, fragment: location.hash }),
-  };
+  const stored = { entry: { ...(history.state as Entry | null) }, fragment: location.hash };
+  return { id, ...(readLate(id) ?? stored) };
 }
 
 /** The page shows the entry that `depart` gave. */
@@ -97,7 +95,7 @@ function currentId(): string | undefined {
 
 /** Gives an id to an entry that the browser made. */
 function label(id: string): string {
-  call(() => history.replaceState({ ...(history.state as Entry | null), id }, ''));
+  withinAllowance(() => history.replaceState({ ...(history.state as Entry | null), id }, ''));
   return id;
 }
 
@@ -113,27 +111,30 @@ function write() {
   clearTimeout(timer);
   timer = undefined;
   if (!pending) return;
-  const address = pending;
   shownId ??= newId();
-  const id = shownId;
-  const isWritten =
-    !isTravelling &&
-    call(() => {
-      const { entry, fragment } = address();
-      const method = id === currentId() ? 'replaceState' : 'pushState';
-      history[method]({ ...entry, id }, '', location.pathname + fragment);
-      written = { entry, fragment };
-    });
+  const isWritten = tryToWrite(shownId, pending);
   if (isWritten) {
     pending = undefined;
-    eraseLate(id);
+    eraseLate(shownId);
   } else {
     timer = window.setTimeout(write, PERIOD_MS);
   }
 }
 
+function tryToWrite(id: string, makeAddress: () => Address): boolean {
+  if (isTravelling) return false;
+  return withinAllowance(() => {
+    const address = makeAddress();
+    const state = { ...address.entry, id };
+    const url = location.pathname + address.fragment;
+    if (id === currentId()) history.replaceState(state, '', url);
+    else history.pushState(state, '', url);
+    written = address;
+  });
+}
+
 /** Returns whether the call was allowed, and worked. */
-function call(change: () => void): boolean {
+function withinAllowance(change: () => void): boolean {
   const now = Date.now();
   const calls = Math.min(BURST, allowance.calls + Math.abs(now - allowance.at) / PERIOD_MS);
   if (calls < 1) return false;

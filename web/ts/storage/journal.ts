@@ -53,7 +53,8 @@ export function adopt(): Draft[] {
   const known = new Set(keys.values());
   try {
     for (const key of Object.keys(localStorage).sort()) {
-      const record = key.startsWith(PREFIX) && !known.has(key) && localStorage.getItem(key);
+      if (!key.startsWith(PREFIX) || known.has(key)) continue;
+      const record = localStorage.getItem(key);
       if (!record) continue;
       const draft = fromRecord(JSON.parse(record) as DraftRecord);
       keys.set(draft, key);

@@ -21,18 +21,19 @@ export interface Contents {
 
 /** How long a deleted draft can be brought back. */
 const UNDO_MS = 60_000;
+const UNREADABLE = 'That draft cannot be read just now, or it was deleted.';
 
 const deleted = new Map<string, Contents>();
 /** The drafts that the browser has refused, by the id of their row. */
 const unstoredRows = new Map<string, Draft>();
 let send: Send;
+/** Counts the listings, so that a slow one does not overtake a later one. */
 let listings = 0;
 
 export function watch(sender: Send) {
   send = sender;
   saving.onAttempt(() => void refresh());
   // Another tab may have changed the list.
-  const recover = () => void saving.recover().then(refresh);
   addEventListener('focus', recover);
   addEventListener(
     'toggle',
@@ -43,8 +44,13 @@ export function watch(sender: Send) {
   );
 }
 
+function recover() {
+  void saving.recover().then(refresh);
+}
+
 export async function refresh() {
-  const listing = ++listings;
+  listings++;
+  const listing = listings;
   const described = (await rows()).map(describe);
   if (listing === listings) send({ kind: 'drafts', drafts: described });
 }
@@ -76,8 +82,7 @@ export async function read(id: string): Promise<Contents | undefined> {
 export async function open(id: string) {
   const chosen = unstoredRows.has(id) ? read(id) : saving.flush().then(() => readStored(id));
   const contents = await chosen.catch(() => undefined);
-  if (!contents)
-    return send({ kind: 'notice', text: 'That draft cannot be read just now, or it was deleted.' });
+  if (!contents) return send({ kind: 'notice', text: UNREADABLE });
   const { source, summary } = contents;
   const origin = { draft: contents.id, file: summary.file };
   send({ kind: 'draft', source: toBytes(source), settings: summary.settings, origin });

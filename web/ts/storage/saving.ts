@@ -55,7 +55,8 @@ export function recover(): Promise<void> {
 export function secure(): boolean {
   let isSafe = true;
   for (const draft of waiting) {
-    if (!journal.write(draft) && hasEdits(draft)) isSafe = false;
+    const isWritten = journal.write(draft);
+    if (!isWritten && hasEdits(draft)) isSafe = false;
   }
   void flush();
   return isSafe;

@@ -108,7 +108,8 @@ async function restore() {
     if (fragment.length > 1) return send({ kind: 'link', fragment, origin: {} });
     return send({ kind: 'start', lesson });
   }
-  const move = ++moves;
+  moves++;
+  const move = moves;
   const { id, entry, fragment } = entries.depart();
   const origin: Origin = { entry: id, draft: entry.draft, file: entry.file, page: entry.page };
   if (entry.draft && entry.settings) noteSeen(entry.draft, entry.settings);
@@ -119,12 +120,7 @@ async function restore() {
   }
 
   await recovered;
-  // Storing may have moved the text to another draft after the entry was written.
-  const wanted =
-    (await list.holding(entry.fingerprint)) ??
-    entry.draft ??
-    (lesson ? undefined : await list.newest());
-  const contents = wanted === undefined ? undefined : await list.read(wanted);
+  const contents = await draftToRestore(entry, lesson);
   if (move !== moves) return;
   entries.stopTravelling();
   if (!contents) return send({ kind: 'start', lesson });
@@ -139,9 +135,17 @@ async function restore() {
   }
 }
 
+async function draftToRestore(entry: entries.Entry, lesson: string | undefined) {
+  // Storing may have moved the text to another draft after the entry was written.
+  let id = (await list.holding(entry.fingerprint)) ?? entry.draft;
+  if (id === undefined && lesson === undefined) id = await list.newest();
+  return id === undefined ? undefined : list.read(id);
+}
+
 function watchLeaving() {
   addEventListener('beforeunload', (event) => {
-    if (!saving.secure()) event.preventDefault();
+    const isSafe = saving.secure();
+    if (!isSafe) event.preventDefault();
   });
   addEventListener('pagehide', () => {
     saving.secure();

@@ -1,10 +1,12 @@
 //! The playground's worker: the engine, between JavaScript's values and its own.
-//! web/ts/worker.ts starts it, and hands it each request.
+//! web/ts/worker/worker.ts starts it, and hands it each request.
+
+mod front_ends;
 
 use std::rc::Rc;
 
-use phiscope::engine::{Engine, Linked};
-use phiscope_protocol::Reply;
+use phiscope::engine::Engine;
+use phiscope_protocol::{Reply, Request};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
@@ -13,26 +15,38 @@ use wasm_bindgen::prelude::*;
 const TO_JS: Serializer = Serializer::new().serialize_large_number_types_as_bigints(true);
 
 fn main() {
-    std::panic::set_hook(Box::new(|panic| {
-        console_error_panic_hook::hook(panic);
-        send_crash(&panic.to_string());
-    }));
+    phiscope_web_bridge::report_panics();
+}
+
+/// A request, which may have to wait for a front end.
+#[wasm_bindgen]
+pub struct Job(Request);
+
+#[wasm_bindgen]
+impl Job {
+    pub fn of(request: JsValue) -> Self {
+        Self(serde_wasm_bindgen::from_value(request).expect("the page is of this release"))
+    }
 }
 
 #[wasm_bindgen]
-pub struct Answerer {
-    engine: Engine,
-}
+pub struct Answerer(Engine);
 
 #[wasm_bindgen]
 impl Answerer {
     pub fn start() -> Self {
-        Self { engine: Engine::new(Rc::new(Linked)) }
+        Self(Engine::new(Rc::new(front_ends::Fetched)))
     }
 
-    pub fn answer(&mut self, request: JsValue) {
-        let request = serde_wasm_bindgen::from_value(request).expect("the page is of this release");
-        let last = self.engine.answer(request, &mut send);
+    /// The name of a language whose reader has to be loaded before the job is answered.
+    #[wasm_bindgen(js_name = missingLanguage)]
+    pub fn missing_language(&self, job: &Job) -> Option<String> {
+        let language = self.0.front_end_needed(&job.0)?;
+        Some(language.name().into())
+    }
+
+    pub fn answer(&mut self, job: Job) {
+        let last = self.0.answer(job.0, &mut send);
         send(last);
     }
 }
@@ -41,10 +55,8 @@ fn send(reply: Reply) {
     send_reply(reply.serialize(&TO_JS).expect("a reply is plain data"));
 }
 
-#[wasm_bindgen(raw_module = "web/ts/worker-messages.ts")]
+#[wasm_bindgen(raw_module = "web/ts/worker/messages.ts")]
 extern "C" {
     #[wasm_bindgen(js_name = sendReply)]
     fn send_reply(reply: JsValue);
-    #[wasm_bindgen(js_name = sendCrash)]
-    fn send_crash(message: &str);
 }

@@ -40,6 +40,17 @@ fn a_binary_is_not_refused_for_a_fault_of_the_pipeline() {
 }
 
 #[test]
+fn a_binary_is_not_refused_for_a_reader_that_does_not_load() {
+    let mut page = Page::settled("dce");
+    bring_binary(&mut page);
+    page.act(Action::Crashed { worker: page.worker(Drawing), message: "no reader".into() });
+    assert_eq!(*page.kept, SPIRV);
+    page.act_and_draw(Action::DrawAgain);
+    assert_eq!(page.model.steps().len(), 2);
+    assert_eq!(page.snapshots.last().unwrap().is_refused, Some(false));
+}
+
+#[test]
 fn a_binary_opens_as_text_in_an_entry_and_a_draft_of_its_own() {
     let mut page = Page::settled("dce");
     bring_binary(&mut page);

@@ -1,0 +1,25 @@
+//! The engine's front ends, each in a module that web/ts/worker/front-ends.ts has fetched.
+
+use phiscope::engine::FrontEnds;
+use phiscope_protocol::Language;
+use phiscope_web_bridge::{Reading, unpack};
+use wasm_bindgen::prelude::*;
+
+pub struct Fetched;
+
+impl FrontEnds for Fetched {
+    fn has(&self, language: Language) -> bool {
+        is_loaded(language.name())
+    }
+
+    fn read(&self, language: Language, source: &[u8]) -> Reading {
+        unpack(&read(language.name(), source))
+    }
+}
+
+#[wasm_bindgen(raw_module = "web/ts/worker/front-ends.ts")]
+extern "C" {
+    #[wasm_bindgen(js_name = isLoaded)]
+    fn is_loaded(language: &str) -> bool;
+    fn read(language: &str, source: &[u8]) -> Vec<u8>;
+}
