@@ -7,7 +7,8 @@ function painted(): Promise<void> {
 
 async function pasteToPaintMs(text: string): Promise<number> {
   const graph = () => document.querySelector('.viewport svg')?.textContent;
-  const [before, clipboardData] = [graph(), new DataTransfer()];
+  const before = graph();
+  const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   const started = performance.now();
   document.activeElement?.dispatchEvent(
@@ -30,7 +31,8 @@ async function firstGraphMs(): Promise<number> {
 let frameStarts: number[] | undefined;
 
 async function recordFrames(): Promise<void> {
-  const starts: number[] = (frameStarts = []);
+  const starts: number[] = [];
+  frameStarts = starts;
   while (frameStarts === starts) starts.push(await new Promise(requestAnimationFrame));
 }
 

@@ -1,17 +1,15 @@
 // The built site, used as a visitor would.
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { inLab, visit, withServer } from '../chromium.ts';
-import { SlowHost } from '../host.ts';
+import { inLab, visit } from '../chromium.ts';
 import { figure, judged, ms, table, times } from '../markdown.ts';
 import { program } from '../native.ts';
 import { iongraphJson, sceneOf } from '../peers.ts';
+import { firstVisit } from './first-visit.ts';
 
 const SITE = 'dist';
 /** Each is a first paste in a fresh browser. */
 const PASTES = 3;
-const FIRST_VISITS = 3;
-const MEGABITS_PER_SECOND = 10;
 /** Each of these changes large-ssa.nir. */
 const STEPPED = 'lcssa, remove_phis, from_ssa, vars_to_ssa';
 
@@ -21,7 +19,7 @@ export async function page(): Promise<string> {
     await pasteToPaint('large-ssa.nir', 10),
     ...(await frames()),
     await workerMemory(),
-    ...(await firstVisit()),
+    ...(await firstVisit(SITE)),
   ];
   return table(['work', 'result', 'target'], rows);
 }
@@ -84,29 +82,6 @@ function workerMemory(): Promise<string[]> {
     const result = judged(`${figure(largest)} MB`, largest < 300);
     return ['memory of the larger worker, `full` on large-vars.nir', result, '< 300 MB'];
   });
-}
-
-async function firstVisit(): Promise<string[][]> {
-  let best = Infinity;
-  let kilobytes = 0;
-  for (let run = 0; run < FIRST_VISITS; run++) {
-    const host = new SlowHost(SITE, MEGABITS_PER_SECOND);
-    best = Math.min(best, await withServer(host.respond.bind(host), firstGraphMs));
-    kilobytes = host.bytesSent / 1000;
-  }
-  const timed = `a first visit shows its graph, at ${MEGABITS_PER_SECOND} Mbit/s`;
-  return [
-    [timed, judged(ms(best), best <= 1500), '≤ 1.5 s'],
-    ['a first visit, gzipped', judged(`${figure(kilobytes)} kB`, kilobytes <= 600), '≤ 600 kB'],
-  ];
-}
-
-async function firstGraphMs(page: Page, address: string): Promise<number> {
-  await page.goto(address, { waitUntil: 'commit' });
-  const shownAt = await page.evaluate(() => stopwatch.firstGraphMs());
-  // What is fetched after the graph still counts toward the size.
-  await page.waitForLoadState('networkidle');
-  return shownAt;
 }
 
 /** Returns how long the graph took to appear. */
