@@ -1,24 +1,39 @@
 // What web/build.ts supplies.
 
-declare const WASM_FILE: string;
+/** A hash of all wasm modules of one build. */
+declare const RELEASE: string;
 declare const WORKER_FILE: string;
-declare const SPIRV_WASM_FILE: string;
-declare const SPIRV_WORKER_FILE: string;
+
+/** The module's address, relative to the script that imports it. */
+declare module '*.wasm' {
+  const file: string;
+  export default file;
+}
 
 declare module 'phiscope-web' {
-  export default function init(options: {
-    module_or_path: WebAssembly.Module | Promise<WebAssembly.Module>;
-  }): Promise<unknown>;
-  export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+  export default function init(options: { module_or_path: URL }): Promise<unknown>;
   export function start_page(host: object): void;
-  export function link_fragment(settings: string, source: string): string;
+}
+
+declare module 'built/phiscope-worker.js' {
+  export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+  export class Job {
+    static of(request: unknown): Job;
+  }
   export class Answerer {
-    constructor(onPanic: (message: string) => void);
-    answer(request: Uint8Array, send: (reply: Uint8Array) => void): void;
+    static start(): Answerer;
+    missingLanguage(job: Job): import('./worker/front-ends.ts').Language | undefined;
+    answer(job: Job): void;
   }
 }
 
-declare module 'phiscope-web-spirv' {
+declare module 'built/phiscope-web-bril.js' {
   export default function init(options: { module_or_path: string }): Promise<unknown>;
-  export function spirv_to_text(bytes: Uint8Array): string;
+  export function read_text(source: Uint8Array): Uint8Array;
+  export function read_json(source: Uint8Array): Uint8Array;
+}
+
+declare module 'built/phiscope-web-spirv.js' {
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
+  export function read(source: Uint8Array): Uint8Array;
 }

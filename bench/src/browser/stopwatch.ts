@@ -7,7 +7,8 @@ function painted(): Promise<void> {
 
 async function pasteToPaintMs(text: string): Promise<number> {
   const graph = () => document.querySelector('.viewport svg')?.textContent;
-  const [before, clipboardData] = [graph(), new DataTransfer()];
+  const before = graph();
+  const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   const started = performance.now();
   document.activeElement?.dispatchEvent(
@@ -20,10 +21,18 @@ async function pasteToPaintMs(text: string): Promise<number> {
   return performance.now() - started;
 }
 
+/** From the start of the navigation. */
+async function firstGraphMs(): Promise<number> {
+  while (!document.querySelector('.viewport .block')) await new Promise(requestAnimationFrame);
+  await new Promise((resolve) => setTimeout(resolve));
+  return performance.now();
+}
+
 let frameStarts: number[] | undefined;
 
 async function recordFrames(): Promise<void> {
-  const starts: number[] = (frameStarts = []);
+  const starts: number[] = [];
+  frameStarts = starts;
   while (frameStarts === starts) starts.push(await new Promise(requestAnimationFrame));
 }
 
@@ -34,7 +43,7 @@ function frameMs(): number[] {
   return starts.slice(1).map((start, index) => start - (starts[index] ?? NaN));
 }
 
-const api = { painted, pasteToPaintMs, recordFrames, frameMs };
+const api = { painted, pasteToPaintMs, firstGraphMs, recordFrames, frameMs };
 
 declare global {
   var stopwatch: typeof api;

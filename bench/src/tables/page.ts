@@ -1,11 +1,11 @@
 // The built site, used as a visitor would.
-import { existsSync, readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
+import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { inLab, visit } from '../chromium.ts';
 import { figure, judged, ms, table, times } from '../markdown.ts';
 import { program } from '../native.ts';
 import { iongraphJson, sceneOf } from '../peers.ts';
+import { firstVisit } from './first-visit.ts';
 
 const SITE = 'dist';
 /** Each is a first paste in a fresh browser. */
@@ -19,14 +19,15 @@ export async function page(): Promise<string> {
     await pasteToPaint('large-ssa.nir', 10),
     ...(await frames()),
     await workerMemory(),
-    await firstVisit(),
+    ...(await firstVisit(SITE)),
   ];
   return table(['work', 'result', 'target'], rows);
 }
 
 async function pasteToPaint(name: string, target: number): Promise<string[]> {
   const json = iongraphJson(sceneOf(name));
-  let [ours, theirs] = [Infinity, Infinity];
+  let ours = Infinity;
+  let theirs = Infinity;
   for (let run = 0; run < PASTES; run++) {
     ours = Math.min(ours, await visit(SITE, (page) => paste(page, name, '')));
     const peer = await inLab((page) => page.evaluate((json) => lab.measureIongraph(json), json));
@@ -80,17 +81,6 @@ function workerMemory(): Promise<string[]> {
     const largest = Math.max(...(await Promise.all(sizes))) / 1e6;
     const result = judged(`${figure(largest)} MB`, largest < 300);
     return ['memory of the larger worker, `full` on large-vars.nir', result, '< 300 MB'];
-  });
-}
-
-function firstVisit(): Promise<string[]> {
-  return visit(SITE, async (page, served) => {
-    await settled(page);
-    await page.waitForLoadState('networkidle');
-    const files = [...served].map((path) => SITE + (path === '/' ? '/index.html' : path));
-    const sizes = files.filter(existsSync).map((file) => gzipSync(readFileSync(file)).length);
-    const total = sizes.reduce((sum, size) => sum + size) / 1000;
-    return ['a first visit, gzipped', judged(`${figure(total)} kB`, total <= 600), '≤ 600 kB'];
   });
 }
 

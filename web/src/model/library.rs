@@ -1,100 +1,92 @@
-//! Lessons and drafts, as the browser's side describes them.
+//! `catalog.json`: the examples and lessons in the menus. Teachers edit it, so it is read strictly.
 
-use std::hash::BuildHasher;
-use std::rc::Rc;
-
-use phiscope::Error;
-use phiscope::studio::lesson::{self, Blocks, OtherBlock, Page};
-use phiscope::studio::link;
-use rustc_hash::FxBuildHasher;
+use phiscope_protocol::wording::{misspelt, without_place};
+use phiscope_protocol::{Catalogue, State, link};
 use serde::Deserialize;
+use serde_json::{Map, Value};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Library {
+    pub examples: Vec<Example>,
+    pub lessons: Vec<LessonEntry>,
+    /// What is wrong with the file.
+    #[serde(skip)]
+    pub mistake: Option<String>,
+}
 
 #[derive(Deserialize)]
-pub struct Draft {
-    pub id: String,
+#[serde(deny_unknown_fields)]
+pub struct Example {
     pub title: String,
-    /// The time and the size.
-    pub detail: String,
-    pub standing: Standing,
+    pub file: String,
+    /// The fields of a link.
+    #[serde(default)]
+    settings: Map<String, Value>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Standing {
-    Stored,
-    /// The browser has refused it so far.
-    Unstored,
-    /// It can still be brought back.
-    Deleted,
-}
-
-pub struct Lesson {
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LessonEntry {
+    pub title: String,
     pub name: String,
-    pub title: String,
-    /// Never empty. `html` and `blocks` have one item for each.
-    pub pages: Vec<Page>,
-    /// Made from Markdown with raw HTML off.
-    pub html: Vec<Rc<str>>,
-    pub blocks: Rc<Vec<Blocks>>,
-    /// In the order of their lines.
-    pub mistakes: Vec<Error>,
-    /// A worker has run every page.
-    pub is_checked: bool,
 }
 
-/// From `web/ts/lesson.ts`.
-#[derive(Deserialize)]
-struct Parsed {
-    name: String,
-    title: String,
-    pages: Vec<ParsedPage>,
-    others: Vec<OtherBlock>,
-}
-
-#[derive(Deserialize)]
-struct ParsedPage {
-    html: Rc<str>,
-    blocks: Blocks,
-}
-
-impl Lesson {
-    pub fn read(json: &str) -> Result<Self, String> {
-        let Parsed { name, title, pages, others } =
-            serde_json::from_slice(json.as_bytes()).map_err(|error| error.to_string())?;
-        let blocks: Vec<_> = pages.iter().map(|page| page.blocks.clone()).collect();
-        let lesson = Self {
-            name,
-            title,
-            pages: lesson::read(&blocks),
-            html: pages.into_iter().map(|page| page.html).collect(),
-            blocks: Rc::new(blocks),
-            mistakes: others.iter().filter_map(lesson::misspelt_fence).collect(),
-            is_checked: false,
+impl Library {
+    /// `text` is `None` if the file could not be loaded.
+    pub fn read(text: Option<&str>) -> Self {
+        let Some(text) = text else {
+            return Self::unreadable("catalog.json cannot be loaded".into());
         };
-        if lesson.pages.is_empty() {
-            let no_page = Error::whole("there is no `show` block, so the lesson has no page");
-            return Err(lesson.placed(lesson.mistakes.first().unwrap_or(&no_page)));
+        let mut library: Self = match serde_json::from_slice(text.as_bytes()) {
+            Ok(library) => library,
+            Err(error) => {
+                let message = error.to_string();
+                let cause = without_place(&message);
+                return Self::unreadable(format!("catalog.json, line {}: {cause}", error.line()));
+            }
+        };
+        library.check_examples(None);
+        library
+    }
+
+    fn unreadable(mistake: String) -> Self {
+        Self { mistake: Some(mistake), ..Self::default() }
+    }
+
+    /// The names of overlays and exercises are checked only if there is a catalogue.
+    pub fn check_examples(&mut self, catalogue: Option<&Catalogue>) {
+        for example in &self.examples {
+            if let Err(mistake) = example.state("", catalogue) {
+                self.mistake = Some(mistake);
+                return;
+            }
         }
-        Ok(lesson)
     }
 
-    pub fn add_mistakes(&mut self, mistakes: Vec<Error>) {
-        self.mistakes.extend(mistakes);
-        self.mistakes.sort_by_key(|mistake| mistake.line);
-        self.is_checked = true;
+    pub fn lesson_after(&self, name: &str) -> Option<&LessonEntry> {
+        let index = self.lessons.iter().position(|entry| entry.name == name)?;
+        self.lessons.get(index + 1)
     }
+}
 
-    /// A mistake, after its file and line.
-    pub fn placed(&self, mistake: &Error) -> String {
-        match mistake.line {
-            0 => format!("lessons/{}.md: {}", self.name, mistake.message),
-            line => format!("lessons/{}.md, line {line}: {}", self.name, mistake.message),
+impl Example {
+    pub fn state(&self, source: &str, catalogue: Option<&Catalogue>) -> Result<State, String> {
+        let names = link::setting_names();
+        if let Some(unknown) = self.settings.keys().find(|name| !names.contains(name)) {
+            let known: Vec<_> = names.iter().map(String::as_str).collect();
+            return Err(self.describe(&misspelt("setting", unknown, &known)));
         }
+        let settings = Value::Object(self.settings.clone()).to_string();
+        let state = link::from_settings(settings.as_bytes(), source.as_bytes())
+            .map_err(|error| self.describe(without_place(&error.message)))?;
+        if let Some(catalogue) = catalogue {
+            catalogue.check_view(&state.view).map_err(|error| self.describe(&error.message))?;
+        }
+        Ok(state)
     }
 
-    /// It changes when the page's program or settings do.
-    pub fn fingerprint(&self, index: usize) -> String {
-        let Page { state, decision, .. } = &self.pages[index];
-        FxBuildHasher.hash_one((link::settings(state), &state.source, decision)).to_string()
+    fn describe(&self, mistake: &str) -> String {
+        format!("catalog.json, in “{}”: {mistake}", self.title)
     }
 }

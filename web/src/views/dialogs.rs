@@ -1,14 +1,15 @@
-//! Share, help, and the frame that they and the exercise setter stand in.
+//! Which dialog is open, and those for sharing, copying and help.
 
 use std::rc::Rc;
 
-use phiscope::studio::link;
-use web_sys::{HtmlDialogElement, HtmlTextAreaElement};
+use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::widgets::{button, icon_button};
-use super::{Click, Ui, exercise};
-use crate::commands::Command;
+use super::exercise;
+use super::modal::Modal;
+use super::ui::Ui;
+use super::widgets::button;
+use crate::action::Action;
 use crate::keys::KEYS;
 use crate::model::Dialog;
 
@@ -17,76 +18,85 @@ const POSTABLE: usize = 2_000;
 /// Browsers refuse an address of a few megabytes, and slow down long before.
 const OPENABLE: usize = 500_000;
 
+/// Signs, and what they mean.
+const LEGEND: [(&str, &str); 3] = [
+    ("+ • −", "A row that this step added, changed or removed"),
+    ("T F", "Where a branch goes when true, and when false"),
+    ("✓ ≠ ! ?", "The step agrees with the one before, differs, is invalid, or cannot be judged"),
+];
+
 pub fn dialog(ui: &Ui) -> Option<Html> {
-    let (title, content) = match ui.model.screen.dialog.as_ref()? {
-        Dialog::Copy(text) => ("Copy this text", html!(<Selected text={text.clone()} />)),
-        Dialog::Share => ("Share", share(ui)),
-        Dialog::Exercise => ("Set an exercise", exercise::setter(ui)),
-        Dialog::Help => ("How to use phiscope", help()),
+    let dialog = match ui.model.screen.dialog.as_ref()? {
+        Dialog::Copy(text) => modal(ui, "Copy this text", html!(<Selected text={text.clone()} />)),
+        Dialog::Share => modal(ui, "Share", share(ui)),
+        Dialog::Exercise => modal(ui, "Set an exercise", exercise::setter(ui)),
+        Dialog::Help => modal(ui, "How to use phiscope", help()),
     };
-    let close = ui.arrange(|screen| (screen.dialog, screen.notice) = (None, None));
+    Some(dialog)
+}
+
+fn modal(ui: &Ui, title: &'static str, content: Html) -> Html {
+    let onclose = ui.send.reform(|_| Action::CloseDialog);
     let notice = ui.model.screen.notice.as_ref().filter(|notice| notice.remedy.is_none());
-    let notice = notice.map(|notice| notice.text.clone());
-    Some(html!(<Modal {title} {close}>{content}<p class="said" role="status">{notice}</p></Modal>))
+    html! {
+        <Modal {title} {onclose}>
+            {content}
+            <p class="said" role="status">{notice.map(|notice| notice.text.clone())}</p>
+        </Modal>
+    }
 }
 
 fn share(ui: &Ui) -> Html {
-    let copyable = |label: &'static str, text: String, action: &'static str| {
-        let onfocus =
-            |event: FocusEvent| event.target_unchecked_into::<web_sys::HtmlInputElement>().select();
-        let copy = button("primary", action, ui.run(Command::Copy(text.as_str().into())));
-        html!(<div class="copyable"><input aria-label={label} readonly=true value={text} {onfocus} />{copy}</div>)
-    };
-    let (site, fragment) = match link::encode(&ui.model.state) {
-        Ok(fragment) => (ui.host.site(), fragment),
+    let site = &ui.model.site;
+    let fragment = match ui.model.link_fragment() {
+        Ok(fragment) => fragment,
         Err(error) => {
-            return html!(<p class="problem">{error.message}{". Send the source itself, and the pipeline."}</p>);
+            let problem = format!("{}. Send the source itself, and the pipeline.", error.message);
+            return html!(<p class="problem">{problem}</p>);
         }
     };
     let length = site.len() + fragment.len();
-    let file = (length > POSTABLE).then(|| {
-        html! {
-            <p>
-                {format!("This link has {length} characters, and a chat program may cut it off. ")}
-                {button("link", "Save it as a file", ui.run(Command::SaveLink))}
-                {", which opens to the same state."}
-            </p>
-        }
-    });
-    let frame = format!(
+    let snippet = format!(
         r#"<iframe src="{site}?embed{fragment}" title="phiscope" width="100%" height="560"></iframe>"#
     );
     html! {
         <>
             <p>{"The link holds the program, the pipeline and this very step. It reaches no server."}</p>
-            {(length <= OPENABLE).then(|| copyable("Link", site + &fragment, "Copy link"))}
-            {file}
+            if length <= OPENABLE {
+                {copyable(ui, "Link", format!("{site}{fragment}"), "Copy link")}
+            }
+            if length > POSTABLE {
+                <p>
+                    {format!("This link has {length} characters, and a chat program may cut it off. ")}
+                    {button("link", "Save it as a file", ui.on_click(Action::SaveLink))}
+                    {", which opens to the same state."}
+                </p>
+            }
             if length <= OPENABLE {
                 <h3>{"Embed in a course page"}</h3>
-                {copyable("Embedding snippet", frame, "Copy snippet")}
+                {copyable(ui, "Embedding snippet", snippet, "Copy snippet")}
             }
             <h3>{"Report a bug"}</h3>
             <p>
-                {button("link", "Copy as bug report", ui.run(Command::CopyBugReport))}
+                {button("link", "Copy as bug report", ui.on_click(Action::CopyBugReport))}
                 {": Markdown with the IR, the pipeline, the verdict and the link."}
             </p>
         </>
     }
 }
 
+fn copyable(ui: &Ui, label: &'static str, text: String, button_label: &'static str) -> Html {
+    let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
+    let copy = ui.on_click(Action::Copy(text.as_str().into()));
+    html! {
+        <div class="copyable">
+            <input aria-label={label} readonly=true value={text} {onfocus} />
+            {button("primary", button_label, copy)}
+        </div>
+    }
+}
+
 fn help() -> Html {
-    let keys =
-        KEYS.map(|(key, meaning)| html!(<div><dt><kbd>{key}</kbd></dt><dd>{meaning}</dd></div>));
-    let legend = [
-        ("+ • −", "A row that this step added, changed or removed"),
-        ("T F", "Where a branch goes when true, and when false"),
-        (
-            "✓ ≠ ! ?",
-            "The step agrees with the one before, differs, is invalid, or cannot be judged",
-        ),
-    ];
-    let legend = legend
-        .map(|(sign, meaning)| html!(<div><dt><code>{sign}</code></dt><dd>{meaning}</dd></div>));
     html! {
         <>
             <p>
@@ -94,7 +104,14 @@ fn help() -> Html {
                 {"Click a phi to ask why it is there, and a loop's caption to fold it. "}
                 {"Drag or scroll to pan; pinch or Ctrl + scroll to zoom."}
             </p>
-            <dl class="keys">{for keys}{for legend}</dl>
+            <dl class="keys">
+                for (key, meaning) in KEYS {
+                    <div><dt><kbd>{key}</kbd></dt><dd>{meaning}</dd></div>
+                }
+                for (sign, meaning) in LEGEND {
+                    <div><dt><code>{sign}</code></dt><dd>{meaning}</dd></div>
+                }
+            </dl>
             <p class="version">{concat!("phiscope ", env!("CARGO_PKG_VERSION"))}</p>
         </>
     }
@@ -123,38 +140,5 @@ fn Selected(SelectedProps { text }: &SelectedProps) -> Html {
                 value={text.to_string()}
             />
         </>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-struct ModalProps {
-    title: &'static str,
-    close: Click,
-    children: Html,
-}
-
-#[component]
-fn Modal(ModalProps { title, close, children }: &ModalProps) -> Html {
-    let frame = use_node_ref();
-    let (opened, closed) = (frame.clone(), frame.clone());
-    use_effect_with((), move |()| {
-        _ = opened.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal())
-    });
-    // Closing the element, rather than removing it, gives the focus back.
-    let shut = Callback::from(move |_| {
-        _ = closed.cast::<HtmlDialogElement>().inspect(|dialog| dialog.close())
-    });
-    let on_backdrop = shut.clone();
-    let on_backdrop = move |event: MouseEvent| {
-        if event.target_unchecked_into::<web_sys::Element>().tag_name() == "DIALOG" {
-            on_backdrop.emit(event);
-        }
-    };
-    let onclose = close.reform(|event: Event| wasm_bindgen::JsCast::unchecked_into(event));
-    html! {
-        <dialog ref={frame} aria-label={*title} {onclose} onclick={on_backdrop}>
-            <div class="bar"><h2>{*title}</h2>{icon_button("×", "Close", Some(shut))}</div>
-            <div class="content">{children}</div>
-        </dialog>
     }
 }

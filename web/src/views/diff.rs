@@ -1,81 +1,90 @@
 //! A step's text against another's. Only the lines in sight are in the DOM.
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use phiscope::studio::DiffLine;
-use phiscope::studio::scene::{Change, Lights, Token};
+use phiscope_protocol::DiffLine;
+use phiscope_protocol::scene::{Change, Lights, Token};
 use web_sys::Element;
 use yew::prelude::*;
 
-/// Compared by address, as there can be many.
-#[derive(Clone)]
-pub struct Lines(pub Rc<Vec<DiffLine>>);
-
-impl PartialEq for Lines {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
+use crate::shared::Shared;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub lines: Lines,
+    pub lines: Shared<Vec<DiffLine>>,
     pub lights: Rc<Lights>,
-    /// A value's name, and whether its line is a removed one.
-    pub on_pick: Callback<(String, bool)>,
+    pub on_click: Callback<ClickedValue>,
+}
+
+pub struct ClickedValue {
+    pub name: String,
+    pub is_on_removed_line: bool,
 }
 
 /// In pixels, as in `stage.css`.
-const LINE: usize = 20;
+const LINE_HEIGHT: usize = 20;
 /// A text of up to this many lines is all there, for the browser to search and copy.
 const WHOLE: usize = 600;
+/// A longer one is rendered anew each time that it has scrolled by this many lines.
 const STRIDE: usize = 40;
+const MOST_INDENTS: usize = 60;
 
 #[component]
-pub fn Diff(Props { lines, lights, on_pick }: &Props) -> Html {
-    let (frame, stride) = (use_node_ref(), use_state_eq(|| 0usize));
+pub fn Diff(Props { lines, lights, on_click }: &Props) -> Html {
+    let frame = use_node_ref();
+    let strides = use_state_eq(|| 0);
     let scrolled = frame.clone();
-    use_effect_with(lines.clone(), move |lines| {
-        let first = lines.0.iter().position(|line| line.change != Change::Same);
-        if let Some((frame, first)) = scrolled.cast::<Element>().zip(first) {
-            let (top, place) = (frame.scroll_top(), (first * LINE) as i32);
-            if !(top..top + frame.client_height() - LINE as i32).contains(&place) {
-                frame.set_scroll_top(place - 4 * LINE as i32);
-            }
-        }
-    });
-    let (all, set_stride) = (&*lines.0, stride.setter());
-    let (first, count) = if all.len() <= WHOLE {
-        (0, WHOLE)
-    } else {
-        (stride.saturating_sub(1) * STRIDE, 4 * STRIDE)
-    };
-    let shown = all
-        .iter()
-        .enumerate()
-        .skip(first)
-        .take(count)
-        .map(|(index, shown)| line(index, shown, lights));
+    use_effect_with(lines.clone(), move |lines| reveal_first_change(&scrolled, lines));
+
+    let rendered = rendered_range(lines.len(), *strides);
+    let height = lines.len() * LINE_HEIGHT;
+    let above = rendered.start * LINE_HEIGHT;
     let onscroll = Callback::from(move |event: Event| {
-        set_stride
-            .set(event.target_unchecked_into::<Element>().scroll_top() as usize / (LINE * STRIDE));
+        let top = event.target_unchecked_into::<Element>().scroll_top() as usize;
+        strides.set(top / (LINE_HEIGHT * STRIDE));
     });
-    let onclick = on_pick.filter_reform(|event: MouseEvent| {
-        let target = event.target_unchecked_into::<Element>();
-        let is_removed = target.closest(".removed").ok()?.is_some();
-        Some((target.get_attribute("data-value")?, is_removed))
-    });
-    let onclick = move |event| _ = onclick.emit(event);
-    let (height, above) = (all.len() * LINE, first.min(all.len()) * LINE);
+    let on_click = on_click.clone();
+    let onclick = move |event: MouseEvent| {
+        if let Some(value) = clicked_value(&event.target_unchecked_into()) {
+            on_click.emit(value);
+        }
+    };
     html! {
         <div class="diff scrolls" ref={frame} tabindex="0" role="group"
             aria-label="This step as text, with its changes" {onscroll} {onclick}
         >
             <div style={format!("height:{height}px;padding-top:{above}px")}>
-                {shown.collect::<Html>()}
+                {rendered.map(|index| line(index, &lines[index], lights)).collect::<Html>()}
             </div>
         </div>
     }
+}
+
+fn reveal_first_change(frame: &NodeRef, lines: &[DiffLine]) {
+    let Some(frame) = frame.cast::<Element>() else { return };
+    let Some(first) = lines.iter().position(|line| line.change != Change::Same) else { return };
+    let line_height = LINE_HEIGHT as i32;
+    let place = first as i32 * line_height;
+    let top = frame.scroll_top();
+    let in_sight = top..top + frame.client_height() - line_height;
+    if !in_sight.contains(&place) {
+        frame.set_scroll_top(place - 4 * line_height);
+    }
+}
+
+fn rendered_range(line_count: usize, strides: usize) -> Range<usize> {
+    if line_count <= WHOLE {
+        return 0..line_count;
+    }
+    let start = strides.saturating_sub(1) * STRIDE;
+    start.min(line_count)..(start + 4 * STRIDE).min(line_count)
+}
+
+fn clicked_value(target: &Element) -> Option<ClickedValue> {
+    let name = target.get_attribute("data-value")?;
+    let is_on_removed_line = target.closest(".removed").ok()?.is_some();
+    Some(ClickedValue { name, is_on_removed_line })
 }
 
 fn line(index: usize, line: &DiffLine, lights: &Lights) -> Html {
@@ -84,18 +93,24 @@ fn line(index: usize, line: &DiffLine, lights: &Lights) -> Html {
         Change::Added | Change::Changed => ("added", "+"),
         Change::Removed => ("removed", "−"),
     };
-    let pieces = line.code.pieces().into_iter().map(|(text, token)| {
-        let Some(token) = token else { return text.into() };
-        let is_found = |value| lights.rows.iter().any(|&(row, _)| row == value);
-        let is_lit = token.value().is_some_and(|value| lights.values.contains(&value))
-            || matches!(token, Token::Definition(value) if is_found(value));
-        let name = token.value().map(|_| text.to_owned());
-        html!(<span class={classes!(token.class(), is_lit.then_some("selected"))} data-value={name}>{text}</span>)
-    });
-    let indent = "  ".repeat(line.depth.min(60));
+    let indent = "  ".repeat(line.depth.min(MOST_INDENTS));
+    let pieces = line.code.pieces().into_iter().map(|(text, token)| piece(text, token, lights));
     html! {
         <div key={index} {class}>
             <span class="sign">{sign}</span>{indent}{pieces.collect::<Html>()}
         </div>
     }
+}
+
+fn piece(text: &str, token: Option<Token>, lights: &Lights) -> Html {
+    let Some(token) = token else { return text.into() };
+    let class = classes!(token.class(), is_lit(token, lights).then_some("selected"));
+    let name = token.value().map(|_| text.to_owned());
+    html!(<span {class} data-value={name}>{text}</span>)
+}
+
+fn is_lit(token: Token, lights: &Lights) -> bool {
+    let Some(value) = token.value() else { return false };
+    let is_row_lit = lights.rows.iter().any(|&(row, _)| row == value);
+    lights.values.contains(&value) || (is_row_lit && token == Token::Definition(value))
 }

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::model::{Caret, Typed};
-use crate::services::{self, Host};
+use crate::action::Edit;
+use crate::browser::{CodeMirror, Host, Marks};
+use crate::model::Caret;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -16,16 +16,15 @@ pub struct Props {
     pub loaded: u32,
     /// Ctrl+Z then goes back to the text from before.
     pub is_undoable: bool,
-    /// As JSON.
-    pub marks: String,
+    pub marks: Marks,
     pub caret: Caret,
-    pub on_change: Callback<Typed>,
+    pub on_change: Callback<Edit>,
 }
 
 #[derive(Default)]
 pub struct Editor {
     parent: NodeRef,
-    editor: Option<services::Editor>,
+    editor: Option<CodeMirror>,
 }
 
 impl Component for Editor {
@@ -45,13 +44,13 @@ impl Component for Editor {
         html!(<div class="editor" ref={&self.parent} />)
     }
 
-    fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        let (props, on_change) = (context.props(), context.props().on_change.clone());
-        let Some(parent) = self.parent.cast().filter(|_| self.editor.is_none()) else { return };
-        let on_change = Closure::<dyn Fn(String, bool, u32)>::new(move |text, is_whole, loaded| {
-            on_change.emit(Typed { text, is_whole, loaded })
-        });
-        self.editor = Some(props.host.editor(&parent, &on_change.into_js_value()));
+    fn rendered(&mut self, context: &Context<Self>, is_first: bool) {
+        if !is_first {
+            return;
+        }
+        let props = context.props();
+        let Some(parent) = self.parent.cast() else { return };
+        self.editor = Some(CodeMirror::new(&props.host, &parent, props.on_change.clone()));
         self.refresh(props, None);
     }
 }
@@ -61,7 +60,7 @@ impl Editor {
         let Some(editor) = &self.editor else { return };
         let is_loaded = old.is_none_or(|old| old.loaded != props.loaded);
         if is_loaded {
-            editor.set_text(&String::from_utf8_lossy(&props.text), props.loaded, props.is_undoable);
+            editor.set_text(&props.text, props.loaded, props.is_undoable);
         }
         if is_loaded || old.is_some_and(|old| old.marks != props.marks) {
             editor.set_marks(&props.marks);

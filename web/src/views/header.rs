@@ -2,88 +2,107 @@
 
 use yew::prelude::*;
 
-use super::Ui;
+use super::ui::{Click, Ui};
 use super::widgets::{button, icon_button, menu, prose, slot};
-use crate::commands::Command;
-use crate::message::Message;
-use crate::model::{Dialog, Draft, Model, Standing};
+use crate::action::Action;
+use crate::model::{Dialog, DraftRow, DraftStatus, Model};
 
 pub fn header(ui: &Ui) -> Html {
-    let Model { catalog, drafts, .. } = ui.model;
-    let choice = |label: String, command| button("choice", label, ui.run(command));
-    let opens = |dialog| ui.arrange(move |screen| screen.dialog = Some(dialog));
-    let examples = catalog.examples.iter().enumerate();
-    let examples =
-        examples.map(|(index, example)| choice(example.title.clone(), Command::OpenExample(index)));
-    let own = drafts.iter().map(|row| draft(ui, row));
-    let mistake =
-        catalog.mistake.as_deref().map(|text| html!(<p class="problem">{prose(text)}</p>));
-    let examples = html! {
-        <>
-            {slot(mistake.clone())}
-            {examples.collect::<Html>()}
-            if !drafts.is_empty() { <h2>{"Your drafts"}</h2> }
-            {own.collect::<Html>()}
-        </>
-    };
-    let lessons = catalog.lessons.iter().zip(1..).map(|(lesson, number)| {
-        choice(format!("{number}. {}", lesson.title), Command::OpenLesson(lesson.name.clone()))
-    });
-    let lessons = html! {
-        <>{slot(mistake)}{for lessons}<hr />{button("choice", "Set an exercise on this program…", opens(Dialog::Exercise))}</>
-    };
-    let export = html! {
-        <>
-            {choice("Graph as SVG".into(), Command::SaveSvg)}
-            {choice("Graph as PNG".into(), Command::SavePng)}
-            {button("choice", "This step as text", ui.message(|| Message::SaveText))}
-            {choice("The source as a file".into(), Command::SaveSource)}
-            {choice("Copy as bug report".into(), Command::CopyBugReport)}
-        </>
-    };
     html! {
         <header>
             <h1><span aria-hidden="true">{"φ"}</span><b>{"phiscope"}</b></h1>
-            {menu("Examples", "", examples)}
-            {menu("Lessons", "", lessons)}
+            {menu("Examples", "", examples(ui))}
+            {menu("Lessons", "", lessons(ui))}
             <span class="gap" />
-            {button("primary", "Share", opens(Dialog::Share))}
-            {menu("Export", "right", export)}
-            {icon_button("?", "Help", Some(opens(Dialog::Help)))}
+            {button("primary", "Share", ui.on_click(Action::OpenDialog(Dialog::Share)))}
+            {menu("Export", "right", exports(ui))}
+            {icon_button("?", "Help", Some(ui.on_click(Action::OpenDialog(Dialog::Help))))}
         </header>
     }
 }
 
-/// A deleted draft keeps its place for a while, so that no other moves under the pointer.
-fn draft(ui: &Ui, Draft { id, title, detail, standing }: &Draft) -> Html {
-    let once = |command| {
-        let run = ui.run(command);
-        Callback::from(move |click: MouseEvent| {
-            let is_second_of_double = click.detail() > 1;
-            if !is_second_of_double {
-                run.emit(click);
+fn examples(ui: &Ui) -> Html {
+    let Model { library, drafts, .. } = ui.model;
+    html! {
+        <>
+            {slot(library_mistake(ui))}
+            for (index, example) in library.examples.iter().enumerate() {
+                {choice(ui, &example.title, Action::OpenExample(index))}
             }
-        })
-    };
-    if *standing == Standing::Deleted {
+            if !drafts.is_empty() { <h2>{"Your drafts"}</h2> }
+            {drafts.iter().map(|row| draft(ui, row)).collect::<Html>()}
+        </>
+    }
+}
+
+fn lessons(ui: &Ui) -> Html {
+    let mut choices = Vec::new();
+    for (index, lesson) in ui.model.library.lessons.iter().enumerate() {
+        let label = format!("{}. {}", index + 1, lesson.title);
+        choices.push(choice(ui, &label, Action::OpenLesson(lesson.name.clone())));
+    }
+    html! {
+        <>
+            {slot(library_mistake(ui))}
+            {for choices}
+            <hr />
+            {choice(ui, "Set an exercise on this program…", Action::OpenDialog(Dialog::Exercise))}
+        </>
+    }
+}
+
+fn exports(ui: &Ui) -> Html {
+    html! {
+        <>
+            {choice(ui, "Graph as SVG", Action::SaveSvg)}
+            {choice(ui, "Graph as PNG", Action::SavePng)}
+            {choice(ui, "This step as text", Action::SaveStep)}
+            {choice(ui, "The source as a file", Action::SaveSource)}
+            {choice(ui, "Copy as bug report", Action::CopyBugReport)}
+        </>
+    }
+}
+
+fn choice(ui: &Ui, label: &str, action: Action) -> Html {
+    button("choice", label.to_owned(), ui.on_click(action))
+}
+
+fn library_mistake(ui: &Ui) -> Option<Html> {
+    let mistake = ui.model.library.mistake.as_ref()?;
+    Some(html!(<p class="problem">{prose(mistake)}</p>))
+}
+
+/// A deleted draft keeps its place for a while, so that no other moves under the pointer.
+fn draft(ui: &Ui, DraftRow { id, title, detail, status }: &DraftRow) -> Html {
+    if *status == DraftStatus::Deleted {
         return html! {
             <div class="deleted-draft">
                 <p><s>{title}</s><small>{"Deleted"}</small></p>
-                {button("", "Undo", once(Command::UndeleteDraft(id.clone())))}
+                {button("", "Undo", on_first_click(ui, Action::UndeleteDraft(id.clone())))}
             </div>
         };
     }
-    let remove = once(Command::RemoveDraft(id.clone()));
+    let remove = on_first_click(ui, Action::RemoveDraft(id.clone()));
     html! {
         <div class="draft">
-            <button class="choice" onclick={ui.run(Command::OpenDraft(id.clone()))}>
+            <button class="choice" onclick={ui.on_click(Action::OpenDraft(id.clone()))}>
                 <span>{title}</span>{" "}
                 <small>
-                    if *standing == Standing::Unstored { <b>{"Not stored yet · "}</b> }
+                    if *status == DraftStatus::Unstored { <b>{"Not stored yet · "}</b> }
                     {detail}
                 </small>
             </button>
             {icon_button("×", format!("Delete the draft {title}"), Some(remove))}
         </div>
     }
+}
+
+/// The second click of a double one would land on the button that undoes the first.
+fn on_first_click(ui: &Ui, action: Action) -> Click {
+    let on_click = ui.on_click(action);
+    Callback::from(move |click: MouseEvent| {
+        if click.detail() <= 1 {
+            on_click.emit(click);
+        }
+    })
 }

@@ -1,213 +1,192 @@
 //! The list of steps, which is also where the pipeline is edited.
 
-use phiscope::Verdict;
-use phiscope::studio::StepSummary;
-use phiscope::studio::core::passes::{PASSES, PRESETS};
-use phiscope::studio::core::pipeline::{Item, Pipeline};
+use phiscope_protocol::pipeline::{Item, Pipeline, PipelineError};
+use phiscope_protocol::{StepOrigin, Target};
+use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::options::option_field;
-use super::widgets::{button, checkbox, icon_button, prose, slot, verdict_look, verdict_sign};
-use super::{Click, Ui};
-use crate::model::{Action, Model};
+use super::steps::step_row;
+use super::ui::{Click, Ui};
+use super::widgets::{button, checkbox, icon_button, prose, slot};
+use super::{options, verdicts};
+use crate::action::{Action, Direction};
+use crate::model::Model;
 
 pub fn pipeline(ui: &Ui) -> Html {
-    let Model { state, .. } = ui.model;
-    let parsed = Pipeline::parse(&state.pipeline);
-    let steps = ui.model.shown_steps();
-    let dumps = steps.iter().enumerate().filter(|(_, step)| step.dump.is_some());
-    let is_log = dumps.clone().count() > 1 || state.dump.is_some();
-    let dumps = dumps.map(|(index, step)| {
-        let go_on = (is_log && index == ui.model.pictured_step()).then(|| continuation(ui, step));
-        html!(<li>{step_button(ui, &step.title, &[index])}{slot(go_on)}</li>)
-    });
-    let mut depth = 0;
-    let items =
-        parsed.iter().flat_map(|pipeline| (0..pipeline.items.len()).map(move |at| (pipeline, at)));
-    let items = items.filter_map(|(pipeline, at)| {
-        let row = item(ui, pipeline, at, depth);
-        match pipeline.items[at] {
-            Item::Repeat => depth += 1,
-            Item::EndRepeat => depth -= 1,
-            Item::Pass(_) => {}
-        }
-        row
-    });
-    let items: Html = items.collect();
-    let wave = html!(<>{"Check the wave machine "}{state.wave.then(|| sign(ui, ui.model.wave_verdict()))}</>);
-    let typed =
-        ui.set(|state, text| state.pipeline = text).reform(|event: InputEvent| event.into());
-    let problem = parsed.as_ref().err().map(|error| {
-        html!(<p class="problem">{format!("Column {}: ", error.column)}{prose(&error.message)}</p>)
-    });
+    let parsed = ui.model.pipeline();
+    let passes = match &parsed {
+        Some(Ok(pipeline)) => item_rows(ui, pipeline),
+        _ => html!(),
+    };
     html! {
         <section class="pipeline" aria-label="Pipeline">
-            <div class="bar"><h2>{"Pipeline"}</h2>{slot(checking(ui))}</div>
+            <div class="bar"><h2>{"Pipeline"}</h2>{slot(checking_button(ui))}</div>
             <div class="steps">
-                <ol>{dumps.collect::<Html>()}{items}</ol>
+                <ol>{dump_rows(ui)}{passes}</ol>
                 {adder(ui)}
             </div>
             <div class="foot">
-                {checkbox(wave, state.wave, ui.change(|state| state.wave ^= true))}
+                {wave_check(ui)}
                 <textarea
                     aria-label="Pipeline as text"
                     placeholder="vars_to_ssa, cleanup"
                     rows="3"
                     spellcheck="false"
                     autocapitalize="off"
-                    value={state.pipeline.clone()}
-                    oninput={typed}
+                    value={ui.model.state.program.pipeline.clone()}
+                    oninput={ui.on_input(Action::TypePipeline)}
                 />
-                {slot(problem)}
+                {slot(parsed.and_then(Result::err).map(problem))}
             </div>
         </section>
     }
 }
 
-fn checking(ui: &Ui) -> Option<Html> {
-    if ui.model.error.is_none() && ui.model.steps_to_check().next().is_some() {
-        return Some(button("link patient", "Stop checking", ui.act(|| Action::StopChecking)));
+fn checking_button(ui: &Ui) -> Option<Html> {
+    if ui.model.failure.is_none() && !ui.model.targets_to_check().is_empty() {
+        return Some(button("link patient", "Stop checking", ui.on_click(Action::StopChecking)));
     }
-    let was_stopped = !ui.model.unchecked.is_empty();
-    was_stopped.then(|| button("link", "Check again", ui.act(|| Action::CheckAgain)))
+    if !ui.model.checks.stopped.is_empty() {
+        return Some(button("link", "Check again", ui.on_click(Action::CheckAgain)));
+    }
+    None
 }
 
-/// While the text has an error, nothing is being checked.
-fn sign(ui: &Ui, verdict: Option<&Verdict>) -> Html {
-    match ui.model.error.is_some() && verdict.is_none() {
-        true => html!(<span class="verdict-sign" />),
-        false => verdict_sign(verdict),
+fn wave_check(ui: &Ui) -> Html {
+    let is_on = ui.model.state.running.compares_machines();
+    let sign = is_on.then(|| verdicts::sign(ui, Target::Machines));
+    let label = html!(<>{"Check the wave machine "}{sign}</>);
+    checkbox(label, is_on, ui.on_click(Action::ToggleWaveCheck))
+}
+
+fn problem(error: PipelineError) -> Html {
+    html!(<p class="problem">{format!("Column {}: ", error.column)}{prose(&error.message)}</p>)
+}
+
+/// The input, or the dumps of a log.
+fn dump_rows(ui: &Ui) -> Html {
+    let steps = ui.model.shown_steps();
+    let dumps = steps.iter().filter(|step| matches!(step.origin, StepOrigin::Dump(_)));
+    let is_log = dumps.count() > 1 || ui.model.state.program.dump.is_some();
+    let mut rows = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        let StepOrigin::Dump(dump) = step.origin else { continue };
+        let can_go_on = is_log && index == ui.model.pictured_step();
+        let go_on = can_go_on.then(|| go_on_button(ui, dump));
+        rows.push(html!(<li>{step_row(ui, &step.title, &[index])}{slot(go_on)}</li>));
     }
+    Html::from_iter(rows)
 }
 
 /// Our passes can go on from any dump of a log.
-fn continuation(ui: &Ui, step: &StepSummary) -> Html {
-    let (label, dump) = match ui.model.state.dump == step.dump {
-        true => ("Show the later dumps", None),
-        false => ("Run the passes from this dump", step.dump),
-    };
-    button("link aside", label, ui.change(move |state| state.dump = dump))
-}
-
-/// `steps` are those that this row stands for: several, or none, inside a `repeat`.
-fn step_button(ui: &Ui, title: &str, steps: &[usize]) -> Html {
-    let (model, all) = (ui.model, ui.model.shown_steps());
-    let current = steps.iter().copied().find(|&step| step == model.pictured_step());
-    let failed = steps.iter().copied().find(|&step| model.has_failed(step));
-    let Some(shown) = failed.or(current).or(steps.first().copied()) else {
-        return html!(<span class="step idle"><span class="verdict-sign" /><span class="name">{title}</span></span>);
-    };
-    let added = |&step: &usize| all[step].phis as isize - all[step.saturating_sub(1)].phis as isize;
-    let phis = match steps.iter().map(added).sum() {
-        0 => String::new(),
-        count @ 1isize.. => format!("+{count}φ"),
-        count => format!("−{}φ", -count),
-    };
-    let rounds = steps.iter().filter(|_| steps.len() > 1).map(|&step| {
-        let (round, (class, _)) = (all[step].round.unwrap_or(1), verdict_look(model.verdict(step)));
-        let is_current = (current == Some(step)).then_some("step");
-        let (label, onclick) = (format!("{title}, round {round}: {class}"), ui.go_to(step));
-        html! {
-            <button {class} aria-current={is_current} aria-label={label} {onclick}>{round}</button>
-        }
-    });
-    html! {
-        <>
-            <button class="step" aria-current={current.map(|_| "step")} onclick={ui.go_to(shown)}>
-                {sign(ui, model.verdict(shown))}
-                <span class="name">{title.replace('(', "\u{200b}(")}</span>
-                <span class="phi-count">{phis}</span>
-            </button>
-            if steps.len() > 1 { <div class="rounds">{"round"}{rounds.collect::<Html>()}</div> }
-        </>
+fn go_on_button(ui: &Ui, dump: usize) -> Html {
+    if ui.model.state.program.dump == Some(dump) {
+        return button("link aside", "Show the later dumps", ui.on_click(Action::SetDump(None)));
     }
+    button("link aside", "Run the passes from this dump", ui.on_click(Action::SetDump(Some(dump))))
 }
 
-fn item(ui: &Ui, pipeline: &Pipeline, at: usize, depth: usize) -> Option<Html> {
-    let is_current = ui.model.shown.state.pipeline == ui.model.state.pipeline;
-    let steps = ui.model.shown_steps().iter().enumerate();
-    let steps: Vec<_> = steps
-        .filter(|(_, step)| is_current && step.item == Some(at))
-        .map(|(index, _)| index)
-        .collect();
-    let (title, row, settings) = match &pipeline.items[at] {
-        Item::EndRepeat => return None,
-        Item::Repeat => (
-            "repeat",
-            html!(<span class="step repeat">{"repeat until nothing changes"}</span>),
-            html!(),
-        ),
-        Item::Pass(invocation) => {
-            let options = invocation
-                .pass
-                .options
-                .iter()
-                .map(|option| option_field(ui, pipeline, at, invocation, option));
-            let settings =
-                html!(<><p>{invocation.pass.summary}{"."}</p>{options.collect::<Html>()}</>);
-            (invocation.pass.name, step_button(ui, &invocation.to_string(), &steps), settings)
+fn item_rows(ui: &Ui, pipeline: &Pipeline) -> Html {
+    let mut rows = Vec::new();
+    let mut depth = 0;
+    for (at, item) in pipeline.items.iter().enumerate() {
+        match item {
+            Item::Pass(_) => rows.push(item_row(ui, pipeline, at, depth)),
+            Item::Repeat => {
+                rows.push(item_row(ui, pipeline, at, depth));
+                depth += 1;
+            }
+            Item::EndRepeat => depth -= 1,
         }
-    };
-    // A pass moves in and out of a `repeat` by passing its ends, which themselves stay in order.
-    let swapped = |other: Option<usize>| {
-        let is_pass = matches!(pipeline.items[at], Item::Pass(_));
-        let other = other.filter(|&other| is_pass && other < pipeline.items.len())?;
-        let mut moved = pipeline.clone();
-        moved.items.swap(at, other);
-        Some(edit(ui, &moved))
-    };
-    let twins = pipeline.items[..at].iter().filter(|item| name_of(item) == title).count();
-    Some(html! {
-        <li key={format!("{title} {twins}")} class={(depth > 0).then_some("repeated")}
+    }
+    Html::from_iter(rows)
+}
+
+fn item_row(ui: &Ui, pipeline: &Pipeline, at: usize, depth: usize) -> Html {
+    let item = &pipeline.items[at];
+    let mut row = html!(<span class="step repeat">{"repeat until nothing changes"}</span>);
+    let mut settings = None;
+    if let Item::Pass(invocation) = item {
+        row = step_row(ui, &invocation.to_string(), &steps_of_item(ui.model, at));
+        settings = options::settings(ui, pipeline, at, invocation);
+    }
+    let name = name_of(item);
+    // With this key, a row that moves keeps its open settings and the focus.
+    let twins = pipeline.items[..at].iter().filter(|other| name_of(other) == name).count();
+    let label = format!("Edit {name}");
+    let remove = ui.on_click(Action::EditPipeline(pipeline.without(at).to_string()));
+    html! {
+        <li key={format!("{name} {twins}")} class={(depth > 0).then_some("repeated")}
             style={format!("--depth:{depth}")}
         >
             {row}
             <details class="settings" name="settings">
-                <summary aria-label={format!("Edit {title}")} title={format!("Edit {title}")}>{"⋯"}</summary>
-                {settings}
+                <summary aria-label={label.clone()} title={label}>{"⋯"}</summary>
+                {slot(settings)}
                 <div class="moves">
-                    {icon_button("↑", "Move up", swapped(at.checked_sub(1)))}
-                    {icon_button("↓", "Move down", swapped(Some(at + 1)))}
-                    {button("", "Remove", edit(ui, &pipeline.without(at)))}
+                    {icon_button("↑", "Move up", on_move(ui, pipeline, at, Direction::Back))}
+                    {icon_button("↓", "Move down", on_move(ui, pipeline, at, Direction::Forward))}
+                    {button("", "Remove", remove)}
                 </div>
             </details>
         </li>
-    })
+    }
 }
 
-fn name_of(item: &Item) -> &'static str {
+/// None while the steps are those of another pipeline.
+fn steps_of_item(model: &Model, at: usize) -> Vec<usize> {
+    let mut steps = Vec::new();
+    if model.shown.state.program.pipeline != model.state.program.pipeline {
+        return steps;
+    }
+    for (index, step) in model.shown_steps().iter().enumerate() {
+        if matches!(step.origin, StepOrigin::Pass { item, .. } if item == at) {
+            steps.push(index);
+        }
+    }
+    steps
+}
+
+fn name_of(item: &Item) -> &str {
     match item {
-        Item::Pass(invocation) => invocation.pass.name,
+        Item::Pass(invocation) => &invocation.pass,
         Item::Repeat => "repeat",
         Item::EndRepeat => "",
     }
 }
 
-fn edit(ui: &Ui, pipeline: &Pipeline) -> Click {
-    let (pipeline, step) = (pipeline.clone(), ui.model.state.step);
-    ui.act(move || Action::EditPipeline { pipeline: pipeline.to_string(), step })
+/// A pass moves in and out of a `repeat` by passing its ends, which themselves stay in order.
+fn on_move(ui: &Ui, pipeline: &Pipeline, at: usize, direction: Direction) -> Option<Click> {
+    let other = direction.beside(at)?;
+    if other >= pipeline.items.len() || !matches!(pipeline.items[at], Item::Pass(_)) {
+        return None;
+    }
+    let mut moved = pipeline.clone();
+    moved.items.swap(at, other);
+    Some(ui.on_click(Action::EditPipeline(moved.to_string())))
 }
 
 fn adder(ui: &Ui) -> Html {
-    let before = ui.model.state.pipeline.trim().trim_end_matches(',').to_owned();
-    let add = move |name: String| {
-        let pipeline = if before.is_empty() { name } else { format!("{before}, {name}") };
-        Action::EditPipeline { pipeline, step: None }
-    };
-    let options = |names: &mut dyn Iterator<Item = (&'static str, &'static str)>| -> Html {
-        names.map(|(name, title)| html!(<option value={name} {title}>{name}</option>)).collect()
-    };
-    let onchange = ui.entered(add);
+    let catalogue = ui.model.catalogue.clone().unwrap_or_default();
+    let add = ui.on_change(Action::AddPass);
     let onchange = Callback::from(move |event: Event| {
-        let list: web_sys::HtmlSelectElement = event.target_unchecked_into();
-        onchange.emit(event);
+        let list: HtmlSelectElement = event.target_unchecked_into();
+        add.emit(event);
         list.set_value("");
     });
     html! {
         <select class="adder" aria-label="Add a pass" {onchange}>
             <option value="" selected=true>{"+ Add a pass"}</option>
-            <optgroup label="Passes">{options(&mut PASSES.iter().map(|pass| (pass.name, pass.summary)))}</optgroup>
-            <optgroup label="Presets">{options(&mut PRESETS.into_iter())}</optgroup>
+            <optgroup label="Passes">
+                for pass in &catalogue.passes { {addable(&pass.name, &pass.summary)} }
+            </optgroup>
+            <optgroup label="Presets">
+                for preset in &catalogue.presets { {addable(&preset.name, &preset.pipeline)} }
+            </optgroup>
         </select>
     }
+}
+
+fn addable(name: &str, title: &str) -> Html {
+    html!(<option value={name.to_owned()} title={title.to_owned()}>{name}</option>)
 }

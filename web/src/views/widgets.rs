@@ -1,9 +1,10 @@
 //! Small parts that several views use.
 
-use phiscope::{Verdict, VerdictKind};
+use phiscope_protocol::Error;
 use yew::prelude::*;
 
-use super::Click;
+use super::ui::{Click, Ui};
+use crate::action::Action;
 
 /// For a child that comes and goes. Yew matches children by position, so a bare `None` would make
 /// it rebuild the siblings, which then lose their focus, their scrolling and their state.
@@ -21,7 +22,8 @@ pub fn icon_button(
     label: impl Into<AttrValue>,
     onclick: Option<Click>,
 ) -> Html {
-    let (label, is_disabled) = (label.into(), onclick.is_none().then_some("true"));
+    let label = label.into();
+    let is_disabled = onclick.is_none().then_some("true");
     html! {
         <button class="icon" aria-label={label.clone()} title={label} aria-disabled={is_disabled}
             {onclick}
@@ -48,52 +50,48 @@ pub fn menu(title: &'static str, class: &'static str, items: Html) -> Html {
     }
 }
 
-/// Each option is a value and its label.
+pub struct SelectOption {
+    pub value: String,
+    pub label: String,
+}
+
+impl SelectOption {
+    pub fn new(value: impl ToString, label: impl Into<String>) -> Self {
+        Self { value: value.to_string(), label: label.into() }
+    }
+}
+
 pub fn select(
     label: &'static str,
-    options: Vec<(String, String)>,
+    options: Vec<SelectOption>,
     chosen: &str,
     onchange: Callback<Event>,
 ) -> Html {
-    // A browser ignores `selected` on an option that the user has touched, so those are made anew.
-    let options = options.into_iter().enumerate().map(|(index, (value, text))| {
-        let selected = value == chosen;
-        html!(<option key={2 * index + usize::from(selected)} {selected} {value}>{text}</option>)
-    });
-    html!(<select aria-label={label} title={label} {onchange}>{options.collect::<Html>()}</select>)
-}
-
-pub fn numbered(labels: impl IntoIterator<Item = String>) -> Vec<(String, String)> {
-    labels.into_iter().enumerate().map(|(index, label)| (index.to_string(), label)).collect()
-}
-
-pub fn named(names: &[String]) -> Vec<(String, String)> {
-    names.iter().map(|name| (name.clone(), name.clone())).collect()
+    let mut items = Vec::new();
+    for (index, option) in options.into_iter().enumerate() {
+        let selected = option.value == chosen;
+        // A browser ignores `selected` on an option that the user has touched, so it is made anew.
+        let key = format!("{index} {selected}");
+        items.push(html!(<option {key} {selected} value={option.value}>{option.label}</option>));
+    }
+    html!(<select aria-label={label} title={label} {onchange}>{Html::from_iter(items)}</select>)
 }
 
 /// What stands between backticks is code.
 pub fn prose(text: &str) -> Html {
-    let piece = |(index, piece): (usize, &str)| match index % 2 {
-        0 => piece.into(),
-        _ => html!(<code>{piece}</code>),
-    };
-    text.split('`').enumerate().map(piece).collect()
-}
-
-/// A class, which is also the word for it, and a sign.
-pub fn verdict_look(verdict: Option<&Verdict>) -> (&'static str, &'static str) {
-    match verdict.map(|verdict| verdict.kind) {
-        None => ("checking", "…"),
-        Some(VerdictKind::Agrees) => ("agrees", "✓"),
-        Some(VerdictKind::Inconclusive) => ("inconclusive", "?"),
-        Some(VerdictKind::Differs) => ("differs", "≠"),
-        Some(VerdictKind::Invalid) => ("invalid", "!"),
-        Some(_) => ("valid", "·"),
+    let mut pieces = Vec::new();
+    for (index, piece) in text.split('`').enumerate() {
+        let is_code = index % 2 == 1;
+        pieces.push(if is_code { html!(<code>{piece}</code>) } else { piece.into() });
     }
+    Html::from_iter(pieces)
 }
 
-pub fn verdict_sign(verdict: Option<&Verdict>) -> Html {
-    let (word, sign) = verdict_look(verdict);
-    let title = verdict.map(|verdict| verdict.summary.clone());
-    html!(<span class={classes!("verdict-sign", word)} role="img" aria-label={word} {title}>{sign}</span>)
+/// A message, after a button that goes to its place in the source.
+pub fn located(ui: &Ui, error: &Error) -> Html {
+    let Error { line, column, .. } = *error;
+    let go = ui.on_click(Action::ShowInSource { line, column });
+    let has_place = line != 0 && !ui.model.has_binary_source();
+    let place = has_place.then(|| button("link", format!("Line {line}:{column}"), go));
+    html!(<>{place}{" "}{prose(&error.message)}</>)
 }

@@ -9,11 +9,11 @@ import {
 } from '@codemirror/commands';
 import { Annotation, EditorState, type StateEffect } from '@codemirror/state';
 import { EditorView, type ViewUpdate, keymap, lineNumbers, placeholder } from '@codemirror/view';
+import type { Edit, Marks } from '../messages.ts';
 import { highlighting } from './highlighting.ts';
-import { type Marks, decorate, marksField, position, replaceMarks } from './marks.ts';
+import { decorate, marksField, position, replaceMarks } from './marks.ts';
 
-/** `isWhole` says that a paste replaced all of the text. `loaded` names the text that was edited. */
-export type OnChange = (text: string, isWhole: boolean, loaded: number) => void;
+export type OnChange = (edit: Edit) => void;
 
 /** In a longer text, typing is handed on only when it pauses. */
 const PROMPT_LENGTH = 100_000;
@@ -41,7 +41,7 @@ export class Editor {
   readonly #view: EditorView;
   readonly #onChange: OnChange;
   #loaded = 0;
-  #definition: number | undefined;
+  #revealedLine: number | undefined;
 
   constructor(parent: HTMLElement, onChange: OnChange) {
     this.#onChange = onChange;
@@ -60,14 +60,14 @@ export class Editor {
     });
   }
 
-  setMarks(json: string) {
-    const marks = JSON.parse(json) as Marks;
+  setMarks(marks: Marks) {
     const { doc } = this.#view.state;
     const effects: StateEffect<unknown>[] = [replaceMarks.of(decorate(doc, marks))];
     const wanted = marks.lit[0] ?? marks.errors[0]?.line;
-    if (wanted && wanted !== this.#definition && !this.#view.hasFocus)
+    if (wanted && wanted !== this.#revealedLine && !this.#view.hasFocus) {
       effects.push(this.#scrollTo(wanted));
-    this.#definition = wanted;
+    }
+    this.#revealedLine = wanted;
     this.#view.dispatch({ effects });
   }
 
@@ -96,22 +96,23 @@ export class Editor {
       highlighting,
       marksField,
       EditorView.contentAttributes.of({ 'aria-label': 'Source', tabindex: '0' }),
-      EditorView.updateListener.of((update) => update.docChanged && this.#changed(update)),
+      EditorView.updateListener.of((update) => this.#updated(update)),
     ];
     return EditorState.create({ doc, extensions });
   }
 
-  #changed({ state, startState, transactions }: ViewUpdate) {
-    if (transactions.some((t) => t.annotation(loading))) return;
+  #updated({ docChanged, state, startState, transactions }: ViewUpdate) {
+    const isLoading = transactions.some((transaction) => transaction.annotation(loading));
+    if (!docChanged || isLoading) return;
     const { from, to } = startState.selection.main;
-    const isWhole =
-      to - from === startState.doc.length && transactions.some((t) => t.isUserEvent('input.paste'));
+    const isPaste = transactions.some((transaction) => transaction.isUserEvent('input.paste'));
+    const isWhole = isPaste && to - from === startState.doc.length;
     const loaded = this.#loaded;
     // A text that is largely replaced stays in its draft, so the draft needs all of it first.
     const isCut = 2 * (to - from) > startState.doc.length;
     if (isCut) handOn();
     clearTimeout(pause);
-    waiting = () => this.#onChange(state.doc.toString(), isWhole, loaded);
+    waiting = () => this.#onChange({ text: state.doc.toString(), isWhole, loaded });
     if (isWhole || isCut || state.doc.length < PROMPT_LENGTH) handOn();
     else pause = window.setTimeout(handOn, PAUSE_MS);
   }

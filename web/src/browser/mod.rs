@@ -1,0 +1,11 @@
+//! The objects that `web/ts` supplies, with Rust's types.
+
+mod convert;
+mod editor;
+mod host;
+mod worker;
+
+pub use convert::{from_js, to_js};
+pub use editor::{CodeMirror, Marks};
+pub use host::Host;
+pub use worker::Worker;

@@ -1,0 +1,111 @@
+//! What the page knows of its two workers. Each has at most one request in flight, and holds
+//! nothing that a request cannot give a new one.
+
+use std::rc::Rc;
+
+use phiscope_protocol::{State, Work};
+
+/// Checking has a worker of its own, so that stepping never waits for a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Drawing,
+    Checking,
+}
+
+/// A worker that takes the place of another has the next generation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct WorkerId {
+    pub role: Role,
+    pub generation: u32,
+}
+
+pub struct Workers {
+    pub drawing: Worker,
+    pub checking: Worker,
+    /// It waits for the drawing worker.
+    pub wanted_print: Option<PrintPurpose>,
+    /// That of the last `Work::Print`.
+    pub asked_print: Option<PrintPurpose>,
+}
+
+pub struct Worker {
+    pub id: WorkerId,
+    /// Counts the requests.
+    pub requests: u32,
+    /// The source that this generation holds.
+    pub source: Option<Rc<[u8]>>,
+    /// The last job, answered or not.
+    pub job: Option<Job>,
+    pub in_flight: Option<InFlight>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Job {
+    pub state: State,
+    pub work: Work,
+}
+
+#[derive(Default)]
+pub struct InFlight {
+    /// It has outlasted `Timer::Patience`.
+    pub is_slow: bool,
+    /// What the worker last said that it is doing.
+    pub progress: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PrintPurpose {
+    SaveStep,
+    /// These two print the input of a binary source.
+    OpenAsText,
+    BugReport,
+}
+
+impl Default for Workers {
+    fn default() -> Self {
+        Self {
+            drawing: Worker::new(Role::Drawing),
+            checking: Worker::new(Role::Checking),
+            wanted_print: None,
+            asked_print: None,
+        }
+    }
+}
+
+impl Workers {
+    pub fn get(&self, role: Role) -> &Worker {
+        match role {
+            Role::Drawing => &self.drawing,
+            Role::Checking => &self.checking,
+        }
+    }
+
+    pub fn get_mut(&mut self, role: Role) -> &mut Worker {
+        match role {
+            Role::Drawing => &mut self.drawing,
+            Role::Checking => &mut self.checking,
+        }
+    }
+}
+
+impl Worker {
+    fn new(role: Role) -> Self {
+        let id = WorkerId { role, generation: 0 };
+        Self { id, requests: 0, source: None, job: None, in_flight: None }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.in_flight.is_some()
+    }
+
+    pub fn is_slow(&self) -> bool {
+        self.in_flight.as_ref().is_some_and(|in_flight| in_flight.is_slow)
+    }
+
+    pub fn job_in_flight(&self) -> Option<&Job> {
+        if !self.is_busy() {
+            return None;
+        }
+        self.job.as_ref()
+    }
+}

@@ -1,0 +1,87 @@
+//! Selecting, folding, and the other choices of how a step is shown.
+
+use phiscope_protocol::{Overlay, Syntax, Tab};
+
+use super::change::{change, toggle};
+use crate::action::Pick;
+use crate::model::Model;
+
+pub fn pick(model: &mut Model, pick: Pick) {
+    let other_step = pick.step.filter(|&step| step != model.step());
+    clear_selection(model);
+    model.state.view.selection = pick.names.into_iter().next();
+    model.state.view.selection_step = other_step;
+}
+
+pub fn find(model: &mut Model, words: &str) {
+    clear_selection(model);
+    if !words.is_empty() {
+        model.state.view.selection = Some(words.into());
+        model.is_finding = true;
+    }
+}
+
+pub fn clear_selection(model: &mut Model) {
+    model.state.view.selection = None;
+    model.state.view.selection_step = None;
+    model.is_finding = false;
+}
+
+pub fn escape(model: &mut Model) {
+    clear_selection(model);
+    model.screen.is_presenting = false;
+    model.screen.notice = None;
+}
+
+pub fn set_function(model: &mut Model, name: String) {
+    change(model, |state| {
+        state.view.function = Some(name);
+        state.view.selection = None;
+    });
+}
+
+pub fn toggle_overlay(model: &mut Model, overlay: Overlay) {
+    change(model, |state| {
+        let view = &mut state.view;
+        let is_turned_on = !view.overlays.contains(&overlay);
+        toggle(&mut view.overlays, overlay);
+        if is_turned_on && view.tab == Tab::Diff {
+            view.tab = Tab::Graph;
+        }
+    });
+}
+
+pub fn toggle_syntax(model: &mut Model) {
+    let is_mesa = model.state.view.syntax == Syntax::Mesa;
+    let syntax = if is_mesa { Syntax::Short } else { Syntax::Mesa };
+    change(model, |state| state.view.syntax = syntax);
+}
+
+pub fn compare(model: &mut Model, step: Option<usize>) {
+    change(model, |state| {
+        let view = &mut state.view;
+        view.compared = step;
+        // A run and a decision each have one graph.
+        view.event = None;
+        if view.tab == Tab::Run {
+            view.tab = Tab::Graph;
+        }
+    });
+}
+
+pub fn toggle_fold(model: &mut Model, header: String) {
+    change(model, |state| toggle(&mut state.view.folded, header));
+}
+
+/// Unfolds all loops if any is folded, and else folds them all.
+pub fn toggle_all_folds(model: &mut Model) {
+    let mut headers = Vec::new();
+    if model.state.view.folded.is_empty()
+        && let Some(scenes) = &model.shown.scenes
+    {
+        for region in &scenes.main.regions {
+            headers.push(region.header.clone());
+        }
+    }
+    change(model, |state| state.view.folded = headers);
+}
