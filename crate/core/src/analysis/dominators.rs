@@ -78,14 +78,14 @@ impl Dominators {
     }
 
     /// The block's immediate dominator.
-    pub fn parent(&self, block: Block) -> Option<Block> {
+    pub fn idom(&self, block: Block) -> Option<Block> {
         let idom = self.idoms[block];
         if idom == UNDEFINED { None } else { Some(idom) }
     }
 
     /// The block itself, then its dominators up to the entry.
     pub fn ancestors(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
-        std::iter::successors(Some(block), |&block| self.parent(block))
+        std::iter::successors(Some(block), |&block| self.idom(block))
     }
 
     /// A reachable block dominates itself.
@@ -100,7 +100,7 @@ impl Dominators {
     }
 
     /// The preorder numbers of the block's subtree: its own, and one past the last.
-    pub fn span(&self, block: Block) -> (u32, u32) {
+    pub fn preorder_range(&self, block: Block) -> (u32, u32) {
         let Subtree { start, end } = self.subtrees[block];
         (start, end)
     }

@@ -55,7 +55,7 @@ fn integer_components(func: &Function) -> Masks {
         }
         for operand in &func[value].operands {
             for read in operand.swizzle.components(func[operand.value].size.width) {
-                let (source, component) = func.chase((operand.value, read));
+                let (source, component) = func.through_copies((operand.value, read));
                 integers[source] |= 1 << component;
             }
         }

@@ -68,7 +68,7 @@ impl Frontiers {
         dominators: &Dominators,
         recorder: &mut Recorder,
     ) {
-        let Some(dominator) = dominators.parent(join) else { return };
+        let Some(dominator) = dominators.idom(join) else { return };
         recorder.note(|| FrontierEvent::Join { join, dominator });
         for &pred in preds.iter().filter(|&&pred| dominators.is_reachable(pred)) {
             for runner in dominators.ancestors(pred) {

@@ -66,7 +66,7 @@ impl Induction {
         let from_preheader = func[value].source_from(func.layout[span.before])?;
         let from_latch = func[value].source_from(func.layout[span.last])?;
 
-        let updated = func.chase((from_latch, component));
+        let updated = func.through_copies((from_latch, component));
         let (update, _) = updated;
         let opcode = func[update].opcode()?;
         let step = step_operand(func, phi, updated, opcode)?;
@@ -116,7 +116,7 @@ fn step_operand(
 pub fn operand_component(func: &Function, result: Component, index: usize) -> Component {
     let (value, component) = result;
     let operand = func[value].operands[index];
-    func.chase((operand.value, operand.swizzle.get(component)))
+    func.through_copies((operand.value, operand.swizzle.get(component)))
 }
 
 /// [`operand_component`] for each side of a binary operation.

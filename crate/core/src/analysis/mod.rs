@@ -9,7 +9,7 @@
 //! | [`Dominators`] | Which blocks lie on every path to this one? |
 //! | [`Frontiers`] | Where does a block's dominance end? |
 //! | [`Loops`] | Which loops is this block in? |
-//! | [`live_values`] | Which instructions matter? |
+//! | [`useful_values`] | Which instructions matter? |
 //! | [`Places`] | Which variable does this load or store touch? |
 //! | [`Invariance`] | Is this value the same in every iteration? |
 //! | [`Induction`] | Does this value change by a constant step? |
@@ -24,12 +24,12 @@ mod floats;
 mod frontiers;
 mod induction;
 mod invariance;
-mod liveness;
 mod loop_facts;
 mod loops;
 mod places;
 mod structure;
 mod trip_count;
+mod useful;
 
 pub use cfg::Cfg;
 pub use divergence::{Divergence, DivergenceCause};
@@ -38,9 +38,9 @@ pub use floats::{float_components, wanted_as_floats};
 pub use frontiers::{FrontierEvent, Frontiers};
 pub use induction::Induction;
 pub use invariance::Invariance;
-pub use liveness::live_values;
 pub use loop_facts::{Complexity, LoopEvent, LoopFacts, Terminator, loop_facts};
 pub use loops::{LoopData, Loops};
 pub use places::{Address, Obstacle, Place, PlaceAccess, PlaceData, Places};
 pub use structure::{IfSpan, LoopSpan, Structure};
 pub use trip_count::TripCount;
+pub use useful::useful_values;

@@ -22,11 +22,11 @@ pub use pair::{Pair, Relation};
 pub use steps::{CheckedStep, CheckedSteps};
 pub use verdict::{Difference, Excuse, Hazard, Reason, Rounding, Verdict};
 
-use crate::analysis::live_values;
+use crate::analysis::useful_values;
 use crate::ir::{Function, Inst};
 
 /// Dead code can be no excuse for a difference.
 fn live_insts(func: &Function) -> impl Iterator<Item = &Inst> {
-    let is_live = live_values(func);
-    func.placed().filter(move |&(_, value)| is_live[value]).map(|(_, value)| &func[value])
+    let is_useful = useful_values(func);
+    func.placed().filter(move |&(_, value)| is_useful[value]).map(|(_, value)| &func[value])
 }

@@ -116,7 +116,7 @@ impl Function {
     }
 
     /// Follows one component back through `mov` and `vecN`.
-    pub fn chase(&self, mut scalar: (Value, u8)) -> (Value, u8) {
+    pub fn through_copies(&self, mut scalar: (Value, u8)) -> (Value, u8) {
         // Bounded, since copies in unreachable code may form a cycle.
         const MOST_COPIES: usize = 64;
         for _ in 0..MOST_COPIES {
@@ -129,7 +129,7 @@ impl Function {
 
     /// The bits of one component, if it is a constant or a copy of one.
     pub fn constant(&self, scalar: (Value, u8)) -> Option<u64> {
-        let (value, component) = self.chase(scalar);
+        let (value, component) = self.through_copies(scalar);
         self[value].as_const()?.get(usize::from(component)).copied()
     }
 
@@ -138,7 +138,7 @@ impl Function {
     }
 
     /// Makes an instruction that is in no block yet.
-    pub fn make(&mut self, mut inst: Inst) -> Value {
+    pub fn make_inst(&mut self, mut inst: Inst) -> Value {
         if inst.has_result() {
             inst.label = self.labels.fresh(inst.label.stem);
         }
@@ -155,11 +155,11 @@ impl Function {
 
     /// Makes a duplicate of an instruction, with a new name, that is in no block yet.
     pub fn make_copy(&mut self, original: Value) -> Value {
-        self.make(Inst { origin: Some(original), ..self[original].clone() })
+        self.make_inst(Inst { origin: Some(original), ..self[original].clone() })
     }
 
     pub fn append(&mut self, block: Block, inst: Inst) -> Value {
-        let value = self.make(inst);
+        let value = self.make_inst(inst);
         self[block].insts.push(value);
         value
     }
@@ -176,7 +176,7 @@ impl Function {
                 return value;
             }
         }
-        let undef = self.make(Inst::new(Op::Undef, size, []));
+        let undef = self.make_inst(Inst::new(Op::Undef, size, []));
         self[entry].insts.insert(0, undef);
         undef
     }
@@ -232,7 +232,7 @@ impl Function {
     }
 
     pub fn make_deref(&mut self, local: Local) -> Value {
-        self.make(self.deref_of(local))
+        self.make_inst(self.deref_of(local))
     }
 
     pub fn append_load(&mut self, block: Block, local: Local, size: Size) -> Value {

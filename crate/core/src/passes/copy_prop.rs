@@ -79,13 +79,13 @@ fn propagate_into_condition(func: &mut Function, block: Block, recorder: &mut Re
 fn source_of(func: &Function, operand: Operand) -> Option<Operand> {
     let copy = &func[operand.value];
     let first_copied = copy.copied_component(operand.swizzle.get(0))?;
-    let (source, _) = func.chase(first_copied);
+    let (source, _) = func.through_copies(first_copied);
     if source == operand.value {
         return None;
     }
     let mut components = SmallVec::<[u8; 16]>::new();
     for component in operand.swizzle.components(copy.size.width) {
-        let (value, source_component) = func.chase((operand.value, component));
+        let (value, source_component) = func.through_copies((operand.value, component));
         if value != source {
             return None;
         }

@@ -79,7 +79,7 @@ fn decide(func: &Function, condition: Value) -> Option<Decision> {
     if let Some(bits) = func.constant((condition, 0)) {
         return Some(Decision { taken: bits != 0, reason: OneWay::Constant(condition) });
     }
-    let (source, _) = func.chase((condition, 0));
+    let (source, _) = func.through_copies((condition, 0));
     if func[source].is_undef() {
         // Either way would be right.
         return Some(Decision { taken: false, reason: OneWay::Undefined(condition) });

@@ -177,5 +177,5 @@ fn may_change(
 /// It is named after its source.
 fn make_mov(func: &mut Function, source: Operand) -> Value {
     let Inst { size, label, .. } = func[source.value];
-    func.make(Inst { label, ..Inst::alu(Family::Mov, size, [source]) })
+    func.make_inst(Inst { label, ..Inst::alu(Family::Mov, size, [source]) })
 }

@@ -26,7 +26,7 @@ fn dominators_agree_with_petgraph() {
         let ours = Dominators::new(&func, &cfg);
         let theirs = simple_fast(&graph, node(func.entry()));
         for &block in &func.layout {
-            assert_eq!(ours.parent(block).map(node), theirs.immediate_dominator(node(block)));
+            assert_eq!(ours.idom(block).map(node), theirs.immediate_dominator(node(block)));
             let above: Vec<_> = theirs.dominators(node(block)).into_iter().flatten().collect();
             assert_eq!(ours.is_reachable(block), !above.is_empty());
             for &other in &func.layout {

@@ -62,7 +62,7 @@ impl Blocks<'_> {
             remarks.push("unreachable".into());
         }
         if self.tags.shows_dominator_tree
-            && let Some(parent) = self.dominators.parent(block)
+            && let Some(parent) = self.dominators.idom(block)
         {
             remarks.push(format!("idom {}", func[parent].label));
         }

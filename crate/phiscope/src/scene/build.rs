@@ -211,7 +211,7 @@ impl Draft {
     fn add_tree(&mut self, dominators: &Dominators, folds: &Folds, node_of: &NodeOf) {
         for &block in &dominators.order {
             if folds.is_shown(block)
-                && let Some(parent) = dominators.parent(block)
+                && let Some(parent) = dominators.idom(block)
             {
                 self.tree.push(TreeEdge { parent: node_of[parent], child: node_of[block] });
             }

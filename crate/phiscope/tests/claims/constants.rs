@@ -139,7 +139,7 @@ fn stored_by(version: &Version, store: Value, name: &str, component: u8) -> Opti
 
 /// A load that had to stay, for its other components, can still bring a constant. Runs judge that.
 fn may_be(e: &Evidence, source: (Value, u8), bits: u64) -> bool {
-    let (value, at) = e.after.func.chase(source);
+    let (value, at) = e.after.func.through_copies(source);
     match e.after.func[value].op {
         Op::Load { .. } => e.always_was(value, at, bits),
         _ => e.after.func.constant(source) == Some(bits),

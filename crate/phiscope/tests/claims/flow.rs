@@ -23,7 +23,7 @@ pub fn dead_cf(e: &Evidence, event: &DeadCfEvent) -> bool {
                             && edges.all(|edge| edge != other_way)
                     }
                     OneWay::Undefined(condition) => {
-                        new.func[new.func.chase((condition, 0)).0].is_undef()
+                        new.func[new.func.through_copies((condition, 0)).0].is_undef()
                     }
                     OneWay::SameTarget => succs.len() == 1,
                 }

@@ -33,7 +33,7 @@ fn evaluate(func: &Function, inst: &Inst, component: u8, seed: u64) -> Option<u6
 
 /// Arbitrary bits, but for constants, copies and negations, which an identity may see through.
 fn sample(func: &Function, scalar: (Value, u8), seed: u64) -> u64 {
-    let (value, component) = func.chase(scalar);
+    let (value, component) = func.through_copies(scalar);
     let inst = &func[value];
     if inst.opcode().is_some_and(|opcode| matches!(opcode.family(), Family::Inot | Family::Ineg)) {
         return evaluate(func, inst, component, seed).unwrap();

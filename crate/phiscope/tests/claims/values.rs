@@ -147,7 +147,7 @@ pub fn copy_prop(e: &Evidence, event: &CopyPropEvent) -> bool {
     let CopyPropEvent::ReadThrough { user, copy, source } = *event;
     let origins = |operand: Operand| -> Vec<_> {
         let components = operand.swizzle.components(old.func[operand.value].size.width);
-        components.map(|at| old.func.chase((operand.value, at))).collect()
+        components.map(|at| old.func.through_copies((operand.value, at))).collect()
     };
     origins(copy) == origins(source) && old.reads(user, copy.value) && new.reads(user, source.value)
 }

@@ -44,7 +44,7 @@ pub fn trip_count(
     condition: Value,
     exits_when: bool,
 ) -> Option<TripCount> {
-    count_condition(func, span, func.chase((condition, 0)), exits_when, LOGIC_DEPTH)
+    count_condition(func, span, func.through_copies((condition, 0)), exits_when, LOGIC_DEPTH)
 }
 
 fn count_condition(

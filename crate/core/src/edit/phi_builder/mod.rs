@@ -133,7 +133,7 @@ impl<'a> PhiBuilder<'a> {
         if self.sites[block].is_candidate() {
             return self.phi_in(func, size, block);
         }
-        match self.dominators.parent(block) {
+        match self.dominators.idom(block) {
             Some(idom) => self.def_at_end(func, size, idom),
             None => func.undef(size),
         }

@@ -62,7 +62,7 @@ impl<'a> NearestDominator<'a> {
     }
 
     fn subtree(&self, root: Block) -> Subtree {
-        let (start, end) = self.dominators.span(root);
+        let (start, end) = self.dominators.preorder_range(root);
         Subtree { root, start, end }
     }
 

@@ -101,7 +101,7 @@ fn put_back_by(
     let stored = func[store].operands[1].value;
     let mut mask = 0;
     for component in 0..func[stored].size.width {
-        let (source, source_component) = func.chase((stored, component));
+        let (source, source_component) = func.through_copies((stored, component));
         if source_component == component
             && def_blocks[source] == def_blocks[store]
             && matches!(func[source].op, Op::Load { .. })

@@ -234,7 +234,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn constant_in(&self, value: Value, component: u8) -> Option<u64> {
-        let source = self.func.chase((value, component));
+        let source = self.func.through_copies((value, component));
         self.func.constant(source).or_else(|| self.loaded.get(&source).copied())
     }
 

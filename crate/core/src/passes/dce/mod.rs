@@ -7,7 +7,7 @@
 //! use %a
 //! ```
 //!
-//! This is mark and sweep, with [`live_values`] as the mark. An instruction is dead until shown to
+//! This is mark and sweep, with [`useful_values`] as the mark. An instruction is dead until shown to
 //! be live, so a cycle of phis that only feed each other goes too.
 //!
 //! Needs nothing. Keeps the CFG: branches are for `dead_cf` to remove.
@@ -16,7 +16,7 @@
 
 mod orphans;
 
-use crate::analysis::live_values;
+use crate::analysis::useful_values;
 use crate::ir::{DerefStep, Function, Local, Value, Var};
 use crate::pass::{Context, Kind, Pass};
 use crate::recorder::{Event, Recorder};
@@ -51,15 +51,15 @@ pub fn dce(func: &mut Function, context: &mut Context) -> bool {
 }
 
 fn remove_dead_insts(func: &mut Function, recorder: &mut Recorder) -> bool {
-    let is_live = live_values(func);
+    let is_useful = useful_values(func);
     if recorder.is_on() {
         for (_, value) in func.placed() {
-            if !is_live[value] {
+            if !is_useful[value] {
                 recorder.note(|| DceEvent::Removed { value });
             }
         }
     }
-    func.retain_insts(|value| is_live[value])
+    func.retain_insts(|value| is_useful[value])
 }
 
 /// Returns those that it removes.

@@ -128,14 +128,15 @@ struct Subtrees<'a> {
 impl<'a> Subtrees<'a> {
     fn new(roots: &[Block], dominators: &'a Dominators) -> Self {
         let mut roots = roots.to_vec();
-        roots.sort_by_key(|&root| dominators.span(root));
+        roots.sort_by_key(|&root| dominators.preorder_range(root));
         Self { dominators, roots }
     }
 
     /// Only the last root that does not come after the block can dominate it.
     fn contain(&self, block: Block) -> bool {
-        let span = self.dominators.span(block);
-        let count = self.roots.partition_point(|&root| self.dominators.span(root) <= span);
+        let span = self.dominators.preorder_range(block);
+        let count =
+            self.roots.partition_point(|&root| self.dominators.preorder_range(root) <= span);
         self.roots[..count].last().is_some_and(|&root| self.dominators.dominates(root, block))
     }
 }

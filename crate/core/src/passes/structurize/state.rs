@@ -66,7 +66,7 @@ impl<'a> Structurizer<'a> {
 fn dominator_children(func: &Function, dominators: &Dominators) -> Table<Block, Vec<Block>> {
     let mut children = func.blocks.side_table(Vec::new());
     for &block in &func.layout {
-        if let Some(parent) = dominators.parent(block) {
+        if let Some(parent) = dominators.idom(block) {
             children[parent].push(block);
         }
     }

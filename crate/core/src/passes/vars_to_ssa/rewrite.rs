@@ -52,7 +52,7 @@ impl<'a> Rewriter<'a> {
         let mut accesses = Vec::with_capacity(1 + place.loads_and_stores.len());
         if let Some(components) = &place.initial_value {
             let entry = func.entry();
-            let constant = func.make(Inst::constant(place.size, components.iter().copied()));
+            let constant = func.make_inst(Inst::constant(place.size, components.iter().copied()));
             func[entry].insts.insert(0, constant);
             accesses.push(Access::write(entry, constant));
         }

@@ -21,7 +21,7 @@ pub fn split_copies(func: &mut Function, recorder: &mut Recorder) -> bool {
     let mut loads = Insertions::default();
     for copy in find_copies(func) {
         recorder.note(|| PromotionEvent::Split { copy: copy.inst });
-        let load = func.make(Inst::load(copy.from, copy.size));
+        let load = func.make_inst(Inst::load(copy.from, copy.size));
         loads.put_before(copy.inst, load);
         func[copy.inst].turn_into(Inst::store(copy.to, load, copy.size.full_mask()));
     }

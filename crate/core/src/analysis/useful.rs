@@ -13,7 +13,7 @@
 
 use crate::ir::{Effect, Function, Table, Value};
 
-pub fn live_values(func: &Function) -> Table<Value, bool> {
+pub fn useful_values(func: &Function) -> Table<Value, bool> {
     let mut live = func.insts.side_table(false);
     let mut worklist = critical_values(func);
     while let Some(value) = worklist.pop() {
