@@ -32,9 +32,9 @@ fn the_guide_adds_a_pass_with_sentences_an_overlay_and_an_exercise() {
         let path = lead.rsplit('`').nth(1).unwrap_or_default();
         if lead.starts_with("Create") {
             new_sources += usize::from(path.ends_with(".rs"));
-            copy.write(path, code);
+            copy.write(path, &code);
         } else if lead.starts_with("Name the module") {
-            copy.write(path, &(copy.read(path) + code));
+            copy.write(path, &(copy.read(path) + &code));
         } else if lead.starts_with("Add its row") {
             rows += 1;
             let with_row = copy.read(path).replacen("\n];", &format!("\n{code}];"), 1);
@@ -48,7 +48,7 @@ fn the_guide_adds_a_pass_with_sentences_an_overlay_and_an_exercise() {
     copy.build();
 
     let explained = copy.run("phiscope", &["explain", CASE, "-p", "merge_phis"]);
-    assert!(explained.contains(promised_sentence.unwrap()), "{explained}");
+    assert!(explained.contains(&promised_sentence.unwrap()), "{explained}");
     let checked = copy.run("phiscope", &["check", CASE, "-p", "merge_phis"]);
     assert!(checked.contains("merge_phis: agrees on"), "{checked}");
     let graph = copy.run("phiscope", &["graph", CASE, "--show", "twins"]);
@@ -74,16 +74,16 @@ fn assert_exercise_is_offered_and_marked(copy: &Workspace) {
 /// A fenced block, and the last line before it.
 struct Listing<'a> {
     lead: &'a str,
-    code: &'a str,
+    code: String,
 }
 
 fn listings(markdown: &str) -> Vec<Listing<'_>> {
-    let pieces: Vec<_> = markdown.split("```").collect();
+    let pieces: Vec<_> = markdown.split("\n```").collect();
     let mut listings = Vec::new();
     for pair in pieces.chunks_exact(2) {
         let lead = pair[0].trim_end().lines().last().unwrap();
         let (_language, code) = pair[1].split_once('\n').unwrap();
-        listings.push(Listing { lead, code });
+        listings.push(Listing { lead, code: format!("{code}\n") });
     }
     listings
 }

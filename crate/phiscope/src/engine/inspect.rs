@@ -212,7 +212,7 @@ fn origin_in_pass(steps: &Steps, step: usize, func: &Function, phi: Value) -> Ph
     let event = story.ghosts.iter().find(|ghost| ghost.phi == phi).map(|ghost| ghost.sentence);
     let sentence = match event {
         Some(event) => &story.sentences[event].text,
-        None => "an edge brought a second value here.",
+        None => "the pass gives no reason for it.",
     };
     let reason = format!("In {}: {sentence}", steps.list[step].title);
     PhiOrigin { reason, decision: Decision { step, event } }

@@ -39,7 +39,9 @@ impl Selection {
             step: view.selection_step,
         };
         let search = Search::new(steps, step, view);
-        self.held.take_if(|(held_name, _)| *held_name != name);
+        if self.held.as_ref().is_some_and(|(held_name, _)| *held_name != name) {
+            self.held = None;
+        }
         if let Some((_, selected)) = self.held
             && let Some(inspection) = search.describe(selected)
         {

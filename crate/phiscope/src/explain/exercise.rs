@@ -1,9 +1,6 @@
 //! What an exercise is. Its answers, and the reasons for them, come from the real pass.
 
-use phiscope_core::driver::Recording;
-use phiscope_core::ir::Module;
 use phiscope_core::pipeline::Invocation;
-use phiscope_core::recorder::Recorder;
 use phiscope_core::verify::verify;
 use phiscope_protocol::scene::Light;
 use phiscope_protocol::{self as protocol, Choice, Error, Field, Mark, Picks, SettingKind, Sheet};
@@ -11,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::story::{Story, Teller, teller};
+use super::story::{Replay, Story, Teller, teller};
 use crate::frame::Frame;
 
 /// The type's fields are the settings, which links and lessons store under `NAME`.
@@ -130,20 +127,17 @@ pub fn decisions<T: Teller>(
 where
     T::Event: Clone,
 {
-    let mut after = Module::clone(&frame.module);
-    let mut recorder = Recorder::on(None);
-    let recording = Recording { function: frame.index, recorder: &mut recorder };
-    let applied = invocation.apply(&mut after, &verify(&frame.module), Some(recording));
-    if let Some(refusal) = applied.refusal {
+    let mut replay = Replay::new(frame, invocation, &verify(&frame.module), None);
+    if let Some(refusal) = &replay.refusal {
         return Err(Error::whole(format!("{invocation} {refusal}")));
     }
-    if recorder.dropped > 0 {
+    if replay.recorder.dropped > 0 {
         return Err(Error::whole("this program is too large for an exercise"));
     }
 
-    recorder.events.retain(|event| event.downcast::<T::Event>().is_some());
-    let story = Story::new(frame, &after, &recorder, &[teller::<T>]);
-    let events = recorder.events.iter().filter_map(|event| event.downcast::<T::Event>());
+    replay.recorder.events.retain(|event| event.downcast::<T::Event>().is_some());
+    let story = Story::new(&replay, &[teller::<T>]);
+    let events = replay.recorder.events.iter().filter_map(|event| event.downcast::<T::Event>());
     let mut decisions = Vec::new();
     for (event, sentence) in events.zip(story.sentences) {
         decisions.push(Decision { event: event.clone(), sentence: sentence.text });

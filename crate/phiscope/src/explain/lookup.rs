@@ -1,8 +1,6 @@
 //! What the rest of phiscope asks of the table of passes.
 
-use phiscope_core::ir::Module;
 use phiscope_core::pass::Pass;
-use phiscope_core::recorder::Recorder;
 use phiscope_protocol::wording::misspelt;
 use phiscope_protocol::{
     Error, Exercise, ExerciseInfo, Form, Overlay, OverlayInfo, SettingInfo, Sheet,
@@ -11,7 +9,7 @@ use phiscope_protocol::{
 use super::exercise::{Answer, ExerciseKind};
 use super::overlay::OverlayKind;
 use super::passes::{SHARED_TELLERS, TABLE};
-use super::story::Story;
+use super::story::{Replay, Story};
 use crate::frame::Frame;
 
 /// In the order of the menu.
@@ -20,10 +18,10 @@ pub fn passes() -> Vec<&'static Pass> {
 }
 
 /// One pass may call another, so every teller is at hand for every step.
-pub fn tell(before: &Frame, after: &Module, recorder: &Recorder) -> Story {
+pub fn tell(replay: &Replay) -> Story {
     let mut tellers = SHARED_TELLERS.to_vec();
     tellers.extend(TABLE.iter().map(|row| row.teller));
-    Story::new(before, after, recorder, &tellers)
+    Story::new(replay, &tellers)
 }
 
 pub fn overlay_infos() -> Vec<OverlayInfo> {

@@ -17,5 +17,6 @@ pub(crate) use lookup::{
     exercise_infos, offers, overlay_infos, overlays_at_step_of, overlays_named, sheet, tell,
 };
 pub(crate) use overlay::{Graph, Tags};
+pub(crate) use story::Replay;
 pub use story::{Ghost, Story};
 pub(crate) use wording::listed;

@@ -87,7 +87,7 @@ impl<'a> Narrator<'a> {
             expression(&self.form, value)
         } else if self.was_hidden(value) && !self.has_line(value) {
             format!("`{}`", expression(&self.old_form, value))
-        } else if self.is_passing(value) && matches!(inst.op, Op::Load { .. }) {
+        } else if self.is_temporary(value) && matches!(inst.op, Op::Load { .. }) {
             format!("what is loaded from {}", self.instruction(inst.operands[0].value))
         } else {
             self.func.value_name(value).to_string()
@@ -125,7 +125,7 @@ impl<'a> Narrator<'a> {
 
     pub fn user(&mut self, user: User) -> String {
         match user {
-            User::Inst(value) if self.is_passing(value) && !self.func[value].has_result() => {
+            User::Inst(value) if self.is_temporary(value) && !self.func[value].has_result() => {
                 "the copy for a phi".into()
             }
             User::Inst(value) => self.instruction(value),
@@ -162,7 +162,7 @@ impl<'a> Narrator<'a> {
     }
 
     /// The step made it and removed it again, so there is no text to quote.
-    fn is_passing(&self, value: Value) -> bool {
+    fn is_temporary(&self, value: Value) -> bool {
         !self.is_old(value) && self.def_blocks[value].is_none()
     }
 }

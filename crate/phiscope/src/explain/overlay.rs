@@ -3,7 +3,6 @@
 use phiscope_core::analysis::{Cfg, Loops};
 use phiscope_core::ir::{Block, Function, Loop, Value};
 use phiscope_protocol::Overlay;
-use phiscope_protocol::scene::Node;
 use rustc_hash::FxHashMap;
 
 pub struct OverlayKind {
@@ -15,8 +14,9 @@ pub struct OverlayKind {
     /// It shows unasked at its pass's step, where an analysis has no change to show.
     pub shows_at_own_step: bool,
     pub draw: fn(&Graph, &mut Tags),
-    /// Why it adds nothing to the nodes that are shown, if it does not.
-    pub why_empty: fn(&Graph, &[Node]) -> Option<String>,
+    /// Why it adds nothing, if it does not. Only those of its tags on values count that have a
+    /// row on the screen.
+    pub why_empty: fn(&Graph, tags_shown: usize) -> Option<String>,
 }
 
 /// What an overlay is drawn on.
@@ -26,7 +26,7 @@ pub struct Graph<'a> {
     pub loops: &'a Loops,
 }
 
-/// What the overlays have drawn.
+/// What overlays have drawn.
 #[derive(Default)]
 pub struct Tags {
     pub values: FxHashMap<Value, String>,
@@ -44,6 +44,15 @@ impl Tags {
         }
         tags.push_str(tag);
     }
+
+    pub fn extend(&mut self, other: &Self) {
+        for (&value, tag) in &other.values {
+            self.add(value, tag);
+        }
+        self.ends.extend(other.ends.clone());
+        self.loops.extend(other.loops.clone());
+        self.shows_dominator_tree |= other.shows_dominator_tree;
+    }
 }
 
 impl Graph<'_> {
@@ -59,12 +68,7 @@ impl Graph<'_> {
 /// Completes "... needs".
 pub const STRUCTURE: &str = "structured control flow, which `lower_goto_ifs` makes";
 
-pub fn is_shown(tag: &str, nodes: &[Node]) -> bool {
-    let mut rows = nodes.iter().flat_map(|node| &node.rows);
-    rows.any(|row| row.tag.contains(tag))
-}
-
 /// For an overlay that has no remark to make.
-pub fn never_empty(_: &Graph, _: &[Node]) -> Option<String> {
+pub fn never_empty(_: &Graph, _: usize) -> Option<String> {
     None
 }

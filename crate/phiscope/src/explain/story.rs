@@ -1,8 +1,11 @@
 //! From the events of a step to its sentences.
 
+use phiscope_core::driver::{Recording, Remark};
 use phiscope_core::ir::{Block, Module, Value};
+use phiscope_core::pipeline::Invocation;
 use phiscope_core::recorder::{Event, Recorder};
 use phiscope_core::text::Text;
+use phiscope_core::verify::Violation;
 use phiscope_protocol::Sentence;
 
 use super::narrator::Narrator;
@@ -53,13 +56,33 @@ impl<T: Teller> AnyTeller for T {
     }
 }
 
-impl Story {
-    pub(super) fn new(
-        before: &Frame,
-        after: &Module,
-        recorder: &Recorder,
-        tellers: &[NewTeller],
+/// A pass that was run again on a copy of a frame, with the recorder on.
+pub struct Replay<'a> {
+    pub before: &'a Frame,
+    pub after: Module,
+    pub recorder: Recorder,
+    pub refusal: Option<Remark>,
+}
+
+impl<'a> Replay<'a> {
+    /// `violations` are those of the frame's module.
+    pub fn new(
+        before: &'a Frame,
+        invocation: &Invocation,
+        violations: &[Violation],
+        wanted_phi: Option<Value>,
     ) -> Self {
+        let mut after = Module::clone(&before.module);
+        let mut recorder = Recorder::on(wanted_phi);
+        let recording = Recording { function: before.index, recorder: &mut recorder };
+        let applied = invocation.apply(&mut after, violations, Some(recording));
+        Self { before, after, recorder, refusal: applied.refusal }
+    }
+}
+
+impl Story {
+    pub(super) fn new(replay: &Replay, tellers: &[NewTeller]) -> Self {
+        let Replay { before, after, recorder, .. } = replay;
         let mut tellers: Vec<_> = tellers.iter().map(|new_teller| new_teller()).collect();
         let mut narrator = Narrator::new(before, after);
         let mut story = Self { dropped: recorder.dropped, ..Self::default() };

@@ -4,29 +4,29 @@ use phiscope_core::ir::{Block, Function, Value};
 use rustc_hash::FxHashMap;
 
 use super::matching;
-use super::outline::{Outline, Thing};
+use super::outline::{Item, Outline};
 
 #[derive(Default)]
 pub struct Keys {
-    inherited: FxHashMap<Thing, u32>,
+    inherited: FxHashMap<Item, u32>,
     /// Added to the id of all else.
     offset: u32,
 }
 
 impl Keys {
     pub fn block(&self, block: Block) -> u32 {
-        if block == Function::END { 0 } else { self.of(Thing::Block(block)) }
+        if block == Function::END { 0 } else { self.of(Item::Block(block)) }
     }
 
     pub fn value(&self, value: Value) -> u32 {
-        self.of(Thing::Value(value))
+        self.of(Item::Value(value))
     }
 
     /// Those of the next dump, `new`. These are of `old`.
     pub fn inherit(&self, old: &Outline, new: &Outline) -> Self {
         let mut inherited = FxHashMap::default();
-        for (heir, ancestor) in matching::ancestors(old, new) {
-            inherited.insert(heir, self.of(ancestor));
+        for (new_item, old_item) in matching::old_items(old, new) {
+            inherited.insert(new_item, self.of(old_item));
         }
         Self { inherited, offset: self.offset + old.ids_used }
     }
@@ -35,8 +35,8 @@ impl Keys {
         self.offset == other.offset
     }
 
-    fn of(&self, thing: Thing) -> u32 {
-        let (Thing::Block(Block(id)) | Thing::Value(Value(id))) = thing;
-        self.inherited.get(&thing).copied().unwrap_or(id + self.offset)
+    fn of(&self, item: Item) -> u32 {
+        let (Item::Block(Block(id)) | Item::Value(Value(id))) = item;
+        self.inherited.get(&item).copied().unwrap_or(id + self.offset)
     }
 }

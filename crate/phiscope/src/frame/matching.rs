@@ -1,4 +1,4 @@
-//! Pairs the things of one dump with those of the next.
+//! Pairs the items of one dump with those of the next.
 //!
 //! The surest pairs are made first, by the deep hash. They cut both texts into gaps, and a weaker
 //! hash is trusted only within a gap. So of ten `fadd`s, the one that went is the one left over.
@@ -9,14 +9,14 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::outline::{Constant, Entry, Outline, Thing};
+use super::outline::{Constant, Entry, Item, Outline};
 
-/// For each thing of the new dump that was there before, what it was.
-pub(super) fn ancestors(old: &Outline, new: &Outline) -> FxHashMap<Thing, Thing> {
+/// For each item of the new dump that was there before, what it was.
+pub(super) fn old_items(old: &Outline, new: &Outline) -> FxHashMap<Item, Item> {
     let mut matching = Matching {
         old,
         new,
-        ancestors: FxHashMap::default(),
+        old_items: FxHashMap::default(),
         taken: FxHashSet::default(),
         anchors: vec![Pair { old: old.entries.len(), new: new.entries.len() }],
     };
@@ -25,15 +25,15 @@ pub(super) fn ancestors(old: &Outline, new: &Outline) -> FxHashMap<Thing, Thing>
     matching.pair_within_gaps(|entry| entry.shallow);
     matching.pair_within_gaps(|entry| entry.operation);
     matching.pair_constants();
-    matching.ancestors
+    matching.old_items
 }
 
 struct Matching<'a> {
     old: &'a Outline,
     new: &'a Outline,
-    ancestors: FxHashMap<Thing, Thing>,
-    /// The old things that have an heir.
-    taken: FxHashSet<Thing>,
+    old_items: FxHashMap<Item, Item>,
+    /// The old items that have been paired.
+    taken: FxHashSet<Item>,
     /// The indices of the pairs that are in the same order in both texts, and then of the ends.
     anchors: Vec<Pair>,
 }
@@ -46,8 +46,8 @@ pub struct Pair {
 }
 
 impl Matching<'_> {
-    fn pair(&mut self, old: Thing, new: Thing) {
-        self.ancestors.insert(new, old);
+    fn pair(&mut self, old: Item, new: Item) {
+        self.old_items.insert(new, old);
         self.taken.insert(old);
     }
 
@@ -72,14 +72,14 @@ impl Matching<'_> {
     ) {
         let old = &self.old.entries;
         let new = &self.new.entries;
-        let old_free: Vec<_> = old_gap.filter(|&at| !self.taken.contains(&old[at].thing)).collect();
+        let old_free: Vec<_> = old_gap.filter(|&at| !self.taken.contains(&old[at].item)).collect();
         let new_free: Vec<_> =
-            new_gap.filter(|&at| !self.ancestors.contains_key(&new[at].thing)).collect();
+            new_gap.filter(|&at| !self.old_items.contains_key(&new[at].item)).collect();
         let old_hashes: Vec<_> = old_free.iter().map(|&at| hash(&old[at])).collect();
         let new_hashes: Vec<_> = new_free.iter().map(|&at| hash(&new[at])).collect();
         for pair in common_subsequence(&old_hashes, &new_hashes) {
             let anchor = Pair { old: old_free[pair.old], new: new_free[pair.new] };
-            self.pair(old[anchor.old].thing, new[anchor.new].thing);
+            self.pair(old[anchor.old].item, new[anchor.new].item);
             self.anchors.push(anchor);
         }
     }
@@ -87,12 +87,12 @@ impl Matching<'_> {
     /// An instruction has moved if it is left over on both sides, and nothing else is like it.
     fn pair_moved_instructions(&mut self) {
         let old = unique_instructions(&self.old.entries);
-        for (hash, heir) in unique_instructions(&self.new.entries) {
-            if let Some(&ancestor) = old.get(&hash)
-                && !self.taken.contains(&ancestor)
-                && !self.ancestors.contains_key(&heir)
+        for (hash, new_item) in unique_instructions(&self.new.entries) {
+            if let Some(&old_item) = old.get(&hash)
+                && !self.taken.contains(&old_item)
+                && !self.old_items.contains_key(&new_item)
             {
-                self.pair(ancestor, heir);
+                self.pair(old_item, new_item);
             }
         }
     }
@@ -101,28 +101,28 @@ impl Matching<'_> {
     fn pair_constants(&mut self) {
         let mut waiting: FxHashMap<_, VecDeque<_>> = FxHashMap::default();
         for &Constant { value, block, hash } in &self.old.constants {
-            waiting.entry((Thing::Block(block), hash)).or_default().push_back(value);
+            waiting.entry((Item::Block(block), hash)).or_default().push_back(value);
         }
         for &Constant { value, block, hash } in &self.new.constants {
-            if let Some(&old_block) = self.ancestors.get(&Thing::Block(block))
+            if let Some(&old_block) = self.old_items.get(&Item::Block(block))
                 && let Some(equals) = waiting.get_mut(&(old_block, hash))
-                && let Some(ancestor) = equals.pop_front()
+                && let Some(old_item) = equals.pop_front()
             {
-                self.pair(Thing::Value(ancestor), Thing::Value(value));
+                self.pair(Item::Value(old_item), Item::Value(value));
             }
         }
     }
 }
 
 /// By deep hash, the instructions that share it with no other.
-fn unique_instructions(entries: &[Entry]) -> FxHashMap<u64, Thing> {
+fn unique_instructions(entries: &[Entry]) -> FxHashMap<u64, Item> {
     let mut unique = FxHashMap::default();
     let mut repeated = FxHashSet::default();
     for entry in entries {
-        if matches!(entry.thing, Thing::Block(_)) {
+        if matches!(entry.item, Item::Block(_)) {
             continue;
         }
-        let earlier = unique.insert(entry.deep, entry.thing);
+        let earlier = unique.insert(entry.deep, entry.item);
         if earlier.is_some() {
             repeated.insert(entry.deep);
         }

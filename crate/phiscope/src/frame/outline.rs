@@ -6,8 +6,9 @@ use std::mem::discriminant;
 use phiscope_core::ir::{Block, DerefStep, Function, Inst, Module, Op, Seam, Table, Value};
 use rustc_hash::{FxBuildHasher, FxHasher};
 
+/// What has a key.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Thing {
+pub enum Item {
     Block(Block),
     Value(Value),
 }
@@ -27,7 +28,7 @@ pub struct Constant {
 }
 
 pub struct Entry {
-    pub thing: Thing,
+    pub item: Item,
     /// Covers the instruction, its operands, and theirs.
     pub deep: u64,
     /// Covers the instruction and its constant operands.
@@ -53,7 +54,7 @@ impl Outline {
             let opening = FxBuildHasher.hash_one(seam_before.as_ref().map(discriminant));
             let condition = seam_before.and_then(Seam::condition);
             entries.push(Entry {
-                thing: Thing::Block(block),
+                item: Item::Block(block),
                 deep: FxBuildHasher.hash_one((opening, condition.map(|value| deep[value]))),
                 shallow: opening,
                 operation: opening,
@@ -63,7 +64,7 @@ impl Outline {
                 match constant[value] {
                     Some(hash) => constants.push(Constant { value, block, hash }),
                     None => entries.push(Entry {
-                        thing: Thing::Value(value),
+                        item: Item::Value(value),
                         deep: deep[value],
                         shallow: shallow[value],
                         operation: operation_hash(module, func, &func[value]),

@@ -1,7 +1,8 @@
 //! What is written in each block.
 
 use phiscope_core::analysis::{Dominators, Loops};
-use phiscope_core::ir::{Block, Function, Op, User, Value};
+use phiscope_core::ir::{Block, Function, User, Value};
+use phiscope_core::machine::Watched;
 use phiscope_core::text::ShortForm;
 use phiscope_protocol::scene::{Change, Code, Node, Row, Token};
 use phiscope_protocol::wording::counted;
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::changes::Base;
 use super::code::{code_of, instruction_row};
+use super::lane::lane_tag;
 use crate::explain::{Ghost, Tags};
 use crate::frame::Frame;
 use crate::timeline::Steps;
@@ -20,6 +22,7 @@ pub struct Blocks<'a> {
     pub dominators: &'a Dominators,
     pub base: Option<Base<'a>>,
     pub tags: Tags,
+    pub lane: Option<&'a Watched>,
     pub errors: FxHashMap<User, Vec<String>>,
     pub ghosts: FxHashMap<Block, Vec<&'a Ghost>>,
 }
@@ -93,19 +96,11 @@ impl Blocks<'_> {
     }
 
     fn row(&self, value: Value) -> Row {
-        let tag = self.tags.values.get(&value).or_else(|| self.tag_of_stored(value));
-        let row = instruction_row(self.frame, self.form, value);
-        Row { tag: tag.cloned().unwrap_or_default(), ..row }
-    }
-
-    /// A store shows what a lane computed for it, if that has no row of its own.
-    fn tag_of_stored(&self, store: Value) -> Option<&String> {
-        let inst = &self.frame.func()[store];
-        let stored = inst.operands.get(1)?.value;
-        if !matches!(inst.op, Op::Store { .. }) || !self.form.is_hidden(stored) {
-            return None;
+        let mut tags = Vec::from_iter(self.tags.values.get(&value).cloned());
+        if let Some(lane) = self.lane {
+            tags.extend(lane_tag(self.frame.func(), self.form, lane, value));
         }
-        self.tags.values.get(&stored).filter(|tag| tag.starts_with('='))
+        Row { tag: tags.join(", "), ..instruction_row(self.frame, self.form, value) }
     }
 
     fn ghost_row(&self, ghost: &Ghost) -> Row {

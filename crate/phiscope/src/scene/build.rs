@@ -14,9 +14,9 @@ use rustc_hash::FxHashSet;
 use super::blocks::{Blocks, errors, ghosts_by_block};
 use super::changes::Base;
 use super::folds::Folds;
-use super::lane::tag_lane_values;
+use super::overlays::Overlays;
 use super::tree::{TreeEdge, route_tree};
-use crate::explain::{self, Ghost, Tags};
+use crate::explain::{self, Ghost};
 use crate::timeline::Steps;
 
 /// `step` stands in for the view's own.
@@ -58,13 +58,9 @@ impl Draft {
         let loops = Loops::new(func, &cfg);
 
         let graph = explain::Graph { func, cfg: &cfg, loops: &loops };
-        let mut tags = Tags::default();
-        for overlay in explain::overlays_named(&overlays(steps, step, view)) {
-            (overlay.draw)(&graph, &mut tags);
-        }
-        if let Some(lane) = extras.lane {
-            tag_lane_values(func, &form, lane, &mut tags);
-        }
+        let folds = Folds::new(func, &loops, &view.folded);
+        let Overlays { tags, remarks } =
+            Overlays::draw(&graph, &form, &folds, view, steps.pass(step));
         let base_step = base_step(steps, step, view);
         let base = base_step.map(|base| steps.frame(base, Some(&func.name)));
         let blocks = Blocks {
@@ -74,13 +70,13 @@ impl Draft {
             dominators: &Dominators::new(func, &cfg),
             base: base.as_ref().map(|base| Base::new(base, &frame, &form)),
             tags,
+            lane: extras.lane,
             errors: errors(steps, step, &frame),
             ghosts: ghosts_by_block(extras.ghosts),
         };
 
         let title = format!("{}, at {}", func.name, steps.list[step].title);
-        let mut draft = Self { title, step, base: base_step, ..Self::default() };
-        let folds = Folds::new(func, &loops, &view.folded);
+        let mut draft = Self { title, step, base: base_step, remarks, ..Self::default() };
         let node_of = draft.add_nodes(&blocks, &folds);
         draft.add_edges(&blocks, &cfg, &node_of);
         for &id in &folds.open {
@@ -88,9 +84,6 @@ impl Draft {
         }
         if blocks.tags.shows_dominator_tree {
             draft.add_tree(blocks.dominators, &folds, &node_of);
-        }
-        for overlay in explain::overlays_named(&view.overlays) {
-            draft.remarks.extend((overlay.why_empty)(&graph, &draft.nodes));
         }
         draft
     }
@@ -239,18 +232,6 @@ fn base_step(steps: &Steps, step: usize, view: &View) -> Option<usize> {
         None if steps.list[step].changed => step.checked_sub(1),
         None => None,
     }
-}
-
-/// An analysis changes nothing, so its step shows what it found, unless that is yet to be told.
-fn overlays(steps: &Steps, step: usize, view: &View) -> Vec<Overlay> {
-    let mut overlays = view.overlays.clone();
-    if let Some(pass) = steps.pass(step)
-        && view.exercise.is_none()
-        && view.event.is_none()
-    {
-        overlays.extend(explain::overlays_at_step_of(pass));
-    }
-    overlays
 }
 
 fn kind_of(port: Port) -> EdgeKind {

@@ -8,6 +8,7 @@ mod comparer;
 mod diff;
 mod folds;
 mod lane;
+mod overlays;
 mod tree;
 
 pub use build::{Draft, Extras, build};

@@ -9,7 +9,6 @@ use std::rc::Rc;
 use phiscope_core::driver::Recording;
 use phiscope_core::ir::{Module, Value};
 use phiscope_core::pass::Pass;
-use phiscope_core::recorder::Recorder;
 use phiscope_protocol::{Error, Program};
 
 use super::front_ends::Linked;
@@ -18,7 +17,7 @@ use super::source::Source;
 use super::stats::phi_count;
 use super::step::{Origin, Step};
 use super::walk::{Dumps, Observer, Plan, Reading, Verification, walk};
-use crate::explain::{self, Story};
+use crate::explain::{self, Replay, Story};
 use crate::frame::{Frame, Keys, Outline};
 
 pub struct Steps {
@@ -130,15 +129,12 @@ impl Steps {
     /// Runs the step's pass again, with the recorder on. The decision that places `wanted_phi` is
     /// told even if it comes after the limit.
     pub fn story(&self, step: usize, function: Option<&str>, wanted_phi: Option<Value>) -> Story {
-        if self.list[step].is_dump() {
+        let Origin::Pass { invocation, .. } = &self.list[step].origin else {
             return Story::default();
-        }
+        };
         let before = self.frame(step - 1, function);
-        let mut after = Module::clone(&before.module);
-        let mut recorder = Recorder::on(wanted_phi);
-        let recording = Recording { function: before.index, recorder: &mut recorder };
-        self.apply(step, &mut after, Some(recording));
-        explain::tell(&before, &after, &recorder)
+        let violations = &self.list[step - 1].violations;
+        explain::tell(&Replay::new(&before, invocation, violations, wanted_phi))
     }
 
     /// Runs a step's pass again on the module from before it.

@@ -5,12 +5,11 @@ use phiscope_core::ir::Value;
 use phiscope_core::passes::divergence::{DivergenceEvent, PASS};
 use phiscope_core::recorder::Excerpt;
 use phiscope_protocol::Overlay;
-use phiscope_protocol::scene::Node;
 use phiscope_protocol::wording::counted;
 
 use crate::explain::explanation::Explanation;
 use crate::explain::narrator::Narrator;
-use crate::explain::overlay::{Graph, OverlayKind, STRUCTURE, Tags, is_shown};
+use crate::explain::overlay::{Graph, OverlayKind, STRUCTURE, Tags};
 use crate::explain::story::{Teller, teller};
 
 pub static EXPLANATION: Explanation =
@@ -77,21 +76,19 @@ const MARKS: OverlayKind = OverlayKind {
     why_empty,
 };
 
-const DIVERGENT: &str = "divergent";
-
 fn draw(graph: &Graph, tags: &mut Tags) {
     if !graph.func.is_structured() {
         return;
     }
     for value in Divergence::new(graph.func, graph.cfg).marked {
-        tags.add(value, DIVERGENT);
+        tags.add(value, "divergent");
     }
 }
 
-fn why_empty(graph: &Graph, nodes: &[Node]) -> Option<String> {
+fn why_empty(graph: &Graph, tags_shown: usize) -> Option<String> {
     if !graph.func.is_structured() {
         Some(format!("Divergence needs {STRUCTURE}."))
-    } else if !is_shown(DIVERGENT, nodes) {
+    } else if tags_shown == 0 {
         Some(format!("No value shown is divergent.{}", graph.hint_about_variables()))
     } else {
         None

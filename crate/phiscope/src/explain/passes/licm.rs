@@ -4,11 +4,10 @@ use phiscope_core::analysis::{Induction, Invariance};
 use phiscope_core::passes::licm::{Held, LicmEvent, PASS};
 use phiscope_protocol::Overlay;
 use phiscope_protocol::scene::Light::{Context, Focus};
-use phiscope_protocol::scene::Node;
 
 use crate::explain::explanation::Explanation;
 use crate::explain::narrator::Narrator;
-use crate::explain::overlay::{Graph, OverlayKind, STRUCTURE, Tags, is_shown};
+use crate::explain::overlay::{Graph, OverlayKind, STRUCTURE, Tags};
 use crate::explain::story::{Teller, teller};
 
 pub static EXPLANATION: Explanation =
@@ -55,9 +54,6 @@ const VALUES: OverlayKind = OverlayKind {
     why_empty,
 };
 
-const INDUCTION: &str = "induction";
-const INVARIANT: &str = "invariant";
-
 fn draw(graph: &Graph, tags: &mut Tags) {
     let Graph { func, cfg, loops } = *graph;
     for &span in cfg.structure.loops.values() {
@@ -65,7 +61,7 @@ fn draw(graph: &Graph, tags: &mut Tags) {
         let mut counters = Induction::of_loop(func, span);
         counters.dedup_by_key(|counter| counter.phi.0);
         for counter in counters {
-            tags.add(counter.phi.0, INDUCTION);
+            tags.add(counter.phi.0, "induction");
         }
     }
     let invariance = Invariance::new(func, cfg, loops, |_, _| None);
@@ -74,17 +70,17 @@ fn draw(graph: &Graph, tags: &mut Tags) {
             && func[value].has_result()
             && invariance.is_invariant(value, id)
         {
-            tags.add(value, INVARIANT);
+            tags.add(value, "invariant");
         }
     }
 }
 
-fn why_empty(graph: &Graph, nodes: &[Node]) -> Option<String> {
+fn why_empty(graph: &Graph, tags_shown: usize) -> Option<String> {
     if graph.loops.all.is_empty() {
         Some("There are no induction or invariant values: there is no loop.".into())
     } else if !graph.func.is_structured() {
         Some(format!("Induction values need {STRUCTURE}."))
-    } else if !is_shown(INDUCTION, nodes) && !is_shown(INVARIANT, nodes) {
+    } else if tags_shown == 0 {
         let hint = graph.hint_about_variables();
         Some(format!("No value shown is an induction or an invariant value.{hint}"))
     } else {

@@ -8,7 +8,6 @@ use phiscope_core::scalar::Scalar;
 use phiscope_core::text::literal;
 use phiscope_protocol::Overlay;
 use phiscope_protocol::scene::Light::{Focus, Related};
-use phiscope_protocol::scene::Node;
 use phiscope_protocol::wording::counted;
 
 use crate::explain::explanation::Explanation;
@@ -172,7 +171,7 @@ fn terminator_tag(count: Option<TripCount>) -> String {
     }
 }
 
-fn why_empty(graph: &Graph, _: &[Node]) -> Option<String> {
+fn why_empty(graph: &Graph, _: usize) -> Option<String> {
     if graph.loops.all.is_empty() {
         Some("There are no loop facts: there is no loop.".into())
     } else if !graph.func.is_structured() {

@@ -1,4 +1,4 @@
-//! The table of passes. Each file here explains the file of its name in core.
+//! The table of passes. Each file here explains one of core's passes, or edits that they share.
 
 mod const_fold;
 mod const_prop;

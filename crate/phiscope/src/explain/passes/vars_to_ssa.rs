@@ -3,7 +3,7 @@
 use phiscope_core::analysis::{Cfg, Obstacle};
 use phiscope_core::edit::{PhiEvent, Subject};
 use phiscope_core::ir::Block;
-use phiscope_core::passes::vars_to_ssa::{MINIMAL, PASS, PRUNED, PromotionEvent, SEMI_PRUNED};
+use phiscope_core::passes::vars_to_ssa::{MINIMAL, PASS, PromotionEvent, SEMI_PRUNED};
 use phiscope_core::pipeline::Invocation;
 use phiscope_protocol::{Error, Picks, SettingKind};
 use serde::{Deserialize, Serialize};
@@ -55,8 +55,33 @@ fn why_in_memory(obstacle: Obstacle) -> &'static str {
 #[derive(Serialize, Deserialize)]
 struct PlacePhis {
     variable: String,
-    /// The name of an option of the pass.
-    flavour: String,
+    flavour: Flavour,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Flavour {
+    Pruned,
+    SemiPruned,
+    Minimal,
+}
+
+impl Flavour {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Pruned => "pruned",
+            Self::SemiPruned => "semi-pruned",
+            Self::Minimal => "minimal",
+        }
+    }
+
+    fn invocation(self) -> Invocation {
+        match self {
+            Self::Pruned => Invocation::new(&PASS, &[]),
+            Self::SemiPruned => Invocation::new(&PASS, &[SEMI_PRUNED]),
+            Self::Minimal => Invocation::new(&PASS, &[MINIMAL]),
+        }
+    }
 }
 
 impl Exercise for PlacePhis {
@@ -69,19 +94,19 @@ impl Exercise for PlacePhis {
 
     fn offers(frame: &Frame) -> Result<Vec<Offer<Self>>, Error> {
         // Minimal SSA has the most decisions, so what fits here fits in every flavour.
-        let decided = decisions::<phi_builder::Words>(frame, &Invocation::new(&PASS, &[MINIMAL]))?;
+        let decided = decisions::<phi_builder::Words>(frame, &Flavour::Minimal.invocation())?;
         let variables = promoted_variables(&decided);
         if variables.is_empty() {
             let message = "at this step there is no variable that vars_to_ssa would promote";
             return Err(Error::whole(message));
         }
         let mut offers = Vec::new();
-        for flavour in [PRUNED, SEMI_PRUNED, MINIMAL] {
+        for flavour in [Flavour::Pruned, Flavour::SemiPruned, Flavour::Minimal] {
             for &variable in &variables {
                 offers.push(Offer {
-                    heading: Some(flavour.name.replace('_', "-")),
+                    heading: Some(flavour.title().into()),
                     label: variable.into(),
-                    exercise: Self { variable: variable.into(), flavour: flavour.name.into() },
+                    exercise: Self { variable: variable.into(), flavour },
                 });
             }
         }
@@ -89,13 +114,13 @@ impl Exercise for PlacePhis {
     }
 
     fn question(&self) -> String {
-        let flavour = self.flavour.replace('_', "-");
+        let flavour = self.flavour.title();
         format!("Mark the blocks that get a phi for `{}` in {flavour} SSA.", self.variable)
     }
 
     fn candidates(&self, frame: &Frame) -> Result<Vec<Candidate>, Error> {
         let variable = &self.variable;
-        let decided = decisions::<phi_builder::Words>(frame, &self.invocation()?)?;
+        let decided = decisions::<phi_builder::Words>(frame, &self.flavour.invocation())?;
         if !promoted_variables(&decided).contains(&variable.as_str()) {
             return Err(Error::whole(format!(
                 "at this step there is no variable `{variable}` that vars_to_ssa would promote"
@@ -126,19 +151,6 @@ impl Exercise for PlacePhis {
 }
 
 impl PlacePhis {
-    fn invocation(&self) -> Result<Invocation, Error> {
-        let flavour = &self.flavour;
-        if flavour == PRUNED.name {
-            return Ok(Invocation::new(&PASS, &[]));
-        }
-        match [SEMI_PRUNED, MINIMAL].into_iter().find(|option| option.name == flavour) {
-            Some(option) => Ok(Invocation::new(&PASS, &[option])),
-            None => Err(Error::whole(format!(
-                "`{flavour}` is no flavour; there are pruned, semi_pruned and minimal"
-            ))),
-        }
-    }
-
     /// Whether the event gives this block a phi for the variable, or denies it one.
     fn decides(&self, event: &PhiEvent, wanted: Block) -> bool {
         match event {
