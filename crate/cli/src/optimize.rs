@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use phiscope::check::verdict;
+use phiscope::explain::describe_remark;
 use phiscope::timeline::{self, Dumps, Observer, Plan, Reading, Step, Verification};
 use phiscope_core::ir::Module;
 use phiscope_core::text::{print_mesa, print_short};
@@ -87,7 +88,7 @@ impl Observer for Reporter<'_> {
         if let Some(remark) = &step.remark
             && !step.is_idle()
         {
-            say(format_args!("warning: {title}: {remark}"));
+            say(format_args!("warning: {title}: {}", describe_remark(remark)));
         }
         if step.is_at_fault {
             say(format_args!("{title}: {}", verdict::invalid(module, &step.violations)));

@@ -1,6 +1,7 @@
 //! `explain`, `graph`, `link` and `passes`.
 
 use phiscope::engine::catalogue;
+use phiscope::explain::describe_remark;
 use phiscope::scene::{self, Extras};
 use phiscope::timeline::Steps;
 use phiscope_protocol::scene::to_svg;
@@ -50,7 +51,7 @@ fn decisions(steps: &Steps, step: usize, function: &str) -> Vec<String> {
         lines.push(format!("{dropped} more decisions are past the limit of what is recorded."));
     }
     if let Some(remark) = &steps.list[step].remark {
-        lines.push(format!("It {remark}."));
+        lines.push(format!("It {}.", describe_remark(remark)));
     }
     if lines.is_empty() {
         lines.push("It has no decision to report.".into());

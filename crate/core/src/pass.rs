@@ -14,7 +14,7 @@ pub struct Pass {
     /// The driver checks these, so the pass does not.
     pub needs: &'static [Need],
     pub options: &'static [PassOption],
-    /// Returns whether it changed the function.
+    /// Returns whether it changed the function. To use up an id or a name is to change it.
     pub run: fn(&mut Function, &mut Context) -> bool,
 }
 
@@ -72,8 +72,15 @@ pub struct Context<'a> {
     pub options: &'a Options,
     pub module: RestOfModule<'a>,
     pub recorder: &'a mut Recorder,
-    /// Set by a pass that gives up, leaving the body as it was. It completes "The pass ...".
-    pub limit_reached: Option<String>,
+    /// Set by a pass that gives up, leaving the function as it was.
+    pub limit_reached: Option<Limit>,
+}
+
+/// A bound in [`crate::limits`] that can keep a pass from finishing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limit {
+    RepeatRounds,
+    StructurizerWork,
 }
 
 /// All of the module but the function that the pass is changing.

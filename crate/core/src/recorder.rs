@@ -40,8 +40,15 @@ impl Recorder {
         Self { is_on: true, wanted_phi, ..Self::default() }
     }
 
+    /// Only reporting may depend on this: a pass takes the same course, watched or not.
     pub fn is_on(&self) -> bool {
         self.is_on
+    }
+
+    /// For a pass that throws its work away, and with it what the events speak of.
+    pub fn discard_events(&mut self) {
+        self.events.clear();
+        self.dropped = 0;
     }
 
     /// While the recorder is off, the event is not even built.

@@ -191,7 +191,17 @@ fn uniformity(inst: &Inst) -> Uniformity {
         {
             Uniformity::Divergent
         }
-        _ => Uniformity::LikeOperands,
+        // The callee may read a source of its own, whatever its arguments are.
+        Op::Call(_) => Uniformity::Divergent,
+        Op::Const(_)
+        | Op::Undef
+        | Op::Phi
+        | Op::Alu(..)
+        | Op::UnknownAlu(_)
+        | Op::Deref(_)
+        | Op::Load { .. }
+        | Op::Store { .. }
+        | Op::Tex(_) => Uniformity::LikeOperands,
     }
 }
 

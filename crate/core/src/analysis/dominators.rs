@@ -112,8 +112,6 @@ fn immediate_dominators(
     order: &[Block],
     recorder: &mut Recorder,
 ) -> Table<Block, Block> {
-    // One round settles a structured body; a reader still wants to see the next confirm it.
-    let stops_after_one = func.is_structured() && !recorder.is_on();
     let mut tree = PartialTree::new(func, order);
     for round in 1.. {
         recorder.note(|| DominatorEvent::Round { round });
@@ -121,7 +119,7 @@ fn immediate_dominators(
         for &block in &order[1..] {
             changed |= tree.update(block, cfg.preds(block), recorder);
         }
-        if !changed || stops_after_one {
+        if !changed {
             recorder.note(|| DominatorEvent::Settled { rounds: round });
             break;
         }

@@ -55,8 +55,8 @@ fn integer_components(func: &Function) -> Masks {
         }
         for operand in &func[value].operands {
             for read in operand.swizzle.components(func[operand.value].size.width) {
-                let (source, component) = func.through_copies((operand.value, read));
-                integers[source] |= 1 << component;
+                let source = func.through_copies(operand.value.component(read));
+                integers[source.value] |= 1 << source.index;
             }
         }
     }

@@ -14,11 +14,8 @@
 //! Needs a structured body in SSA form. Source: Mesa's `nir_loop_analyze.c`.
 
 use super::structure::LoopSpan;
-use crate::ir::{Function, Value};
+use crate::ir::{Component, Function, Value};
 use crate::opcode::{Family, Opcode};
-
-/// A value, and the index of one of its components.
-pub type Component = (Value, u8);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Induction {
@@ -37,8 +34,8 @@ impl Induction {
     pub fn of_loop(func: &Function, span: LoopSpan) -> Vec<Self> {
         let mut found = Vec::new();
         for &phi in func.phis(func.layout[span.header()]) {
-            for component in 0..func[phi].size.width {
-                if let Some(induction) = Self::new(func, span, (phi, component)) {
+            for index in 0..func[phi].size.width {
+                if let Some(induction) = Self::new(func, span, phi.component(index)) {
                     found.push(induction);
                 }
             }
@@ -47,34 +44,34 @@ impl Induction {
     }
 
     /// For a component of any value.
-    pub(super) fn of_value(func: &Function, span: LoopSpan, scalar: Component) -> Option<Self> {
-        let (value, _) = scalar;
+    pub(super) fn of_value(func: &Function, span: LoopSpan, component: Component) -> Option<Self> {
+        let value = component.value;
         let header = func.layout[span.header()];
         if !func[value].is_phi() || !func[header].insts.contains(&value) {
             return None;
         }
-        Self::new(func, span, scalar)
+        Self::new(func, span, component)
     }
 
     /// For a component of a phi in the loop's header.
     pub fn new(func: &Function, span: LoopSpan, phi: Component) -> Option<Self> {
-        let (value, component) = phi;
+        let inst = &func[phi.value];
         // A third source comes from a `continue`, which could bring any value.
-        if func[value].operands.len() != 2 {
+        if inst.operands.len() != 2 {
             return None;
         }
-        let from_preheader = func[value].source_from(func.layout[span.before])?;
-        let from_latch = func[value].source_from(func.layout[span.last])?;
+        let from_preheader = inst.source_from(func.layout[span.before])?;
+        let from_latch = inst.source_from(func.layout[span.last])?;
 
-        let updated = func.through_copies((from_latch, component));
-        let (update, _) = updated;
+        let updated = func.through_copies(from_latch.component(phi.index));
+        let update = updated.value;
         let opcode = func[update].opcode()?;
         let step = step_operand(func, phi, updated, opcode)?;
         Some(Self {
             phi,
             update,
             opcode,
-            start: func.constant((from_preheader, component)),
+            start: func.constant(from_preheader.component(phi.index)),
             step: func.constant(step)?,
             step_bits: bit_size(func, step),
         })
@@ -82,8 +79,7 @@ impl Induction {
 
     /// What the variable holds one iteration after it held `current`.
     pub fn advance(&self, func: &Function, current: u64) -> Option<u64> {
-        let (phi, _) = self.phi;
-        let size = func[phi].size.scalar();
+        let size = func[self.phi.value].size.scalar();
         let operands = [current, self.step];
         let operand_bits = [size.bits, self.step_bits, 0, 0];
         self.opcode.evaluate(size, operand_bits, 0, &|index, _| Some(operands[index]))
@@ -114,9 +110,8 @@ fn step_operand(
 
 /// The component that one component of a per-component ALU instruction reads, past any copies.
 pub fn operand_component(func: &Function, result: Component, index: usize) -> Component {
-    let (value, component) = result;
-    let operand = func[value].operands[index];
-    func.through_copies((operand.value, operand.swizzle.get(component)))
+    let operand = func[result.value].operands[index];
+    func.through_copies(operand.reads(result.index))
 }
 
 /// [`operand_component`] for each side of a binary operation.
@@ -124,6 +119,6 @@ pub fn both_operands(func: &Function, result: Component) -> [Component; 2] {
     [operand_component(func, result, 0), operand_component(func, result, 1)]
 }
 
-pub fn bit_size(func: &Function, (value, _): Component) -> u8 {
-    func[value].size.bits
+pub fn bit_size(func: &Function, component: Component) -> u8 {
+    func[component.value].size.bits
 }

@@ -12,14 +12,14 @@
 //! after an `if` the condition as well. Any other phi, and all that touches memory, just varies.
 //!
 //! A value that varies in a loop varies in all loops around it, so it is enough to know for each
-//! value the innermost loop in which it does. That is worked out on request, since a pass often
-//! asks about a few values only, and most of those soon lead to a header's phi.
+//! value the innermost loop in which it does. Inputs come before their users, so one sweep finds
+//! it.
 //!
 //! Needs SSA, in either form. Source: `instr_is_invariant` in Mesa's `nir_to_lcssa.c`.
 
 use super::cfg::Cfg;
 use super::loops::Loops;
-use crate::ir::{Block, Effect, Function, Loop, Operand, Table, Value};
+use crate::ir::{Block, Effect, Function, Loop, Table, Value};
 
 #[derive(Debug)]
 pub struct Invariance {
@@ -36,35 +36,24 @@ impl Invariance {
         loops: &Loops,
         varies_anyway: impl Fn(Value, Block) -> Option<Loop>,
     ) -> Self {
-        let all = func.placed().map(|(_, value)| value);
-        let def_blocks = func.def_blocks();
-        let def_block = |value| def_blocks[value].unwrap_or(Function::END);
-        Self::of(all, func, cfg, loops, def_block, varies_anyway)
-    }
-
-    /// Judges the wanted values, and no others than these depend on.
-    pub fn of(
-        wanted: impl Iterator<Item = Value>,
-        func: &Function,
-        cfg: &Cfg,
-        loops: &Loops,
-        def_block: impl Fn(Value) -> Block,
-        varies_anyway: impl Fn(Value, Block) -> Option<Loop>,
-    ) -> Self {
-        let mut search = Search {
-            func,
-            cfg,
-            loops,
-            def_block,
-            varies_anyway,
-            varies_in: func.insts.side_table(None),
-            visited: func.insts.side_table(false),
-            stack: Vec::new(),
-        };
-        for value in wanted {
-            search.judge(value);
+        let mut varies_in = func.insts.side_table(None);
+        let order =
+            if func.is_structured() { func.layout.clone() } else { cfg.forward_order(func) };
+        for block in order {
+            let Some(innermost) = loops.innermost(block) else { continue };
+            for &value in &func[block].insts {
+                let Some(inputs) = inputs(func, cfg, value, block) else {
+                    varies_in[value] = Some(innermost);
+                    continue;
+                };
+                for input in inputs {
+                    let of_input = varies_anyway(input, block).max(varies_in[input]);
+                    let seen_here = loops.outwards(of_input).find(|&id| loops.contains(id, block));
+                    varies_in[value] = varies_in[value].max(seen_here);
+                }
+            }
         }
-        Self { varies_in: search.varies_in }
+        Self { varies_in }
     }
 
     /// For a loop around the value's definition.
@@ -73,97 +62,17 @@ impl Invariance {
     }
 }
 
-/// A depth-first search from values to their inputs. A chain of these can be as long as the
-/// function, so it keeps a stack of its own.
-struct Search<'a, D, V> {
-    func: &'a Function,
-    cfg: &'a Cfg,
-    loops: &'a Loops,
-    def_block: D,
-    varies_anyway: V,
-    varies_in: Table<Value, Option<Loop>>,
-    visited: Table<Value, bool>,
-    stack: Vec<Frame>,
-}
-
-/// A value that is being judged.
-struct Frame {
+/// All that decides what an instruction gives. `None` if that can change even when no input does.
+fn inputs(
+    func: &Function,
+    cfg: &Cfg,
     value: Value,
-    next_input: usize,
-}
-
-impl<D: Fn(Value) -> Block, V: Fn(Value, Block) -> Option<Loop>> Search<'_, D, V> {
-    fn judge(&mut self, value: Value) {
-        if self.visited[value] {
-            return;
-        }
-        self.resume(Frame { value, next_input: 0 });
-        while let Some(frame) = self.stack.pop() {
-            self.resume(frame);
-        }
+    block: Block,
+) -> Option<impl Iterator<Item = Value>> {
+    let inst = &func[value];
+    if inst.effect() != Effect::Pure {
+        return None;
     }
-
-    /// Goes on with a value until it is judged, or until it has to wait for an input.
-    fn resume(&mut self, Frame { value, next_input }: Frame) {
-        self.visited[value] = true;
-        let block = (self.def_block)(value);
-        let innermost = self.loops.innermost(block);
-        if innermost.is_none() {
-            return;
-        }
-        let Some(inputs) = Inputs::of(self.func, self.cfg, value, block) else {
-            self.varies_in[value] = innermost;
-            return;
-        };
-        for index in next_input.. {
-            let Some(input) = inputs.get(index) else { return };
-            if !self.visited[input] {
-                self.stack.push(Frame { value, next_input: index });
-                self.stack.push(Frame { value: input, next_input: 0 });
-                return;
-            }
-            let varies_in = self.varies_as_seen_from(input, block);
-            self.varies_in[value] = self.varies_in[value].max(varies_in);
-            if varies_in == innermost {
-                return; // No other input could make it vary more.
-            }
-        }
-    }
-
-    /// The innermost loop around `user` in which a judged value varies.
-    fn varies_as_seen_from(&self, value: Value, user: Block) -> Option<Loop> {
-        let varies_in = (self.varies_anyway)(value, user).max(self.varies_in[value]);
-        self.loops.outwards(varies_in).find(|&id| self.loops.contains(id, user))
-    }
-}
-
-/// All that decides what an instruction gives.
-struct Inputs<'a> {
-    operands: &'a [Operand],
-    /// For a phi after an `if`.
-    condition: Option<Value>,
-}
-
-impl<'a> Inputs<'a> {
-    /// `None` if the value can change even when nothing that it reads does.
-    fn of(func: &'a Function, cfg: &Cfg, value: Value, block: Block) -> Option<Self> {
-        let inst = &func[value];
-        if inst.is_phi() {
-            let condition = cfg.condition_merged_at(func, block)?;
-            return Some(Self { operands: &inst.operands, condition: Some(condition) });
-        }
-        if inst.effect() != Effect::Pure {
-            return None;
-        }
-        Some(Self { operands: &inst.operands, condition: None })
-    }
-
-    /// The operands, and then the condition.
-    fn get(&self, index: usize) -> Option<Value> {
-        match self.operands.get(index) {
-            Some(operand) => Some(operand.value),
-            None if index == self.operands.len() => self.condition,
-            None => None,
-        }
-    }
+    let condition = if inst.is_phi() { Some(cfg.condition_merged_at(func, block)?) } else { None };
+    Some(inst.operands.iter().map(|operand| operand.value).chain(condition))
 }

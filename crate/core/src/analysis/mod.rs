@@ -7,6 +7,7 @@
 //! | [`Structure`] | Where does each `if` and `loop` start and end? |
 //! | [`Cfg`] | Which block can follow which? |
 //! | [`Dominators`] | Which blocks lie on every path to this one? |
+//! | [`NearestDominator`] | Which of a few blocks is the nearest to dominate this one? |
 //! | [`Frontiers`] | Where does a block's dominance end? |
 //! | [`Loops`] | Which loops is this block in? |
 //! | [`useful_values`] | Which instructions matter? |
@@ -26,6 +27,7 @@ mod induction;
 mod invariance;
 mod loop_facts;
 mod loops;
+mod nearest_dominator;
 mod places;
 mod structure;
 mod trip_count;
@@ -40,6 +42,7 @@ pub use induction::Induction;
 pub use invariance::Invariance;
 pub use loop_facts::{Complexity, LoopEvent, LoopFacts, Terminator, loop_facts};
 pub use loops::{LoopData, Loops};
+pub use nearest_dominator::NearestDominator;
 pub use places::{Address, Obstacle, Place, PlaceAccess, PlaceData, Places};
 pub use structure::{IfSpan, LoopSpan, Structure};
 pub use trip_count::TripCount;

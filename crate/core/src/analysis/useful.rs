@@ -2,9 +2,9 @@
 //! elimination. It does not tell *where* a value is live, as the data-flow problem does.
 //!
 //! ```text
-//! %a = iadd %x, 1      live
-//! %b = imul %a, 2      dead
-//! use %a               live, and critical
+//! %a = iadd %x, 1      useful
+//! %b = imul %a, 2      useless
+//! use %a               useful, and critical
 //! ```
 //!
 //! Works on both forms. Every branch counts as critical, so no control dependence is needed.
@@ -14,18 +14,18 @@
 use crate::ir::{Effect, Function, Table, Value};
 
 pub fn useful_values(func: &Function) -> Table<Value, bool> {
-    let mut live = func.insts.side_table(false);
+    let mut is_useful = func.insts.side_table(false);
     let mut worklist = critical_values(func);
     while let Some(value) = worklist.pop() {
-        if live[value] {
+        if is_useful[value] {
             continue;
         }
-        live[value] = true;
+        is_useful[value] = true;
         for operand in &func[value].operands {
             worklist.push(operand.value);
         }
     }
-    live
+    is_useful
 }
 
 /// The instructions that are needed whether or not another reads them.

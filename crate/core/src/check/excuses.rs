@@ -124,7 +124,7 @@ fn hazards(module: &Module) -> Vec<Hazard> {
 fn hazard(func: &Function, inst: &Inst) -> Option<Hazard> {
     use Family::{Idiv, Imod, Irem, Udiv, Umod};
     let divisor_or_index = inst.operands.get(1)?;
-    if func.constant((divisor_or_index.value, divisor_or_index.swizzle.get(0))).is_some() {
+    if func.constant(divisor_or_index.reads(0)).is_some() {
         return None;
     }
     if matches!(inst.family(), Some(Idiv | Udiv | Irem | Imod | Umod)) {

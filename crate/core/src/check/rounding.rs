@@ -79,7 +79,7 @@ fn float_patterns(func: &Function, inst: &Inst) -> Vec<FloatPattern> {
     for component in 0..inst.size.width {
         let mut sources = Vec::new();
         for operand in &inst.operands {
-            let (source, _) = func.through_copies((operand.value, operand.swizzle.get(component)));
+            let source = func.through_copies(operand.reads(component)).value;
             sources.push(float_operation(&func[source]));
         }
         patterns.push(FloatPattern { operation, bits: inst.size.bits, sources });

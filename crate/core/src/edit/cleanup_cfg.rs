@@ -13,6 +13,8 @@
 //!
 //! It leaves no join. Whether each definition still dominates its uses is the pass's own concern.
 
+use rustc_hash::FxHashSet;
+
 use super::uses::find_uses;
 use crate::analysis::Cfg;
 use crate::ir::{Block, Function, Operand, Replacements, Seam, Table, Value};
@@ -88,43 +90,23 @@ fn fit_phis_to_edges(func: &mut Function, merged_into: &Table<Block, Block>) {
         return;
     }
     let cfg = Cfg::new(func);
-    let mut lacks_source = func.blocks.side_table(false);
     for block in func.layout.clone() {
         for phi in func.phis(block).to_vec() {
             for source in &mut func[phi].operands {
                 source.pred = merged_into[source.pred];
             }
-            fit_phi(func, phi, cfg.preds(block), &mut lacks_source);
+            fit_phi(func, phi, cfg.preds(block));
         }
     }
 }
 
-/// `lacks_source` is all false before and after. It is shared so that a phi costs only its edges.
-fn fit_phi(
-    func: &mut Function,
-    phi: Value,
-    preds: &[Block],
-    lacks_source: &mut Table<Block, bool>,
-) {
-    for &pred in preds {
-        lacks_source[pred] = true;
-    }
+fn fit_phi(func: &mut Function, phi: Value, preds: &[Block]) {
+    let mut lacks_source: FxHashSet<Block> = preds.iter().copied().collect();
     // Keeps the first source from each predecessor, and drops those whose edge is gone.
-    let sources = &mut func[phi].operands;
-    let mut kept = 0;
-    for index in 0..sources.len() {
-        let source = sources[index];
-        if lacks_source[source.pred] {
-            lacks_source[source.pred] = false;
-            sources[kept] = source;
-            kept += 1;
-        }
-    }
-    sources.truncate(kept);
+    func[phi].operands.retain(|source| lacks_source.remove(&source.pred));
     // Along a new edge comes nothing.
     for &pred in preds {
-        if lacks_source[pred] {
-            lacks_source[pred] = false;
+        if lacks_source.contains(&pred) {
             let undef = func.undef(func[phi].size);
             func[phi].operands.push(Operand::phi_source(pred, undef));
         }

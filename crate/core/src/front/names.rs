@@ -1,12 +1,10 @@
 //! Other languages allow any text as a name. The IR's names are unique, and must read back.
 
-use rustc_hash::FxHashMap;
+use crate::ir::{BlockLabel, TakenNames};
 
-use crate::ir::BlockLabel;
-
-/// The names given out in one scope, each with how often it was asked for.
+/// The names given out in one scope.
 #[derive(Default)]
-pub struct Names(FxHashMap<String, u32>);
+pub struct Names(TakenNames);
 
 /// A generated name can be as long as its file, and is printed at every use.
 const LONGEST: usize = 100;
@@ -14,14 +12,14 @@ const LONGEST: usize = 100;
 impl Names {
     /// For a variable, a field, a type or a function. Clashes are numbered as Mesa does it.
     pub fn unique(&mut self, wanted: &str) -> String {
-        self.numbered(plain(wanted), '#')
+        self.0.take(&plain(wanted))
     }
 
     /// Also unlike the names of an outer scope.
     pub fn unique_beside(&mut self, wanted: &str, outer: &Self) -> String {
         loop {
             let name = self.unique(wanted);
-            if !outer.contains(&name) {
+            if !outer.0.contains(&name) {
                 return name;
             }
         }
@@ -30,22 +28,7 @@ impl Names {
     pub fn block_label(&mut self, wanted: &str) -> BlockLabel {
         // `block_1` and `b1` are one label.
         let wanted = BlockLabel::parse(&plain(wanted)).to_string();
-        BlockLabel::parse(&self.numbered(wanted, '.'))
-    }
-
-    fn contains(&self, name: &str) -> bool {
-        self.0.contains_key(name)
-    }
-
-    fn numbered(&mut self, wanted: String, mark: char) -> String {
-        let mut name = wanted.clone();
-        while self.contains(&name) {
-            let clashes = self.0.entry(wanted.clone()).or_default();
-            *clashes += 1;
-            name = format!("{wanted}{mark}{clashes}");
-        }
-        self.0.insert(name.clone(), 0);
-        name
+        BlockLabel::parse(&self.0.take_with_mark(&wanted, '.'))
     }
 }
 

@@ -182,7 +182,6 @@ impl Builder {
         self.end_block(Seam::Goto(target));
     }
 
-    /// The two targets must differ.
     pub fn branch(&mut self, condition: Value, then: Block, otherwise: Block) {
         self.end_block(Seam::Branch { condition, then, otherwise });
     }

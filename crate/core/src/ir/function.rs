@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::block::{BlockData, Seam};
@@ -12,6 +11,7 @@ use super::ids::{Block, Local, Table, Value};
 use super::inst::{DerefStep, Inst, Op, Operand, Operands};
 use super::label::{BlockLabel, Labels, Stem};
 use super::mode::Mode;
+use super::names::TakenNames;
 use super::signature::Signature;
 use super::types::Type;
 use super::variable::{Var, Variable};
@@ -106,33 +106,6 @@ impl Function {
         Size { width: operand.swizzle.len(size.width), ..size }
     }
 
-    /// The bit sizes of an instruction's first operands, as the evaluator takes them.
-    pub fn operand_bits(&self, inst: &Inst) -> [u8; 4] {
-        let mut bits = [32; 4];
-        for (index, operand) in inst.operands.iter().enumerate().take(bits.len()) {
-            bits[index] = self[operand.value].size.bits.max(1);
-        }
-        bits
-    }
-
-    /// Follows one component back through `mov` and `vecN`.
-    pub fn through_copies(&self, mut scalar: (Value, u8)) -> (Value, u8) {
-        // Bounded, since copies in unreachable code may form a cycle.
-        const MOST_COPIES: usize = 64;
-        for _ in 0..MOST_COPIES {
-            let (value, component) = scalar;
-            let Some(source) = self[value].copied_component(component) else { break };
-            scalar = source;
-        }
-        scalar
-    }
-
-    /// The bits of one component, if it is a constant or a copy of one.
-    pub fn constant(&self, scalar: (Value, u8)) -> Option<u64> {
-        let (value, component) = self.through_copies(scalar);
-        self[value].as_const()?.get(usize::from(component)).copied()
-    }
-
     pub fn value_name(&self, value: Value) -> impl fmt::Display {
         self.labels.display(self[value].label)
     }
@@ -213,15 +186,15 @@ impl Function {
         if new.is_empty() {
             return;
         }
-        let mut taken: FxHashSet<_> = globals.iter().map(|global| global.name.clone()).collect();
-        for &local in self.declared.iter().filter(|&&local| local < first) {
-            taken.insert(self.locals[local].name.clone());
+        let mut taken = TakenNames::default();
+        for global in globals {
+            taken.reserve(&global.name);
         }
-        let mut next_numbers = FxHashMap::<String, u32>::default();
+        for &local in self.declared.iter().filter(|&&local| local < first) {
+            taken.reserve(&self.locals[local].name);
+        }
         for local in new {
-            let wanted = self.locals[local].name.clone();
-            let next_number = next_numbers.entry(wanted.clone()).or_default();
-            self.locals[local].name = next_free_name(&wanted, next_number, &taken);
+            self.locals[local].name = taken.take(&self.locals[local].name);
         }
     }
 
@@ -251,17 +224,6 @@ impl Function {
     pub fn append_flag(&mut self, block: Block, flag: Local, set: bool) {
         let value = self.append(block, Inst::constant(Size::BOOL, [set.into()]));
         self.append_store(block, flag, value);
-    }
-}
-
-/// The first of `x`, `x#1`, `x#2`, from `number` on, that is not taken. Moves `number` past it.
-fn next_free_name(wanted: &str, number: &mut u32, taken: &FxHashSet<String>) -> String {
-    loop {
-        let name = if *number == 0 { wanted.into() } else { format!("{wanted}#{number}") };
-        *number += 1;
-        if !taken.contains(&name) {
-            return name;
-        }
     }
 }
 

@@ -134,3 +134,16 @@ pub enum User {
     Inst(Value),
     Condition(Block),
 }
+
+/// One component of a value: `%v.y`. A scalar has only the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Component {
+    pub value: Value,
+    pub index: u8,
+}
+
+impl Value {
+    pub fn component(self, index: u8) -> Component {
+        Component { value: self, index }
+    }
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::ids::{Block, Value};
+use super::ids::{Block, Component, Value};
 use super::intrinsic::{Access, Effect, Indices, Intrinsic, IntrinsicOp};
 use super::label::Label;
 use super::mode::Mode;
@@ -17,7 +17,7 @@ use super::variable::Var;
 use crate::opcode::{Family, Opcode};
 use crate::scalar::Size;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Inst {
     pub op: Op,
     pub operands: Operands,
@@ -94,12 +94,8 @@ pub struct Operand {
 
 impl Inst {
     pub fn new(op: Op, size: Size, operands: impl IntoIterator<Item = Operand>) -> Self {
-        let mut all = Operands::new();
-        // Passes make many instructions, and `SmallVec` collects more slowly than it pushes.
-        for operand in operands {
-            all.push(operand);
-        }
-        Self { op, operands: all, size, label: Label::default(), span: Span::None, origin: None }
+        let operands = operands.into_iter().collect();
+        Self { op, operands, size, label: Label::default(), span: Span::None, origin: None }
     }
 
     /// With the opcode of the family that gives a result of this size.
@@ -203,25 +199,12 @@ impl Inst {
     }
 
     /// Where one component of a `mov` or a `vecN` comes from.
-    pub fn copied_component(&self, component: u8) -> Option<(Value, u8)> {
+    pub fn copied_component(&self, index: u8) -> Option<Component> {
         match self.family()? {
-            Family::Mov => {
-                let operand = self.operands.first()?;
-                Some((operand.value, operand.swizzle.get(component)))
-            }
-            Family::Vector => {
-                let operand = self.operands.get(usize::from(component))?;
-                Some((operand.value, operand.swizzle.get(0)))
-            }
+            Family::Mov => Some(self.operands.first()?.reads(index)),
+            Family::Vector => Some(self.operands.get(usize::from(index))?.reads(0)),
             _ => None,
         }
-    }
-}
-
-/// Every step of a pipeline may be kept as a copy, and `SmallVec` would clone item by item.
-impl Clone for Inst {
-    fn clone(&self) -> Self {
-        Self { op: self.op.clone(), operands: Operands::from_slice(&self.operands), ..*self }
     }
 }
 
@@ -253,6 +236,11 @@ impl Operand {
 
     pub fn phi_source(pred: Block, value: Value) -> Self {
         Self { value, pred, swizzle: Swizzle::WHOLE }
+    }
+
+    /// The component that the swizzle has in this position.
+    pub fn reads(self, position: u8) -> Component {
+        self.value.component(self.swizzle.get(position))
     }
 }
 

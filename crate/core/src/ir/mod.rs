@@ -10,6 +10,7 @@
 
 mod block;
 mod builder;
+mod evaluate;
 mod facts;
 mod function;
 mod ids;
@@ -18,6 +19,7 @@ mod intrinsic;
 mod label;
 mod mode;
 mod module;
+mod names;
 mod replace;
 mod signature;
 mod span;
@@ -30,7 +32,7 @@ pub use block::{BlockData, Hint, Jump, Seam};
 pub use builder::Builder;
 pub use facts::Facts;
 pub use function::Function;
-pub use ids::{Block, Id, Local, Loop, Table, User, Value};
+pub use ids::{Block, Component, Id, Local, Loop, Table, User, Value};
 pub use inst::{AluFlags, Deref, DerefStep, Inst, Op, Operand, Operands};
 pub use intrinsic::{
     Access, Atomic, Effect, Format, Index, Indices, Intrinsic, IntrinsicOp, Side, Uniformity,
@@ -38,6 +40,7 @@ pub use intrinsic::{
 pub use label::{BlockLabel, Label, Labels, Stem};
 pub use mode::Mode;
 pub use module::{Declaration, Module};
+pub use names::{TakenNames, without_number};
 pub use replace::Replacements;
 pub use signature::Signature;
 pub use span::Span;

@@ -23,12 +23,18 @@ impl Replacements {
         true
     }
 
+    /// Only in unreachable code can `new` lead back to `old`, which then becomes undefined.
+    pub fn insert_or_undefine(&mut self, func: &mut Function, old: Value, new: Value) {
+        let is_replaced = self.insert(old, new);
+        if !is_replaced {
+            let undef = func.undef(func[old].size);
+            self.insert(old, undef);
+        }
+    }
+
     /// What stands in for a value in the end: the *find* of union-find.
     pub fn resolve(&mut self, start: Value) -> Value {
-        let Some(mut end) = self.next(start) else { return start };
-        if !self.contains(end) {
-            return end;
-        }
+        let mut end = start;
         while let Some(next) = self.next(end) {
             end = next;
         }

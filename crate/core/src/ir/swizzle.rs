@@ -2,17 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Up to 16 component numbers. Every operand has one, so they are packed, four bits each.
+/// Up to 16 component numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Swizzle {
-    components: [u8; 8],
+    components: [u8; 16],
     /// 0 in [`Self::WHOLE`].
     len: u8,
 }
 
 impl Swizzle {
     /// Every component in order, however many there are.
-    pub const WHOLE: Self = Self { components: 0xfedc_ba98_7654_3210_u64.to_le_bytes(), len: 0 };
+    pub const WHOLE: Self =
+        Self { components: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], len: 0 };
 
     /// Reads `xyzw` or `a` to `p`.
     pub fn parse(letters: &str) -> Option<Self> {
@@ -41,9 +42,7 @@ impl Swizzle {
 
     /// The component that is read in this position.
     pub fn get(self, index: u8) -> u8 {
-        let packed = u64::from_le_bytes(self.components);
-        let shift = 4 * (index % 16);
-        (packed >> shift) as u8 & 0xf
+        self.components[usize::from(index % 16)]
     }
 
     /// How many components this reads from a value that is `width` wide.
@@ -77,12 +76,11 @@ impl Swizzle {
 
 impl FromIterator<u8> for Swizzle {
     fn from_iter<I: IntoIterator<Item = u8>>(components: I) -> Self {
-        let mut packed = 0;
-        let mut len = 0;
+        let mut swizzle = Self { components: [0; 16], len: 0 };
         for component in components.into_iter().take(16) {
-            packed |= u64::from(component & 15) << (4 * len);
-            len += 1;
+            swizzle.components[usize::from(swizzle.len)] = component % 16;
+            swizzle.len += 1;
         }
-        Self { components: packed.to_le_bytes(), len }
+        swizzle
     }
 }

@@ -12,7 +12,7 @@ use super::oracle::{key_of, mix};
 use super::sharing::Sharing;
 use super::source::{Part, Source};
 use super::{Location, Observation, Oracle, Outcome, Site};
-use crate::ir::{Table, Variable};
+use crate::ir::{Table, Variable, without_number};
 use crate::opcode::Cell;
 
 crate::id!(Node);
@@ -309,10 +309,7 @@ impl<'a> NodeData<'a> {
 
 /// What tells a variable from others, leaving out the number that Mesa gives a clashing name.
 pub(super) fn identity(variable: &Variable) -> String {
-    let name = match variable.name.rsplit_once(['#', '@']) {
-        Some((stem, number)) if number.bytes().all(|byte| byte.is_ascii_digit()) => stem,
-        _ => &variable.name,
-    };
+    let name = without_number(&variable.name);
     let location = variable.location.as_deref().unwrap_or_default();
     format!("{} {name} {location}", variable.ty).trim_end().to_owned()
 }

@@ -18,14 +18,11 @@
 //!
 //! In Mesa: `nir_lower_continue_constructs.c`.
 
-use super::from_ssa::{Purpose, demote_phis};
-use super::repair_ssa::repair;
-use super::vars_to_ssa::promote_again;
 use crate::analysis::Cfg;
-use crate::edit::{Chain, cleanup_cfg};
+use crate::edit::{Chain, cleanup_cfg, demote_phis, promote_again, restore_ssa};
 use crate::ir::{Block, Function, Seam, Size};
 use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
-use crate::recorder::{Event, Recorder};
+use crate::recorder::Event;
 
 pub static PASS: Pass = Pass {
     name: "lower_continue_constructs",
@@ -36,18 +33,6 @@ pub static PASS: Pass = Pass {
     options: &[NO_REPAIR],
     run: lower_continue_constructs,
 };
-
-pub const NO_REPAIR: PassOption =
-    PassOption::new(OptionKind::SkipsRepair, "no_repair", "leave SSA for repair_ssa to mend");
-
-#[derive(Clone, Debug)]
-pub enum ConstructEvent {
-    Dropped { header: Block },
-    Inlined { header: Block, host: Block },
-    MovedToTop { header: Block },
-}
-
-impl Event for ConstructEvent {}
 
 pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> bool {
     if !func.has_continue_constructs() {
@@ -76,18 +61,34 @@ pub fn lower_continue_constructs(func: &mut Function, context: &mut Context) -> 
 
     // The edges into these blocks change, so their phis go through variables and back.
     let joins: Vec<_> = to_top.iter().flat_map(|moved| [moved.header, moved.first]).collect();
-    let demoted = demote_phis(func, &joins, Purpose::ToPromoteAgain, &mut Recorder::off());
+    let demoted = demote_phis(func, &joins);
     for construct in &to_top {
         move_to_top(func, &mut chain, construct);
     }
     chain.finish(func);
     cleanup_cfg(func);
-    if !to_top.is_empty() && !context.options.has(NO_REPAIR) {
-        repair(func, false, context.recorder);
+    if to_top.is_empty() {
+        return true;
     }
-    promote_again(func, &demoted, context.recorder);
+    if context.options.has(NO_REPAIR) {
+        promote_again(func, &demoted, context.recorder);
+    } else {
+        restore_ssa(func, &demoted, context.recorder);
+    }
     true
 }
+
+pub const NO_REPAIR: PassOption =
+    PassOption::new(OptionKind::SkipsRepair, "no_repair", "leave SSA for repair_ssa to restore");
+
+#[derive(Clone, Debug)]
+pub enum ConstructEvent {
+    Dropped { header: Block },
+    Inlined { header: Block, host: Block },
+    MovedToTop { header: Block },
+}
+
+impl Event for ConstructEvent {}
 
 /// A continue construct, and the loop that it belongs to.
 struct Construct {

@@ -28,13 +28,6 @@ pub static PASS: Pass = Pass {
     run: copy_prop,
 };
 
-#[derive(Clone, Debug)]
-pub enum CopyPropEvent {
-    ReadThrough { user: User, copy: Operand, source: Operand },
-}
-
-impl Event for CopyPropEvent {}
-
 pub fn copy_prop(func: &mut Function, context: &mut Context) -> bool {
     let mut changed = false;
     // Definitions come first, so each chain of copies is already short when it is followed.
@@ -47,6 +40,13 @@ pub fn copy_prop(func: &mut Function, context: &mut Context) -> bool {
     }
     changed
 }
+
+#[derive(Clone, Debug)]
+pub enum CopyPropEvent {
+    ReadThrough { user: User, copy: Operand, source: Operand },
+}
+
+impl Event for CopyPropEvent {}
 
 fn propagate_into_operands(func: &mut Function, user: Value, recorder: &mut Recorder) -> bool {
     let may_swizzle = matches!(func[user].op, Op::Alu(..) | Op::UnknownAlu(_));
@@ -79,17 +79,17 @@ fn propagate_into_condition(func: &mut Function, block: Block, recorder: &mut Re
 fn source_of(func: &Function, operand: Operand) -> Option<Operand> {
     let copy = &func[operand.value];
     let first_copied = copy.copied_component(operand.swizzle.get(0))?;
-    let (source, _) = func.through_copies(first_copied);
+    let source = func.through_copies(first_copied).value;
     if source == operand.value {
         return None;
     }
     let mut components = SmallVec::<[u8; 16]>::new();
     for component in operand.swizzle.components(copy.size.width) {
-        let (value, source_component) = func.through_copies((operand.value, component));
-        if value != source {
+        let copied = func.through_copies(operand.value.component(component));
+        if copied.value != source {
             return None;
         }
-        components.push(source_component);
+        components.push(copied.index);
     }
     let mut swizzle = Swizzle::from_iter(components);
     if swizzle.is_identity(func[source].size.width) {

@@ -16,7 +16,7 @@
 //! In Mesa: `nir_opt_dead_cf.c`.
 
 use crate::analysis::{Cfg, IfSpan, Structure};
-use crate::edit::{BranchOrigins, find_uses};
+use crate::edit::{BranchOrigins, Unreachable, find_uses, remove_unreachable_blocks};
 use crate::ir::{Block, Effect, Function, Seam, Table, User, Value};
 use crate::pass::{Context, Kind, Need, Pass};
 use crate::recorder::{Event, Recorder};
@@ -31,31 +31,12 @@ pub static PASS: Pass = Pass {
     run: dead_cf,
 };
 
-/// An `if` or a branch is named by the block that ended in it before the pass.
-#[derive(Clone, Debug)]
-pub enum DeadCfEvent {
-    Decided { block: Block, taken: bool, reason: OneWay },
-    Pointless { block: Block },
-    Unreachable { block: Block },
-    UseUndefined { value: Value, user: User, block: Block },
-}
-
-impl Event for DeadCfEvent {}
-
-/// Why a branch needs only one of its ways.
-#[derive(Clone, Copy, Debug)]
-pub enum OneWay {
-    Constant(Value),
-    Undefined(Value),
-    SameTarget,
-}
-
 pub fn dead_cf(func: &mut Function, context: &mut Context) -> bool {
     let mut origins = BranchOrigins::default();
     let mut changed = false;
     loop {
         let progress = if func.is_structured() {
-            StructuredSweep::new(func, &origins, context.recorder).run()
+            sweep_structured(func, &origins, context.recorder)
         } else {
             sweep_gotos(func, &origins, context.recorder)
         };
@@ -69,6 +50,24 @@ pub fn dead_cf(func: &mut Function, context: &mut Context) -> bool {
     changed
 }
 
+/// An `if` or a branch is named by the block that ended in it before the pass.
+#[derive(Clone, Debug)]
+pub enum DeadCfEvent {
+    Decided { block: Block, taken: bool, reason: OneWay },
+    Pointless { block: Block },
+    UseUndefined { value: Value, user: User, block: Block },
+}
+
+impl Event for DeadCfEvent {}
+
+/// Why a branch needs only one of its ways.
+#[derive(Clone, Copy, Debug)]
+pub enum OneWay {
+    Constant(Value),
+    Undefined(Value),
+    SameTarget,
+}
+
 /// The one way that a branch needs.
 struct Decision {
     taken: bool,
@@ -76,11 +75,11 @@ struct Decision {
 }
 
 fn decide(func: &Function, condition: Value) -> Option<Decision> {
-    if let Some(bits) = func.constant((condition, 0)) {
+    if let Some(bits) = func.constant(condition.component(0)) {
         return Some(Decision { taken: bits != 0, reason: OneWay::Constant(condition) });
     }
-    let (source, _) = func.through_copies((condition, 0));
-    if func[source].is_undef() {
+    let source = func.through_copies(condition.component(0));
+    if func[source.value].is_undef() {
         // Either way would be right.
         return Some(Decision { taken: false, reason: OneWay::Undefined(condition) });
     }
@@ -106,14 +105,15 @@ fn sweep_gotos(func: &mut Function, origins: &BranchOrigins, recorder: &mut Reco
     changed
 }
 
-/// For a goto body, which then needs `cleanup_cfg`. Returns whether there were any.
-pub(super) fn remove_unreachable_blocks(func: &mut Function, recorder: &mut Recorder) -> bool {
-    let is_reachable = Cfg::new(func).reachable(func);
+fn sweep_structured(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) -> bool {
+    let positions = 0..func.layout.len();
+    let mut sweep = StructuredSweep::new(func, origins, recorder);
     let mut changed = false;
-    for block in func.layout.extract_if(.., |block| !is_reachable[*block]) {
-        recorder.note(|| DeadCfEvent::Unreachable { block });
-        changed = true;
+    for position in positions {
+        changed |= sweep.visit(position);
     }
+    let is_dropped = sweep.is_dropped;
+    func.layout.retain(|&block| !is_dropped[block]);
     changed
 }
 
@@ -143,23 +143,20 @@ impl<'a> StructuredSweep<'a> {
         }
     }
 
-    fn run(mut self) -> bool {
-        let mut changed = false;
-        for position in 0..self.func.layout.len() {
-            let block = self.func.layout[position];
-            if self.is_dropped[block] {
-                continue;
-            }
-            if !self.is_reachable[block] {
-                changed |= self.empty_unreachable_block(position);
-            } else if self.func[block].jump.is_some() {
-                changed |= self.drop_code_after_jump(position);
-            } else if let Seam::If(condition) = self.func[block].seam {
-                changed |= self.simplify_if(self.structure.if_at(position), condition);
-            }
+    /// Returns whether it changed anything.
+    fn visit(&mut self, position: usize) -> bool {
+        let block = self.func.layout[position];
+        if self.is_dropped[block] {
+            false
+        } else if !self.is_reachable[block] {
+            self.empty_unreachable_block(position)
+        } else if self.func[block].jump.is_some() {
+            self.drop_code_after_jump(position)
+        } else if let Seam::If(condition) = self.func[block].seam {
+            self.simplify_if(self.structure.if_at(position), condition)
+        } else {
+            false
         }
-        self.func.layout.retain(|&block| !self.is_dropped[block]);
-        changed
     }
 
     /// The block itself stays, as one must follow each `if` and `loop`.
@@ -170,7 +167,7 @@ impl<'a> StructuredSweep<'a> {
         if is_empty && position == last {
             return false;
         }
-        self.recorder.note(|| DeadCfEvent::Unreachable { block });
+        self.recorder.note(|| Unreachable { block });
         self.func[block].insts.clear();
         self.func[block].jump = None;
         self.end_list_early(position, last);
@@ -182,7 +179,7 @@ impl<'a> StructuredSweep<'a> {
         if position == last {
             return false;
         }
-        self.recorder.note(|| DeadCfEvent::Unreachable { block: self.func.layout[position + 1] });
+        self.recorder.note(|| Unreachable { block: self.func.layout[position + 1] });
         self.end_list_early(position, last);
         true
     }

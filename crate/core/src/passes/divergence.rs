@@ -25,6 +25,16 @@ pub static PASS: Pass = Pass {
     run: divergence,
 };
 
+pub fn divergence(func: &mut Function, context: &mut Context) -> bool {
+    let cfg = Cfg::new(func);
+    let divergence = Divergence::new(func, &cfg);
+    if context.recorder.is_on() {
+        report_divergent(func, &divergence, context.recorder);
+        report_uniform(func, &divergence, context.recorder);
+    }
+    update_marks(func, &divergence)
+}
+
 #[derive(Clone, Debug)]
 pub enum DivergenceEvent {
     /// The chain starts with the value itself, and goes from cause to cause towards the source.
@@ -38,16 +48,6 @@ pub enum DivergenceEvent {
 }
 
 impl Event for DivergenceEvent {}
-
-pub fn divergence(func: &mut Function, context: &mut Context) -> bool {
-    let cfg = Cfg::new(func);
-    let divergence = Divergence::new(func, &cfg);
-    if context.recorder.is_on() {
-        report_divergent(func, &divergence, context.recorder);
-        report_uniform(func, &divergence, context.recorder);
-    }
-    update_marks(func, &divergence)
-}
 
 /// Returns whether any mark has changed.
 fn update_marks(func: &mut Function, divergence: &Divergence) -> bool {

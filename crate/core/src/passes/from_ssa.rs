@@ -21,7 +21,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Block, Function, Inst, Local, Operand, Table, Value};
+use crate::edit::{DemotedPhi, demote_phis};
+use crate::ir::{Block, Function, Local, Operand, Value};
 use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
 use crate::recorder::{Event, Recorder};
 
@@ -34,6 +35,18 @@ pub static PASS: Pass = Pass {
     options: &[NAIVE],
     run: from_ssa,
 };
+
+pub fn from_ssa(func: &mut Function, context: &mut Context) -> bool {
+    let read_at_uses = context.options.has(NAIVE);
+    let blocks = func.layout.clone();
+    drop_undefined_sources(func, &blocks);
+    let demoted = demote_phis(func, &blocks);
+    report(func, &demoted, read_at_uses, context.recorder);
+    if read_at_uses {
+        move_reads_to_uses(func, &demoted);
+    }
+    !demoted.is_empty()
+}
 
 pub const NAIVE: PassOption = PassOption::new(
     OptionKind::Fault,
@@ -51,99 +64,34 @@ pub enum FromSsaEvent {
 
 impl Event for FromSsaEvent {}
 
-pub fn from_ssa(func: &mut Function, context: &mut Context) -> bool {
-    let naive = context.options.has(NAIVE);
-    let blocks = func.layout.clone();
-    let demoted = demote_phis(func, &blocks, Purpose::Leaving { naive }, context.recorder);
-    if naive {
-        move_reads_to_uses(func, &demoted);
-    }
-    !demoted.is_empty()
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
-    /// To leave SSA for good.
-    Leaving { naive: bool },
-    /// To have no phis in the way while a pass changes edges. Undefined sources are stored too, or
-    /// stale values would stay alive and cost phis.
-    ToPromoteAgain,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct DemotedPhi {
-    /// It has turned into the load of the variable, so its uses need no change.
-    pub phi: Value,
-    pub variable: Local,
-}
-
-/// Turns the phis of these blocks into variables.
-pub(super) fn demote_phis(
-    func: &mut Function,
-    blocks: &[Block],
-    purpose: Purpose,
-    recorder: &mut Recorder,
-) -> Vec<DemotedPhi> {
-    let read_at_uses = purpose == Purpose::Leaving { naive: true };
-    let mut all_demoted = Vec::new();
-    let mut store_counts = func.blocks.side_table(0);
+/// Whatever the variable holds will do for an undefined source, so that needs no write.
+fn drop_undefined_sources(func: &mut Function, blocks: &[Block]) {
     for &block in blocks {
-        let phis = func.phis(block).to_vec();
-        let mut loads = Vec::new();
-        for &phi in &phis {
-            let variable = declare_variable(func, phi);
-            recorder.note(|| FromSsaEvent::Demoted { phi, block, variable, read_at_uses });
-            let demoted = DemotedPhi { phi, variable };
-            store_sources(func, demoted, purpose, &mut store_counts, recorder);
-            let address = turn_into_load(func, demoted);
-            loads.extend([address, phi]);
-            all_demoted.push(demoted);
+        for phi in func.phis(block).to_vec() {
+            let mut sources = std::mem::take(&mut func[phi].operands);
+            sources.retain(|source| !func[source.value].is_undef());
+            func[phi].operands = sources;
         }
-        func[block].insts.splice(..phis.len(), loads);
-    }
-    all_demoted
-}
-
-fn declare_variable(func: &mut Function, phi: Value) -> Local {
-    let Inst { size, label, .. } = func[phi];
-    let stem = if label.is_named() { func.labels.stem_text(label.stem) } else { "phi" };
-    let name = stem.to_owned();
-    func.declare_temporary(&name, size)
-}
-
-/// Takes the phi's sources away, and stores each at the end of its predecessor.
-fn store_sources(
-    func: &mut Function,
-    DemotedPhi { phi, variable }: DemotedPhi,
-    purpose: Purpose,
-    store_counts: &mut Table<Block, usize>,
-    recorder: &mut Recorder,
-) {
-    let sources = std::mem::take(&mut func[phi].operands);
-    for Operand { pred, value: source, .. } in sources {
-        if func[source].is_undef() && purpose != Purpose::ToPromoteAgain {
-            continue;
-        }
-        store_counts[pred] += 1;
-        let ordinal = store_counts[pred];
-        recorder.note(|| FromSsaEvent::Copied { phi, variable, pred, source, ordinal });
-        func.append_store(pred, variable, source);
     }
 }
 
-/// Returns the load's address, which is in no block yet.
-fn turn_into_load(func: &mut Function, DemotedPhi { phi, variable }: DemotedPhi) -> Value {
-    let address = func.make_deref(variable);
-    let size = func[phi].size;
-    func[phi].turn_into(Inst::load(address, size));
-    address
+fn report(func: &Function, demoted: &[DemotedPhi], read_at_uses: bool, recorder: &mut Recorder) {
+    let mut store_counts = func.blocks.side_table(0);
+    for &DemotedPhi { phi, block, variable, ref sources } in demoted {
+        recorder.note(|| FromSsaEvent::Demoted { phi, block, variable, read_at_uses });
+        for &Operand { pred, value: source, .. } in sources {
+            store_counts[pred] += 1;
+            let ordinal = store_counts[pred];
+            recorder.note(|| FromSsaEvent::Copied { phi, variable, pred, source, ordinal });
+        }
+    }
 }
 
 /// The fault: drops the early reads, and loads the variable right before each use.
 fn move_reads_to_uses(func: &mut Function, demoted: &[DemotedPhi]) {
     let mut variables = FxHashMap::default();
     let mut dropped = FxHashSet::default();
-    for &DemotedPhi { phi: load, variable } in demoted {
+    for &DemotedPhi { phi: load, variable, .. } in demoted {
         let address = func[load].operands[0].value;
         variables.insert(load, variable);
         dropped.extend([address, load]);

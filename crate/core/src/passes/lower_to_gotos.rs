@@ -25,13 +25,6 @@ pub static PASS: Pass = Pass {
     run: lower_to_gotos,
 };
 
-#[derive(Clone, Debug)]
-pub enum ToGotosEvent {
-    SpelledOut { block: Block },
-}
-
-impl Event for ToGotosEvent {}
-
 pub fn lower_to_gotos(func: &mut Function, context: &mut Context) -> bool {
     if !func.is_structured() {
         return false;
@@ -43,6 +36,13 @@ pub fn lower_to_gotos(func: &mut Function, context: &mut Context) -> bool {
     }
     true
 }
+
+#[derive(Clone, Debug)]
+pub enum ToGotosEvent {
+    SpelledOut { block: Block },
+}
+
+impl Event for ToGotosEvent {}
 
 fn end_in_goto(data: &mut BlockData, succs: &[Block]) {
     data.seam = match (data.seam, succs) {

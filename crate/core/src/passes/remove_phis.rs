@@ -27,21 +27,6 @@ pub static PASS: Pass = Pass {
     run: remove_phis,
 };
 
-#[derive(Clone, Debug)]
-pub enum RemovePhisEvent {
-    Replaced {
-        value: Value,
-        with: Value,
-    },
-    /// The phi's other sources are undefined.
-    ReplacedWhereDefined {
-        phi: Value,
-        with: Value,
-    },
-}
-
-impl Event for RemovePhisEvent {}
-
 pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
     let dominance = Dominance::new(func);
     let mut worklist = reachable_phis(func, &dominance.tree);
@@ -66,6 +51,21 @@ pub fn remove_phis(func: &mut Function, context: &mut Context) -> bool {
     }
     func.replace_values(replacements)
 }
+
+#[derive(Clone, Debug)]
+pub enum RemovePhisEvent {
+    Replaced {
+        value: Value,
+        with: Value,
+    },
+    /// The phi's other sources are undefined.
+    ReplacedWhereDefined {
+        phi: Value,
+        with: Value,
+    },
+}
+
+impl Event for RemovePhisEvent {}
 
 /// Backwards, so that as a stack it gives each phi after those that dominate it.
 fn reachable_phis(func: &Function, dominators: &Dominators) -> Vec<Value> {

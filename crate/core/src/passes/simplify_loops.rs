@@ -33,16 +33,6 @@ pub static PASS: Pass = Pass {
     run: simplify_loops,
 };
 
-/// An `if` or a branch is named by the block that ended in it before the pass.
-#[derive(Clone, Debug)]
-pub enum SimplifyEvent {
-    ContinueDropped { header: Block },
-    ArmMoved { block: Block, stays_when: bool },
-    JumpsSunk { block: Block, jump: Jump },
-}
-
-impl Event for SimplifyEvent {}
-
 pub fn simplify_loops(func: &mut Function, context: &mut Context) -> bool {
     let mut origins = BranchOrigins::default();
     let mut changed = false;
@@ -55,6 +45,16 @@ pub fn simplify_loops(func: &mut Function, context: &mut Context) -> bool {
         changed = true;
     }
 }
+
+/// An `if` or a branch is named by the block that ended in it before the pass.
+#[derive(Clone, Debug)]
+pub enum SimplifyEvent {
+    ContinueDropped { header: Block },
+    ArmMoved { block: Block, stays_when: bool },
+    JumpsSunk { block: Block, jump: Jump },
+}
+
+impl Event for SimplifyEvent {}
 
 /// Blocks move in the chain only, so positions in the layout hold until the sweep is over.
 fn sweep(func: &mut Function, origins: &BranchOrigins, recorder: &mut Recorder) -> bool {

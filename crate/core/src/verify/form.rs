@@ -1,11 +1,13 @@
 //! One sweep over the reachable blocks, which checks jumps, phis and dominance.
 
+use rustc_hash::FxHashSet;
+
 use super::fault::{Checked, Fault, PlacedFault, Rule, malformed};
 use super::sizes::check_sizes;
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::{Block, Function, Inst, Jump, Table, User, Value};
 
-/// Of each rule. More would only repeat the news.
+/// Of each rule. More would add nothing.
 const REPORTED: usize = 100;
 
 pub(super) fn check(func: &Function) -> Vec<PlacedFault> {
@@ -17,7 +19,6 @@ pub(super) fn check(func: &Function) -> Vec<PlacedFault> {
         dominators: &dominators,
         def_blocks: func.def_blocks(),
         is_passed: func.insts.side_table(false),
-        lacks_source: func.blocks.side_table(false),
         faults: Vec::new(),
     };
     for &block in &func.layout {
@@ -35,8 +36,6 @@ struct Sweep<'a> {
     def_blocks: Table<Value, Option<Block>>,
     /// The instructions that the sweep has been through.
     is_passed: Table<Value, bool>,
-    /// While one phi is checked: the predecessors for which no source has been seen yet.
-    lacks_source: Table<Block, bool>,
     faults: Vec<PlacedFault>,
 }
 
@@ -82,7 +81,7 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    fn check_phi(&mut self, block: Block, phi: &Inst) -> Checked {
+    fn check_phi(&self, block: Block, phi: &Inst) -> Checked {
         self.check_one_source_for_each_pred(block, phi)?;
         let live_sources = phi.operands.iter().filter(|o| self.dominators.is_reachable(o.pred));
         for source in live_sources.clone() {
@@ -101,32 +100,19 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    fn check_one_source_for_each_pred(&mut self, block: Block, phi: &Inst) -> Checked {
-        let preds = self.cfg.preds(block);
-        for &pred in preds {
-            self.lacks_source[pred] = true;
-        }
-        let mut extra = None;
+    fn check_one_source_for_each_pred(&self, block: Block, phi: &Inst) -> Checked {
+        let mut lacks_source: FxHashSet<Block> = self.cfg.preds(block).iter().copied().collect();
         for source in &phi.operands {
-            if !self.lacks_source[source.pred] {
-                extra = Some(source.pred);
-                break;
+            let matches_edge = lacks_source.remove(&source.pred);
+            if !matches_edge {
+                let extra = &self.func[source.pred].label;
+                let here = &self.func[block].label;
+                return malformed(format!(
+                    "the phi has a source from {extra} that matches no edge into {here}"
+                ));
             }
-            self.lacks_source[source.pred] = false;
         }
-        let missing = preds.iter().copied().filter(|&pred| self.lacks_source[pred]).min();
-        for &pred in preds {
-            self.lacks_source[pred] = false;
-        }
-
-        if let Some(extra) = extra {
-            let extra = &self.func[extra].label;
-            let here = &self.func[block].label;
-            return malformed(format!(
-                "the phi has a source from {extra} that matches no edge into {here}"
-            ));
-        }
-        if let Some(missing) = missing {
+        if let Some(missing) = lacks_source.into_iter().min() {
             return malformed(format!("the phi has no source from {}", self.func[missing].label));
         }
         Ok(())

@@ -114,7 +114,7 @@ fn optimized(input: &Module, pipeline: &Pipeline) -> (Module, Vec<String>) {
     let mut problems = Vec::new();
     for step in &mut steps {
         if let Some(remark) = step.progress.remark {
-            problems.push(remark.to_string());
+            problems.push(format!("{remark:?}"));
         }
         if step.progress.is_at_fault {
             problems.push(format!("{} is at fault", step.progress.invocation));

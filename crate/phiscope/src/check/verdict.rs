@@ -8,6 +8,7 @@ use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Verdict, VerdictKind};
 
 use super::inputs::{self, Asked};
+use crate::explain::describe_remark;
 use crate::timeline::Steps;
 
 const VIOLATIONS_SHOWN: usize = 8;
@@ -22,7 +23,10 @@ pub fn of_step(steps: &Steps, step: usize, asked: &Asked) -> Verdict {
     }
     if !current.changed {
         return match &current.remark {
-            Some(remark) => Verdict::new(VerdictKind::Valid, format!("did nothing: {remark}")),
+            Some(remark) => Verdict::new(
+                VerdictKind::Valid,
+                format!("did nothing: {}", describe_remark(remark)),
+            ),
             None => Verdict::new(VerdictKind::Valid, "agrees: no change"),
         };
     }

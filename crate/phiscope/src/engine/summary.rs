@@ -5,7 +5,7 @@ use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Caption, Error, Overview, Sentence, StepOrigin, StepSummary};
 
 use crate::check::reproducer;
-use crate::explain::Story;
+use crate::explain::{Story, describe_remark};
 use crate::frame::Frame;
 use crate::timeline::{Origin, Step, Steps, phi_count};
 
@@ -85,7 +85,7 @@ fn headline(steps: &Steps, step: usize, frame: &Frame, story: Option<&Story>) ->
     }
     let Step { title, remark, origin, changed, .. } = &steps.list[step];
     if let Some(remark) = remark {
-        return format!("`{title}` did not finish its work: it {remark}.");
+        return format!("`{title}` did not finish its work: it {}.", describe_remark(remark));
     }
     let before = steps.frame(step - 1, Some(&func.name));
     if before.func().name != func.name {

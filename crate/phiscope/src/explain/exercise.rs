@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::remarks::describe_remark;
 use super::story::{Story, Teller, teller};
 use crate::frame::Frame;
 
@@ -135,7 +136,7 @@ where
     let recording = Recording { function: frame.index, recorder: &mut recorder };
     let applied = invocation.apply(&mut after, &verify(&frame.module), Some(recording));
     if let Some(refusal) = applied.refusal {
-        return Err(Error::whole(format!("{invocation} {refusal}")));
+        return Err(Error::whole(format!("{invocation} {}", describe_remark(&refusal))));
     }
     if recorder.dropped > 0 {
         return Err(Error::whole("this program is too large for an exercise"));

@@ -19,7 +19,7 @@ pub fn passes() -> Vec<&'static Pass> {
     TABLE.iter().map(|row| row.pass).collect()
 }
 
-/// One pass may call another, so every teller is at hand for every step.
+/// Passes share edits and their events, so every teller is at hand for every step.
 pub fn tell(before: &Frame, after: &Module, recorder: &Recorder) -> Story {
     let mut tellers = SHARED_TELLERS.to_vec();
     tellers.extend(TABLE.iter().map(|row| row.teller));

@@ -9,6 +9,7 @@ mod lookup;
 mod narrator;
 mod overlay;
 mod passes;
+mod remarks;
 mod story;
 mod wording;
 
@@ -17,5 +18,7 @@ pub(crate) use lookup::{
     exercise_infos, offers, overlay_infos, overlays_at_step_of, overlays_named, sheet, tell,
 };
 pub(crate) use overlay::{Graph, Tags};
+pub(crate) use remarks::describe_need;
+pub use remarks::describe_remark;
 pub use story::{Ghost, Story};
 pub(crate) use wording::listed;

@@ -50,7 +50,7 @@ fn pass_info(pass: &Pass) -> PassInfo {
         name: pass.name.into(),
         aliases: pass.aliases.iter().map(|&alias| alias.into()).collect(),
         summary: pass.summary.into(),
-        needs: pass.needs.iter().map(|need| need.description().into()).collect(),
+        needs: pass.needs.iter().map(|&need| explain::describe_need(need).into()).collect(),
         options: pass.options.iter().map(option_info).collect(),
     }
 }

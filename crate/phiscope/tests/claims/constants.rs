@@ -1,7 +1,7 @@
 //! The claims of `const_prop`.
 
 use phiscope_core::analysis::Address;
-use phiscope_core::ir::{Block, Effect, Op, Seam, Value};
+use phiscope_core::ir::{Block, Component, Effect, Op, Seam, Value};
 use phiscope_core::passes::const_prop::{Components, ConstantEvent, ConstantStep};
 use phiscope_core::recorder::Excerpt;
 
@@ -38,7 +38,7 @@ pub fn const_prop(e: &Evidence, event: &ConstantEvent) -> bool {
             old.place_name(old.func[load].operands[0].value).as_deref() == Some(&known.name)
                 && known.values.iter().all(|&(at, bits)| {
                     let at = moved(old, load, at);
-                    e.after.func.constant((load, at)) == bits
+                    e.after.func.constant(load.component(at)) == bits
                         && e.always_was(load, at, bits.unwrap())
                 })
         }
@@ -125,7 +125,7 @@ fn holds_at(e: &Evidence, start: Block, name: &str, component: u8, bits: u64) ->
     true
 }
 
-fn stored_by(version: &Version, store: Value, name: &str, component: u8) -> Option<(Value, u8)> {
+fn stored_by(version: &Version, store: Value, name: &str, component: u8) -> Option<Component> {
     let Op::Store { mask, .. } = version.func[store].op else { return None };
     let [pointer, source] = [0, 1].map(|at| version.func[store].operands[at].value);
     let writes_component = match version.places().address(pointer) {
@@ -134,14 +134,14 @@ fn stored_by(version: &Version, store: Value, name: &str, component: u8) -> Opti
         _ => false,
     };
     (writes_component && version.place_name(pointer)? == name)
-        .then(|| (source, moved(version, store, component)))
+        .then(|| source.component(moved(version, store, component)))
 }
 
 /// A load that had to stay, for its other components, can still bring a constant. Runs judge that.
-fn may_be(e: &Evidence, source: (Value, u8), bits: u64) -> bool {
-    let (value, at) = e.after.func.through_copies(source);
+fn may_be(e: &Evidence, source: Component, bits: u64) -> bool {
+    let Component { value, index } = e.after.func.through_copies(source);
     match e.after.func[value].op {
-        Op::Load { .. } => e.always_was(value, at, bits),
+        Op::Load { .. } => e.always_was(value, index, bits),
         _ => e.after.func.constant(source) == Some(bits),
     }
 }

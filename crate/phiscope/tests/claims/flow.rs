@@ -1,5 +1,6 @@
 //! The claims of the passes that change control flow in small steps.
 
+use phiscope_core::edit::Unreachable;
 use phiscope_core::ir::{Block, Effect, Jump, Seam, Table};
 use phiscope_core::passes::continue_constructs::ConstructEvent;
 use phiscope_core::passes::dead_cf::{DeadCfEvent, OneWay};
@@ -19,11 +20,12 @@ pub fn dead_cf(e: &Evidence, event: &DeadCfEvent) -> bool {
                     OneWay::Constant(condition) => {
                         let other_way = [block, succs[usize::from(taken)]];
                         let mut edges = old.lanes().iter().flat_map(|lane| lane.path.windows(2));
-                        new.func.constant((condition, 0)).map(|bits| bits != 0) == Some(taken)
+                        new.func.constant(condition.component(0)).map(|bits| bits != 0)
+                            == Some(taken)
                             && edges.all(|edge| edge != other_way)
                     }
                     OneWay::Undefined(condition) => {
-                        new.func[new.func.through_copies((condition, 0)).0].is_undef()
+                        new.func[new.func.through_copies(condition.component(0)).value].is_undef()
                     }
                     OneWay::SameTarget => succs.len() == 1,
                 }
@@ -39,14 +41,16 @@ pub fn dead_cf(e: &Evidence, event: &DeadCfEvent) -> bool {
             old.blocks(span.before + 1..=span.else_last).iter().all(is_idle)
                 && old.func.phis(old.func.layout[span.after()]).is_empty()
         }
-        DeadCfEvent::Unreachable { block } => {
-            !still_reachable(e)[block]
-                && old.func[block].insts.iter().all(|&value| new.def_block(value).is_none())
-        }
         DeadCfEvent::UseUndefined { value, block, .. } => {
             !still_reachable(e)[block] && !new.func[value].is_undef()
         }
     }
+}
+
+pub fn unreachable_block(e: &Evidence, event: &Unreachable) -> bool {
+    let insts = &e.before.func[event.block].insts;
+    !still_reachable(e)[event.block]
+        && insts.iter().all(|&value| e.after.def_block(value).is_none())
 }
 
 pub fn lower_to_gotos(e: &Evidence, event: &ToGotosEvent) -> bool {

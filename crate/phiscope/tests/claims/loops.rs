@@ -28,7 +28,7 @@ pub fn loop_analyze(e: &Evidence, event: &LoopEvent) -> bool {
         LoopEvent::Counted { block, count: Some(count) } => {
             let header = header_around(old, block);
             let exit = own_jumps(old, block)[0];
-            count.counter.is_none_or(|counter| old.func.phis(header).contains(&counter.phi.0))
+            count.counter.is_none_or(|counter| old.func.phis(header).contains(&counter.phi.value))
                 && visits(old, header).iter().all(|visit| {
                     let is_exact = count.exact && visit.path.last() == Some(&exit);
                     visit.repeats(block, count.trips, is_exact)

@@ -47,6 +47,7 @@ fn is_true(e: &Evidence, event: &dyn Event) -> bool {
         judge(e, event, flow::dead_cf),
         judge(e, event, flow::lower_to_gotos),
         judge(e, event, flow::simplify_loops),
+        judge(e, event, flow::unreachable_block),
         judge(e, event, gotos::structurize),
         judge(e, event, loops::loop_analyze),
         judge(e, event, loops::loop_unroll),

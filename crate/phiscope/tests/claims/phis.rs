@@ -1,9 +1,9 @@
 //! The claims of the phi builder. It changes no edge, so its graph is the one after the step.
 
 use phiscope_core::analysis::{Address, Obstacle};
-use phiscope_core::edit::{PhiEvent, Subject};
+use phiscope_core::edit::{PhiEvent, RepairEvent, Subject};
 use phiscope_core::ir::{Block, DerefStep, Effect, Id, Inst, Intrinsic, Op, User, Value};
-use phiscope_core::passes::repair_ssa::{self, RepairEvent};
+use phiscope_core::passes::repair_ssa;
 use phiscope_core::passes::vars_to_ssa::PromotionEvent;
 
 use crate::evidence::{AnyEvent, Evidence, Version, same_blocks};
@@ -238,7 +238,7 @@ fn derefs_of(version: &Version, variable: &str) -> Vec<Value> {
 fn has_obstacle(version: &Version, deref: Value, obstacle: Obstacle) -> bool {
     let func = version.func;
     let data = func[deref].as_deref().unwrap();
-    let index = func[deref].operands.get(1).map(|index| func.constant((index.value, 0)));
+    let index = func[deref].operands.get(1).map(|index| func.constant(index.value.component(0)));
     let mut users = version.users(deref).into_iter().filter_map(|user| match user {
         User::Inst(user) => Some(&func[user]),
         User::Condition(_) => None,

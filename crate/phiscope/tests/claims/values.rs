@@ -1,14 +1,13 @@
 //! The claims of the passes that decide value by value.
 
 use phiscope_core::analysis::DivergenceCause;
-use phiscope_core::edit::RebuiltDeref;
+use phiscope_core::edit::{LcssaEvent, RebuiltDeref};
 use phiscope_core::ir::{Block, Effect, Jump, Loop, Op, Operand, Seam, User, Value};
 use phiscope_core::passes::const_fold::FoldEvent;
 use phiscope_core::passes::copy_prop::CopyPropEvent;
 use phiscope_core::passes::dce::DceEvent;
 use phiscope_core::passes::divergence::DivergenceEvent;
 use phiscope_core::passes::from_ssa::FromSsaEvent;
-use phiscope_core::passes::lcssa::LcssaEvent;
 use phiscope_core::passes::licm::{Held, LicmEvent};
 use phiscope_core::passes::loop_unroll::{self, UnrollEvent};
 use phiscope_core::passes::remove_phis::RemovePhisEvent;
@@ -147,7 +146,7 @@ pub fn copy_prop(e: &Evidence, event: &CopyPropEvent) -> bool {
     let CopyPropEvent::ReadThrough { user, copy, source } = *event;
     let origins = |operand: Operand| -> Vec<_> {
         let components = operand.swizzle.components(old.func[operand.value].size.width);
-        components.map(|at| old.func.through_copies((operand.value, at))).collect()
+        components.map(|at| old.func.through_copies(operand.value.component(at))).collect()
     };
     origins(copy) == origins(source) && old.reads(user, copy.value) && new.reads(user, source.value)
 }
@@ -213,7 +212,7 @@ fn is_held(e: &Evidence, value: Value, header: Block, reason: Held) -> bool {
     let Some(id) = new.loop_at(header) else { return false };
     new.is_in_loop(value, id)
         && match reason {
-            Held::Varies(operand) => {
+            Held::OperandStays(operand) => {
                 old.reads(User::Inst(value), operand) && new.is_in_loop(operand, id)
             }
             Held::NotPure => old.func[value].effect() != Effect::Pure,

@@ -206,7 +206,7 @@ impl<'a> Scan<'a> {
 
     fn constant_index(&self, pointer: Value) -> Option<u64> {
         let index = self.func[pointer].operands.get(1)?;
-        self.func.constant((index.value, 0))
+        self.func.constant(index.value.component(0))
     }
 
     fn somewhere_in(&mut self, place: Place, obstacle: Obstacle) -> Address {

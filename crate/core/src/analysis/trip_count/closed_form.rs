@@ -12,10 +12,10 @@
 //!
 //! The arithmetic is in `u128`, so that 2^64 fits.
 
-use super::exit_test::{Count, ExitTest, Relation};
-use crate::analysis::induction::{Component, Induction, bit_size, both_operands};
+use super::exit_test::{Comparison, Count, ExitTest};
+use crate::analysis::induction::{Induction, bit_size, both_operands};
 use crate::analysis::structure::LoopSpan;
-use crate::ir::{Function, Scalar};
+use crate::ir::{Component, Function, Scalar};
 use crate::opcode::Family;
 
 /// `None` if the test has another form, or never exits.
@@ -24,12 +24,12 @@ pub fn solve(func: &Function, span: LoopSpan, test: &ExitTest) -> Option<Count> 
         return None;
     }
     let [left, right] = test.sides;
-    let limit = match (func.constant(left), func.constant(right)) {
-        (Some(bits), _) => Limit { bits, is_on_left: true },
-        (None, Some(bits)) => Limit { bits, is_on_left: false },
+    let bound = match (func.constant(left), func.constant(right)) {
+        (Some(bits), _) => Bound { bits, is_on_left: true },
+        (None, Some(bits)) => Bound { bits, is_on_left: false },
         (None, None) => return None,
     };
-    let Sum { base, offset } = Sum::of(func, if limit.is_on_left { right } else { left })?;
+    let Sum { base, offset } = Sum::of(func, if bound.is_on_left { right } else { left })?;
     let counter = Induction::of_value(func, span, base)?;
 
     let modulus = 1u128 << bit_size(func, counter.phi);
@@ -39,13 +39,13 @@ pub fn solve(func: &Function, span: LoopSpan, test: &ExitTest) -> Option<Count> 
         _ => return None,
     };
     let start = on_circle(counter.start?.wrapping_add(offset), test.scalar, modulus);
-    let exits = exit_arc(test, limit, modulus);
+    let exits = exit_arc(test, bound, modulus);
     let trips = steps_to_reach(exits, start, step % modulus, modulus)?;
     Some(Count { trips: trips as u64, counter: Some(counter) })
 }
 
 /// The constant side of the comparison.
-struct Limit {
+struct Bound {
     bits: u64,
     is_on_left: bool,
 }
@@ -58,8 +58,7 @@ struct Sum {
 
 impl Sum {
     fn of(func: &Function, side: Component) -> Option<Self> {
-        let (value, _) = side;
-        match func[value].family() {
+        match func[side.value].family() {
             None => Some(Self { base: side, offset: 0 }),
             Some(Family::Iadd) => {
                 let [left, right] = both_operands(func, side);
@@ -78,7 +77,7 @@ impl Sum {
 }
 
 /// The `length` points of the circle from `first` on.
-struct Arc {
+struct CircleArc {
     first: u128,
     length: u128,
 }
@@ -89,23 +88,23 @@ fn on_circle(bits: u64, scalar: Scalar, modulus: u128) -> u128 {
     (u128::from(bits) + bias) % modulus
 }
 
-fn exit_arc(test: &ExitTest, limit: Limit, modulus: u128) -> Arc {
-    let point = on_circle(limit.bits, test.scalar, modulus);
-    // Where `==` or `<` holds. The other two relations hold everywhere else.
-    let arc = match test.relation {
-        Relation::Equal | Relation::NotEqual => Arc { first: point, length: 1 },
-        _ if limit.is_on_left => Arc { first: point + 1, length: modulus - point - 1 },
-        _ => Arc { first: 0, length: point },
+fn exit_arc(test: &ExitTest, bound: Bound, modulus: u128) -> CircleArc {
+    let point = on_circle(bound.bits, test.scalar, modulus);
+    // Where `==` or `<` holds. The other two comparisons hold everywhere else.
+    let arc = match test.comparison {
+        Comparison::Equal | Comparison::NotEqual => CircleArc { first: point, length: 1 },
+        _ if bound.is_on_left => CircleArc { first: point + 1, length: modulus - point - 1 },
+        _ => CircleArc { first: 0, length: point },
     };
-    let holds_on_arc = matches!(test.relation, Relation::Equal | Relation::Less);
+    let holds_on_arc = matches!(test.comparison, Comparison::Equal | Comparison::Less);
     if holds_on_arc == test.exits_when {
         arc
     } else {
-        Arc { first: arc.first + arc.length, length: modulus - arc.length }
+        CircleArc { first: arc.first + arc.length, length: modulus - arc.length }
     }
 }
 
-fn steps_to_reach(arc: Arc, start: u128, step: u128, modulus: u128) -> Option<u128> {
+fn steps_to_reach(arc: CircleArc, start: u128, step: u128, modulus: u128) -> Option<u128> {
     if arc.length == 0 {
         return None;
     }

@@ -1,11 +1,11 @@
 //! One comparison on which a loop exits: the question that both ways of counting answer.
 
-use crate::analysis::induction::{Component, Induction, bit_size, both_operands};
-use crate::ir::{Function, Scalar, Value};
+use crate::analysis::induction::{Induction, bit_size, both_operands};
+use crate::ir::{Component, Function, Scalar, Value};
 use crate::opcode::{Family, Opcode};
 use crate::scalar::float_value;
 
-/// The loop exits when `sides[0] relation sides[1]` is `exits_when`.
+/// The loop exits when `sides[0] comparison sides[1]` is `exits_when`.
 #[derive(Clone, Copy)]
 pub struct ExitTest {
     /// The instruction that compares.
@@ -13,14 +13,14 @@ pub struct ExitTest {
     pub opcode: Opcode,
     /// What the comparison takes its sides for.
     pub scalar: Scalar,
-    pub relation: Relation,
+    pub comparison: Comparison,
     pub sides: [Component; 2],
     pub exits_when: bool,
 }
 
 /// NIR has no others: it writes `a > b` as `b < a`.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Relation {
+pub enum Comparison {
     Equal,
     NotEqual,
     Less,
@@ -36,27 +36,27 @@ pub struct Count {
 impl ExitTest {
     /// `None` if the condition is no comparison.
     pub fn new(func: &Function, condition: Component, exits_when: bool) -> Option<Self> {
-        let (value, _) = condition;
+        let value = condition.value;
         let opcode = func[value].opcode()?;
-        let relation = match opcode.family() {
-            Family::Ieq | Family::Feq => Relation::Equal,
-            Family::Ine | Family::Fneu => Relation::NotEqual,
-            Family::Ilt | Family::Ult | Family::Flt => Relation::Less,
-            Family::Ige | Family::Uge | Family::Fge => Relation::AtLeast,
+        let comparison = match opcode.family() {
+            Family::Ieq | Family::Feq => Comparison::Equal,
+            Family::Ine | Family::Fneu => Comparison::NotEqual,
+            Family::Ilt | Family::Ult | Family::Flt => Comparison::Less,
+            Family::Ige | Family::Uge | Family::Fge => Comparison::AtLeast,
             _ => return None,
         };
         let scalar = opcode.inputs()[0].scalar;
         let sides = both_operands(func, condition);
-        Some(Self { value, opcode, scalar, relation, sides, exits_when })
+        Some(Self { value, opcode, scalar, comparison, sides, exits_when })
     }
 
     /// Turns an exit on `i >= min(n, 8)` into one on `i >= 8`. Whenever the new test exits the old
     /// one does too, so the new one's count is a maximum for the old.
     pub fn with_constant_limits(self, func: &Function) -> Self {
-        let exits_when_left_is_less = match self.relation {
-            Relation::Less => self.exits_when,
-            Relation::AtLeast => !self.exits_when,
-            Relation::Equal | Relation::NotEqual => return self,
+        let exits_when_left_is_less = match self.comparison {
+            Comparison::Less => self.exits_when,
+            Comparison::AtLeast => !self.exits_when,
+            Comparison::Equal | Comparison::NotEqual => return self,
         };
         let [min, max] = match self.scalar {
             Scalar::Int => [Family::Imin, Family::Imax],
@@ -76,8 +76,7 @@ impl ExitTest {
 
     /// The constant `c`, if the side is `clamp(x, c)` or `clamp(c, x)`.
     fn limit_of(&self, func: &Function, side: Component, clamp: Family) -> Option<Component> {
-        let (value, _) = side;
-        if func[value].family() != Some(clamp) {
+        if func[side.value].family() != Some(clamp) {
             return None;
         }
         let [left, right] = both_operands(func, side);

@@ -18,9 +18,9 @@ mod closed_form;
 mod exit_test;
 mod simulation;
 
-use super::induction::{Component, Induction, both_operands, operand_component};
+use super::induction::{Induction, both_operands, operand_component};
 use super::structure::LoopSpan;
-use crate::ir::{Function, Scalar, Value};
+use crate::ir::{Component, Function, Scalar, Value};
 use crate::opcode::Family;
 use exit_test::{Count, ExitTest};
 
@@ -44,7 +44,8 @@ pub fn trip_count(
     condition: Value,
     exits_when: bool,
 ) -> Option<TripCount> {
-    count_condition(func, span, func.through_copies((condition, 0)), exits_when, LOGIC_DEPTH)
+    let condition = func.through_copies(condition.component(0));
+    count_condition(func, span, condition, exits_when, LOGIC_DEPTH)
 }
 
 fn count_condition(
@@ -54,12 +55,11 @@ fn count_condition(
     exits_when: bool,
     depth: u32,
 ) -> Option<TripCount> {
-    let (value, _) = condition;
     if let Some(bits) = func.constant(condition) {
         if (bits != 0) != exits_when {
             return None; // The loop never leaves here.
         }
-        return Some(TripCount { trips: 0, exact: true, test: value, counter: None });
+        return Some(TripCount { trips: 0, exact: true, test: condition.value, counter: None });
     }
     if depth == 0 {
         return None;
@@ -105,8 +105,7 @@ enum Logic {
 
 impl Logic {
     fn of(func: &Function, condition: Component) -> Option<Self> {
-        let (value, _) = condition;
-        let family = func[value].family()?;
+        let family = func[condition.value].family()?;
         match family {
             Family::Iand => Some(Self::And(both_operands(func, condition))),
             Family::Ior => Some(Self::Or(both_operands(func, condition))),
@@ -127,7 +126,7 @@ impl Logic {
     }
 }
 
-fn is_boolean(func: &Function, (value, _): Component) -> bool {
-    let inst = &func[value];
+fn is_boolean(func: &Function, component: Component) -> bool {
+    let inst = &func[component.value];
     inst.size.bits == 1 || inst.opcode().is_some_and(|op| op.result().scalar == Scalar::Bool)
 }

@@ -6,9 +6,9 @@
 use smallvec::SmallVec;
 
 use super::exit_test::{Count, ExitTest};
-use crate::analysis::induction::{Component, Induction, operand_component};
+use crate::analysis::induction::{Induction, operand_component};
 use crate::analysis::structure::LoopSpan;
-use crate::ir::{Function, Value};
+use crate::ir::{Component, Function, Value};
 use crate::limits;
 use crate::opcode::{Family, Opcode};
 
@@ -67,11 +67,11 @@ impl<'a> Expression<'a> {
         Some(expression)
     }
 
-    /// Adds the terms that compute `scalar`, and returns the index of the last.
-    fn add_term(&mut self, scalar: Component, depth: u32) -> Option<usize> {
+    /// Adds the terms that compute `component`, and returns the index of the last.
+    fn add_term(&mut self, component: Component, depth: u32) -> Option<usize> {
         let func = self.func;
-        let (value, _) = scalar;
-        let term = if let Some(bits) = func.constant(scalar) {
+        let value = component.value;
+        let term = if let Some(bits) = func.constant(component) {
             Term::Constant(bits)
         } else if let Some(opcode) = func[value].opcode() {
             if depth == 0 || !is_per_component(opcode) {
@@ -79,12 +79,12 @@ impl<'a> Expression<'a> {
             }
             let mut operands = SmallVec::new();
             for index in 0..func[value].operands.len() {
-                let operand = operand_component(func, scalar, index);
+                let operand = operand_component(func, component, index);
                 operands.push(self.add_term(operand, depth - 1)?);
             }
             Term::Operation { value, opcode, operands }
         } else {
-            Term::Counter(Induction::of_value(func, self.span, scalar)?)
+            Term::Counter(Induction::of_value(func, self.span, component)?)
         };
         self.terms.push(term);
         Some(self.terms.len() - 1)
@@ -118,7 +118,7 @@ impl<'a> Expression<'a> {
         const PLAIN_TERMS: usize = 5;
         let Some(counter) = self.first_counter() else { return limits::SIMULATED_DERIVED_TRIPS };
         let compares_counter = test.sides.contains(&counter.phi);
-        let compares_update = test.sides.iter().any(|&(value, _)| value == counter.update);
+        let compares_update = test.sides.iter().any(|side| side.value == counter.update);
         let is_plain = (compares_counter || compares_update) && self.terms.len() <= PLAIN_TERMS;
         // The closed form has had its say on a plain test of a counter that adds.
         let adds = matches!(counter.opcode.family(), Family::Iadd | Family::Isub);

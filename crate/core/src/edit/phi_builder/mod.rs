@@ -1,5 +1,5 @@
 //! SSA construction for one variable at a time: finds the definition that reaches each read, and
-//! places phis on the way. `vars_to_ssa` and `repair_ssa` are both built on it.
+//! places phis on the way. `vars_to_ssa` and SSA repair are both built on it.
 //!
 //! ```text
 //! b0: write %a                 b0 and b1 define the variable
@@ -25,18 +25,16 @@
 //! `nir_phi_builder.c`, which makes its phis on demand in the same way.
 
 mod events;
-mod nearest;
 mod sites;
 mod variable;
 
 pub use events::{PhiEvent, Subject};
-pub use variable::{Access, Flavour, SsaVariable};
+pub use variable::{Flavour, SsaAccess, SsaVariable};
 
 use super::insert::{NewPhi, insert_phis};
-use crate::analysis::{Cfg, Dominators, Frontiers};
+use crate::analysis::{Cfg, Dominators, Frontiers, NearestDominator};
 use crate::ir::{Block, Function, Inst, Op, Operand, Size, Stem, Value};
 use crate::recorder::Recorder;
-use nearest::NearestDominator;
 use sites::Sites;
 
 pub struct PhiBuilder<'a> {
@@ -72,7 +70,7 @@ impl<'a> PhiBuilder<'a> {
         &mut self,
         func: &mut Function,
         variable: &SsaVariable,
-        accesses: &mut [Access],
+        accesses: &mut [SsaAccess],
         recorder: &mut Recorder,
     ) {
         let upward_exposed = resolve_within_blocks(accesses);
@@ -81,10 +79,8 @@ impl<'a> PhiBuilder<'a> {
 
         // Where phis may go.
         self.add_definitions(variable, accesses, recorder);
-        if crosses_blocks || variable.flavour == Flavour::Minimal || recorder.is_on() {
-            self.sites.add_iterated_frontier(&self.frontiers, recorder);
-            self.nearest_site.choose_among(self.sites.blocks());
-        }
+        self.sites.add_iterated_frontier(&self.frontiers, recorder);
+        self.nearest_site.choose_among(self.sites.blocks());
 
         // Renaming, which makes the phis that it needs.
         for index in upward_exposed {
@@ -112,7 +108,7 @@ impl<'a> PhiBuilder<'a> {
     fn add_definitions(
         &mut self,
         variable: &SsaVariable,
-        accesses: &[Access],
+        accesses: &[SsaAccess],
         recorder: &mut Recorder,
     ) {
         for access in accesses {
@@ -180,7 +176,7 @@ impl<'a> PhiBuilder<'a> {
     }
 
     /// Gives out the subscripts in text order: `%x.1`, `%x.2`.
-    fn name_definitions(&self, func: &mut Function, stem: Stem, accesses: &[Access]) {
+    fn name_definitions(&self, func: &mut Function, stem: Stem, accesses: &[SsaAccess]) {
         let mut definitions = Vec::new();
         for &block in self.sites.blocks() {
             if let Some(phi) = self.sites[block].phi {
@@ -221,7 +217,7 @@ impl<'a> PhiBuilder<'a> {
 
 /// Answers each read that follows a write in its own block. Returns the indices of the other reads,
 /// the *upward-exposed* ones.
-fn resolve_within_blocks(accesses: &mut [Access]) -> Vec<usize> {
+fn resolve_within_blocks(accesses: &mut [SsaAccess]) -> Vec<usize> {
     let mut upward_exposed = Vec::new();
     let mut current_block = Function::END;
     let mut last_def = None;
@@ -243,7 +239,7 @@ fn resolve_within_blocks(accesses: &mut [Access]) -> Vec<usize> {
     upward_exposed
 }
 
-fn report_reads(variable: &SsaVariable, accesses: &[Access], recorder: &mut Recorder) {
+fn report_reads(variable: &SsaVariable, accesses: &[SsaAccess], recorder: &mut Recorder) {
     for access in accesses {
         let Some(user) = access.reader else { continue };
         recorder.note(|| PhiEvent::Renamed {

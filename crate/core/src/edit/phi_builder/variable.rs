@@ -26,7 +26,7 @@ pub enum Flavour {
 
 /// A read, a write, or a read and then a write.
 #[derive(Clone, Copy, Debug)]
-pub struct Access {
+pub struct SsaAccess {
     pub block: Block,
     pub reader: Option<User>,
     pub written: Option<Value>,
@@ -47,7 +47,7 @@ impl Flavour {
     }
 }
 
-impl Access {
+impl SsaAccess {
     pub fn read(block: Block, reader: User) -> Self {
         Self { reader: Some(reader), ..Self::nothing(block) }
     }

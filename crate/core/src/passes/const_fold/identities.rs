@@ -102,9 +102,9 @@ fn constant_on_right(family: Family, x: Operand, constant: u64, size: Size) -> O
 
 /// The one constant that an operand gives to every component of a result of this size.
 fn as_splat(func: &Function, operand: Operand, size: Size) -> Option<u64> {
-    let first = func.constant((operand.value, operand.swizzle.get(0)))?;
+    let first = func.constant(operand.reads(0))?;
     for component in 1..size.width {
-        if func.constant((operand.value, operand.swizzle.get(component))) != Some(first) {
+        if func.constant(operand.reads(component)) != Some(first) {
             return None;
         }
     }

@@ -15,8 +15,6 @@
 
 mod identities;
 
-use smallvec::SmallVec;
-
 use crate::analysis::Cfg;
 use crate::ir::{Block, Function, Inst, Value};
 use crate::pass::{Context, Kind, Need, Pass};
@@ -33,13 +31,6 @@ pub static PASS: Pass = Pass {
     run: const_fold,
 };
 
-#[derive(Clone, Debug)]
-pub enum FoldEvent {
-    Folded { value: Value },
-}
-
-impl Event for FoldEvent {}
-
 pub fn const_fold(func: &mut Function, context: &mut Context) -> bool {
     let mut changed = false;
     // Definitions come first, so a whole expression folds in one sweep.
@@ -48,6 +39,13 @@ pub fn const_fold(func: &mut Function, context: &mut Context) -> bool {
     }
     changed
 }
+
+#[derive(Clone, Debug)]
+pub enum FoldEvent {
+    Folded { value: Value },
+}
+
+impl Event for FoldEvent {}
 
 fn fold_block(func: &mut Function, block: Block, recorder: &mut Recorder) -> bool {
     let had_phis = !func.phis(block).is_empty();
@@ -70,22 +68,7 @@ fn fold(func: &Function, inst: &Inst) -> Option<Inst> {
     if inst.is_phi() {
         return fold_phi(func, inst);
     }
-    evaluate(func, inst).or_else(|| apply_identity(func, inst))
-}
-
-/// The constant that an ALU instruction gives, if it reads only constants.
-pub(super) fn evaluate(func: &Function, inst: &Inst) -> Option<Inst> {
-    let opcode = inst.opcode()?;
-    let operand_bits = func.operand_bits(inst);
-    let read = |index: usize, component: u8| {
-        let operand = inst.operands[index];
-        func.constant((operand.value, operand.swizzle.get(component)))
-    };
-    let mut components = SmallVec::<[u64; 4]>::new();
-    for component in 0..inst.size.width {
-        components.push(opcode.evaluate(inst.size, operand_bits, component, &read)?);
-    }
-    Some(Inst::constant(inst.size, components))
+    func.evaluate(inst).or_else(|| apply_identity(func, inst))
 }
 
 /// The constant that a phi gives, if all its sources are that constant.

@@ -101,11 +101,11 @@ fn put_back_by(
     let stored = func[store].operands[1].value;
     let mut mask = 0;
     for component in 0..func[stored].size.width {
-        let (source, source_component) = func.through_copies((stored, component));
-        if source_component == component
-            && def_blocks[source] == def_blocks[store]
-            && matches!(func[source].op, Op::Load { .. })
-            && accesses_whole(source)
+        let source = func.through_copies(stored.component(component));
+        if source.index == component
+            && def_blocks[source.value] == def_blocks[store]
+            && matches!(func[source.value].op, Op::Load { .. })
+            && accesses_whole(source.value)
         {
             mask |= 1 << component;
         }

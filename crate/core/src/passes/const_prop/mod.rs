@@ -9,7 +9,8 @@
 //!
 //! One sweep down the text carries the set of *available constants*: the components of variables
 //! whose values are known. A store *kills* what it overwrites, and makes available what it stores
-//! if that is constant. A load of available components becomes a constant.
+//! if that is constant. A load of available components becomes a constant, and so does an
+//! instruction that reads only constants. Derefs and literals that have no user left are removed.
 //!
 //! Structure takes the place of iterating to a fixed point. After an `if`, all that either arm
 //! killed is gone. A loop's body also runs after its own stores, so it takes two passes: the first
@@ -24,13 +25,13 @@ mod events;
 mod kills;
 mod sweep;
 
-use super::dce::remove_orphans;
 use crate::analysis::Places;
+use crate::edit::remove_orphans;
 use crate::ir::Function;
 use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
 use available::Available;
 use kills::LoopKills;
-use sweep::{LoopEntry, Sweep};
+use sweep::{LoopEntry, sweep};
 
 pub use events::{Components, ConstantEvent, ConstantStep};
 
@@ -44,9 +45,6 @@ pub static PASS: Pass = Pass {
     run: const_prop,
 };
 
-pub const SINGLE_PASS: PassOption =
-    PassOption::new(OptionKind::Fault, "single_pass", "enter every loop knowing nothing");
-
 pub fn const_prop(func: &mut Function, context: &mut Context) -> bool {
     let places = Places::new(func);
     if places.all.is_empty() {
@@ -56,9 +54,12 @@ pub fn const_prop(func: &mut Function, context: &mut Context) -> bool {
     let loop_entry = if is_single_pass { LoopEntry::Nothing } else { LoopEntry::AllButItsKills };
     let kills = LoopKills::new(func, &places);
     let available = Available::new(&places, context.module.globals);
-    let changed = Sweep::new(func, &places, available, context.recorder).run(&kills, loop_entry);
+    let changed = sweep(func, &places, available, &kills, loop_entry, context.recorder);
     if changed {
         remove_orphans(func);
     }
     changed
 }
+
+pub const SINGLE_PASS: PassOption =
+    PassOption::new(OptionKind::Fault, "single_pass", "enter every loop knowing nothing");

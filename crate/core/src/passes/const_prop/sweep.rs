@@ -6,9 +6,25 @@ use super::available::{Available, Mark};
 use super::events::{ConstantEvent, ConstantStep};
 use super::kills::{Kill, LoopKills, components_in, kill_of};
 use crate::analysis::{Address, Place, Places};
-use crate::ir::{Block, Effect, Function, Inst, Op, Seam, Table, Value};
-use crate::passes::const_fold::evaluate;
+use crate::ir::{Block, Component, Effect, Function, Inst, Op, Seam, Table, Value};
 use crate::recorder::Recorder;
+
+/// Returns whether any instruction became a constant.
+pub fn sweep<'a>(
+    func: &'a mut Function,
+    places: &'a Places,
+    available: Available<'a>,
+    kills: &LoopKills,
+    loop_entry: LoopEntry,
+    recorder: &'a mut Recorder,
+) -> bool {
+    let positions = 0..func.layout.len();
+    let mut sweep = Sweep::new(func, places, available, recorder);
+    for position in positions {
+        sweep.visit_block(position, kills, loop_entry);
+    }
+    sweep.changed
+}
 
 /// What is known at the top of a loop's body.
 #[derive(Clone, Copy)]
@@ -18,14 +34,14 @@ pub enum LoopEntry {
     Nothing,
 }
 
-pub struct Sweep<'a> {
+struct Sweep<'a> {
     func: &'a mut Function,
     places: &'a Places,
     /// For each value, the mask of the components that something reads.
     used: Table<Value, u16>,
     available: Available<'a>,
     /// The known components of the loads that had to stay, in case they are stored again.
-    loaded: FxHashMap<(Value, u8), u64>,
+    loaded: FxHashMap<Component, u64>,
     /// The innermost last.
     open_ifs: Vec<OpenIf>,
     /// For each open loop, the set of the constants that hold all through it.
@@ -47,7 +63,7 @@ struct Source {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(
+    fn new(
         func: &'a mut Function,
         places: &'a Places,
         available: Available<'a>,
@@ -66,25 +82,21 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// Returns whether any instruction became a constant.
-    pub fn run(mut self, kills: &LoopKills, loop_entry: LoopEntry) -> bool {
-        for position in 0..self.func.layout.len() {
-            let block = self.func.layout[position];
-            for index in 0..self.func[block].insts.len() {
-                self.visit_inst(self.func[block].insts[index]);
-            }
-            let Some(&next) = self.func.layout.get(position + 1) else { break };
-            match self.func[block].seam {
-                Seam::If(_) => self.enter_if(),
-                Seam::Else => self.enter_else(next),
-                Seam::EndIf => self.leave_if(next),
-                Seam::Loop => self.enter_loop(next, kills.of_loop_at(position), loop_entry),
-                Seam::ContinueConstruct => self.enter_continue_construct(next),
-                Seam::EndLoop => self.leave_loop(next),
-                Seam::End | Seam::Goto(_) | Seam::Branch { .. } | Seam::Join => {}
-            }
+    fn visit_block(&mut self, position: usize, kills: &LoopKills, loop_entry: LoopEntry) {
+        let block = self.func.layout[position];
+        for index in 0..self.func[block].insts.len() {
+            self.visit_inst(self.func[block].insts[index]);
         }
-        self.changed
+        let Some(&next) = self.func.layout.get(position + 1) else { return };
+        match self.func[block].seam {
+            Seam::If(_) => self.enter_if(),
+            Seam::Else => self.enter_else(next),
+            Seam::EndIf => self.leave_if(next),
+            Seam::Loop => self.enter_loop(next, kills.of_loop_at(position), loop_entry),
+            Seam::ContinueConstruct => self.enter_continue_construct(next),
+            Seam::EndLoop => self.leave_loop(next),
+            Seam::End | Seam::Goto(_) | Seam::Branch { .. } | Seam::Join => {}
+        }
     }
 
     fn enter_if(&mut self) {
@@ -183,7 +195,7 @@ impl<'a> Sweep<'a> {
         }
         for component in 0..size.width {
             if let Some(constant) = self.available.get(place, first + component) {
-                self.loaded.insert((load, component), constant);
+                self.loaded.insert(load.component(component), constant);
             }
         }
         if missing != 0 {
@@ -234,7 +246,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn constant_in(&self, value: Value, component: u8) -> Option<u64> {
-        let source = self.func.through_copies((value, component));
+        let source = self.func.through_copies(value.component(component));
         self.func.constant(source).or_else(|| self.loaded.get(&source).copied())
     }
 
@@ -252,7 +264,7 @@ impl<'a> Sweep<'a> {
 
     /// Folding on the way lets `j = iadd k, 1` make `j` available too.
     fn fold(&mut self, value: Value) {
-        if let Some(constant) = evaluate(self.func, &self.func[value]) {
+        if let Some(constant) = self.func.evaluate(&self.func[value]) {
             self.report(|_, _| ConstantStep::Evaluated { value });
             self.replace(value, constant);
         }

@@ -11,6 +11,9 @@
 //! In SSA the test is short: an instruction may leave a loop if none of its operands stays in it.
 //! A pure instruction cannot trap, so it may move even from a block that some iterations skip.
 //!
+//! So *hoistable* asks more than *invariant*, as [`Invariance`](crate::analysis::Invariance) has
+//! it. A phi after an `if` can be invariant, but no phi can move, and so neither can its users.
+//!
 //! Needs valid SSA, in either form. Keeps the CFG, except that a goto loop may get a preheader. An
 //! irreducible loop has no block before all its entries, so nothing leaves it.
 //!
@@ -34,6 +37,14 @@ pub static PASS: Pass = Pass {
     run: licm,
 };
 
+pub fn licm(func: &mut Function, context: &mut Context) -> bool {
+    let cfg = Cfg::new(func);
+    let loops = Loops::new(func, &cfg);
+    let mut decisions = find_hoistable(func, &cfg, &loops);
+    leave_free_insts_alone(func, &mut decisions);
+    hoist_to_preheaders(func, &cfg, &loops, &decisions, context.recorder)
+}
+
 #[derive(Clone, Debug)]
 pub enum LicmEvent {
     Hoisted { value: Value, header: Block, preheader: Block },
@@ -45,18 +56,9 @@ impl Event for LicmEvent {}
 /// Why an instruction cannot leave a loop.
 #[derive(Clone, Copy, Debug)]
 pub enum Held {
-    /// This operand stays in the loop.
-    Varies(Value),
+    OperandStays(Value),
     NotPure,
     Irreducible,
-}
-
-pub fn licm(func: &mut Function, context: &mut Context) -> bool {
-    let cfg = Cfg::new(func);
-    let loops = Loops::new(func, &cfg);
-    let mut decisions = find_invariants(func, &cfg, &loops);
-    leave_free_insts_alone(func, &mut decisions);
-    hoist_to_preheaders(func, &cfg, &loops, &decisions, context.recorder)
 }
 
 /// What becomes of one instruction in a loop.
@@ -71,7 +73,7 @@ struct Decision {
 type DefLoops = Table<Value, Option<Loop>>;
 
 /// Definitions come before their uses, so one sweep is enough.
-fn find_invariants(func: &Function, cfg: &Cfg, loops: &Loops) -> Vec<Decision> {
+fn find_hoistable(func: &Function, cfg: &Cfg, loops: &Loops) -> Vec<Decision> {
     let mut decisions = Vec::new();
     let mut def_loops = func.insts.side_table(None);
     for block in cfg.forward_order(func) {
@@ -120,7 +122,7 @@ fn reason_to_stay(inst: &Inst, id: Loop, loops: &Loops, def_loops: &DefLoops) ->
         if let Some(def_loop) = def_loops[operand.value]
             && loops.contains(id, loops.header(def_loop))
         {
-            return Some(Held::Varies(operand.value));
+            return Some(Held::OperandStays(operand.value));
         }
     }
     None

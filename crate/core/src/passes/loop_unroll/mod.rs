@@ -24,13 +24,12 @@ mod iteration;
 mod plan;
 mod unroller;
 
-use super::lcssa::{Skipped, close_loops};
 use crate::analysis::{Cfg, LoopFacts, loop_facts};
-use crate::edit::cleanup_cfg;
+use crate::edit::{Skipped, cleanup_cfg, close_loops};
 use crate::ir::{Function, Loop, Table};
 use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
 use crate::recorder::Recorder;
-use plan::{KeptLoop, Plan, Policy};
+use plan::{KeptLoop, Policy, UnrollPlan};
 use unroller::unroll;
 
 pub use events::{Kept, UnrollEvent};
@@ -45,6 +44,34 @@ pub static PASS: Pass = Pass {
     run: loop_unroll,
 };
 
+pub fn loop_unroll(func: &mut Function, context: &mut Context) -> bool {
+    let policy = Policy {
+        max_trips: context.options.number(MAX_TRIPS),
+        ignores_complexity: context.options.has(IGNORE_COMPLEX),
+    };
+    let recorder = &mut *context.recorder;
+    let mut cfg = Cfg::new(func);
+    let mut facts = loop_facts(func, &cfg, recorder);
+    let mut plan = UnrollPlan::new(func, &cfg, &facts, policy);
+    let mut changed = false;
+    while !plan.unrolls_nothing() {
+        // In LCSSA, the phis after a loop name every value that leaves it.
+        close_loops(func, &cfg, |id| plan.trips[id].is_some(), Skipped::Nothing, recorder);
+        unroll_planned_loops(func, &cfg, &facts, &plan, recorder);
+        cleanup_cfg(func);
+        changed = true;
+
+        cfg = Cfg::new(func);
+        facts = analyze_again(func, &cfg, recorder);
+        plan = UnrollPlan::new(func, &cfg, &facts, policy);
+    }
+    // Only the last round's word is final: unrolling a loop can give the next a limit.
+    for KeptLoop { header, reason } in plan.kept {
+        recorder.note(|| UnrollEvent::Kept { header, reason });
+    }
+    changed
+}
+
 pub const MAX_TRIPS: PassOption = PassOption::new(
     OptionKind::Number { default: 32 },
     "max_trips",
@@ -55,36 +82,6 @@ pub const IGNORE_COMPLEX: PassOption = PassOption::new(
     "ignore_complex",
     "trust a complex loop's empty list of terminators",
 );
-
-pub fn loop_unroll(func: &mut Function, context: &mut Context) -> bool {
-    let policy = Policy {
-        max_trips: context.options.number(MAX_TRIPS),
-        ignores_complexity: context.options.has(IGNORE_COMPLEX),
-    };
-    let recorder = &mut *context.recorder;
-    let mut changed = false;
-    loop {
-        let cfg = Cfg::new(func);
-        let facts = if changed {
-            analyze_again(func, &cfg, recorder)
-        } else {
-            loop_facts(func, &cfg, recorder)
-        };
-        let plan = Plan::new(func, &cfg, &facts, policy);
-        if plan.unrolls_nothing() {
-            // Only the last round's word is final: unrolling a loop can give the next a limit.
-            for KeptLoop { header, reason } in plan.kept {
-                recorder.note(|| UnrollEvent::Kept { header, reason });
-            }
-            return changed;
-        }
-        // In LCSSA, the phis after a loop name every value that leaves it.
-        close_loops(func, &cfg, |id| plan.trips[id].is_some(), Skipped::Nothing, recorder);
-        unroll_planned_loops(func, &cfg, &facts, &plan, recorder);
-        cleanup_cfg(func);
-        changed = true;
-    }
-}
 
 /// The analysis is reported for the first round only, as later ones would repeat most of it.
 fn analyze_again(func: &Function, cfg: &Cfg, recorder: &mut Recorder) -> Table<Loop, LoopFacts> {
@@ -100,7 +97,7 @@ fn unroll_planned_loops(
     func: &mut Function,
     cfg: &Cfg,
     facts: &Table<Loop, LoopFacts>,
-    plan: &Plan,
+    plan: &UnrollPlan,
     recorder: &mut Recorder,
 ) {
     let mut new_layout = Vec::new();

@@ -13,7 +13,7 @@ pub struct Policy {
     pub ignores_complexity: bool,
 }
 
-pub struct Plan {
+pub struct UnrollPlan {
     /// The trip count of each loop that is unrolled in this round.
     pub trips: Table<Loop, Option<u64>>,
     /// The other loops, unless they are unreachable or wait for a loop inside.
@@ -25,7 +25,7 @@ pub struct KeptLoop {
     pub reason: Kept,
 }
 
-impl Plan {
+impl UnrollPlan {
     pub fn new(func: &Function, cfg: &Cfg, facts: &Table<Loop, LoopFacts>, policy: Policy) -> Self {
         let loops = &cfg.structure.loops;
         let is_reachable = cfg.reachable(func);

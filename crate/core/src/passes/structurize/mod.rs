@@ -41,14 +41,10 @@ mod siblings;
 mod skips;
 mod state;
 
-use super::dead_cf::remove_unreachable_blocks;
-use super::from_ssa::{Purpose, demote_phis};
-use super::repair_ssa::repair;
-use super::vars_to_ssa::promote_again;
-use crate::edit::cleanup_cfg;
-use crate::ir::{Block, BlockData, Function, Local, Table};
-use crate::pass::{Context, Kind, Need, OptionKind, Pass, PassOption};
-use crate::recorder::Recorder;
+use crate::edit::{cleanup_cfg, demote_phis, remove_unreachable_blocks, restore_ssa};
+use crate::ir::Function;
+use crate::pass::{Context, Kind, Limit, Need, OptionKind, Pass, PassOption};
+use budget::OverBudget;
 use state::Structurizer;
 
 pub use events::{ForkKind, GotoEvent, Targets};
@@ -63,61 +59,33 @@ pub static PASS: Pass = Pass {
     run: lower_goto_ifs,
 };
 
+pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
+    if func.is_structured() {
+        return false;
+    }
+    // The work is done on a copy, so that giving up uses no id and no name.
+    let mut draft = func.clone();
+    remove_unreachable_blocks(&mut draft, context.recorder);
+    let original_blocks = draft.layout.clone();
+    let keeps_outside_set = !context.options.has(NO_OUTSIDE_SET);
+    let structurizer = Structurizer::new(&mut draft, keeps_outside_set, context.recorder);
+    if let Err(OverBudget) = structurizer.place_all() {
+        context.recorder.discard_events();
+        context.limit_reached = Some(Limit::StructurizerWork);
+        return false;
+    }
+    *func = draft;
+
+    // The old phis name edges that are gone. A definition may also have lost its dominance, as the
+    // graph shows ways that the forks rule out.
+    let demoted = demote_phis(func, &original_blocks);
+    cleanup_cfg(func);
+    restore_ssa(func, &demoted, context.recorder);
+    true
+}
+
 pub const NO_OUTSIDE_SET: PassOption = PassOption::new(
     OptionKind::Fault,
     "no_outside_set",
     "forget which blocks belong after an enclosing loop",
 );
-
-pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
-    if func.is_structured() {
-        return false;
-    }
-    let checkpoint = Checkpoint::of(func);
-    remove_unreachable_blocks(func, context.recorder);
-    let original_blocks = func.layout.clone();
-    let keeps_outside_set = !context.options.has(NO_OUTSIDE_SET);
-    let outcome = Structurizer::new(func, keeps_outside_set, context.recorder).place_all();
-    if let Err(over_budget) = outcome {
-        checkpoint.restore(func);
-        context.limit_reached = Some(over_budget.to_string());
-        return false;
-    }
-    restore_ssa(func, &original_blocks, context.recorder);
-    true
-}
-
-/// The old phis name edges that are gone, so each goes through a variable and back. A definition
-/// may also have lost its dominance, as the graph shows ways that the forks rule out.
-fn restore_ssa(func: &mut Function, original_blocks: &[Block], recorder: &mut Recorder) {
-    let demoted = demote_phis(func, original_blocks, Purpose::ToPromoteAgain, &mut Recorder::off());
-    cleanup_cfg(func);
-    repair(func, false, recorder);
-    promote_again(func, &demoted, recorder);
-}
-
-/// Placing blocks changes no instruction, so this is all that giving up has to restore.
-struct Checkpoint {
-    blocks: Table<Block, BlockData>,
-    layout: Vec<Block>,
-    declared: Vec<Local>,
-}
-
-impl Checkpoint {
-    fn of(func: &Function) -> Self {
-        Self {
-            blocks: func.blocks.clone(),
-            layout: func.layout.clone(),
-            declared: func.declared.clone(),
-        }
-    }
-
-    fn restore(self, func: &mut Function) {
-        // One by one, as the blocks made since must keep their ids.
-        for (block, data) in self.blocks.iter() {
-            func[block] = data.clone();
-        }
-        func.layout = self.layout;
-        func.declared = self.declared;
-    }
-}

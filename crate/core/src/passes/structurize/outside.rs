@@ -14,7 +14,7 @@ use super::budget::OverBudget;
 use super::events::GotoEvent;
 use super::paths::Routes;
 use super::state::Structurizer;
-use crate::analysis::Dominators;
+use crate::analysis::NearestDominator;
 use crate::ir::{Block, Function};
 
 pub struct LoopBoundary {
@@ -62,7 +62,8 @@ impl Structurizer<'_> {
 
     /// The natural loop: a walk backwards from the heads, through the blocks that they dominate.
     fn find_inside(&self, heads: &[Block]) -> Inside {
-        let subtrees = Subtrees::new(heads, &self.dominators);
+        let mut dominating_head = NearestDominator::new(&self.dominators);
+        dominating_head.choose_among(heads);
         let mut inside = Inside::default();
         for &head in heads {
             inside.add(head);
@@ -70,7 +71,7 @@ impl Structurizer<'_> {
         let mut visited = 0;
         while let Some(&block) = inside.blocks.get(visited) {
             for &pred in self.cfg.preds(block) {
-                if subtrees.contain(pred) {
+                if dominating_head.of(pred).is_some() {
                     inside.add(pred);
                 }
             }
@@ -115,28 +116,5 @@ impl Inside {
 
     fn contains(&self, block: Block) -> bool {
         self.set.contains(&block)
-    }
-}
-
-/// Disjoint subtrees of the dominator tree. There may be thousands, so they are searched by halves.
-struct Subtrees<'a> {
-    dominators: &'a Dominators,
-    /// In preorder.
-    roots: Vec<Block>,
-}
-
-impl<'a> Subtrees<'a> {
-    fn new(roots: &[Block], dominators: &'a Dominators) -> Self {
-        let mut roots = roots.to_vec();
-        roots.sort_by_key(|&root| dominators.preorder_range(root));
-        Self { dominators, roots }
-    }
-
-    /// Only the last root that does not come after the block can dominate it.
-    fn contain(&self, block: Block) -> bool {
-        let span = self.dominators.preorder_range(block);
-        let count =
-            self.roots.partition_point(|&root| self.dominators.preorder_range(root) <= span);
-        self.roots[..count].last().is_some_and(|&root| self.dominators.dominates(root, block))
     }
 }

@@ -38,7 +38,7 @@ impl Goto {
         Self { from, to, jump: route.jump, settings: Vec::new(), rest: route.path }
     }
 
-    fn pass(&mut self, fork: Fork, variable: Local, setting: bool) {
+    fn take_fork(&mut self, fork: Fork, variable: Local, setting: bool) {
         self.settings.push((variable, setting));
         self.rest = fork.side(setting);
     }
@@ -157,8 +157,8 @@ impl Structurizer<'_> {
             let variable = self.fork_variable(then.rest, fork);
             let then_setting = self.paths.setting_for(fork, then.to);
             let else_setting = self.paths.setting_for(fork, otherwise.to);
-            then.pass(fork, variable, then_setting);
-            otherwise.pass(fork, variable, else_setting);
+            then.take_fork(fork, variable, then_setting);
+            otherwise.take_fork(fork, variable, else_setting);
             if then_setting != else_setting {
                 self.body.set_flag_by(variable, condition, then_setting);
                 return;
@@ -173,7 +173,7 @@ impl Structurizer<'_> {
             let variable = self.fork_variable(goto.rest, fork);
             let setting = self.paths.setting_for(fork, goto.to);
             self.body.set_flag(variable, setting);
-            goto.pass(fork, variable, setting);
+            goto.take_fork(fork, variable, setting);
         }
         let Goto { from, to, jump, settings, .. } = goto;
         // A setting is a constant, a deref and a store.

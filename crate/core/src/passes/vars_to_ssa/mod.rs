@@ -23,14 +23,12 @@ mod split_copies;
 
 pub use events::PromotionEvent;
 
-use super::dce::{remove_orphans, remove_unused_locals};
-use super::from_ssa::DemotedPhi;
 use crate::analysis::{Cfg, Dominators, Places};
-use crate::edit::{Flavour, PhiBuilder};
+use crate::edit::{Flavour, PhiBuilder, remove_orphans, remove_unused_locals};
 use crate::ir::Function;
 use crate::pass::{Context, Kind, Need, OptionKind, Options, Pass, PassOption};
 use crate::recorder::Recorder;
-use promotable::{Scope, find_promotable};
+use promotable::find_promotable;
 use rewrite::{Copies, Rewriter};
 use split_copies::split_copies;
 
@@ -43,6 +41,15 @@ pub static PASS: Pass = Pass {
     options: &[PRUNED, MINIMAL, SEMI_PRUNED, KEEP_COPIES],
     run: vars_to_ssa,
 };
+
+pub fn vars_to_ssa(func: &mut Function, context: &mut Context) -> bool {
+    let flavour = flavour(context.options);
+    let copies = if context.options.has(KEEP_COPIES) { Copies::Keep } else { Copies::Fold };
+
+    let split = split_copies(func, context.recorder);
+    let promoted = promote(func, flavour, copies, context.recorder);
+    split || promoted
+}
 
 pub const PRUNED: PassOption = PassOption::new(
     OptionKind::Choice,
@@ -62,34 +69,10 @@ pub const SEMI_PRUNED: PassOption = PassOption::new(
 pub const KEEP_COPIES: PassOption =
     PassOption::new(OptionKind::Flag, "keep_copies", "keep each assignment as an instruction");
 
-pub fn vars_to_ssa(func: &mut Function, context: &mut Context) -> bool {
-    let flavour = flavour(context.options);
-    let copies = if context.options.has(KEEP_COPIES) { Copies::Keep } else { Copies::Fold };
-
-    let split = split_copies(func, context.recorder);
-    let promoted = promote(func, &Scope::AllLocals, flavour, copies, context.recorder);
-    split || promoted
-}
-
-/// Undoes [`demote_phis`](super::from_ssa::demote_phis), and promotes no other variable.
-pub(super) fn promote_again(func: &mut Function, demoted: &[DemotedPhi], recorder: &mut Recorder) {
-    if demoted.is_empty() {
-        return;
-    }
-    let phis = demoted.iter().map(|demoted| (demoted.variable, demoted.phi)).collect();
-    promote(func, &Scope::DemotedPhis(phis), Flavour::Pruned, Copies::Fold, recorder);
-}
-
 /// Returns whether there was anything to promote.
-fn promote(
-    func: &mut Function,
-    scope: &Scope,
-    flavour: Flavour,
-    copies: Copies,
-    recorder: &mut Recorder,
-) -> bool {
+fn promote(func: &mut Function, flavour: Flavour, copies: Copies, recorder: &mut Recorder) -> bool {
     let places = Places::new(func);
-    let promotable = find_promotable(func, &places, scope, recorder);
+    let promotable = find_promotable(func, &places, recorder);
     if promotable.values().all(Option::is_none) {
         return false;
     }
@@ -99,7 +82,7 @@ fn promote(
     let mut builder = PhiBuilder::new(func, &cfg, &dominators);
     let mut rewriter = Rewriter::new(func, &places, &promotable, copies);
     for place in promotable.values().flatten() {
-        let variable = place.as_variable(func, scope, flavour);
+        let variable = place.as_variable(func, flavour);
         let mut accesses = rewriter.describe_accesses(func, place);
         builder.build(func, &variable, &mut accesses, recorder);
         rewriter.rewrite_accesses(func, place, &accesses);

@@ -2,20 +2,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::events::PromotionEvent;
 use crate::analysis::{Place, PlaceAccess, Places};
 use crate::edit::{Flavour, SsaVariable, Subject};
-use crate::ir::{Function, Local, Size, Table, Value, Var};
+use crate::ir::{Function, Local, Size, Table, Var, without_number};
 use crate::recorder::Recorder;
-
-/// Which variables are looked at.
-pub enum Scope {
-    AllLocals,
-    /// Only those that stand in for a phi, each with that phi.
-    DemotedPhis(FxHashMap<Local, Value>),
-}
 
 pub struct Promotable {
     local: Local,
@@ -30,14 +21,11 @@ pub struct Promotable {
 pub fn find_promotable(
     func: &Function,
     places: &Places,
-    scope: &Scope,
     recorder: &mut Recorder,
 ) -> Table<Place, Option<Promotable>> {
     let mut promotable = places.all.side_table_with(|| None);
     for (place, data) in places.all.iter() {
-        if let Var::Local(local) = data.var
-            && scope.contains(local)
-        {
+        if let Var::Local(local) = data.var {
             promotable[place] = as_promotable(func, places, place, local, recorder);
         }
     }
@@ -83,23 +71,12 @@ fn as_promotable(
 
 impl Promotable {
     /// The place as the phi builder sees it.
-    pub fn as_variable(&self, func: &mut Function, scope: &Scope, flavour: Flavour) -> SsaVariable {
-        // Mesa tells variables of one name apart as `x#1` or `x@1`. Their values can all be `%x`.
-        let source_name = self.name.split(['#', '@']).next().unwrap_or_default();
-        let stem = func.labels.stem_for(source_name);
-        let subject = match scope {
-            Scope::AllLocals => Subject::Variable(self.name.clone()),
-            Scope::DemotedPhis(phis) => Subject::Phi(phis[&self.local]),
-        };
+    pub fn as_variable(&self, func: &mut Function, flavour: Flavour) -> SsaVariable {
+        // The values of `a.x` and of `a#1.x` can all be `%a_x`.
+        let variable_name = &func.locals[self.local].name;
+        let path = &self.name[variable_name.len()..];
+        let stem = func.labels.stem_for(&[without_number(variable_name), path].concat());
+        let subject = Subject::Variable(self.name.clone());
         SsaVariable { size: self.size, stem, flavour, subject }
-    }
-}
-
-impl Scope {
-    fn contains(&self, local: Local) -> bool {
-        match self {
-            Self::AllLocals => true,
-            Self::DemotedPhis(phis) => phis.contains_key(&local),
-        }
     }
 }

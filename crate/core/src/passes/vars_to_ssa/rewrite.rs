@@ -11,7 +11,7 @@
 
 use super::promotable::Promotable;
 use crate::analysis::{Address, Place, PlaceAccess, Places};
-use crate::edit::Access;
+use crate::edit::SsaAccess;
 use crate::ir::{
     Block, Function, Inst, Op, Operand, Operands, Replacements, Size, Table, User, Value,
 };
@@ -48,18 +48,18 @@ impl<'a> Rewriter<'a> {
     }
 
     /// One access for each load and store, after one for the initializer if there is any.
-    pub fn describe_accesses(&self, func: &mut Function, place: &Promotable) -> Vec<Access> {
+    pub fn describe_accesses(&self, func: &mut Function, place: &Promotable) -> Vec<SsaAccess> {
         let mut accesses = Vec::with_capacity(1 + place.loads_and_stores.len());
         if let Some(components) = &place.initial_value {
             let entry = func.entry();
             let constant = func.make_inst(Inst::constant(place.size, components.iter().copied()));
             func[entry].insts.insert(0, constant);
-            accesses.push(Access::write(entry, constant));
+            accesses.push(SsaAccess::write(entry, constant));
         }
         for &PlaceAccess { block, inst, .. } in &place.loads_and_stores {
             accesses.push(match func[inst].op {
                 Op::Store { mask, .. } => self.describe_store(func, block, inst, mask, place.size),
-                _ => Access::read(block, User::Inst(inst)),
+                _ => SsaAccess::read(block, User::Inst(inst)),
             });
         }
         accesses
@@ -70,7 +70,7 @@ impl<'a> Rewriter<'a> {
         &mut self,
         func: &mut Function,
         place: &Promotable,
-        accesses: &[Access],
+        accesses: &[SsaAccess],
     ) {
         let accesses = if place.initial_value.is_some() { &accesses[1..] } else { accesses };
         for (&PlaceAccess { inst, .. }, access) in place.loads_and_stores.iter().zip(accesses) {
@@ -95,18 +95,18 @@ impl<'a> Rewriter<'a> {
         store: Value,
         mask: u16,
         size: Size,
-    ) -> Access {
+    ) -> SsaAccess {
         let is_whole = matches!(self.address(func, store), Address::Whole(_));
         if !is_whole || mask != size.full_mask() {
-            return Access::update(block, store);
+            return SsaAccess::update(block, store);
         }
         let stored = func[store].operands[1].value;
         if self.can_take_name(func, stored) {
-            return Access::naming_write(block, stored);
+            return SsaAccess::naming_write(block, stored);
         }
         match self.copies {
-            Copies::Fold => Access::write(block, stored),
-            Copies::Keep => Access::naming_write(block, store),
+            Copies::Fold => SsaAccess::write(block, stored),
+            Copies::Keep => SsaAccess::naming_write(block, store),
         }
     }
 
@@ -130,12 +130,7 @@ impl<'a> Rewriter<'a> {
             return;
         }
         self.is_removed[load] = true;
-        let is_replaced = self.replacements.insert(load, old);
-        // Only in unreachable code can a load lead back to itself.
-        if !is_replaced {
-            let undef = func.undef(size);
-            self.replacements.insert(load, undef);
-        }
+        self.replacements.insert_or_undefine(func, load, old);
     }
 
     fn rewrite_store(
@@ -143,7 +138,7 @@ impl<'a> Rewriter<'a> {
         func: &mut Function,
         store: Value,
         mask: u16,
-        access: &Access,
+        access: &SsaAccess,
         size: Size,
     ) {
         let stored = func[store].operands[1].value;

@@ -24,9 +24,6 @@ impl Teller for Words {
                 "Neither arm of {} has an effect or feeds a phi, so it goes.",
                 n.branch(block, Focus)
             ),
-            DeadCfEvent::Unreachable { block } => {
-                format!("No path reaches {}, so its code goes.", n.block(block, Related))
-            }
             DeadCfEvent::UseUndefined { value, user, block } => format!(
                 "No path reaches {}, so from there {} takes `undefined` in place of {}.",
                 n.block(block, Related),

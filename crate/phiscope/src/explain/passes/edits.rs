@@ -1,7 +1,7 @@
 //! The words for the small edits that several passes share.
 
-use phiscope_core::edit::{MergingPhi, RebuiltDeref};
-use phiscope_protocol::scene::Light::Focus;
+use phiscope_core::edit::{MergingPhi, RebuiltDeref, Unreachable};
+use phiscope_protocol::scene::Light::{Focus, Related};
 
 use crate::explain::narrator::Narrator;
 use crate::explain::story::Teller;
@@ -33,5 +33,16 @@ impl Teller for MergingWords {
             n.block(event.block, Focus),
             n.value(event.phi)
         )
+    }
+}
+
+#[derive(Default)]
+pub struct UnreachableWords;
+
+impl Teller for UnreachableWords {
+    type Event = Unreachable;
+
+    fn tell(&mut self, n: &mut Narrator, event: &Unreachable) -> String {
+        format!("No path reaches {}, so its code goes.", n.block(event.block, Related))
     }
 }

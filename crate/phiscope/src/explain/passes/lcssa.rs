@@ -1,8 +1,9 @@
 //! The words for closing loops, and the exercise of predicting the phis.
 
 use phiscope_core::analysis::{Cfg, Loops};
+use phiscope_core::edit::LcssaEvent;
 use phiscope_core::ir::Value;
-use phiscope_core::passes::lcssa::{LcssaEvent, PASS, SKIP_INVARIANTS};
+use phiscope_core::passes::lcssa::{PASS, SKIP_INVARIANTS};
 use phiscope_core::pipeline::Invocation;
 use phiscope_protocol::scene::Light::{Context, Focus};
 use phiscope_protocol::{Error, Picks, SettingKind};

@@ -40,7 +40,9 @@ impl Teller for Words {
 
 fn why_held(n: &mut Narrator, reason: Held) -> String {
     match reason {
-        Held::Varies(operand) => format!("it reads {}, which stays there", n.instruction(operand)),
+        Held::OperandStays(operand) => {
+            format!("it reads {}, which stays there", n.instruction(operand))
+        }
         Held::NotPure => "it reads or writes memory, or has some other effect".into(),
         Held::Irreducible => "the loop has several entries, and so no preheader".into(),
     }
@@ -63,9 +65,9 @@ fn draw(graph: &Graph, tags: &mut Tags) {
     for &span in cfg.structure.loops.values() {
         // Each component of a vector is a counter of its own.
         let mut counters = Induction::of_loop(func, span);
-        counters.dedup_by_key(|counter| counter.phi.0);
+        counters.dedup_by_key(|counter| counter.phi.value);
         for counter in counters {
-            tags.add(counter.phi.0, INDUCTION);
+            tags.add(counter.phi.value, INDUCTION);
         }
     }
     let invariance = Invariance::new(func, cfg, loops, |_, _| None);

@@ -63,8 +63,7 @@ fn arithmetic(n: &mut Narrator, count: TripCount) -> String {
     let Some(counter @ Induction { start: Some(_), .. }) = count.counter else {
         return format!("{test} needs no counter to force the exit, so it is passed {times}.");
     };
-    let (phi, component) = counter.phi;
-    let name = n.operand(Operand::component(phi, component));
+    let name = n.operand(Operand::component(counter.phi.value, counter.phi.index));
     let update = n.instruction(counter.update);
     let values = first_values(n.old, counter, count.trips);
     n.state("counter", &name);
@@ -76,13 +75,12 @@ fn arithmetic(n: &mut Narrator, count: TripCount) -> String {
 
 /// Such as `0, 1, 2, 3, 4, 5 and 3 more steps`.
 fn first_values(func: &Function, counter: Induction, trips: u64) -> String {
-    let (phi, _) = counter.phi;
     let is_float = counter.opcode.result().scalar == Scalar::Float;
     let trips_shown = trips.min(TRIPS_SHOWN);
     let all_values = std::iter::successors(counter.start, |&bits| counter.advance(func, bits));
     let mut values = Vec::new();
     for bits in all_values.take(trips_shown as usize + 1) {
-        values.push(literal(bits, func[phi].size.bits, is_float));
+        values.push(literal(bits, func[counter.phi.value].size.bits, is_float));
     }
     let mut text = values.join(", ");
     if trips > trips_shown {

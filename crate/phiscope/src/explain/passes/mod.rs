@@ -51,5 +51,9 @@ pub static TABLE: &[&Explanation] = &[
 ];
 
 /// For the edits that several passes share.
-pub static SHARED_TELLERS: &[NewTeller] =
-    &[teller::<phi_builder::Words>, teller::<edits::RebuiltWords>, teller::<edits::MergingWords>];
+pub static SHARED_TELLERS: &[NewTeller] = &[
+    teller::<phi_builder::Words>,
+    teller::<edits::RebuiltWords>,
+    teller::<edits::MergingWords>,
+    teller::<edits::UnreachableWords>,
+];

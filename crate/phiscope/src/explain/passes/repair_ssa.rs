@@ -1,6 +1,7 @@
-//! The words for finding broken SSA. The phi builder has those for mending it.
+//! The words for finding broken SSA. The phi builder has those for repairing it.
 
-use phiscope_core::passes::repair_ssa::{PASS, RepairEvent};
+use phiscope_core::edit::RepairEvent;
+use phiscope_core::passes::repair_ssa::PASS;
 use phiscope_protocol::scene::Light::{Focus, Related};
 
 use crate::explain::explanation::Explanation;

@@ -11,7 +11,7 @@
 //! runs               -  a     b     a  -
 //! ```
 
-use crate::analysis::Dominators;
+use super::dominators::Dominators;
 use crate::ir::Block;
 
 pub struct NearestDominator<'a> {

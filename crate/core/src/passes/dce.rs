@@ -14,14 +14,11 @@
 //!
 //! In Mesa: `nir_opt_dce.c`.
 
-mod orphans;
-
 use crate::analysis::useful_values;
-use crate::ir::{DerefStep, Function, Local, Value, Var};
+use crate::edit::remove_unused_locals;
+use crate::ir::{Function, Local, Value};
 use crate::pass::{Context, Kind, Pass};
 use crate::recorder::{Event, Recorder};
-
-pub(super) use orphans::remove_orphans;
 
 pub static PASS: Pass = Pass {
     name: "dce",
@@ -33,14 +30,6 @@ pub static PASS: Pass = Pass {
     run: dce,
 };
 
-#[derive(Clone, Debug)]
-pub enum DceEvent {
-    Removed { value: Value },
-    Undeclared { variable: Local },
-}
-
-impl Event for DceEvent {}
-
 pub fn dce(func: &mut Function, context: &mut Context) -> bool {
     let removed_insts = remove_dead_insts(func, context.recorder);
     let unused_locals = remove_unused_locals(func);
@@ -49,6 +38,14 @@ pub fn dce(func: &mut Function, context: &mut Context) -> bool {
     }
     removed_insts || !unused_locals.is_empty()
 }
+
+#[derive(Clone, Debug)]
+pub enum DceEvent {
+    Removed { value: Value },
+    Undeclared { variable: Local },
+}
+
+impl Event for DceEvent {}
 
 fn remove_dead_insts(func: &mut Function, recorder: &mut Recorder) -> bool {
     let is_useful = useful_values(func);
@@ -60,17 +57,4 @@ fn remove_dead_insts(func: &mut Function, recorder: &mut Recorder) -> bool {
         }
     }
     func.retain_insts(|value| is_useful[value])
-}
-
-/// Returns those that it removes.
-pub(super) fn remove_unused_locals(func: &mut Function) -> Vec<Local> {
-    let mut is_mentioned = func.locals.side_table(false);
-    for (_, value) in func.placed() {
-        if let Some(deref) = func[value].as_deref()
-            && let DerefStep::Var(Var::Local(local)) = deref.step
-        {
-            is_mentioned[local] = true;
-        }
-    }
-    func.declared.extract_if(.., |local| !is_mentioned[*local]).collect()
 }

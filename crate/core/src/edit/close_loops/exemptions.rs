@@ -6,7 +6,6 @@
 
 use super::nest::LoopNest;
 use crate::analysis::{Cfg, Invariance, Loops};
-use crate::edit::Use;
 use crate::ir::{Block, Function, Loop, Table, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,19 +23,12 @@ pub struct Exemptions {
 }
 
 impl Exemptions {
-    /// Judges the values of these uses.
-    pub fn new(
-        func: &Function,
-        cfg: &Cfg,
-        nest: &LoopNest,
-        skipped: Skipped,
-        uses: &[Use],
-    ) -> Self {
+    pub fn new(func: &Function, cfg: &Cfg, nest: &LoopNest, skipped: Skipped) -> Self {
         let never_repeats = cfg.structure.loops.side_table(false);
         let mut exemptions = Self { skipped, never_repeats, invariance: None };
         if skipped != Skipped::Nothing {
             exemptions.find_loops_without_back_edges(func, cfg);
-            exemptions.invariance = Some(exemptions.find_invariants(func, cfg, nest, uses));
+            exemptions.invariance = Some(exemptions.find_invariants(func, cfg, nest));
         }
         exemptions
     }
@@ -66,21 +58,10 @@ impl Exemptions {
         }
     }
 
-    fn find_invariants(
-        &self,
-        func: &Function,
-        cfg: &Cfg,
-        nest: &LoopNest,
-        uses: &[Use],
-    ) -> Invariance {
-        Invariance::of(
-            uses.iter().map(|site| site.value),
-            func,
-            cfg,
-            &Loops::new(func, cfg),
-            |value| nest.def_block(func, value),
-            |value, user| self.closed_even_if_invariant(func, nest, value, user),
-        )
+    fn find_invariants(&self, func: &Function, cfg: &Cfg, nest: &LoopNest) -> Invariance {
+        let loops = Loops::new(func, cfg);
+        let varies_anyway = |value, user| self.closed_even_if_invariant(func, nest, value, user);
+        Invariance::new(func, cfg, &loops, varies_anyway)
     }
 
     /// The first loop after which a boolean gets its phi on the way to `user`. From there on it is

@@ -8,7 +8,8 @@ use super::events::LcssaEvent;
 use super::exemptions::Exemptions;
 use super::nest::LoopNest;
 use crate::analysis::Cfg;
-use crate::edit::{NewPhi, Use, insert_phis};
+use crate::edit::insert::{NewPhi, insert_phis};
+use crate::edit::uses::Use;
 use crate::ir::{Block, Function, Loop, Operand, Value};
 use crate::recorder::Recorder;
 

@@ -1,4 +1,4 @@
-//! The decisions that `lcssa` reports.
+//! The decisions that are reported while loops are closed.
 
 use crate::ir::{Block, User, Value};
 use crate::recorder::Event;

@@ -1,4 +1,4 @@
-//! The little dead code elimination that other passes do for themselves.
+//! The little dead code elimination that passes do for themselves.
 //!
 //! The short form prints derefs and unnamed literals inside their users. One that has lost its last
 //! user is an *orphan* and gets a line of its own, so a pass that left it would seem to add it.

@@ -1,0 +1,49 @@
+//! What can be told of a value without running: where it is copied from, and which constant it is.
+
+use smallvec::SmallVec;
+
+use super::function::Function;
+use super::ids::Component;
+use super::inst::Inst;
+
+impl Function {
+    /// Follows one component back through `mov` and `vecN`.
+    pub fn through_copies(&self, mut component: Component) -> Component {
+        // Bounded, since copies in unreachable code may form a cycle.
+        const MOST_COPIES: usize = 64;
+        for _ in 0..MOST_COPIES {
+            let Some(source) = self[component.value].copied_component(component.index) else {
+                break;
+            };
+            component = source;
+        }
+        component
+    }
+
+    /// The bits of one component, if it is a constant or a copy of one.
+    pub fn constant(&self, component: Component) -> Option<u64> {
+        let source = self.through_copies(component);
+        self[source.value].as_const()?.get(usize::from(source.index)).copied()
+    }
+
+    /// The constant that an ALU instruction gives, if it reads only constants.
+    pub fn evaluate(&self, inst: &Inst) -> Option<Inst> {
+        let opcode = inst.opcode()?;
+        let operand_bits = self.operand_bits(inst);
+        let read = |operand: usize, index: u8| self.constant(inst.operands[operand].reads(index));
+        let mut components = SmallVec::<[u64; 4]>::new();
+        for index in 0..inst.size.width {
+            components.push(opcode.evaluate(inst.size, operand_bits, index, &read)?);
+        }
+        Some(Inst::constant(inst.size, components))
+    }
+
+    /// The bit sizes of an instruction's first operands, as the evaluator takes them.
+    pub fn operand_bits(&self, inst: &Inst) -> [u8; 4] {
+        let mut bits = [32; 4];
+        for (index, operand) in inst.operands.iter().enumerate().take(bits.len()) {
+            bits[index] = self[operand.value].size.bits.max(1);
+        }
+        bits
+    }
+}

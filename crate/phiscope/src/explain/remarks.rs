@@ -1,0 +1,38 @@
+//! The words for what a pass needs, and for why it has not finished its work.
+
+use phiscope_core::driver::Remark;
+use phiscope_core::limits::{REPEAT_ROUNDS, STRUCTURIZER_WORK};
+use phiscope_core::pass::{Limit, Need, Pass};
+use phiscope_core::passes::{continue_constructs, repair_ssa, structurize};
+
+/// Completes "The pass ...".
+pub fn describe_remark(remark: &Remark) -> String {
+    match *remark {
+        Remark::Unmet(need) => {
+            format!("needs {}: run {} first", describe_need(need), provider(need).name)
+        }
+        Remark::Malformed(ref message) => format!("needs a valid function, but {message}"),
+        Remark::LimitReached(Limit::RepeatRounds) => {
+            format!("still makes changes after {REPEAT_ROUNDS} rounds, the limit of `repeat`")
+        }
+        Remark::LimitReached(Limit::StructurizerWork) => format!(
+            "needs more than {STRUCTURIZER_WORK} steps of work for this graph, which is its limit"
+        ),
+    }
+}
+
+pub fn describe_need(need: Need) -> &'static str {
+    match need {
+        Need::Structured => "structured control flow",
+        Need::ValidSsa => "valid SSA",
+        Need::NoContinueConstruct => "loops without continue constructs",
+    }
+}
+
+fn provider(need: Need) -> &'static Pass {
+    match need {
+        Need::Structured => &structurize::PASS,
+        Need::ValidSsa => &repair_ssa::PASS,
+        Need::NoContinueConstruct => &continue_constructs::PASS,
+    }
+}
