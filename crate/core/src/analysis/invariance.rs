@@ -12,8 +12,8 @@
 //! after an `if` the condition as well. Any other phi, and all that touches memory, just varies.
 //!
 //! A value that varies in a loop varies in all loops around it, so it is enough to know for each
-//! value the innermost loop in which it does. Inputs come before their users, so one sweep finds
-//! it.
+//! value the innermost loop in which it does. That is worked out on request: `lcssa` asks about a
+//! few values only, and a sweep over all of them would make it a fifth slower.
 //!
 //! Needs SSA, in either form. Source: `instr_is_invariant` in Mesa's `nir_to_lcssa.c`.
 
@@ -36,29 +36,87 @@ impl Invariance {
         loops: &Loops,
         varies_anyway: impl Fn(Value, Block) -> Option<Loop>,
     ) -> Self {
-        let mut varies_in = func.insts.side_table(None);
-        let order =
-            if func.is_structured() { func.layout.clone() } else { cfg.forward_order(func) };
-        for block in order {
-            let Some(innermost) = loops.innermost(block) else { continue };
-            for &value in &func[block].insts {
-                let Some(inputs) = inputs(func, cfg, value, block) else {
-                    varies_in[value] = Some(innermost);
-                    continue;
-                };
-                for input in inputs {
-                    let of_input = varies_anyway(input, block).max(varies_in[input]);
-                    let seen_here = loops.outwards(of_input).find(|&id| loops.contains(id, block));
-                    varies_in[value] = varies_in[value].max(seen_here);
-                }
+        let all = func.placed().map(|(_, value)| value);
+        Self::of(all, func, cfg, loops, &varies_anyway)
+    }
+
+    /// Judges the wanted values, and no others than these depend on.
+    pub fn of(
+        wanted: impl Iterator<Item = Value>,
+        func: &Function,
+        cfg: &Cfg,
+        loops: &Loops,
+        varies_anyway: &dyn Fn(Value, Block) -> Option<Loop>,
+    ) -> Self {
+        let mut search = Search {
+            func,
+            cfg,
+            loops,
+            varies_anyway,
+            def_blocks: func.def_blocks(),
+            varies_in: func.insts.side_table(None),
+            visited: func.insts.side_table(false),
+        };
+        // A chain of inputs can be as long as the function, so this is no recursion.
+        let mut stack: Vec<Value> = wanted.collect();
+        while let Some(value) = stack.pop() {
+            if let Judged::NotBefore(input) = search.judge(value) {
+                stack.push(value);
+                stack.push(input);
             }
         }
-        Self { varies_in }
+        Self { varies_in: search.varies_in }
     }
 
     /// For a loop around the value's definition.
     pub fn is_invariant(&self, value: Value, id: Loop) -> bool {
         self.varies_in[value] < Some(id)
+    }
+}
+
+/// A depth-first search from values to their inputs.
+struct Search<'a> {
+    func: &'a Function,
+    cfg: &'a Cfg,
+    loops: &'a Loops,
+    varies_anyway: &'a dyn Fn(Value, Block) -> Option<Loop>,
+    def_blocks: Table<Value, Option<Block>>,
+    varies_in: Table<Value, Option<Loop>>,
+    visited: Table<Value, bool>,
+}
+
+enum Judged {
+    Fully,
+    /// This input has to be judged first.
+    NotBefore(Value),
+}
+
+impl Search<'_> {
+    fn judge(&mut self, value: Value) -> Judged {
+        self.visited[value] = true;
+        let Some(block) = self.def_blocks[value] else { return Judged::Fully };
+        let Some(innermost) = self.loops.innermost(block) else { return Judged::Fully };
+        let Some(inputs) = inputs(self.func, self.cfg, value, block) else {
+            self.varies_in[value] = Some(innermost);
+            return Judged::Fully;
+        };
+        for input in inputs {
+            if self.varies_in[value] == Some(innermost) {
+                break; // No other input could make it vary more.
+            }
+            if !self.visited[input] {
+                return Judged::NotBefore(input);
+            }
+            let varies_in = self.varies_as_seen_from(input, block);
+            self.varies_in[value] = self.varies_in[value].max(varies_in);
+        }
+        Judged::Fully
+    }
+
+    /// The innermost loop around `user` in which a judged value varies.
+    fn varies_as_seen_from(&self, value: Value, user: Block) -> Option<Loop> {
+        let varies_in = (self.varies_anyway)(value, user).max(self.varies_in[value]);
+        self.loops.outwards(varies_in).find(|&id| self.loops.contains(id, user))
     }
 }
 

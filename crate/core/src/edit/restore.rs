@@ -56,6 +56,9 @@ struct StandIn {
 
 /// Those that are still mentioned, in the order in which the text first does so.
 fn find_stand_ins(func: &Function, demoted: &[DemotedPhi]) -> Vec<StandIn> {
+    if demoted.is_empty() {
+        return Vec::new();
+    }
     let mut by_variable = func.locals.side_table_with(|| None);
     for &DemotedPhi { variable, phi, .. } in demoted {
         by_variable[variable] = Some(StandIn { variable, phi, loads_and_stores: Vec::new() });

@@ -56,6 +56,11 @@ impl<K: Id, V> Table<K, V> {
         K::new(self.0.len() - 1)
     }
 
+    /// Takes back the newest keys. Nothing may still hold one of them.
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
     pub fn get(&self, key: K) -> Option<&V> {
         self.0.get(key.index())
     }

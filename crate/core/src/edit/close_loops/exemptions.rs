@@ -6,6 +6,7 @@
 
 use super::nest::LoopNest;
 use crate::analysis::{Cfg, Invariance, Loops};
+use crate::edit::uses::Use;
 use crate::ir::{Block, Function, Loop, Table, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,12 +24,19 @@ pub struct Exemptions {
 }
 
 impl Exemptions {
-    pub fn new(func: &Function, cfg: &Cfg, nest: &LoopNest, skipped: Skipped) -> Self {
+    /// Judges the values of these uses.
+    pub fn new(
+        func: &Function,
+        cfg: &Cfg,
+        nest: &LoopNest,
+        skipped: Skipped,
+        uses: &[Use],
+    ) -> Self {
         let never_repeats = cfg.structure.loops.side_table(false);
         let mut exemptions = Self { skipped, never_repeats, invariance: None };
         if skipped != Skipped::Nothing {
             exemptions.find_loops_without_back_edges(func, cfg);
-            exemptions.invariance = Some(exemptions.find_invariants(func, cfg, nest));
+            exemptions.invariance = Some(exemptions.find_invariants(func, cfg, nest, uses));
         }
         exemptions
     }
@@ -58,10 +66,17 @@ impl Exemptions {
         }
     }
 
-    fn find_invariants(&self, func: &Function, cfg: &Cfg, nest: &LoopNest) -> Invariance {
+    fn find_invariants(
+        &self,
+        func: &Function,
+        cfg: &Cfg,
+        nest: &LoopNest,
+        uses: &[Use],
+    ) -> Invariance {
         let loops = Loops::new(func, cfg);
         let varies_anyway = |value, user| self.closed_even_if_invariant(func, nest, value, user);
-        Invariance::new(func, cfg, &loops, varies_anyway)
+        let wanted = uses.iter().map(|site| site.value);
+        Invariance::of(wanted, func, cfg, &loops, &varies_anyway)
     }
 
     /// The first loop after which a boolean gets its phi on the way to `user`. From there on it is

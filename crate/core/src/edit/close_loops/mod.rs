@@ -41,7 +41,7 @@ pub fn close_loops(
         outside_uses = nest.outside_uses(func);
     }
 
-    let exemptions = Exemptions::new(func, cfg, &nest, skipped);
+    let exemptions = Exemptions::new(func, cfg, &nest, skipped, &outside_uses);
     let added = add_exit_phis(func, cfg, &nest, &exemptions, &outside_uses, recorder);
     rebuilt || added
 }

@@ -31,6 +31,7 @@
 
 mod body;
 mod budget;
+mod checkpoint;
 mod events;
 mod levels;
 mod outside;
@@ -45,6 +46,7 @@ use crate::edit::{cleanup_cfg, demote_phis, remove_unreachable_blocks, restore_s
 use crate::ir::Function;
 use crate::pass::{Context, Kind, Limit, Need, OptionKind, Pass, PassOption};
 use budget::OverBudget;
+use checkpoint::Checkpoint;
 use state::Structurizer;
 
 pub use events::{ForkKind, GotoEvent, Targets};
@@ -63,18 +65,17 @@ pub fn lower_goto_ifs(func: &mut Function, context: &mut Context) -> bool {
     if func.is_structured() {
         return false;
     }
-    // The work is done on a copy, so that giving up uses no id and no name.
-    let mut draft = func.clone();
-    remove_unreachable_blocks(&mut draft, context.recorder);
-    let original_blocks = draft.layout.clone();
+    let checkpoint = Checkpoint::of(func);
+    remove_unreachable_blocks(func, context.recorder);
+    let original_blocks = func.layout.clone();
     let keeps_outside_set = !context.options.has(NO_OUTSIDE_SET);
-    let structurizer = Structurizer::new(&mut draft, keeps_outside_set, context.recorder);
+    let structurizer = Structurizer::new(func, keeps_outside_set, context.recorder);
     if let Err(OverBudget) = structurizer.place_all() {
+        checkpoint.restore(func);
         context.recorder.discard_events();
         context.limit_reached = Some(Limit::StructurizerWork);
         return false;
     }
-    *func = draft;
 
     // The old phis name edges that are gone. A definition may also have lost its dominance, as the
     // graph shows ways that the forks rule out.
