@@ -37,15 +37,18 @@ impl Invariance {
         varies_anyway: impl Fn(Value, Block) -> Option<Loop>,
     ) -> Self {
         let all = func.placed().map(|(_, value)| value);
-        Self::of(all, func, cfg, loops, &varies_anyway)
+        let def_blocks = func.def_blocks();
+        Self::of(all, func, cfg, loops, &|value| def_blocks[value], &varies_anyway)
     }
 
-    /// Judges the wanted values, and no others than these depend on.
+    /// Judges the wanted values, and no others than these depend on. `def_block` need not know of
+    /// the values that are in no loop.
     pub fn of(
         wanted: impl Iterator<Item = Value>,
         func: &Function,
         cfg: &Cfg,
         loops: &Loops,
+        def_block: &dyn Fn(Value) -> Option<Block>,
         varies_anyway: &dyn Fn(Value, Block) -> Option<Loop>,
     ) -> Self {
         let mut search = Search {
@@ -53,7 +56,7 @@ impl Invariance {
             cfg,
             loops,
             varies_anyway,
-            def_blocks: func.def_blocks(),
+            def_block,
             varies_in: func.insts.side_table(None),
             visited: func.insts.side_table(false),
         };
@@ -80,7 +83,7 @@ struct Search<'a> {
     cfg: &'a Cfg,
     loops: &'a Loops,
     varies_anyway: &'a dyn Fn(Value, Block) -> Option<Loop>,
-    def_blocks: Table<Value, Option<Block>>,
+    def_block: &'a dyn Fn(Value) -> Option<Block>,
     varies_in: Table<Value, Option<Loop>>,
     visited: Table<Value, bool>,
 }
@@ -94,7 +97,7 @@ enum Judged {
 impl Search<'_> {
     fn judge(&mut self, value: Value) -> Judged {
         self.visited[value] = true;
-        let Some(block) = self.def_blocks[value] else { return Judged::Fully };
+        let Some(block) = (self.def_block)(value) else { return Judged::Fully };
         let Some(innermost) = self.loops.innermost(block) else { return Judged::Fully };
         let Some(inputs) = inputs(self.func, self.cfg, value, block) else {
             self.varies_in[value] = Some(innermost);

@@ -74,9 +74,10 @@ impl Exemptions {
         uses: &[Use],
     ) -> Invariance {
         let loops = Loops::new(func, cfg);
+        let def_block = |value| nest.def_block_in_loop(func, value);
         let varies_anyway = |value, user| self.closed_even_if_invariant(func, nest, value, user);
         let wanted = uses.iter().map(|site| site.value);
-        Invariance::of(wanted, func, cfg, &loops, &varies_anyway)
+        Invariance::of(wanted, func, cfg, &loops, &def_block, &varies_anyway)
     }
 
     /// The first loop after which a boolean gets its phi on the way to `user`. From there on it is
