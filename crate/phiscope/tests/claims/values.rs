@@ -237,7 +237,9 @@ fn is_cause(new: &Version, value: Value, cause: DivergenceCause) -> bool {
     is_divergent(value)
         && cause.culprit().is_none_or(is_divergent)
         && match cause {
-            DivergenceCause::Source => matches!(inst.op, Op::Intrinsic(_) | Op::Deref(_)),
+            DivergenceCause::Source => {
+                matches!(inst.op, Op::Intrinsic(_) | Op::Deref(_) | Op::Call(_))
+            }
             DivergenceCause::Operand(operand) => new.reads(User::Inst(value), operand),
             DivergenceCause::AfterIf(condition) => {
                 inst.is_phi() && merged_condition(new, value) == Some(condition)
