@@ -7,8 +7,8 @@
 //! use %a
 //! ```
 //!
-//! This is mark and sweep, with [`useful_values`] as the mark. An instruction is dead until shown to
-//! be live, so a cycle of phis that only feed each other goes too.
+//! This is mark and sweep, with [`useful_values`] as the mark. An instruction is dead until shown
+//! to be live, so a cycle of phis that only feed each other goes too.
 //!
 //! Needs nothing. Keeps the CFG: branches are for `dead_cf` to remove.
 //!
