@@ -12,14 +12,14 @@
 //! after an `if` the condition as well. Any other phi, and all that touches memory, just varies.
 //!
 //! A value that varies in a loop varies in all loops around it, so it is enough to know for each
-//! value the innermost loop in which it does. That is worked out on request, since a pass often
-//! asks about a few values only, and most of those soon lead to a header's phi.
+//! value the innermost loop in which it does. That is worked out on request: `lcssa` asks about a
+//! few values only, and a sweep over all of them would make it a fifth slower.
 //!
 //! Needs SSA, in either form. Source: `instr_is_invariant` in Mesa's `nir_to_lcssa.c`.
 
 use super::cfg::Cfg;
 use super::loops::Loops;
-use crate::ir::{Block, Effect, Function, Loop, Operand, Table, Value};
+use crate::ir::{Block, Effect, Function, Loop, Table, Value};
 
 #[derive(Debug)]
 pub struct Invariance {
@@ -38,31 +38,35 @@ impl Invariance {
     ) -> Self {
         let all = func.placed().map(|(_, value)| value);
         let def_blocks = func.def_blocks();
-        let def_block = |value| def_blocks[value].unwrap_or(Function::END);
-        Self::of(all, func, cfg, loops, def_block, varies_anyway)
+        Self::of(all, func, cfg, loops, &|value| def_blocks[value], &varies_anyway)
     }
 
-    /// Judges the wanted values, and no others than these depend on.
+    /// Judges the wanted values, and no others than these depend on. `def_block` need not know of
+    /// the values that are in no loop.
     pub fn of(
         wanted: impl Iterator<Item = Value>,
         func: &Function,
         cfg: &Cfg,
         loops: &Loops,
-        def_block: impl Fn(Value) -> Block,
-        varies_anyway: impl Fn(Value, Block) -> Option<Loop>,
+        def_block: &dyn Fn(Value) -> Option<Block>,
+        varies_anyway: &dyn Fn(Value, Block) -> Option<Loop>,
     ) -> Self {
         let mut search = Search {
             func,
             cfg,
             loops,
-            def_block,
             varies_anyway,
+            def_block,
             varies_in: func.insts.side_table(None),
             visited: func.insts.side_table(false),
-            stack: Vec::new(),
         };
-        for value in wanted {
-            search.judge(value);
+        // A chain of inputs can be as long as the function, so this is no recursion.
+        let mut stack: Vec<Value> = wanted.collect();
+        while let Some(value) = stack.pop() {
+            if let Judged::NotBefore(input) = search.judge(value) {
+                stack.push(value);
+                stack.push(input);
+            }
         }
         Self { varies_in: search.varies_in }
     }
@@ -73,61 +77,43 @@ impl Invariance {
     }
 }
 
-/// A depth-first search from values to their inputs. A chain of these can be as long as the
-/// function, so it keeps a stack of its own.
-struct Search<'a, D, V> {
+/// A depth-first search from values to their inputs.
+struct Search<'a> {
     func: &'a Function,
     cfg: &'a Cfg,
     loops: &'a Loops,
-    def_block: D,
-    varies_anyway: V,
+    varies_anyway: &'a dyn Fn(Value, Block) -> Option<Loop>,
+    def_block: &'a dyn Fn(Value) -> Option<Block>,
     varies_in: Table<Value, Option<Loop>>,
     visited: Table<Value, bool>,
-    stack: Vec<Frame>,
 }
 
-/// A value that is being judged.
-struct Frame {
-    value: Value,
-    next_input: usize,
+enum Judged {
+    Fully,
+    /// This input has to be judged first.
+    NotBefore(Value),
 }
 
-impl<D: Fn(Value) -> Block, V: Fn(Value, Block) -> Option<Loop>> Search<'_, D, V> {
-    fn judge(&mut self, value: Value) {
-        if self.visited[value] {
-            return;
-        }
-        self.resume(Frame { value, next_input: 0 });
-        while let Some(frame) = self.stack.pop() {
-            self.resume(frame);
-        }
-    }
-
-    /// Goes on with a value until it is judged, or until it has to wait for an input.
-    fn resume(&mut self, Frame { value, next_input }: Frame) {
+impl Search<'_> {
+    fn judge(&mut self, value: Value) -> Judged {
         self.visited[value] = true;
-        let block = (self.def_block)(value);
-        let innermost = self.loops.innermost(block);
-        if innermost.is_none() {
-            return;
-        }
-        let Some(inputs) = Inputs::of(self.func, self.cfg, value, block) else {
-            self.varies_in[value] = innermost;
-            return;
+        let Some(block) = (self.def_block)(value) else { return Judged::Fully };
+        let Some(innermost) = self.loops.innermost(block) else { return Judged::Fully };
+        let Some(inputs) = inputs(self.func, self.cfg, value, block) else {
+            self.varies_in[value] = Some(innermost);
+            return Judged::Fully;
         };
-        for index in next_input.. {
-            let Some(input) = inputs.get(index) else { return };
+        for input in inputs {
+            if self.varies_in[value] == Some(innermost) {
+                break; // No other input could make it vary more.
+            }
             if !self.visited[input] {
-                self.stack.push(Frame { value, next_input: index });
-                self.stack.push(Frame { value: input, next_input: 0 });
-                return;
+                return Judged::NotBefore(input);
             }
             let varies_in = self.varies_as_seen_from(input, block);
             self.varies_in[value] = self.varies_in[value].max(varies_in);
-            if varies_in == innermost {
-                return; // No other input could make it vary more.
-            }
         }
+        Judged::Fully
     }
 
     /// The innermost loop around `user` in which a judged value varies.
@@ -137,33 +123,17 @@ impl<D: Fn(Value) -> Block, V: Fn(Value, Block) -> Option<Loop>> Search<'_, D, V
     }
 }
 
-/// All that decides what an instruction gives.
-struct Inputs<'a> {
-    operands: &'a [Operand],
-    /// For a phi after an `if`.
-    condition: Option<Value>,
-}
-
-impl<'a> Inputs<'a> {
-    /// `None` if the value can change even when nothing that it reads does.
-    fn of(func: &'a Function, cfg: &Cfg, value: Value, block: Block) -> Option<Self> {
-        let inst = &func[value];
-        if inst.is_phi() {
-            let condition = cfg.condition_merged_at(func, block)?;
-            return Some(Self { operands: &inst.operands, condition: Some(condition) });
-        }
-        if inst.effect() != Effect::Pure {
-            return None;
-        }
-        Some(Self { operands: &inst.operands, condition: None })
+/// All that decides what an instruction gives. `None` if that can change even when no input does.
+fn inputs(
+    func: &Function,
+    cfg: &Cfg,
+    value: Value,
+    block: Block,
+) -> Option<impl Iterator<Item = Value>> {
+    let inst = &func[value];
+    if inst.effect() != Effect::Pure {
+        return None;
     }
-
-    /// The operands, and then the condition.
-    fn get(&self, index: usize) -> Option<Value> {
-        match self.operands.get(index) {
-            Some(operand) => Some(operand.value),
-            None if index == self.operands.len() => self.condition,
-            None => None,
-        }
-    }
+    let condition = if inst.is_phi() { Some(cfg.condition_merged_at(func, block)?) } else { None };
+    Some(inst.operands.iter().map(|operand| operand.value).chain(condition))
 }

@@ -56,6 +56,11 @@ impl<K: Id, V> Table<K, V> {
         K::new(self.0.len() - 1)
     }
 
+    /// Takes back the newest keys. Nothing may still hold one of them.
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
     pub fn get(&self, key: K) -> Option<&V> {
         self.0.get(key.index())
     }
@@ -133,4 +138,17 @@ impl<K: Id, V> IndexMut<K> for Table<K, V> {
 pub enum User {
     Inst(Value),
     Condition(Block),
+}
+
+/// One component of a value: `%v.y`. A scalar has only the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Component {
+    pub value: Value,
+    pub index: u8,
+}
+
+impl Value {
+    pub fn component(self, index: u8) -> Component {
+        Component { value: self, index }
+    }
 }

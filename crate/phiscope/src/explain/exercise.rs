@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::remarks::describe_remark;
 use super::story::{Replay, Story, Teller, teller};
 use crate::frame::Frame;
 
@@ -129,7 +130,7 @@ where
 {
     let mut replay = Replay::new(frame, invocation, &verify(&frame.module), None);
     if let Some(refusal) = &replay.refusal {
-        return Err(Error::whole(format!("{invocation} {refusal}")));
+        return Err(Error::whole(format!("{invocation} {}", describe_remark(refusal))));
     }
     if replay.recorder.dropped > 0 {
         return Err(Error::whole("this program is too large for an exercise"));

@@ -6,7 +6,7 @@
 
 use super::nest::LoopNest;
 use crate::analysis::{Cfg, Invariance, Loops};
-use crate::edit::Use;
+use crate::edit::uses::Use;
 use crate::ir::{Block, Function, Loop, Table, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,14 +73,11 @@ impl Exemptions {
         nest: &LoopNest,
         uses: &[Use],
     ) -> Invariance {
-        Invariance::of(
-            uses.iter().map(|site| site.value),
-            func,
-            cfg,
-            &Loops::new(func, cfg),
-            |value| nest.def_block(func, value),
-            |value, user| self.closed_even_if_invariant(func, nest, value, user),
-        )
+        let loops = Loops::new(func, cfg);
+        let def_block = |value| nest.def_block_in_loop(func, value);
+        let varies_anyway = |value, user| self.closed_even_if_invariant(func, nest, value, user);
+        let wanted = uses.iter().map(|site| site.value);
+        Invariance::of(wanted, func, cfg, &loops, &def_block, &varies_anyway)
     }
 
     /// The first loop after which a boolean gets its phi on the way to `user`. From there on it is

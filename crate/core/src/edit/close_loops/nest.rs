@@ -4,7 +4,7 @@
 //! around the definition exactly when it is past that loop's end.
 
 use crate::analysis::Cfg;
-use crate::edit::{Use, find_uses};
+use crate::edit::uses::{Use, find_uses};
 use crate::ir::{Block, Function, Loop, Table, Value};
 
 pub struct LoopNest<'a> {
@@ -22,10 +22,11 @@ struct Def {
     loop_end: u32,
 }
 
-/// No use is past it.
+/// No use is past it, so testing a use is one comparison. With an `Option<Loop>` to look up
+/// instead, `lcssa` is slower than its benchmark allows.
 const NO_END: u32 = u32::MAX;
 
-/// It does not matter where such a value is, so all count as the entry block's.
+/// The entry block is in no loop, so its position serves for all such values.
 const IN_NO_LOOP: Def = Def { position: 0, loop_end: NO_END };
 
 impl<'a> LoopNest<'a> {
@@ -53,18 +54,33 @@ impl<'a> LoopNest<'a> {
 
     /// The wanted loops that a value leaves on its way to a use in this block, innermost first.
     pub fn loops_left(&self, value: Value, user: Block) -> impl Iterator<Item = Loop> {
-        let loops = &self.cfg.structure.loops;
-        let use_position = self.cfg.position(user);
         let innermost = self.cfg.structure.innermost_loop(self.defs[value].position as usize);
-        let is_left = move |&id: &Loop| loops[id].last < use_position;
-        let next_left = move |&id: &Loop| loops[id].parent.filter(is_left);
-        let left = std::iter::successors(innermost.filter(is_left), next_left);
-        left.filter(|&id| self.is_wanted[id])
+        let first = self.next_loop_left(innermost, user);
+        std::iter::successors(first, move |&left| {
+            self.next_loop_left(self.cfg.structure.loops[left].parent, user)
+        })
     }
 
-    /// The entry block, for a value that is in no loop.
-    pub fn def_block(&self, func: &Function, value: Value) -> Block {
-        func.layout[self.defs[value].position as usize]
+    /// The block that defines a value, if that is in a loop.
+    pub fn def_block_in_loop(&self, func: &Function, value: Value) -> Option<Block> {
+        let position = self.defs[value].position as usize;
+        let is_in_loop = self.cfg.structure.innermost_loop(position).is_some();
+        if is_in_loop { Some(func.layout[position]) } else { None }
+    }
+
+    /// The first wanted loop, from `next` outwards, that ends before the user's block.
+    fn next_loop_left(&self, mut next: Option<Loop>, user: Block) -> Option<Loop> {
+        while let Some(id) = next {
+            let span = &self.cfg.structure.loops[id];
+            if span.last >= self.cfg.position(user) {
+                return None;
+            }
+            if self.is_wanted[id] {
+                return Some(id);
+            }
+            next = span.parent;
+        }
+        None
     }
 }
 
