@@ -37,6 +37,11 @@ test('verdicts name the step of a log that changed the result', () => {
   assert.equal(typeof JSON.parse(failures[0].inputs ?? ''), 'object');
 });
 
+test('a verdict is a plain object with the documented fields, and null for no inputs', () => {
+  const verdict = new Timeline('x = 1').verdict();
+  assert.deepEqual(verdict, { kind: 'valid', summary: 'valid', details: [], inputs: null });
+});
+
 test('bad input throws an error with its place, and the package goes on working', () => {
   const expected: Partial<InputError> = { name: 'InputError', line: 2, column: 12 };
   assert.throws(() => new Timeline('y = 1\nx = iadd 1,'), expected);
