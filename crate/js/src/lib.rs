@@ -1,11 +1,13 @@
 //! [`phiscope::Timeline`] for JavaScript. Doc comments here become those of the TypeScript types.
 
+mod stats;
 mod verdict;
 
-use js_sys::{JSON, Reflect, TypeError, Uint8Array};
+use js_sys::{Reflect, TypeError, Uint8Array};
 use phiscope::Syntax;
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
+use stats::Stats;
 use verdict::Verdict;
 use wasm_bindgen::prelude::*;
 
@@ -72,7 +74,7 @@ impl Timeline {
     /// The size of each function, and what is known of its loops.
     #[wasm_bindgen(unchecked_return_type = "Stats")]
     pub fn stats(&self, step: Option<usize>) -> Result<JsValue, JsValue> {
-        JSON::parse(&self.0.stats(or_last(step)))
+        to_js(&Stats::from(self.0.module_stats(or_last(step))))
     }
 }
 

@@ -65,6 +65,12 @@ impl Timeline {
         timeline::stats(&self.steps.module(self.clamped(step)))
     }
 
+    /// The same as data, for the JavaScript package.
+    #[doc(hidden)]
+    pub fn module_stats(&self, step: usize) -> timeline::ModuleStats {
+        timeline::module_stats(&self.steps.module(self.clamped(step)))
+    }
+
     fn clamped(&self, step: usize) -> usize {
         self.steps.nearest(Some(step))
     }

@@ -16,7 +16,7 @@ mod walk;
 pub use detection::language_of;
 pub use front_ends::{FrontEnds, Linked};
 pub use source::{Dump, Source};
-pub use stats::{phi_count, stats};
+pub use stats::{FunctionStats, LoopStats, ModuleStats, module_stats, phi_count, stats};
 pub use step::{Origin, Step};
 pub use steps::{Counts, Steps, function_index};
 pub use walk::{Dumps, Observer, Plan, Reading, Verification, walk};

@@ -6,39 +6,42 @@ use phiscope_core::recorder::Recorder;
 use serde::Serialize;
 
 #[derive(Serialize)]
-struct ModuleStats<'a> {
-    functions: Vec<FunctionStats<'a>>,
+pub struct ModuleStats {
+    pub functions: Vec<FunctionStats>,
 }
 
 #[derive(Serialize)]
-struct FunctionStats<'a> {
-    name: &'a str,
-    structured: bool,
-    blocks: usize,
-    instructions: usize,
-    phis: usize,
-    loops: Vec<LoopStats>,
+pub struct FunctionStats {
+    pub name: String,
+    pub structured: bool,
+    pub blocks: usize,
+    pub instructions: usize,
+    pub phis: usize,
+    pub loops: Vec<LoopStats>,
 }
 
 #[derive(Serialize)]
-struct LoopStats {
-    header: String,
-    complex: bool,
-    terminators: usize,
-    max_trip_count: Option<u64>,
-    exact: bool,
+pub struct LoopStats {
+    pub header: String,
+    pub complex: bool,
+    pub terminators: usize,
+    pub max_trip_count: Option<u64>,
+    pub exact: bool,
 }
 
 pub fn stats(module: &Module) -> String {
-    let functions = module.functions.iter().map(function_stats).collect();
-    serde_json::to_string_pretty(&ModuleStats { functions }).expect("stats are plain data")
+    serde_json::to_string_pretty(&module_stats(module)).expect("stats are plain data")
+}
+
+pub fn module_stats(module: &Module) -> ModuleStats {
+    ModuleStats { functions: module.functions.iter().map(function_stats).collect() }
 }
 
 pub fn phi_count(func: &Function) -> usize {
     func.layout.iter().map(|&block| func.phis(block).len()).sum()
 }
 
-fn function_stats(func: &Function) -> FunctionStats<'_> {
+fn function_stats(func: &Function) -> FunctionStats {
     let cfg = Cfg::new(func);
     let facts = loop_facts(func, &cfg, &mut Recorder::off());
     let loops = facts.iter().map(|(id, facts)| LoopStats {
@@ -49,7 +52,7 @@ fn function_stats(func: &Function) -> FunctionStats<'_> {
         exact: facts.is_exact(),
     });
     FunctionStats {
-        name: &func.name,
+        name: func.name.to_string(),
         structured: func.is_structured(),
         blocks: func.layout.len(),
         instructions: instructions_in_mesa_syntax(func),
