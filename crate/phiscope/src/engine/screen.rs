@@ -19,7 +19,7 @@ use crate::timeline::Steps;
 
 #[derive(Default)]
 pub struct Screen {
-    story: Memo<Place, Rc<Story>>,
+    story: Memo<FrameKey, Rc<Story>>,
     selection: Selection,
     /// What the chosen lane did in the last run that was sent.
     lane: Option<Watched>,
@@ -32,7 +32,7 @@ pub struct Screen {
 
 /// One function at one step.
 #[derive(Clone, PartialEq)]
-struct Place {
+struct FrameKey {
     program: Program,
     step: usize,
     function: Option<String>,
@@ -40,7 +40,7 @@ struct Place {
 
 #[derive(Clone, PartialEq)]
 struct RunKey {
-    place: Place,
+    frame: FrameKey,
     inputs: String,
     machine: Machine,
     lane: usize,
@@ -48,14 +48,14 @@ struct RunKey {
 
 #[derive(PartialEq)]
 struct DiffKey {
-    place: Place,
+    frame: FrameKey,
     compared: Option<usize>,
     syntax: Syntax,
 }
 
 #[derive(PartialEq)]
 struct SceneKey {
-    place: Place,
+    frame: FrameKey,
     /// On the Run tab, the graph shows a lane's values.
     run: Option<RunKey>,
     compared: Option<usize>,
@@ -73,18 +73,19 @@ impl Screen {
     pub fn show(&mut self, steps: &Steps, state: &State, showing: &Showing) -> Update {
         let mut view = without_hints(&state.view);
         let step = steps.nearest(view.step);
-        let place = Place { program: state.program.clone(), step, function: view.function.clone() };
+        let frame_key =
+            FrameKey { program: state.program.clone(), step, function: view.function.clone() };
         let frame = steps.frame(step, view.function.as_deref());
 
-        let story = self.story(steps, &place, &view);
+        let story = self.story(steps, &frame_key, &view);
         let story = story.as_deref();
         view.event = story.and_then(|story| decision_to_show(story, &view, showing));
         unfold_for_decision(steps, step, story, &mut view);
 
         let overview = self.new_overview(steps, &state.program);
-        let run = self.new_run(steps, &frame, &place, &state.running, &view);
-        let diff = self.new_diff(steps, &place, &view);
-        let scenes = self.new_scenes(steps, &place, &view, story);
+        let run = self.new_run(steps, &frame, &frame_key, &state.running, &view);
+        let diff = self.new_diff(steps, &frame_key, &view);
+        let scenes = self.new_scenes(steps, &frame_key, &view, story);
         let inspection = self.selection.inspect(steps, &state.program, step, &view);
         let answer = showing.answer.as_deref();
         Update {
@@ -102,13 +103,14 @@ impl Screen {
         }
     }
 
-    fn story(&mut self, steps: &Steps, place: &Place, view: &View) -> Option<Rc<Story>> {
-        let is_large = place.step > 0 && steps.counts[place.step - 1].instructions > EAGER_STORY;
+    fn story(&mut self, steps: &Steps, frame_key: &FrameKey, view: &View) -> Option<Rc<Story>> {
+        let is_large =
+            frame_key.step > 0 && steps.counts[frame_key.step - 1].instructions > EAGER_STORY;
         if is_large && view.event.is_none() {
             return None;
         }
-        let tell = || Rc::new(steps.story(place.step, place.function.as_deref(), None));
-        Some(self.story.get_or_make(place.clone(), tell))
+        let tell = || Rc::new(steps.story(frame_key.step, frame_key.function.as_deref(), None));
+        Some(self.story.get_or_make(frame_key.clone(), tell))
     }
 
     fn new_overview(&mut self, steps: &Steps, program: &Program) -> Option<Rc<Overview>> {
@@ -123,12 +125,12 @@ impl Screen {
         &mut self,
         steps: &Steps,
         frame: &Frame,
-        place: &Place,
+        frame_key: &FrameKey,
         running: &Running,
         view: &View,
     ) -> Option<Rc<Result<RunView, Error>>> {
         let key = RunKey {
-            place: place.clone(),
+            frame: frame_key.clone(),
             inputs: running.inputs.clone(),
             machine: running.machine(),
             lane: view.lane,
@@ -147,25 +149,31 @@ impl Screen {
         }
     }
 
-    fn new_diff(&mut self, steps: &Steps, place: &Place, view: &View) -> Option<Rc<Vec<DiffLine>>> {
-        let key = DiffKey { place: place.clone(), compared: view.compared, syntax: view.syntax };
+    fn new_diff(
+        &mut self,
+        steps: &Steps,
+        frame_key: &FrameKey,
+        view: &View,
+    ) -> Option<Rc<Vec<DiffLine>>> {
+        let key =
+            DiffKey { frame: frame_key.clone(), compared: view.compared, syntax: view.syntax };
         if view.tab != Tab::Diff || self.sent_diff.as_ref() == Some(&key) {
             return None;
         }
         self.sent_diff = Some(key);
-        Some(Rc::new(scene::diff(steps, place.step, view)))
+        Some(Rc::new(scene::diff(steps, frame_key.step, view)))
     }
 
     /// It comes after the run, whose lane it may show.
     fn new_scenes(
         &mut self,
         steps: &Steps,
-        place: &Place,
+        frame_key: &FrameKey,
         view: &View,
         story: Option<&Story>,
     ) -> Option<Scenes> {
         let key = SceneKey {
-            place: place.clone(),
+            frame: frame_key.clone(),
             run: if view.tab == Tab::Run { self.sent_run.clone() } else { None },
             compared: view.compared,
             overlays: view.overlays.clone(),
@@ -177,7 +185,7 @@ impl Screen {
             return None;
         }
         self.sent_scenes = Some(key);
-        Some(self.scenes(steps, place.step, view, story))
+        Some(self.scenes(steps, frame_key.step, view, story))
     }
 
     fn scenes(&self, steps: &Steps, step: usize, view: &View, story: Option<&Story>) -> Scenes {
