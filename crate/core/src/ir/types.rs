@@ -15,6 +15,8 @@ pub enum Type {
     Array(Arc<Array>),
     /// A struct, an image or a sampler. Dumps do not define these, so the name is all there is.
     Named(Arc<str>),
+    /// `unknown`: of a field whose struct the text does not define, and of its parts.
+    Unknown,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -124,7 +126,7 @@ impl Type {
     /// What indexing gives: an array's element, a matrix's column or a vector's component.
     pub fn element(&self) -> Option<Self> {
         match self {
-            Self::Vector(_, Size { width: 1, .. }) | Self::Named(_) => None,
+            Self::Vector(_, Size { width: 1, .. }) | Self::Named(_) | Self::Unknown => None,
             Self::Vector(scalar, size) => Some(Self::Vector(*scalar, size.scalar())),
             Self::Matrix(matrix) => Some(matrix.column.clone()),
             Self::Array(array) if array.lengths.len() == 1 => Some(array.base.clone()),
@@ -147,6 +149,9 @@ fn parse_length(text: &str) -> Length {
 }
 
 fn parse_base(text: &str) -> Type {
+    if text == "unknown" {
+        return Type::Unknown;
+    }
     let built_in = parse_vector(text).or_else(|| parse_matrix(text));
     built_in.unwrap_or_else(|| Type::Named(text.into()))
 }
@@ -195,6 +200,7 @@ impl fmt::Display for Type {
                 Ok(())
             }
             Self::Named(name) => f.write_str(name),
+            Self::Unknown => f.write_str("unknown"),
         }
     }
 }

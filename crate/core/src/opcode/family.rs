@@ -195,3 +195,19 @@ spelled_enum! {
         Unpack = "unpack",
     }
 }
+
+impl Family {
+    /// Whether the result stands for an unsigned number. A signature cannot tell, as it also says
+    /// unsigned for mere bits and counts.
+    #[rustfmt::skip]
+    pub fn gives_unsigned(self) -> bool {
+        use Family::*;
+        matches!(
+            self,
+            UaddCarry | UaddSat | UsubBorrow | UsubSat | UabsUsub | Uhadd | Urhadd
+                | Umad24 | UmulHigh | UmulWide | Udiv | Umod | Umin | Umax
+                | Ushr | Urol | Uror | Uclz | Ubfe | UbitfieldExtract
+                | U2u | F2u | Unpack | Udot4x8Uadd | Udot2x16Uadd
+        )
+    }
+}

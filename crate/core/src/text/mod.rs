@@ -9,4 +9,4 @@ mod read;
 mod words;
 
 pub use print::{Line, Mark, Role, ShortForm, Text, literal, print_mesa, print_short};
-pub use read::{Document, Dump, Parsed, code_in, holds_nir, read};
+pub use read::{Document, Dump, Parsed, code_in, read};

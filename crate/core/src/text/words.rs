@@ -4,6 +4,54 @@ use crate::opcode::Opcode;
 use crate::spelling::spelled_enum;
 
 spelled_enum! {
+    /// A word that the reader gives a meaning. The short form quotes a variable of such a name.
+    Keyword {
+        Abort = "abort",
+        Abs = "abs",
+        Block = "block",
+        Break = "break",
+        Call = "call",
+        Continue = "continue",
+        Else = "else",
+        Error = "error",
+        False = "false",
+        Goto = "goto",
+        Halt = "halt",
+        If = "if",
+        Impl = "impl",
+        Inf = "inf",
+        Intrinsic = "intrinsic",
+        LoadConst = "load_const",
+        Loop = "loop",
+        Nan = "nan",
+        Or = "or",
+        Phi = "phi",
+        Preamble = "preamble",
+        Print = "print",
+        Return = "return",
+        Struct = "struct",
+        Then = "then",
+        True = "true",
+        Undefined = "undefined",
+        Use = "use",
+        Var = "var",
+    }
+}
+
+impl Keyword {
+    fn opens_statement(self) -> bool {
+        use Keyword::*;
+        match self {
+            Abort | Block | Break | Continue | Else | Goto | Halt | If | Loop | Return => true,
+            Call | Impl | Intrinsic | Preamble | Print | Struct | Use | Var => true,
+            Abs | Error | False | Inf | LoadConst | Nan | Or | Phi | Then | True | Undefined => {
+                false
+            }
+        }
+    }
+}
+
+spelled_enum! {
     /// Before a definition: whether all lanes get the same value.
     DivergenceMark {
         Convergent = "con",
@@ -23,10 +71,17 @@ impl DivergenceMark {
 
 /// Whether the reader might take a variable of this name for something else.
 pub fn is_reserved(word: &str) -> bool {
-    KEYWORDS.contains(&word)
+    Keyword::named(word).is_some()
+        || DivergenceMark::named(word).is_some()
         || Opcode::named(word).is_some()
         || is_tex(word)
         || RESERVED_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
+}
+
+/// Whether a line that starts with this word is a statement, and so no sentence.
+pub fn opens_statement(word: &str) -> bool {
+    Keyword::named(word).is_some_and(Keyword::opens_statement)
+        || DivergenceMark::named(word).is_some()
 }
 
 /// Whether it names a texture operation.
@@ -36,40 +91,6 @@ pub fn is_tex(word: &str) -> bool {
 }
 
 const RESERVED_PREFIXES: [&str; 5] = ["ssa_", "deref_", "decl_", "cmat_call_", "vec"];
-
-const KEYWORDS: [&str; 31] = [
-    "abort",
-    "abs",
-    "block",
-    "break",
-    "call",
-    "con",
-    "continue",
-    "div",
-    "else",
-    "error",
-    "false",
-    "goto",
-    "halt",
-    "if",
-    "impl",
-    "inf",
-    "intrinsic",
-    "load_const",
-    "loop",
-    "nan",
-    "or",
-    "phi",
-    "preamble",
-    "print",
-    "return",
-    "struct",
-    "then",
-    "true",
-    "undefined",
-    "use",
-    "var",
-];
 
 const OTHER_TEXTURE_OPERATIONS: [&str; 9] = [
     "tex",

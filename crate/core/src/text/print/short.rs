@@ -161,7 +161,8 @@ impl ShortForm<'_> {
     fn write_load(&self, text: &mut Text, value: Value, access: &Option<Arc<Access>>) {
         let load = &self.func[value];
         if self.folding.is_plain_access(self.func, load) {
-            return self.write_path(text, load.operands[0].value);
+            self.write_path(text, load.operands[0].value);
+            return;
         }
         let indices = Vec::from_iter(access_index(access));
         self.write_with_indices(text, value, Intrinsic::LoadDeref.name(), &indices);
@@ -170,7 +171,8 @@ impl ShortForm<'_> {
     fn write_store(&self, text: &mut Text, value: Value, mask: u16, access: &Option<Arc<Access>>) {
         let store = &self.func[value];
         if self.folding.is_plain_access(self.func, store) {
-            return self.write_assignment(text, store);
+            self.write_assignment(text, store);
+            return;
         }
         let mut indices = vec![write_mask(self.func, store, mask)];
         indices.extend(access_index(access));
@@ -232,7 +234,8 @@ impl ShortForm<'_> {
     fn write_address(&self, text: &mut Text, value: Value, deref: &Deref) {
         if self.folding.is_path[value] {
             text.plain('&');
-            return self.write_path(text, value);
+            self.write_path(text, value);
+            return;
         }
         write_deref(text, self.module, self.func, deref, |text, index| {
             if let Some(operand) = self.func[value].operands.get(index) {
@@ -285,7 +288,8 @@ impl ShortForm<'_> {
         if !self.is_hidden(operand.value) {
             self.write_name(text, operand.value);
         } else if inst.is_literal() {
-            return LiteralForm::of(self.func, operand, expected).write(text, floats);
+            LiteralForm::of(self.func, operand, expected).write(text, floats);
+            return;
         } else {
             self.write_right_side(text, operand.value);
         }

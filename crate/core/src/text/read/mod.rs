@@ -26,5 +26,5 @@ mod resolve;
 mod state;
 
 pub use document::{Document, read};
-pub use find::{Dump, code_in, holds_nir};
+pub use find::{Dump, code_in};
 pub use state::Parsed;

@@ -21,8 +21,8 @@ impl Contents {
         let mut contents = Self::default();
         for text in lines.filter_map(compared_part) {
             if let Some(truth) = truth_value(text) {
-                contents.operations.insert(Thing::TruthValue(truth));
-                contents.shapes.insert(Thing::TruthValue(truth));
+                contents.operations.insert(Feature::TruthValue(truth));
+                contents.shapes.insert(Feature::TruthValue(truth));
             } else {
                 contents.add_operation(text);
                 contents.shapes.add(shape_of(text));
@@ -65,24 +65,24 @@ fn shape_of(text: &str) -> u64 {
     hash
 }
 
-/// A multiset: how often each thing occurs.
+/// A multiset: how often each feature occurs.
 #[derive(Default)]
-pub struct Bag(FxHashMap<Thing, u32>);
+pub struct Bag(FxHashMap<Feature, u32>);
 
 #[derive(PartialEq, Eq, Hash)]
-enum Thing {
+enum Feature {
     /// Folding turns any comparison into one, so it is no sign of where a dump comes from.
     TruthValue(bool),
     Hashed(u64),
 }
 
 impl Bag {
-    fn add(&mut self, thing: impl Hash) {
-        self.insert(Thing::Hashed(FxBuildHasher.hash_one(thing)));
+    fn add(&mut self, feature: impl Hash) {
+        self.insert(Feature::Hashed(FxBuildHasher.hash_one(feature)));
     }
 
-    fn insert(&mut self, thing: Thing) {
-        *self.0.entry(thing).or_default() += 1;
+    fn insert(&mut self, feature: Feature) {
+        *self.0.entry(feature).or_default() += 1;
     }
 
     /// Dice's coefficient, in percent.
@@ -90,11 +90,11 @@ impl Bag {
         percent(2 * self.shared_with(other), self.total() + other.total())
     }
 
-    /// The percentage of its distinct things that the other has too, truth values aside.
+    /// The percentage of its distinct features that the other has too, truth values aside.
     pub fn known_to(&self, other: &Self) -> u32 {
-        let things = self.0.keys().filter(|thing| matches!(thing, Thing::Hashed(_)));
-        let known = things.clone().filter(|thing| other.0.contains_key(thing));
-        percent(known.count() as u64, things.count() as u64)
+        let features = self.0.keys().filter(|feature| matches!(feature, Feature::Hashed(_)));
+        let known = features.clone().filter(|feature| other.0.contains_key(feature));
+        percent(known.count() as u64, features.count() as u64)
     }
 
     pub fn is_part_of(&self, other: &Self) -> bool {
@@ -107,8 +107,8 @@ impl Bag {
 
     fn shared_with(&self, other: &Self) -> u64 {
         let mut shared = 0;
-        for (thing, &count) in &self.0 {
-            let other_count = other.0.get(thing).copied().unwrap_or(0);
+        for (feature, &count) in &self.0 {
+            let other_count = other.0.get(feature).copied().unwrap_or(0);
             shared += u64::from(count.min(other_count));
         }
         shared

@@ -26,17 +26,6 @@ pub struct Dump {
     pub(in crate::text::read) notes: Vec<Diagnostic>,
 }
 
-/// Whether the text has something that only NIR has. Text without may still be the short form.
-pub fn holds_nir(text: &str) -> bool {
-    text.contains(SHADER) || text.lines().any(is_only_nir)
-}
-
-fn is_only_nir(line: &str) -> bool {
-    let opens_function = line.contains("impl ") && line.trim_end().ends_with('{');
-    let opens_block = line.contains("block b") && line.contains(':');
-    (opens_function || opens_block || line.contains("32 ssa_")) && !line.contains('#')
-}
-
 /// The dumps that have a header or an `impl`. A header alone counts only if there are no others.
 pub fn whole_dumps(lines: &Lines) -> Vec<Dump> {
     let mut ranges = whole_ranges(lines);
@@ -46,7 +35,7 @@ pub fn whole_dumps(lines: &Lines) -> Vec<Dump> {
     if ranges.iter().any(|range| has_code(lines, range)) {
         ranges.retain(|range| has_code(lines, range));
     }
-    // A driver's log also holds the shader's source, whose statements are no news.
+    // A driver's log also holds the shader's source, so skipping its statements needs no note.
     let is_log = lines.has_header();
     describe_all(lines, &ranges, |index| {
         let line = lines.get(index);

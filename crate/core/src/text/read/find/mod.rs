@@ -17,7 +17,7 @@ mod shaders;
 
 pub use cut_off::unfinished_from;
 pub use decoration::code_in;
-pub use dumps::{Dump, holds_nir};
+pub use dumps::Dump;
 pub use lines::Lines;
 
 /// Each shader's dumps, in order.

@@ -9,7 +9,7 @@ use super::mistake::{Mistake, Read};
 use crate::brackets::Brackets;
 use crate::error::Diagnostic;
 use crate::ir::Size;
-use crate::text::words::DivergenceMark;
+use crate::text::words::{DivergenceMark, Keyword};
 
 /// How people mark what they have left out.
 pub const ELLIPSES: [&str; 9] =
@@ -70,11 +70,10 @@ impl<'a> Cursor<'a> {
         is_there
     }
 
-    pub fn eat_word(&mut self, word: &str) -> bool {
-        let is_there =
-            self.rest.strip_prefix(word).is_some_and(|rest| !rest.starts_with(is_word_char));
+    pub fn eat_keyword(&mut self, keyword: Keyword) -> bool {
+        let is_there = self.sees_keyword(keyword);
         if is_there {
-            self.advance(word.len());
+            self.advance(keyword.name().len());
         }
         is_there
     }
@@ -107,6 +106,10 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn sees(&self, mark: &str) -> bool {
         self.rest.starts_with(mark)
+    }
+
+    pub fn sees_keyword(&self, keyword: Keyword) -> bool {
+        self.rest.strip_prefix(keyword.name()).is_some_and(|rest| !rest.starts_with(is_word_char))
     }
 
     pub fn sees_digit(&self) -> bool {

@@ -9,6 +9,7 @@ use super::mistake::{Mistake, Read};
 use crate::ir::{Inst, Op, Scalar, Size};
 use crate::scalar::float_bits;
 use crate::text::infer::Known;
+use crate::text::words::Keyword;
 
 pub struct Literal<'a> {
     start: Cursor<'a>,
@@ -37,7 +38,9 @@ impl<'a> Literal<'a> {
             return true;
         }
         let word = &unsigned[..length_of(unsigned, is_word_char)];
-        matches!(word, "true" | "false" | "undefined" | "inf" | "nan")
+        let keywords =
+            [Keyword::True, Keyword::False, Keyword::Undefined, Keyword::Inf, Keyword::Nan];
+        keywords.iter().any(|keyword| keyword.name() == word)
     }
 
     pub fn read(at: &mut Cursor<'a>) -> Read<Self> {
@@ -45,7 +48,7 @@ impl<'a> Literal<'a> {
         let mut components = Numbers::new();
         if at.eat("[") {
             components = read_list(at, start, "]")?;
-        } else if !at.eat_word("undefined") {
+        } else if !at.eat_keyword(Keyword::Undefined) {
             components.push(read_number(at)?);
         }
         let mut suffix = None;

@@ -1,7 +1,8 @@
 //! Tells code from the words around it, one line at a time.
 
 use super::cursor::{Cursor, is_word_char, starts_with_digit};
-use super::shape::{self, STATEMENTS};
+use super::shape;
+use crate::text::words::opens_statement;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum LineKind {
@@ -62,7 +63,7 @@ pub fn names_value(text: &str) -> bool {
 
 /// Two plain words in a row, in a line that is no statement.
 pub fn is_sentence(line: &str) -> bool {
-    longest_phrase(line, &[]) >= 2 && !is_statement(line) && !shape::is_mesa_code(line)
+    longest_phrase(line, |_| false) >= 2 && !is_statement(line) && !shape::is_mesa_code(line)
 }
 
 pub fn without_comments(line: &str) -> String {
@@ -84,13 +85,13 @@ fn is_statement(code: &str) -> bool {
     }
     // `x = fneg y` has two plain words in a row, but no statement has three.
     let ends_sentence = code.ends_with(['.', ':']) && !code.ends_with("..");
-    if ends_sentence || longest_phrase(code, &STATEMENTS) >= 3 {
+    if ends_sentence || longest_phrase(code, opens_statement) >= 3 {
         return code.starts_with('@') && code.contains('(');
     }
     let first_word = code.split([' ', '\t', ';', '(', '{']).next().unwrap_or_default();
     let is_call =
         Cursor::over(code).sees_application() && code.trim_end_matches(';').ends_with(')');
-    code.starts_with('@') || STATEMENTS.contains(&first_word) || is_call || assigns(code)
+    code.starts_with('@') || opens_statement(first_word) || is_call || assigns(code)
 }
 
 /// `b1:`, or `A: x = 1`. Any other word with a colon may as well be a caption.
@@ -114,11 +115,11 @@ fn assigns(code: &str) -> bool {
 }
 
 /// How many plain words stand in a row. A comma ends the row, as it does an operand.
-fn longest_phrase(line: &str, keywords: &[&str]) -> usize {
+fn longest_phrase(line: &str, is_keyword: fn(&str) -> bool) -> usize {
     let mut longest = 0;
     let mut length = 0;
     for word in line.split_ascii_whitespace() {
-        let is_plain = shape::is_plain_word(word) && !keywords.contains(&word);
+        let is_plain = shape::is_plain_word(word) && !is_keyword(word);
         length = if is_plain { length + 1 } else { 0 };
         longest = longest.max(length);
         if word.ends_with([',', ';']) {

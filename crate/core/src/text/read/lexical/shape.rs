@@ -1,33 +1,10 @@
 //! The lines that code and logs are made of, known by their shape alone.
 
 use super::cursor::{is_word_char, starts_with_digit};
+use crate::text::words::opens_statement;
 
 /// How Mesa starts the header of a dump.
 pub const SHADER: &str = "shader: MESA_SHADER_";
-
-/// The words that open a statement, and so no sentence.
-pub const STATEMENTS: [&str; 20] = [
-    "abort",
-    "block",
-    "break",
-    "call",
-    "con",
-    "continue",
-    "div",
-    "else",
-    "goto",
-    "halt",
-    "if",
-    "impl",
-    "intrinsic",
-    "loop",
-    "preamble",
-    "print",
-    "return",
-    "struct",
-    "use",
-    "var",
-];
 
 /// The ways to declare a variable.
 #[derive(Clone, Copy)]
@@ -136,7 +113,7 @@ pub fn is_prose(line: &str) -> bool {
     }
     let words = line.split_ascii_whitespace();
     let plain_words = words.clone().take(5).take_while(|word| is_plain_word(word)).count();
-    if words.clone().next().is_some_and(|first| STATEMENTS.contains(&first)) {
+    if words.clone().next().is_some_and(opens_statement) {
         return plain_words == 5 && !line.contains([',', '{']) && !line.contains("goto");
     }
     match plain_words {
@@ -148,7 +125,7 @@ pub fn is_prose(line: &str) -> bool {
 
 fn has_keyword_after_label(line: &str) -> bool {
     let Some((_, statement)) = line.split_once(": ") else { return false };
-    statement.split(' ').any(|word| STATEMENTS.contains(&word))
+    statement.split(' ').any(opens_statement)
 }
 
 /// `MESA: warning: ...`, which another thread may write into the middle of a dump.

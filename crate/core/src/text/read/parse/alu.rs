@@ -12,12 +12,12 @@ pub fn read_alu(reader: &mut Reader, size: Option<Size>) -> Read<Inst> {
     let terms = if reader.at.touches() && reader.at.sees("(") {
         read_arguments(reader)?
     } else {
-        read_operands(reader, &mnemonic)?
+        read_alu_operands(reader, &mnemonic)?
     };
-    mnemonic.apply(reader, terms, size)
+    mnemonic.into_inst(reader, terms, size)
 }
 
-fn read_operands<'a>(reader: &mut Reader<'a>, mnemonic: &Mnemonic) -> Read<Terms<'a>> {
+fn read_alu_operands<'a>(reader: &mut Reader<'a>, mnemonic: &Mnemonic) -> Read<Terms<'a>> {
     let mut terms = Terms::new();
     loop {
         terms.push(read_term(reader, mnemonic.scalar_taken(terms.len()))?);

@@ -135,12 +135,12 @@ fn spread(
     let inst = reader.func[value].clone();
     let is_fresh = value >= first_fresh && inst.has_result();
     if is_fresh && inst.is_literal() {
-        take_back(reader, value);
+        reader.take_back(value);
         return reader.emit(right_side, spread_literal(&inst, mask, whole));
     }
     let mut source = Operand::from(value);
     if is_fresh && inst.family() == Some(Family::Mov) {
-        take_back(reader, value);
+        reader.take_back(value);
         source = inst.operands[0];
     }
     let swizzle = spread_swizzle(source.swizzle, mask, whole);
@@ -162,13 +162,6 @@ fn spread_literal(literal: &Inst, mask: Swizzle, whole: Size) -> Inst {
 fn spread_swizzle(source: Swizzle, mask: Swizzle, whole: Size) -> Swizzle {
     let position = |component| mask.components(0).position(|written| written == component);
     (0..whole.width).map(|component| source.get(position(component).unwrap_or(0) as u8)).collect()
-}
-
-fn take_back(reader: &mut Reader, value: Value) {
-    let insts = &mut reader.block_data().insts;
-    if let Some(position) = insts.iter().rposition(|&other| other == value) {
-        insts.remove(position);
-    }
 }
 
 fn emit_store(reader: &mut Reader, start: Cursor, store: Inst) {

@@ -4,9 +4,14 @@ use super::expression::{bracketed, read_whole_expression, read_whole_term};
 use crate::ir::{Inst, Intrinsic, Op, Operand, Size, Value};
 use crate::text::read::lexical::{Cursor, Read};
 use crate::text::read::state::Reader;
+use crate::text::words::Keyword;
 
 pub fn is_call_keyword(word: &str) -> bool {
-    matches!(word, "call" | "use" | "print") || word.starts_with("cmat_call_")
+    word == Keyword::Call.name() || is_use_keyword(word) || word.starts_with("cmat_call_")
+}
+
+fn is_use_keyword(word: &str) -> bool {
+    word == Keyword::Use.name() || word == Keyword::Print.name()
 }
 
 /// After `call`. In a textbook's `call p, 2` the number is no argument, so that stays opaque.
@@ -18,7 +23,7 @@ pub fn sees_callee(mut at: Cursor) -> bool {
 /// The instruction has no result.
 pub fn read_call(reader: &mut Reader) -> Read<Inst> {
     let callee = match reader.at.word() {
-        "use" | "print" => None,
+        keyword if is_use_keyword(keyword) => None,
         keyword if is_call_keyword(keyword) => Some(reader.at.until_space()),
         name => Some(name),
     };
@@ -31,7 +36,7 @@ pub fn read_call(reader: &mut Reader) -> Read<Inst> {
     if callee.is_some() && reader.at.eat("(indirect") {
         arguments.push(bracketed(reader, ")", read_whole_term)?);
     }
-    arguments.extend(read_arguments(reader)?);
+    arguments.extend(read_call_arguments(reader)?);
     if is_bracketed {
         reader.at.expect(")")?;
     }
@@ -42,7 +47,7 @@ pub fn read_call(reader: &mut Reader) -> Read<Inst> {
     }
 }
 
-fn read_arguments(reader: &mut Reader) -> Read<Vec<Value>> {
+fn read_call_arguments(reader: &mut Reader) -> Read<Vec<Value>> {
     let mut arguments = Vec::new();
     while !reader.at.at_statement_end() && !reader.at.sees(")") {
         skip_parameter_name(&mut reader.at);

@@ -1,39 +1,50 @@
 //! Tells control flow from other statements, and reads the jumps.
 
-use super::gotos::{end_with_goto, read_conditional_goto, read_goto, read_label};
+use super::gotos::{end_with_goto, read_block_label, read_conditional_goto, read_goto};
 use super::labels::is_label_char;
 use super::right_side::{read_condition, read_use};
 use super::structure::{
     open_construct, read_closing_brace, read_opening_brace, settle_else, start_else,
 };
 use crate::ir::{Jump, Seam};
-use crate::spelling::spelled_enum;
 use crate::text::read::lexical::prose::LineKind;
 use crate::text::read::lexical::{Cursor, Read};
-use crate::text::read::state::{Ending, Reader};
-use crate::text::words::DivergenceMark;
+use crate::text::read::state::{Ending, GotoTarget, PendingGoto, Reader};
+use crate::text::words::{DivergenceMark, Keyword};
 
 /// A piece of control flow. Where it has a cursor, that stands after its first word.
 pub enum Control<'a> {
     Label,
     ClosingBrace,
     Else(Cursor<'a>),
-    Keyword(Keyword, Cursor<'a>),
+    Statement(Statement, Cursor<'a>),
     /// `...` for whole statements.
     Omission(Cursor<'a>),
 }
 
-spelled_enum! {
-    Keyword {
-        Block = "block",
-        If = "if",
-        Loop = "loop",
-        Goto = "goto",
-        Break = "break",
-        Continue = "continue",
-        Return = "return",
-        Halt = "halt",
-        Abort = "abort",
+/// What a keyword starts.
+#[derive(Clone, Copy)]
+pub enum Statement {
+    Block,
+    If,
+    Loop,
+    Goto,
+    Jump(Jump),
+}
+
+impl Statement {
+    fn started_by(keyword: Keyword) -> Option<Self> {
+        match keyword {
+            Keyword::Block => Some(Self::Block),
+            Keyword::If => Some(Self::If),
+            Keyword::Loop => Some(Self::Loop),
+            Keyword::Goto => Some(Self::Goto),
+            Keyword::Break => Some(Self::Jump(Jump::Break)),
+            Keyword::Continue => Some(Self::Jump(Jump::Continue)),
+            Keyword::Return => Some(Self::Jump(Jump::Return)),
+            Keyword::Halt | Keyword::Abort => Some(Self::Jump(Jump::Halt)),
+            _ => None,
+        }
     }
 }
 
@@ -47,14 +58,14 @@ impl<'a> Control<'a> {
         if !word.is_empty() && after.sees(":") && !after.sees(":=") {
             return Some(Self::Label);
         }
-        if word == "else" {
+        if word == Keyword::Else.name() {
             return Some(Self::Else(after));
         }
         if DivergenceMark::named(word).is_some() {
             word = after.take_while(is_label_char);
         }
-        match Keyword::named(word) {
-            Some(keyword) if !at.sees_assignment() => Some(Self::Keyword(keyword, after)),
+        match Keyword::named(word).and_then(Statement::started_by) {
+            Some(statement) if !at.sees_assignment() => Some(Self::Statement(statement, after)),
             _ => after_omission(at).map(Self::Omission),
         }
     }
@@ -64,14 +75,14 @@ impl<'a> Control<'a> {
         if !matches!(self, Self::Else(_)) {
             settle_else(reader);
         }
-        if let Self::Else(after) | Self::Keyword(_, after) | Self::Omission(after) = self {
+        if let Self::Else(after) | Self::Statement(_, after) | Self::Omission(after) = self {
             reader.at = after;
         }
         match self {
-            Self::Label => read_label(reader),
+            Self::Label => read_block_label(reader),
             Self::ClosingBrace => read_closing_brace(reader),
             Self::Else(_) => read_else_arm(reader, start),
-            Self::Keyword(keyword, _) => read_after_keyword(reader, keyword, start),
+            Self::Statement(statement, _) => read_after_keyword(reader, statement, start),
             Self::Omission(_) => {
                 skip_omitted_code(reader, start);
                 Ok(())
@@ -80,16 +91,17 @@ impl<'a> Control<'a> {
     }
 }
 
-fn read_after_keyword<'a>(reader: &mut Reader<'a>, keyword: Keyword, start: Cursor<'a>) -> Read {
-    match keyword {
-        Keyword::Block => read_label(reader),
-        Keyword::If => read_if(reader, start, Ending::Alone),
-        Keyword::Loop => open_construct(reader, start, Seam::Loop, Ending::Alone),
-        Keyword::Goto => read_goto(reader),
-        Keyword::Break => read_jump(reader, start, Jump::Break),
-        Keyword::Continue => read_jump(reader, start, Jump::Continue),
-        Keyword::Return => read_jump(reader, start, Jump::Return),
-        Keyword::Halt | Keyword::Abort => read_jump(reader, start, Jump::Halt),
+fn read_after_keyword<'a>(
+    reader: &mut Reader<'a>,
+    statement: Statement,
+    start: Cursor<'a>,
+) -> Read {
+    match statement {
+        Statement::Block => read_block_label(reader),
+        Statement::If => read_if(reader, start, Ending::Alone),
+        Statement::Loop => open_construct(reader, start, Seam::Loop, Ending::Alone),
+        Statement::Goto => read_goto(reader),
+        Statement::Jump(jump) => read_jump(reader, start, jump),
     }
 }
 
@@ -99,8 +111,8 @@ fn read_if<'a>(reader: &mut Reader<'a>, start: Cursor<'a>, ending: Ending) -> Re
         reader.require_open_block()?;
     }
     let condition = read_condition(reader)?;
-    reader.at.eat_word("then");
-    if reader.at.eat_word("goto") {
+    reader.at.eat_keyword(Keyword::Then);
+    if reader.at.eat_keyword(Keyword::Goto) {
         return read_conditional_goto(reader, condition);
     }
     open_construct(reader, start, Seam::If(condition), ending)
@@ -108,7 +120,7 @@ fn read_if<'a>(reader: &mut Reader<'a>, start: Cursor<'a>, ending: Ending) -> Re
 
 fn read_else_arm<'a>(reader: &mut Reader<'a>, start: Cursor<'a>) -> Read {
     start_else(reader, start)?;
-    if reader.at.eat_word("if") {
+    if reader.at.eat_keyword(Keyword::If) {
         return read_if(reader, start, Ending::WithElse);
     }
     read_opening_brace(reader)
@@ -135,8 +147,7 @@ fn read_jump<'a>(reader: &mut Reader<'a>, start: Cursor<'a>, jump: Jump) -> Read
         reader.block_data().jump = Some(jump);
     }
     if reader.blocks.uses_gotos {
-        let end = reader.blocks.refer_to(None, start);
-        end_with_goto(reader, Seam::Goto(end));
+        end_with_goto(reader, PendingGoto::Always(GotoTarget::End));
     }
     Ok(())
 }

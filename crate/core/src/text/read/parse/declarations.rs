@@ -1,6 +1,6 @@
 //! Declarations of variables, registers, structs and functions.
 
-use super::types::{read_type, words_and_types};
+use super::types::{mode_named, read_type, words_and_types};
 use crate::brackets::Brackets;
 use crate::ir::{Declaration, Mode, Scalar, Signature, Type, Variable};
 use crate::text::read::lexical::prose::without_comments;
@@ -70,7 +70,7 @@ pub fn read_struct<'l, 'a>(
 }
 
 /// Temporaries print no mode, so their place decides it.
-pub fn read_variable(
+pub fn read_variable_declaration(
     line: &mut Cursor,
     syntax: VariableSyntax,
     default_mode: Mode,
@@ -79,7 +79,7 @@ pub fn read_variable(
     match syntax {
         VariableSyntax::Short => read_short_variable(line, default_mode),
         VariableSyntax::Mesa => read_mesa_variable(line, default_mode),
-        VariableSyntax::Register => read_register(line, default_mode),
+        VariableSyntax::Register => read_register_declaration(line, default_mode),
     }
 }
 
@@ -116,7 +116,7 @@ fn read_initializer<'a>(line: &mut Cursor<'a>) -> &'a str {
 }
 
 /// `vec4 32 r0[8]`
-fn read_register(line: &mut Cursor, mode: Mode) -> Read<Variable> {
+fn read_register_declaration(line: &mut Cursor, mode: Mode) -> Read<Variable> {
     line.divergence_mark();
     let mut ty = Type::vector(Scalar::Int, line.size()?);
     line.divergence_mark();
@@ -184,7 +184,6 @@ fn stated_mode(qualifiers: &[&str]) -> Option<Mode> {
     let end = interpolation_position(qualifiers).unwrap_or(qualifiers.len());
     match *qualifiers[..end].last()? {
         flag if FLAGS.contains(&flag) => None,
-        "shader_storage" => Some(Mode::Ssbo),
-        mode => Some(Mode::parse(mode)),
+        mode => Some(mode_named(mode)),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::expression::{bracketed, read_expression, read_whole_term};
 use super::terms::{Term, whole_value};
-use super::types::words_and_types;
+use super::types::{mode_named, words_and_types};
 use super::values::{Dot, read_used_value};
 use crate::ir::{DerefStep, Inst, Mode, Scalar, Size, Type, Value, Var, Variable};
 use crate::text::read::lexical::{Cursor, Read};
@@ -116,11 +116,11 @@ fn read_description<'a>(at: &mut Cursor<'a>, path: Cursor) -> Read<Description<'
     let [mode, .., ty] = words[..] else {
         return path.fail("a deref ends in its mode and type, as in `(function_temp int)`");
     };
+    // Only a deref names the mode of a temporary, so only here do its old names count.
     let mode = match mode {
         "local" | "function" => Mode::FunctionTemp,
         "private" => Mode::ShaderTemp,
-        "shader_storage" => Mode::Ssbo,
-        _ => Mode::parse(mode),
+        _ => mode_named(mode),
     };
     let mut properties = "";
     while at.sees("(") {

@@ -7,6 +7,7 @@ use crate::ir::{Inst, Intrinsic, Size, Value};
 use crate::text::read::lexical::prose::without_comments;
 use crate::text::read::lexical::{Cursor, ELLIPSES, Mistake, Read};
 use crate::text::read::state::Reader;
+use crate::text::words::Keyword;
 
 /// For a right side, from `start` on, that could not be read. If it is cut, it still gives a value.
 pub fn elided_value<'a>(
@@ -17,7 +18,7 @@ pub fn elided_value<'a>(
 ) -> Read<Inst> {
     // As in `load_const (limit)`.
     let has_placeholder = reader.fragment.is_some()
-        && start.sees("load_const")
+        && start.sees(Keyword::LoadConst.name())
         && matches!(mistake, Mistake::NotANumber(_));
     if !has_placeholder && !has_ellipsis(statement_at(start)) {
         return Err(mistake);

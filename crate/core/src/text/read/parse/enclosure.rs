@@ -6,6 +6,7 @@ use crate::ir::{BlockLabel, Jump, Seam, Size};
 use crate::limits;
 use crate::text::read::lexical::{Cursor, Read};
 use crate::text::read::state::{Construct, Ending, Fragment, Part, Reader};
+use crate::text::words::Keyword;
 
 /// Opens a construct for the brace to close, unless that may as well end the function.
 pub fn guess_enclosure<'a>(reader: &mut Reader<'a>, brace: Cursor<'a>) -> Read {
@@ -31,11 +32,10 @@ fn closed_part(reader: &Reader, fragment: &Fragment, brace: Cursor) -> Read<Opti
     let jump = reader.func[reader.block()].jump;
     let distance = distance_to_successor(reader, fragment, brace);
     let loops_back = jump.is_none() && distance.is_some_and(|distance| distance <= 0);
-    let next_word = reader.at.peek_word();
-    if next_word == "else" {
+    if reader.at.sees_keyword(Keyword::Else) {
         return Ok(Some(Part::Then));
     }
-    if next_word == "continue" || loops_back {
+    if reader.at.sees_keyword(Keyword::Continue) || loops_back {
         return Ok(Some(Part::Body));
     }
     if brace.line >= fragment.last_code_line {

@@ -12,7 +12,7 @@
 use super::mnemonic::Mnemonic;
 use super::operators::Operator;
 use super::places::{Place, element_type, field_type, read_root, step};
-use super::terms::{Term, Terms, any, apply, whole_value};
+use super::terms::{Term, Terms, any, emit_unary, whole_value};
 use super::values::{Dot, read_shown_constant, read_used_value};
 use crate::ir::{DerefStep, Inst, Operand, Scalar, Size, Swizzle, Value};
 use crate::limits;
@@ -52,7 +52,7 @@ fn read_operators_above<'a>(reader: &mut Reader<'a>, precedence: u8) -> Read<Ter
         }
         reader.at.expect(operator.mark)?;
         let right = read_operators_above(reader, operator.precedence)?;
-        let inst = operator.apply(reader, left, right)?;
+        let inst = operator.to_inst(reader, left, right)?;
         left = Term::Value(reader.emit(start, inst).into());
     }
     Ok(left)
@@ -101,14 +101,14 @@ pub fn read_term<'a>(reader: &mut Reader<'a>, taken: Option<Scalar>) -> Read<Ter
     };
     if takes_absolute {
         let family = if scalar == Scalar::Float { Family::Fabs } else { Family::Iabs };
-        operand = apply(reader, start, family, operand).into();
+        operand = emit_unary(reader, start, family, operand).into();
     }
     if inverts {
-        operand = apply(reader, start, Family::Inot, operand).into();
+        operand = emit_unary(reader, start, Family::Inot, operand).into();
     }
     if negates {
         let family = if scalar == Scalar::Float { Family::Fneg } else { Family::Ineg };
-        operand = apply(reader, start, family, operand).into();
+        operand = emit_unary(reader, start, family, operand).into();
     }
     Ok(Term::Value(operand))
 }
@@ -158,7 +158,7 @@ fn read_application(reader: &mut Reader) -> Read<Value> {
     let start = reader.at;
     let mnemonic = Mnemonic::read(&mut reader.at, None);
     let arguments = read_arguments(reader)?;
-    let inst = mnemonic.apply(reader, arguments, None)?;
+    let inst = mnemonic.into_inst(reader, arguments, None)?;
     Ok(reader.emit(start, inst))
 }
 

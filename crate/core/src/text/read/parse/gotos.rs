@@ -3,12 +3,13 @@
 use super::labels::{read_block_name, read_reference};
 use super::right_side::read_condition;
 use super::terms::any;
-use crate::ir::{Block, Seam, Size, Value};
+use crate::ir::{Size, Value};
 use crate::text::read::lexical::Read;
-use crate::text::read::state::{FALLS_THROUGH, Reader};
+use crate::text::read::state::{GotoTarget, PendingGoto, Reader};
+use crate::text::words::Keyword;
 
 /// `b3:`. It starts a block in a goto body, and only names one in a structured body.
-pub fn read_label(reader: &mut Reader) -> Read {
+pub fn read_block_label(reader: &mut Reader) -> Read {
     let start = reader.at;
     let label = read_block_name(&mut reader.at)?;
     reader.at.expect(":")?;
@@ -42,60 +43,65 @@ fn is_in_fresh_block(reader: &Reader) -> bool {
 /// What follows `goto`: `A`, `A if c else B`, or `A or B or C`.
 pub fn read_goto(reader: &mut Reader) -> Read {
     reader.require_open_block()?;
-    let target = read_reference(reader)?;
-    if reader.at.eat_word("if") {
+    let target = read_goto_target(reader)?;
+    if reader.at.eat_keyword(Keyword::If) {
         let condition = read_condition(reader)?;
         return read_false_edge(reader, condition, target);
     }
-    if reader.at.peek_word() == "or" {
+    if reader.at.sees_keyword(Keyword::Or) {
         return read_free_choice(reader, target);
     }
-    end_with_goto(reader, Seam::Goto(target));
+    end_with_goto(reader, PendingGoto::Always(target));
     Ok(())
 }
 
 /// What follows `if c goto`.
 pub fn read_conditional_goto(reader: &mut Reader, condition: Value) -> Read {
-    let then = read_reference(reader)?;
+    let then = read_goto_target(reader)?;
     read_false_edge(reader, condition, then)
 }
 
 /// `else B`, `else goto B`, or nothing.
-fn read_false_edge(reader: &mut Reader, condition: Value, then: Block) -> Read {
-    let mut otherwise = FALLS_THROUGH;
-    if reader.at.eat_word("else") {
+fn read_false_edge(reader: &mut Reader, condition: Value, then: GotoTarget) -> Read {
+    let mut otherwise = GotoTarget::Next;
+    if reader.at.eat_keyword(Keyword::Else) {
         let mut ahead = reader.at;
-        ahead.eat_word("goto");
+        ahead.eat_keyword(Keyword::Goto);
         // With nothing after it, `goto` is the block's name.
         if !ahead.at_statement_end() {
             reader.at = ahead;
         }
-        otherwise = read_reference(reader)?;
+        otherwise = read_goto_target(reader)?;
     }
-    end_with_goto(reader, Seam::Branch { condition, then, otherwise });
+    end_with_goto(reader, PendingGoto::Branch { condition, then, otherwise });
     Ok(())
 }
 
 /// `or B or C`
-fn read_free_choice(reader: &mut Reader, mut then: Block) -> Read {
+fn read_free_choice(reader: &mut Reader, mut then: GotoTarget) -> Read {
     loop {
         let start = reader.at;
         reader.at.word();
         let condition = reader.emit(start, any(Size::BOOL));
-        let otherwise = read_reference(reader)?;
-        if reader.at.peek_word() != "or" {
-            end_with_goto(reader, Seam::Branch { condition, then, otherwise });
+        let otherwise = read_goto_target(reader)?;
+        if !reader.at.sees_keyword(Keyword::Or) {
+            end_with_goto(reader, PendingGoto::Branch { condition, then, otherwise });
             return Ok(());
         }
         // A branch has two ways, so a third needs a block of its own.
-        end_with_goto(reader, Seam::Branch { condition, then, otherwise: FALLS_THROUGH });
+        end_with_goto(reader, PendingGoto::Branch { condition, then, otherwise: GotoTarget::Next });
         reader.start_block();
         then = otherwise;
     }
 }
 
-pub fn end_with_goto(reader: &mut Reader, seam: Seam) {
-    reader.block_data().seam = seam;
+fn read_goto_target(reader: &mut Reader) -> Read<GotoTarget> {
+    Ok(GotoTarget::Named(read_reference(reader)?))
+}
+
+pub fn end_with_goto(reader: &mut Reader, goto: PendingGoto) {
+    let block = reader.block();
+    reader.blocks.gotos.insert(block, goto);
     reader.block_data().seam_span = reader.line_span();
     reader.blocks.is_ended = true;
 }

@@ -8,9 +8,10 @@ use super::registers::{declare_register, register_access, write_mask};
 use crate::ir::{Indices, Inst, Intrinsic, IntrinsicOp, Op, Operand, Size, Value};
 use crate::text::read::lexical::{Cursor, Read};
 use crate::text::read::state::{Name, Reader};
+use crate::text::words::Keyword;
 
 pub fn sees_intrinsic(at: Cursor) -> bool {
-    at.sees("@") || at.peek_word() == "intrinsic"
+    at.sees("@") || at.sees_keyword(Keyword::Intrinsic)
 }
 
 /// `None` for `@decl_reg`, which declares a variable.
@@ -20,7 +21,7 @@ pub fn read_intrinsic<'a>(
     defined: Option<Name<'a>>,
 ) -> Read<Option<Inst>> {
     let start = reader.at;
-    let is_old = reader.at.eat_word("intrinsic");
+    let is_old = reader.at.eat_keyword(Keyword::Intrinsic);
     reader.at.eat("@");
     let name = reader.at.word();
     if name.is_empty() {

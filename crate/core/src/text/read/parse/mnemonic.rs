@@ -44,7 +44,12 @@ impl<'a> Mnemonic<'a> {
     }
 
     /// Makes the instruction, once its operands have been read.
-    pub fn apply(self, reader: &mut Reader<'a>, terms: Terms, size: Option<Size>) -> Read<Inst> {
+    pub fn into_inst(
+        self,
+        reader: &mut Reader<'a>,
+        terms: Terms,
+        size: Option<Size>,
+    ) -> Read<Inst> {
         // A textbook's `f()` gives some value.
         if terms.is_empty() {
             return Ok(any(size.unwrap_or(Size::WORD)));

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::declarations::{read_function_declaration, read_struct, read_variable};
+use super::declarations::{read_function_declaration, read_struct, read_variable_declaration};
 use super::function::read_function;
 use crate::error::Diagnostic;
 use crate::ir::{Mode, Module};
@@ -13,6 +13,7 @@ use crate::text::read::lexical::shape::{
 };
 use crate::text::read::lexical::{Cursor, Read};
 use crate::text::read::state::{Parsed, Scope};
+use crate::text::words::Keyword;
 
 pub fn read_module(mut lines: Vec<Cursor>) -> Result<Parsed, Diagnostic> {
     let mut scope = Scope::default();
@@ -87,7 +88,7 @@ impl Item {
         }
         match line.peek_word() {
             "decl_function" => Self::FunctionDeclaration,
-            "struct" if line.rest.contains('{') => Self::Struct,
+            _ if line.sees_keyword(Keyword::Struct) && line.rest.contains('{') => Self::Struct,
             _ => VariableSyntax::of(line.rest).map_or(Self::Other, Self::Variable),
         }
     }
@@ -108,7 +109,7 @@ fn read_items(scope: &mut Scope, mut lines: &[Cursor]) -> Read {
             Item::FunctionDeclaration => read_function_declaration(scope, line),
             Item::Struct => after = read_struct(scope, line, after)?,
             Item::Variable(syntax) => {
-                let variable = read_variable(&mut line, syntax, Mode::ShaderTemp)?;
+                let variable = read_variable_declaration(&mut line, syntax, Mode::ShaderTemp)?;
                 if awaits_body && variable.mode == Mode::ShaderTemp {
                     // It is the body's first local.
                     after = read_function(scope, lines)?;

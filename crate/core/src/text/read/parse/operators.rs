@@ -61,7 +61,7 @@ impl Operator {
         OPERATORS.iter().find(|operator| at.sees(operator.mark))
     }
 
-    pub fn apply<'a>(&self, reader: &mut Reader, left: Term<'a>, right: Term<'a>) -> Read<Inst> {
+    pub fn to_inst<'a>(&self, reader: &mut Reader, left: Term<'a>, right: Term<'a>) -> Read<Inst> {
         let left_scalar = scalar_of(reader, &left);
         let right_scalar = scalar_of(reader, &right);
         let op = plain_opcode(self.family(left_scalar, right_scalar));

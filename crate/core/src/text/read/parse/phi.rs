@@ -3,17 +3,17 @@
 use super::labels::read_reference;
 use super::terms::{Term, known, literal_span};
 use super::values::{Dot, read_shown_constant, read_used_value};
-use crate::ir::{Block, BlockLabel, Inst, Op, Operand, Scalar, Size, Value};
+use crate::ir::{Inst, Label, Op, Operand, Scalar, Size, Value};
 use crate::text::infer::result_size;
 use crate::text::read::lexical::{Literal, Read};
-use crate::text::read::state::Reader;
+use crate::text::read::state::{Reader, ReferenceId};
 
 struct Source<'a> {
-    reference: Block,
+    reference: ReferenceId,
     term: Term<'a>,
 }
 
-pub fn read_phi(reader: &mut Reader, size: Option<Size>) -> Read<Inst> {
+pub fn read_phi(reader: &mut Reader, name: Label, size: Option<Size>) -> Read<Inst> {
     reader.at.word();
     let is_bracketed = reader.at.eat("(");
     let sources = read_sources(reader)?;
@@ -25,10 +25,13 @@ pub fn read_phi(reader: &mut Reader, size: Option<Size>) -> Read<Inst> {
     }
     let size = size.unwrap_or_else(|| inferred_size(reader, &sources));
     let mut phi = Inst::new(Op::Phi, size, []);
+    let mut preds = Vec::new();
     for Source { reference, term } in sources {
         let value = source_value(reader, term, size)?;
-        phi.operands.push(Operand::phi_source(reference, value));
+        phi.operands.push(Operand::from(value));
+        preds.push(reference);
     }
+    reader.blocks.phi_preds.insert(name, preds);
     Ok(phi)
 }
 
@@ -47,10 +50,10 @@ fn read_sources<'a>(reader: &mut Reader<'a>) -> Read<Vec<Source<'a>>> {
     }
 }
 
-fn read_pred(reader: &mut Reader) -> Read<Block> {
-    // A fragment may name no block. It gets a label that no block has.
+fn read_pred(reader: &mut Reader) -> Read<ReferenceId> {
+    // A fragment may name no block.
     if reader.fragment.is_some() && reader.at.sees_value() {
-        return Ok(reader.blocks.refer_to(Some(BlockLabel::Name("".into())), reader.at));
+        return Ok(reader.blocks.refer_to(None, reader.at));
     }
     let reference = read_reference(reader)?;
     reader.at.expect(":")?;

@@ -14,13 +14,16 @@ pub struct Place {
 /// The variable or the register that a path starts with.
 pub fn read_root(reader: &mut Reader) -> Read<Place> {
     let start = reader.at;
-    let var =
-        if start.sees("*") { Var::Local(read_register(reader)?) } else { read_variable(reader)? };
+    let var = if start.sees("*") {
+        Var::Local(read_used_register(reader)?)
+    } else {
+        read_used_variable(reader)?
+    };
     Ok(place_of(reader, reader.span_from(start), var))
 }
 
 /// `*%7`
-fn read_register(reader: &mut Reader) -> Read<Local> {
+fn read_used_register(reader: &mut Reader) -> Read<Local> {
     let start = reader.at;
     reader.at.expect("*")?;
     if reader.at.sees_value() {
@@ -33,7 +36,7 @@ fn read_register(reader: &mut Reader) -> Read<Local> {
 }
 
 /// One that is not declared gets declared here.
-fn read_variable(reader: &mut Reader) -> Read<Var> {
+fn read_used_variable(reader: &mut Reader) -> Read<Var> {
     let start = reader.at;
     let name = read_variable_name(reader)?;
     if let Some(var) = reader.var_named(name) {
@@ -64,7 +67,7 @@ fn type_from_use(mut after_name: Cursor) -> Type {
         return Type::INT;
     }
     let is_swizzle = after_name.peek_word().chars().all(|c| "xyzw".contains(c));
-    if is_swizzle { Type::vector(Scalar::Int, Size { bits: 32, width: 4 }) } else { unknown_type() }
+    if is_swizzle { Type::vector(Scalar::Int, Size { bits: 32, width: 4 }) } else { Type::Unknown }
 }
 
 /// Emits the deref of a whole variable.
@@ -92,15 +95,10 @@ pub fn step(
 }
 
 pub fn element_type(array: &Type) -> Option<Type> {
-    if *array == unknown_type() { Some(unknown_type()) } else { array.element() }
+    if *array == Type::Unknown { Some(Type::Unknown) } else { array.element() }
 }
 
 pub fn field_type(reader: &Reader, owner: &Type, field: &str) -> Type {
     let declared = reader.scope.fields.get(&(owner.clone(), field.to_owned()));
-    declared.cloned().unwrap_or_else(unknown_type)
-}
-
-/// The type of a field of a struct that the text does not define.
-fn unknown_type() -> Type {
-    Type::Named("unknown".into())
+    declared.cloned().unwrap_or(Type::Unknown)
 }

@@ -1,7 +1,7 @@
 //! Mesa's register intrinsics. A register becomes a local variable, with plain loads and stores.
 
 use super::places::{place_of, step};
-use super::terms::apply;
+use super::terms::emit_unary;
 use super::values::claim;
 use crate::ir::{
     DerefStep, Index, Indices, Inst, Intrinsic, IntrinsicOp, Mode, Op, Scalar, Size, Type, Value,
@@ -97,7 +97,7 @@ fn store(
     indices: &Indices,
 ) -> Inst {
     if has_modifier(indices, Family::Fsat) {
-        value = apply(reader, start, Family::Fsat, value.into());
+        value = emit_unary(reader, start, Family::Fsat, value.into());
     }
     Inst::store(address, value, write_mask(indices, reader.func[value].size))
 }

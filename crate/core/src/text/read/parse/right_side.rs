@@ -13,7 +13,7 @@ use crate::opcode::{Family, Opcode};
 use crate::text::infer::TEXEL;
 use crate::text::read::lexical::{Cursor, Literal, Read};
 use crate::text::read::state::{Name, Reader};
-use crate::text::words::is_tex;
+use crate::text::words::{Keyword, is_tex};
 
 /// The instruction is in no block yet. `None` for a declaration of a register, which leaves none.
 pub fn read_right_side<'a>(
@@ -77,7 +77,8 @@ pub fn read_condition(reader: &mut Reader) -> Read<Value> {
 /// The `1` of `if 1`, but not of `if 1 < x`.
 fn sees_lone_bit(mut at: Cursor) -> bool {
     let word = at.word();
-    matches!(word, "0" | "1" | "undefined") && !at.rest.starts_with(['<', '>', '=', '!'])
+    let is_bit = matches!(word, "0" | "1") || word == Keyword::Undefined.name();
+    is_bit && !at.rest.starts_with(['<', '>', '=', '!'])
 }
 
 #[derive(PartialEq)]
@@ -134,10 +135,10 @@ fn sees_operation(reader: &Reader) -> bool {
     if reader.var_named(word).is_some() {
         return false;
     }
-    if word == "phi" || word.starts_with("deref_") || sees_old_modifier(after) {
+    if at.sees_keyword(Keyword::Phi) || word.starts_with("deref_") || sees_old_modifier(after) {
         return true;
     }
-    if word == "load_const" {
+    if at.sees_keyword(Keyword::LoadConst) {
         return sees_likely_operand(after);
     }
     let is_applied = after.sees("(") && after.touches();
@@ -155,7 +156,8 @@ fn sees_sure_operand(at: Cursor) -> bool {
     let may_be_operand =
         at.rest.starts_with(|c: char| c.is_alphanumeric() || "%_\"[&?".contains(c));
     let is_operator = at.sees("% ") || at.sees("& ") || at.sees("&&");
-    let is_keyword = matches!(at.peek_word(), "goto" | "else" | "then");
+    let is_keyword =
+        [Keyword::Goto, Keyword::Else, Keyword::Then].into_iter().any(|word| at.sees_keyword(word));
     may_be_operand && !at.touches() && !is_operator && !is_keyword
 }
 
@@ -176,13 +178,15 @@ fn read_operation(reader: &mut Reader, size: Option<Size>, name: Option<Name>) -
         return read_tex(reader, size.unwrap_or(TEXEL));
     }
     let size_or_word = size.unwrap_or(Size::WORD);
-    match word {
-        "phi" if name.is_none() => {
-            reader.at.fail("a phi defines a value, so its name starts with `%`")
+    match Keyword::named(word) {
+        Some(Keyword::Phi) => match name {
+            Some(name) => read_phi(reader, name.label, size),
+            None => reader.at.fail("a phi defines a value, so its name starts with `%`"),
+        },
+        Some(Keyword::Call) if sees_callee(reader.at) => {
+            Ok(Inst { size: size_or_word, ..read_call(reader)? })
         }
-        "phi" => read_phi(reader, size),
-        "call" if sees_callee(reader.at) => Ok(Inst { size: size_or_word, ..read_call(reader)? }),
-        "load_const" => {
+        Some(Keyword::LoadConst) => {
             reader.at.word();
             Literal::read_mesa(&mut reader.at)?.to_inst(size_or_word, Scalar::Int)
         }
@@ -208,7 +212,7 @@ fn read_expression_as_inst(
         }
         // It was made for this very expression, so it can take the name.
         Term::Value(operand) if operand.value >= first_fresh && is_last_result(reader, operand) => {
-            reader.block_data().insts.pop();
+            reader.take_back(operand.value);
             let inst = reader.func[operand.value].clone();
             Ok(Inst { size: size.unwrap_or(inst.size), ..inst })
         }
@@ -217,6 +221,5 @@ fn read_expression_as_inst(
 }
 
 fn is_last_result(reader: &Reader, operand: Operand) -> bool {
-    operand.swizzle == Swizzle::WHOLE
-        && reader.func[reader.block()].insts.last() == Some(&operand.value)
+    operand.swizzle == Swizzle::WHOLE && reader.last_emitted() == Some(operand.value)
 }

@@ -2,7 +2,7 @@
 
 use super::assignment::read_assignment;
 use super::call::{is_call_keyword, read_call};
-use super::declarations::read_variable;
+use super::declarations::read_variable_declaration;
 use super::elision::{elided_effect, elided_value};
 use super::intrinsic::{read_intrinsic, sees_intrinsic};
 use super::right_side::{read_right_side, read_use};
@@ -12,16 +12,16 @@ use crate::text::read::lexical::prose::LineKind;
 use crate::text::read::lexical::shape::VariableSyntax;
 use crate::text::read::lexical::{Cursor, Read};
 use crate::text::read::state::Reader;
-use crate::text::words::DivergenceMark;
+use crate::text::words::{DivergenceMark, Keyword};
 
 pub fn read_statement(reader: &mut Reader) -> Read {
     let start = reader.at;
     if let Some(syntax) = VariableSyntax::of(start.rest) {
-        let variable = read_variable(&mut reader.at, syntax, Mode::FunctionTemp)?;
+        let variable = read_variable_declaration(&mut reader.at, syntax, Mode::FunctionTemp)?;
         reader.declare(variable);
         return Ok(());
     }
-    if start.peek_word() == "preamble" && !start.sees_assignment() {
+    if start.sees_keyword(Keyword::Preamble) && !start.sees_assignment() {
         reader.at.word();
         reader.func.preamble = Some(reader.at.until_space().to_owned());
         return Ok(());
@@ -113,17 +113,18 @@ fn read_definition(reader: &mut Reader, start: Cursor, prefix: Prefix) -> Read {
 
 /// Removes the last instruction, if that is a call with no result yet.
 fn take_back_call(reader: &mut Reader) -> Option<Inst> {
-    let last = *reader.block_data().insts.last()?;
+    let last = reader.last_emitted()?;
     if !matches!(reader.func[last].op, Op::Call(_)) || reader.func[last].has_result() {
         return None;
     }
-    reader.block_data().insts.pop();
+    reader.take_back(last);
     Some(reader.func[last].clone())
 }
 
 fn sees_effect(at: Cursor) -> bool {
     let word = at.peek_word();
-    let is_keyword = (is_call_keyword(word) || word == "intrinsic") && !at.sees_assignment();
+    let is_keyword =
+        (is_call_keyword(word) || at.sees_keyword(Keyword::Intrinsic)) && !at.sees_assignment();
     at.sees("@") || at.sees_application() || is_keyword
 }
 

@@ -5,6 +5,7 @@ use crate::ir::{Hint, Seam};
 use crate::limits;
 use crate::text::read::lexical::{Cursor, Read};
 use crate::text::read::state::{Construct, Ending, Part, Reader};
+use crate::text::words::Keyword;
 
 /// The `{` of an `if` or a `loop`, whose keyword is at `start`.
 pub fn open_construct<'a>(
@@ -28,7 +29,7 @@ pub fn open_construct<'a>(
     read_opening_brace(reader)?;
     let part = if seam == Seam::Loop { Part::Body } else { Part::Then };
     reader.blocks.open.push(Construct { start, part, ending });
-    cross(reader, seam);
+    end_block_with(reader, seam);
     reader.constants.open_scope();
     Ok(())
 }
@@ -82,7 +83,9 @@ pub fn read_closing_brace(reader: &mut Reader) -> Read {
 }
 
 fn sees_continue_construct(at: Cursor) -> bool {
-    at.rest.strip_prefix("continue").is_some_and(|rest| rest.trim_start().starts_with('{'))
+    at.rest
+        .strip_prefix(Keyword::Continue.name())
+        .is_some_and(|rest| rest.trim_start().starts_with('{'))
 }
 
 /// Closes an `if` whose `}` turns out to have no `else` after it.
@@ -97,9 +100,9 @@ pub fn settle_else(reader: &mut Reader) {
 pub fn close_construct(reader: &mut Reader) {
     while let Some(Construct { part, ending, .. }) = reader.blocks.open.pop() {
         if part == Part::Then {
-            cross(reader, Seam::Else);
+            end_block_with(reader, Seam::Else);
         }
-        cross(reader, if part.is_of_loop() { Seam::EndLoop } else { Seam::EndIf });
+        end_block_with(reader, if part.is_of_loop() { Seam::EndLoop } else { Seam::EndIf });
         reader.constants.close_scope();
         if ending == Ending::Alone {
             break;
@@ -111,12 +114,12 @@ fn switch_part(reader: &mut Reader, part: Part, seam: Seam) {
     if let Some(open) = reader.blocks.open.last_mut() {
         open.part = part;
     }
-    cross(reader, seam);
+    end_block_with(reader, seam);
     reader.constants.close_scope();
     reader.constants.open_scope();
 }
 
-fn cross(reader: &mut Reader, seam: Seam) {
+fn end_block_with(reader: &mut Reader, seam: Seam) {
     let span = reader.line_span();
     let block = reader.block_data();
     block.seam = seam;

@@ -62,7 +62,7 @@ pub fn whole_value(
     match term {
         Term::Literal(literal) => emit_literal(reader, &literal, size, scalar),
         Term::Value(operand) if operand.swizzle == Swizzle::WHOLE => Ok(operand.value),
-        Term::Value(operand) => Ok(apply(reader, start, Family::Mov, operand)),
+        Term::Value(operand) => Ok(emit_unary(reader, start, Family::Mov, operand)),
     }
 }
 
@@ -76,7 +76,7 @@ pub fn literal_span(reader: &Reader, literal: &Literal) -> Span {
 }
 
 /// Emits an opcode that keeps its operand's size. One that is not defined yet counts as a word.
-pub fn apply(reader: &mut Reader, start: Cursor, family: Family, operand: Operand) -> Value {
+pub fn emit_unary(reader: &mut Reader, start: Cursor, family: Family, operand: Operand) -> Value {
     let Size { bits, width } = reader.func.operand_size(operand);
     let size = Size { bits: if bits == 0 { 32 } else { bits }, width: width.max(1) };
     reader.emit(start, Inst::alu(family, size, [operand]))

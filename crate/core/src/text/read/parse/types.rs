@@ -1,7 +1,7 @@
-//! Where the name of a type ends. It may hold spaces and commas: `coopmat<float, 8, 8>`.
+//! The names of modes and types. That of a type may hold spaces and commas: `coopmat<float, 8, 8>`.
 
 use crate::brackets::Brackets;
-use crate::ir::Type;
+use crate::ir::{Mode, Type};
 use crate::text::read::lexical::{Cursor, Read};
 
 pub fn read_type(line: &mut Cursor) -> Read<Type> {
@@ -10,6 +10,11 @@ pub fn read_type(line: &mut Cursor) -> Read<Type> {
         return line.expected("a type");
     }
     Ok(Type::parse(line.advance(length)))
+}
+
+/// Old versions call `ssbo` `shader_storage`.
+pub fn mode_named(name: &str) -> Mode {
+    if name == "shader_storage" { Mode::Ssbo } else { Mode::parse(name) }
 }
 
 /// The words of a text, where a type counts as one.

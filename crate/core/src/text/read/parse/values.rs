@@ -14,7 +14,7 @@ pub enum Dot {
 
 /// The cursor must see a value, here and in [`read_used_value`].
 pub fn read_defined_name<'a>(reader: &mut Reader<'a>) -> Name<'a> {
-    let label = read_label(reader);
+    let label = read_value_label(reader);
     let mut debug_name = None;
     if reader.at.eat(".") {
         debug_name = Some(reader.at.take_while(|c| !c.is_whitespace() && c != '='));
@@ -25,7 +25,7 @@ pub fn read_defined_name<'a>(reader: &mut Reader<'a>) -> Name<'a> {
 /// A value that is not defined yet gets a placeholder, which its definition fills.
 pub fn read_used_value(reader: &mut Reader, dot: Dot) -> Value {
     let start = reader.at;
-    let label = read_label(reader);
+    let label = read_value_label(reader);
     let value = match reader.names.values.get(&label) {
         Some(&value) => value,
         None => await_definition(reader, start, label),
@@ -44,7 +44,7 @@ fn await_definition<'a>(reader: &mut Reader<'a>, first_use: Cursor<'a>, label: L
     value
 }
 
-fn read_label(reader: &mut Reader) -> Label {
+fn read_value_label(reader: &mut Reader) -> Label {
     let mark = if reader.at.sees("%") { "%".len() } else { "ssa_".len() };
     let length = label_length(&reader.at.rest[mark..]);
     let written = reader.at.advance(mark + length);

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::ir::{Block, BlockLabel, Function, Seam};
 use crate::text::read::lexical::Read;
-use crate::text::read::state::{FALLS_THROUGH, Reader};
+use crate::text::read::state::{GotoTarget, PendingGoto, Reader, ReferenceId};
 
 /// In a goto body, the end block is printed last, with nothing in it.
 pub fn find_end_block(reader: &mut Reader) {
@@ -85,11 +85,9 @@ pub fn resolve_gotos(reader: &mut Reader) -> Read {
     for position in 0..reader.func.layout.len() {
         let block = reader.func.layout[position];
         let next = reader.func.layout.get(position + 1).copied().unwrap_or(Function::END);
-        let mut seam = reader.func[block].seam;
-        for target in seam.targets_mut() {
-            *target = if *target == FALLS_THROUGH { next } else { goto_target(reader, *target)? };
-            reenters |= *target == entry;
-        }
+        let Some(goto) = pending_goto(reader, block) else { continue };
+        let mut seam = seam_of(reader, goto, next)?;
+        reenters |= seam.targets_mut().any(|target| *target == entry);
         reader.func[block].seam = seam;
     }
     // The entry block may have no predecessor.
@@ -100,7 +98,39 @@ pub fn resolve_gotos(reader: &mut Reader) -> Read {
     Ok(())
 }
 
-fn goto_target(reader: &mut Reader, reference: Block) -> Read<Block> {
+/// In a goto body, a block without a goto falls through.
+fn pending_goto(reader: &Reader, block: Block) -> Option<PendingGoto> {
+    let ends_in_brace = reader.func[block].seam != Seam::End;
+    if ends_in_brace {
+        return None;
+    }
+    match reader.blocks.gotos.get(&block) {
+        Some(&goto) => Some(goto),
+        None if reader.blocks.uses_gotos => Some(PendingGoto::Always(GotoTarget::Next)),
+        None => None,
+    }
+}
+
+fn seam_of(reader: &mut Reader, goto: PendingGoto, next: Block) -> Read<Seam> {
+    match goto {
+        PendingGoto::Always(target) => Ok(Seam::Goto(target_block(reader, target, next)?)),
+        PendingGoto::Branch { condition, then, otherwise } => {
+            let then = target_block(reader, then, next)?;
+            let otherwise = target_block(reader, otherwise, next)?;
+            Ok(Seam::Branch { condition, then, otherwise })
+        }
+    }
+}
+
+fn target_block(reader: &mut Reader, target: GotoTarget, next: Block) -> Read<Block> {
+    match target {
+        GotoTarget::Named(reference) => named_block(reader, reference),
+        GotoTarget::Next => Ok(next),
+        GotoTarget::End => Ok(Function::END),
+    }
+}
+
+fn named_block(reader: &mut Reader, reference: ReferenceId) -> Read<Block> {
     if let Some(block) = reader.blocks.referenced(&reader.func, reference) {
         return Ok(block);
     }
@@ -112,8 +142,8 @@ fn goto_target(reader: &mut Reader, reference: Block) -> Read<Block> {
     Ok(Function::END)
 }
 
-pub fn no_such_block<T>(reader: &Reader, reference: Block) -> Read<T> {
+pub fn no_such_block<T>(reader: &Reader, reference: ReferenceId) -> Read<T> {
     let named = &reader.blocks.references[reference];
-    let label = named.label.as_ref().unwrap_or(&reader.func[Function::END].label);
+    let label = named.label.as_ref().map(BlockLabel::to_string).unwrap_or_default();
     named.at.fail(format!("there is no block {label}"))
 }

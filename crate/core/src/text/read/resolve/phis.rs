@@ -7,7 +7,7 @@ use super::values::turn_into_input;
 use crate::analysis::Cfg;
 use crate::ir::{Block, Function, Table, Value};
 use crate::text::read::lexical::{Cursor, Read};
-use crate::text::read::state::Reader;
+use crate::text::read::state::{Reader, ReferenceId};
 
 pub fn resolve(reader: &mut Reader) -> Read {
     for (_, phi) in all_phis(&reader.func) {
@@ -55,17 +55,22 @@ fn leading_phis(func: &Function) -> Table<Value, bool> {
     is_leading
 }
 
+/// One for each source.
+fn pred_references<'r>(reader: &'r Reader, phi: Value) -> &'r [ReferenceId] {
+    &reader.blocks.phi_preds[&reader.func[phi].label]
+}
+
 /// The block that each source names, if it is in the text.
 fn named_preds(reader: &Reader, phi: Value) -> Vec<Option<Block>> {
-    let sources = reader.func[phi].operands.iter();
-    sources.map(|source| reader.blocks.referenced(&reader.func, source.pred)).collect()
+    let references = pred_references(reader, phi).iter();
+    references.map(|&reference| reader.blocks.referenced(&reader.func, reference)).collect()
 }
 
 fn set_preds(reader: &mut Reader, phi: Value, preds: &[Option<Block>]) -> Read {
     for (index, pred) in preds.iter().enumerate() {
         let source = reader.func[phi].operands[index];
         let Some(pred) = pred.filter(|&pred| pred != Function::END) else {
-            return no_such_block(reader, source.pred);
+            return no_such_block(reader, pred_references(reader, phi)[index]);
         };
         reader.func[phi].operands[index].pred = pred;
         if reader.phi_literals.binary_search(&source.value).is_ok() {
@@ -96,8 +101,8 @@ fn match_to_edges(reader: &mut Reader, phi: Value, preds: &mut [Option<Block>], 
         }
     }
     // Before Mesa 25.1 sources are printed in any order, but blocks are numbered in text order.
-    let sources = &reader.func[phi].operands;
-    unmatched.sort_by_key(|&index| reader.blocks.references[sources[index].pred].number());
+    let references = pred_references(reader, phi);
+    unmatched.sort_by_key(|&index| reader.blocks.references[references[index]].number());
     let free_edges = edges.iter().filter(|edge| unclaimed.contains(edge));
     for (index, &edge) in unmatched.into_iter().zip(free_edges) {
         preds[index] = Some(edge);
@@ -105,5 +110,5 @@ fn match_to_edges(reader: &mut Reader, phi: Value, preds: &mut [Option<Block>], 
 }
 
 fn first_source<'a>(reader: &Reader<'a>, phi: Value) -> Cursor<'a> {
-    reader.blocks.references[reader.func[phi].operands[0].pred].at
+    reader.blocks.references[pred_references(reader, phi)[0]].at
 }

@@ -2,7 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Function, Indices, Inst, Intrinsic, IntrinsicOp, Op, Scalar, Size, Stem, Value};
+use crate::ir::{
+    Function, Index, Indices, Inst, Intrinsic, IntrinsicOp, Op, Scalar, Size, Stem, Value,
+};
 use crate::text::infer::{Known, literal_size};
 use crate::text::read::lexical::{Literal, Read};
 use crate::text::read::state::{Awaited, Reader};
@@ -63,7 +65,7 @@ fn shown_constant(awaited: &Awaited, size: Size) -> Option<Inst> {
 
 pub fn turn_into_input(func: &mut Function, value: Value, size: Size) {
     let name = func.value_name(value).to_string();
-    let indices = Indices::parse(&format!("name={}", &name[1..]));
+    let indices = Indices::new(vec![Index::Other(format!("name={}", &name[1..]).into())]);
     let input = IntrinsicOp::new(Intrinsic::UnknownValue, indices);
     func[value].turn_into(Inst::new(input.into(), size, []));
 }

@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, BlockLabel, Function, Table};
+use crate::ir::{Block, BlockLabel, Function, Label, Table, Value};
 use crate::text::read::lexical::Cursor;
 
-/// In place of a reference: whatever block comes next.
-pub const FALLS_THROUGH: Block = Block(u32::MAX);
+crate::id!(ReferenceId);
 
 #[derive(Default)]
 pub struct Blocks<'a> {
@@ -24,9 +23,14 @@ pub struct Blocks<'a> {
     /// The last block has its goto.
     pub is_ended: bool,
     pub by_label: FxHashMap<BlockLabel, Block>,
+    /// The others get theirs when the function is resolved.
     pub has_label: Table<Block, bool>,
-    /// Until they are resolved, phis and gotos name blocks by their index here.
-    pub references: Table<Block, Reference<'a>>,
+    pub references: Table<ReferenceId, Reference<'a>>,
+    /// By the block that it ends. It becomes that block's seam once all blocks are known.
+    pub gotos: FxHashMap<Block, PendingGoto>,
+    /// By the name of a phi, what each source says of its predecessor. The operands' `pred` is set
+    /// from this once all blocks are known.
+    pub phi_preds: FxHashMap<Label, Vec<ReferenceId>>,
 }
 
 /// An `if` or a `loop` that is not closed yet.
@@ -53,9 +57,24 @@ pub enum Ending {
 
 /// A place where the text names a block.
 pub struct Reference<'a> {
-    /// `None` for the end block, where a `return` goes.
+    /// `None` for a phi's source that names none, as it may in a fragment.
     pub label: Option<BlockLabel>,
     pub at: Cursor<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum PendingGoto {
+    Always(GotoTarget),
+    Branch { condition: Value, then: GotoTarget, otherwise: GotoTarget },
+}
+
+#[derive(Clone, Copy)]
+pub enum GotoTarget {
+    Named(ReferenceId),
+    /// Whatever block comes next in the text.
+    Next,
+    /// The end block, where a `return` goes.
+    End,
 }
 
 impl Part {
@@ -79,13 +98,13 @@ impl<'a> Blocks<'a> {
         Self { has_label: Table::from_iter([true]), ..Self::default() }
     }
 
-    pub fn refer_to(&mut self, label: Option<BlockLabel>, at: Cursor<'a>) -> Block {
+    pub fn refer_to(&mut self, label: Option<BlockLabel>, at: Cursor<'a>) -> ReferenceId {
         self.references.push(Reference { label, at })
     }
 
     /// The block that a reference means, if it is in the text.
-    pub fn referenced(&self, func: &Function, reference: Block) -> Option<Block> {
-        let Some(label) = &self.references[reference].label else { return Some(Function::END) };
+    pub fn referenced(&self, func: &Function, reference: ReferenceId) -> Option<Block> {
+        let label = self.references[reference].label.as_ref()?;
         match self.by_label.get(label) {
             Some(&block) => Some(block),
             None if *label == func[Function::END].label => Some(Function::END),

@@ -6,6 +6,7 @@ use crate::ir::{Block, BlockLabel};
 use crate::text::read::lexical::Cursor;
 use crate::text::read::lexical::prose::LineKind;
 use crate::text::read::lexical::shape::is_mesa_code;
+use crate::text::words::Keyword;
 
 #[derive(Default)]
 pub struct Fragment<'a> {
@@ -61,7 +62,7 @@ fn blocks_after_braces(lines: &[Cursor]) -> FxHashMap<u32, u32> {
     for &(mut line) in lines.iter().filter(|line| !line.at_end()) {
         line.divergence_mark();
         if let Some(brace) = brace
-            && line.eat_word("block")
+            && line.eat_keyword(Keyword::Block)
         {
             let label = BlockLabel::parse(line.word());
             if let BlockLabel::Number(number) = label {

@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blocks::{Blocks, FALLS_THROUGH};
+use super::blocks::Blocks;
 use super::fragment::Fragment;
 use super::names::{Constants, Names};
 use super::scalars::Scalars;
@@ -100,6 +100,19 @@ impl Reader<'_> {
         value
     }
 
+    /// The last instruction of the block that is being filled.
+    pub fn last_emitted(&self) -> Option<Value> {
+        self.func[self.block()].insts.last().copied()
+    }
+
+    /// Takes an instruction out of the block that is being filled, for another to stand in for it.
+    pub fn take_back(&mut self, value: Value) {
+        let insts = &mut self.block_data().insts;
+        if let Some(position) = insts.iter().rposition(|&other| other == value) {
+            insts.remove(position);
+        }
+    }
+
     pub fn scalar_of(&mut self, value: Value) -> Scalar {
         self.scalars.of(&self.func, value)
     }
@@ -151,8 +164,7 @@ impl Reader<'_> {
             self.constants.close_scope();
             self.constants.open_scope();
         }
-        let seam = if self.blocks.uses_gotos { Seam::Goto(FALLS_THROUGH) } else { Seam::End };
-        let block = self.detached_block(seam);
+        let block = self.detached_block(Seam::End);
         self.func.layout.push(block);
         self.blocks.is_ended = false;
     }

@@ -47,9 +47,7 @@ impl Scalars {
             }
             Ishl => as_integer(self.common_to(&operands[..1])),
             _ if result == Scalar::Float => Scalar::Float,
-            // Signatures also say unsigned for mere bits and counts, so the name decides.
-            F2u => Scalar::Uint,
-            family if family.name().starts_with('u') && result == Scalar::Uint => Scalar::Uint,
+            family if family.gives_unsigned() => Scalar::Uint,
             _ => Scalar::Int,
         }
     }
