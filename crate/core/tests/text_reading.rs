@@ -227,6 +227,13 @@ fn a_call_with_its_result_reads_from_one_line_or_two() {
 }
 
 #[test]
+fn an_empty_last_block_with_no_label_is_not_taken_for_b0() {
+    let module = read("b0: x = 1\nb1: goto b0\n%1 = @decl_reg").unwrap().module;
+    let text = print_short(&module);
+    assert!(text.contains("b1:\n    goto b0"), "{text}");
+}
+
+#[test]
 fn a_call_folds_into_its_assignment() {
     let text = "impl main {\n  var x: int64_t\n  x = 1\n  x = call f x, 2\n  use x\n}\n";
     let module = read(text).unwrap().module;

@@ -16,7 +16,9 @@ pub fn find_end_block(reader: &mut Reader) {
     let has_plain_label = matches!(last.label, BlockLabel::Number(_))
         || last.label == reader.func[Function::END].label;
     if is_empty && has_plain_label {
-        reader.blocks.by_label.insert(last.label.clone(), Function::END);
+        if reader.blocks.has_label[reader.block()] {
+            reader.blocks.by_label.insert(last.label.clone(), Function::END);
+        }
         reader.func.layout.pop();
     }
 }
