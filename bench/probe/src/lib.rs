@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::rc::Rc;
 
-use phiscope::check::inputs::Asked;
+use phiscope::check::inputs::InputChoice;
 use phiscope::check::verdict;
 use phiscope::scene::{Draft, Extras};
 use phiscope::timeline::{Linked, Source, Steps, pipeline};
@@ -40,7 +40,7 @@ impl Subject {
         let last = steps.last();
         match name {
             "reader" => work(move || Source::open(&source, None, &Linked)?.parse(0, 0)),
-            "checker" => work(move || verdict::of_step(&steps, last, &Asked::Usual)),
+            "checker" => work(move || verdict::of_step(&steps, last, &InputChoice::Usual)),
             "scene" => work(move || draft(&steps).place()),
             "layout" => {
                 let graph = draft(&steps).graph;

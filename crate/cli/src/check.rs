@@ -1,6 +1,6 @@
 //! `check`: of each step, or of two files.
 
-use phiscope::check::inputs::Asked;
+use phiscope::check::inputs::InputChoice;
 use phiscope::check::verdict;
 use phiscope::timeline::{Source, Verification};
 use phiscope::{Verdict, VerdictKind};
@@ -15,7 +15,7 @@ use crate::optimize::optimize;
 /// Unless one was chosen, every shader of the file is checked.
 pub fn steps(input: &Input, running: &Running) -> Outcome {
     let mut job = Job::open(input, Comments::Follow)?;
-    let asked = job.set_running(running)?;
+    let choice = job.set_running(running)?;
     let titles = job.source.shader_titles();
     let is_chosen = input.shader.is_some() || input.dump.is_some();
     let chosen = job.state.program.shader;
@@ -31,14 +31,14 @@ pub fn steps(input: &Input, running: &Running) -> Outcome {
             continue;
         }
         job.state.program.shader = shader;
-        status = status.max(check_shader(&job, &asked)?);
+        status = status.max(check_shader(&job, &choice)?);
     }
     Ok(status)
 }
 
 pub fn pair(input: &Input, second_file: &str, running: &Running) -> Outcome {
     let mut job = Job::open_one(input, Comments::Ignore)?;
-    let asked = job.set_running(running)?;
+    let choice = job.set_running(running)?;
     let before = optimize(&job, Verification::On)?;
     let second_job = Job::open_one(&Input::without_pipeline(second_file), Comments::Ignore)?;
     let after = optimize(&second_job, Verification::Off)?.module;
@@ -48,7 +48,7 @@ pub fn pair(input: &Input, second_file: &str, running: &Running) -> Outcome {
     if !violations.is_empty() {
         return report(second_file, &verdict::invalid(&after, &violations));
     }
-    let trials = asked.trials(&job.source, &before.module);
+    let trials = choice.trials(&job.source, &before.module);
     let of_files = verdict::of_pair(&before.module, &after, &trials, Relation::Foreign);
     let mut status = before.status.max(report(second_file, &of_files)?);
     if job.state.running.compares_machines() {
@@ -58,11 +58,11 @@ pub fn pair(input: &Input, second_file: &str, running: &Running) -> Outcome {
     Ok(status)
 }
 
-fn check_shader(job: &Job, asked: &Asked) -> Outcome {
+fn check_shader(job: &Job, choice: &InputChoice) -> Outcome {
     let steps = job.steps()?;
     let mut status = Status::Fine;
     for (index, step) in steps.list.iter().enumerate() {
-        let of_step = report(&step.title, &verdict::of_step(&steps, index, asked))?;
+        let of_step = report(&step.title, &verdict::of_step(&steps, index, choice))?;
         if !verdict::is_excused(&steps, index) {
             status = status.max(of_step);
         }
@@ -72,7 +72,7 @@ fn check_shader(job: &Job, asked: &Asked) -> Outcome {
         status = status.max(report("the last dump", &unread)?);
     }
     if job.state.running.compares_machines() {
-        status = status.max(report("wave machine", &verdict::of_machines(&steps, asked))?);
+        status = status.max(report("wave machine", &verdict::of_machines(&steps, choice))?);
     }
     Ok(status)
 }

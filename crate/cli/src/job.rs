@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use phiscope::check::inputs::{self, Asked};
+use phiscope::check::inputs::{self, InputChoice};
 use phiscope::engine::catalogue;
 use phiscope::timeline::{Linked, Source, Steps, pipeline};
 use phiscope_protocol::opening::{self, Kind, Opened};
@@ -60,7 +60,7 @@ impl Job {
     }
 
     /// Inputs on the command line replace the usual ones. Those of a link or a listing add to them.
-    pub fn set_running(&mut self, flags: &Running) -> Result<Asked, Failure> {
+    pub fn set_running(&mut self, flags: &Running) -> Result<InputChoice, Failure> {
         let running = &mut self.state.running;
         if let Some(path) = &flags.inputs {
             running.inputs = String::from_utf8_lossy(&read(path)?).into();
@@ -72,16 +72,16 @@ impl Job {
             running.checked_on = machine;
             running.run_on = None;
         }
-        let asked = Asked::also(&running.inputs, &self.source)?;
+        let choice = InputChoice::also(&running.inputs, &self.source)?;
         if flags.inputs.is_none() && flags.arguments.is_empty() {
-            return Ok(asked);
+            return Ok(choice);
         }
-        let mut only = asked.for_run(&self.source);
+        let mut only = choice.for_run(&self.source);
         if !flags.arguments.is_empty() {
             only.arguments = flags.arguments.clone();
             running.inputs = inputs::to_json(&only);
         }
-        Ok(Asked::Only(only))
+        Ok(InputChoice::Only(only))
     }
 
     pub fn set_position(&mut self, position: &Position, steps: &Steps) -> Result<(), Failure> {

@@ -25,20 +25,33 @@ pub fn reduce(
     inputs.extend(running.inputs.as_deref().map(Path::new));
     inputs.extend(script);
     let output = output.map(|path| Output::new(path, &inputs)).transpose()?;
-    let asked = job.set_running(running)?;
+    let choice = job.set_running(running)?;
     let steps = job.steps()?;
 
     let mut keeper = Keeper { output, has_warned: false };
     let mut progress = |smaller: &State| keeper.keep(smaller);
-    let smallest = match script {
-        None => reproducer::shrink_first_failure(&steps, &job.state, &asked, &mut progress)?,
+    let reduced = match script {
+        None => {
+            let smallest =
+                reproducer::shrink_first_failure(&steps, &job.state, &choice, &mut progress)?;
+            Reduced { smallest, interruption: None }
+        }
         Some(script) => {
             let start = reproducer::whole_case(&steps, &job.state.program)?;
             by_script(start, &job, script, &mut progress)?
         }
     };
-    keeper.finish(&smallest)?;
-    Ok(Status::Fine)
+    keeper.finish(&reduced.smallest)?;
+    match reduced.interruption {
+        Some(failure) => Err(failure),
+        None => Ok(Status::Fine),
+    }
+}
+
+struct Reduced {
+    smallest: State,
+    /// Why the work ended before it was done.
+    interruption: Option<Failure>,
 }
 
 /// Keeps the smallest case so far in the output file, if there is one.
@@ -79,7 +92,7 @@ fn by_script(
     job: &Job,
     path: &Path,
     progress: &mut dyn FnMut(&State),
-) -> Result<State, Failure> {
+) -> Result<Reduced, Failure> {
     let cannot_run = |error| Failure::new(format!("cannot run {}: {error}", path.display()));
     let script = Script::new(path).map_err(cannot_run)?;
     let Some(syntax) = accepted_syntax(&script, &start, job).map_err(cannot_run)? else {
@@ -87,6 +100,7 @@ fn by_script(
         let cause = format!("there is nothing to reduce: {path} does not exit with 0 on the input");
         return Err(Failure::new(cause));
     };
+    let mut interruption = None;
     let mut test = |case: &Case| {
         let smaller = written(case, job, syntax);
         match script.accepts(&smaller.program) {
@@ -95,11 +109,14 @@ fn by_script(
                 Answer::StillFails
             }
             Ok(false) => Answer::Passes,
-            Err(_) => Answer::Stop,
+            Err(error) => {
+                interruption = Some(cannot_run(error));
+                Answer::Stop
+            }
         }
     };
     let smallest = reduce::reduce(start, &mut test);
-    Ok(written(&smallest, job, syntax))
+    Ok(Reduced { smallest: written(&smallest, job, syntax), interruption })
 }
 
 /// The script sees the short form or Mesa's syntax, whichever it accepts of the whole program.

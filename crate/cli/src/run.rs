@@ -1,11 +1,12 @@
 //! `run`: what the program prints, or leaves in its buffers.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 
 use phiscope::check::run::stream;
 use phiscope::timeline::Verification;
-use phiscope_core::ir::{Intrinsic, Module};
-use phiscope_core::machine::{Inputs, Site, Stop, Strictness};
+use phiscope_core::ir::Module;
+use phiscope_core::machine::{Inputs, RunError, Stop, Strictness};
 use phiscope_protocol::wording::counted;
 
 use crate::arguments::Running;
@@ -16,19 +17,20 @@ use crate::optimize::{Optimized, optimize};
 pub fn run(mut job: Job, running: &Running) -> Outcome {
     let given = job.set_running(running)?.for_run(&job.source);
     let Optimized { module, status } = optimize(&job, Verification::On)?;
-    let is_bril = job.source.is_bril();
-    if is_bril {
-        check_main(&module, &given)?;
+    let conventions = &job.source.conventions;
+    if let Some(entry) = &conventions.required_entry {
+        check_entry(&module, entry, &given)?;
     }
     let mut output = Printer::default();
-    let run = stream(&module, &given, job.state.running.machine(), strictness(&job), &mut output)?;
+    let machine = job.state.running.machine();
+    let run = stream(&module, &given, machine, strictness(&job), &mut |line| output.print(line))?;
     match output.error {
         // Whoever reads the output has seen enough.
         Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(status),
         Some(error) => return Err(Failure::new(format!("cannot write: {error}"))),
         None => {}
     }
-    if !is_bril && (!output.has_printed || running.inputs.is_some()) {
+    if !conventions.only_prints && (!output.has_printed || running.inputs.is_some()) {
         print(run.buffers_json() + "\n")?;
         for effect in run.other_effects(&module) {
             say(effect);
@@ -39,26 +41,20 @@ pub fn run(mut job: Job, running: &Running) -> Outcome {
     }
     match &run.outcome.stop {
         None => Ok(status),
-        Some(Stop::Error(site, _)) if reads_parameter(&module, site) => {
-            Err(Failure::new("bad arguments"))
-        }
+        Some(Stop::Error(_, RunError::BadArgument { .. })) => Err(Failure::new("bad arguments")),
         Some(Stop::Error(..)) => Ok(Status::Failed),
-        Some(Stop::Undefined(_)) if is_bril => Ok(Status::Failed),
+        Some(Stop::Undefined(_)) if conventions.is_strict => Ok(Status::Failed),
         Some(_) => Ok(status.max(Status::Inconclusive)),
     }
 }
 
-fn reads_parameter(module: &Module, site: &Site) -> bool {
-    module.functions[site.function][site.value].is_intrinsic(Intrinsic::LoadParam)
-}
-
-fn check_main(module: &Module, given: &Inputs) -> Result<(), Failure> {
-    let Some(main) = module.function_named("main") else {
-        return Err(Failure::new("there is no function @main to run"));
+fn check_entry(module: &Module, name: &str, given: &Inputs) -> Result<(), Failure> {
+    let Some(entry) = module.function_named(name) else {
+        return Err(Failure::new(format!("there is no function @{name} to run")));
     };
-    match module.functions[main].signature.parameter_count() {
+    match module.functions[entry].signature.parameter_count() {
         Some(count) if count != given.arguments.len() => Err(Failure::new(format!(
-            "main takes {}, not {}; give them after `--`",
+            "{name} takes {}, not {}; give them after `--`",
             counted(count, "argument"),
             given.arguments.len()
         ))),
@@ -67,7 +63,7 @@ fn check_main(module: &Module, given: &Inputs) -> Result<(), Failure> {
 }
 
 fn strictness(job: &Job) -> Strictness {
-    if !job.source.is_bril() {
+    if !job.source.conventions.is_strict {
         Strictness::Lenient
     } else if job.has_pipeline() {
         Strictness::Effects
@@ -83,17 +79,10 @@ struct Printer {
     error: Option<io::Error>,
 }
 
-impl Write for Printer {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+impl Printer {
+    fn print(&mut self, line: &str) -> ControlFlow<()> {
         self.has_printed = true;
-        self.error = io::stdout().write_all(bytes).err();
-        match &self.error {
-            Some(error) => Err(error.kind().into()),
-            None => Ok(bytes.len()),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
+        self.error = io::stdout().write_all(line.as_bytes()).err();
+        if self.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

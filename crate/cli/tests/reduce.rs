@@ -47,6 +47,19 @@ fn reduce_obeys_a_script() {
     assert!(reduced.contains("imul") && reduced.lines().count() <= 8, "{reduced}");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_script_that_stops_running_is_an_error_after_the_best_case() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("runs-once");
+    std::fs::write(&script, "#!/bin/sh\nrm \"$0\"\n").unwrap();
+    std::fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
+    let ran = run(&["reduce", "shaders/collatz/vars.nir", "--test", script.to_str().unwrap()]);
+    assert!(ran.status == 2 && ran.err.contains("cannot run"), "{}: {}", ran.status, ran.err);
+    assert!(ran.out.contains("impl main"), "{}", ran.out);
+}
+
 #[test]
 fn a_reduced_file_is_checked_with_its_own_pipeline() {
     let reduced = printed(&FAULTY);

@@ -19,8 +19,23 @@ pub struct Translation {
     pub module: Module,
     /// One for each guess.
     pub notes: Vec<Diagnostic>,
+    pub conventions: RunConventions,
+}
+
+/// How a program of the source language is run. The default is a shader's way.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RunConventions {
     /// What the source itself gives its entry function, as Bril's `# ARGS:` comment does.
     pub arguments: Vec<String>,
+    /// The function that must be there to run, and be given an argument for each parameter.
+    pub required_entry: Option<String>,
+    pub has_one_lane: bool,
+    /// It reads nothing but its arguments, so without any it has only one run.
+    pub reads_only_arguments: bool,
+    /// What it prints is all that it does, so it has no buffers to show.
+    pub only_prints: bool,
+    /// Using an undefined value is an error, and so is a leak.
+    pub is_strict: bool,
 }
 
 impl Translation {

@@ -1,5 +1,9 @@
-//! The compiler behind phiscope. It does no I/O, and knows nothing of the browser, of other
-//! source languages, or of the words for its decisions.
+//! The compiler behind phiscope. It does no I/O, and knows nothing of the browser. Decisions,
+//! verdicts and failed runs leave it as data, and get their words elsewhere; only the reader and
+//! the verifier word their own errors.
+//!
+//! It reads no language but NIR. Its machines do also run the few instructions that Bril needs and
+//! NIR lacks, by Bril's rules, which are all in `machine/checked/`.
 //!
 //! [`text`] or a [`front`] end gives an [`ir::Module`]; a [`driver::Driver`] takes it through a
 //! [`pipeline::Pipeline`] of [`passes`]; [`verify`] and [`check`] judge each step.

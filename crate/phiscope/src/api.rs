@@ -4,7 +4,7 @@ use phiscope_core::text::{print_mesa, print_short};
 use phiscope_protocol::scene::to_svg;
 use phiscope_protocol::{Error, Program, Syntax, Verdict, View};
 
-use crate::check::inputs::Asked;
+use crate::check::inputs::InputChoice;
 use crate::check::verdict;
 use crate::scene::{self, Extras};
 use crate::timeline::{self, Steps};
@@ -57,7 +57,7 @@ impl Timeline {
 
     /// Verifies the step, and runs it against the one before, as `phiscope check` does.
     pub fn verdict(&self, step: usize) -> Verdict {
-        verdict::of_step(&self.steps, self.clamped(step), &Asked::Usual)
+        verdict::of_step(&self.steps, self.clamped(step), &InputChoice::Usual)
     }
 
     /// The JSON that `phiscope stats` prints.

@@ -1,7 +1,7 @@
 //! The JSON of `--inputs` and of the Run tab.
 
 use phiscope::Error;
-use phiscope::check::inputs::{Asked, to_json};
+use phiscope::check::inputs::{InputChoice, to_json};
 use phiscope::timeline::{Linked, Source};
 
 const NIR: &str = "use 1";
@@ -9,7 +9,7 @@ const NIR: &str = "use 1";
 /// The inputs of a run, written out again.
 fn read(json: &str, program: &str) -> Result<String, Error> {
     let source = Source::open(program.as_bytes(), None, &Linked).unwrap();
-    Ok(to_json(&Asked::also(json, &source)?.for_run(&source)))
+    Ok(to_json(&InputChoice::also(json, &source)?.for_run(&source)))
 }
 
 #[test]

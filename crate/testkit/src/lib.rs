@@ -1,6 +1,7 @@
 //! What the tests of several crates share.
 
 mod builder;
+mod comparing;
 pub mod drawing;
 pub mod generate;
 mod geometry;
@@ -13,6 +14,9 @@ use std::path::{Path, PathBuf};
 
 use phiscope_core::pipeline::Pipeline;
 
+pub use comparing::{compare, compare_within};
+pub use phiscope::check::comparison::Comparison;
+pub use phiscope::check::run_words::describe_error;
 pub use phiscope::explain::passes as all_passes;
 pub use reading_back::assert_reads_back;
 

@@ -1,10 +1,12 @@
 //! The promise of both syntaxes.
 
-use phiscope_core::check::{Reason, Relation, Verdict, compare_within};
+use phiscope_core::check::{Reason, Relation, Verdict};
 use phiscope_core::ir::Module;
 use phiscope_core::machine::Inputs;
 use phiscope_core::text::{print_mesa, print_short, read};
 use phiscope_core::verify::verify;
+
+use crate::comparing::compare_within;
 
 const FUEL: u64 = 100_000;
 

@@ -1,39 +1,19 @@
 //! Chooses the inputs and the fuel, runs both modules, and comes to a verdict.
 
-use super::difference::first_difference;
-use super::early_end::EarlyEnd;
+use super::difference::{first_difference, with_buffers_spelled_out};
 use super::excuses::judge_differences;
 use super::pair::{Pair, Relation};
 use super::tally::Tally;
-use super::verdict::{Reason, Verdict};
+use super::verdict::{Difference, Reason, Verdict};
 use crate::ir::Module;
 use crate::limits;
 use crate::machine::{Inputs, Machine, Oracle, Runner, Stop};
 
-/// On the one input that is given, or else on seeded ones.
-pub fn compare(
-    before: &Module,
-    after: &Module,
-    given: Option<&Inputs>,
-    relation: Relation,
-) -> Verdict {
-    compare_trials(before, after, &Trials::given_or_seeded(given), relation, None)
-}
-
-/// `fuel` is how many instructions each lane of `before` may run on each input.
-pub fn compare_within(
-    before: &Module,
-    after: &Module,
-    given: Option<&Inputs>,
-    relation: Relation,
-    fuel: u64,
-) -> Verdict {
-    compare_trials(before, after, &Trials::given_or_seeded(given), relation, Some(fuel))
-}
-
 /// Each given input is judged apart from the seeded ones, so that one more input never hides a
-/// difference or a doubt. Without `fuel`, each run gets the usual amount.
-pub fn compare_trials(
+/// difference or a doubt.
+///
+/// `fuel` is how many instructions each lane of `before` may run on each input, if not the usual.
+pub fn compare(
     before: &Module,
     after: &Module,
     trials: &Trials,
@@ -104,10 +84,10 @@ struct Comparison<'a> {
 }
 
 /// Seeded inputs that are tried, at most. The steps that they may take in all are bounded too.
-const SEEDS: u64 = 2 * Oracle::TURN;
+const SEEDS: u64 = 2 * Oracle::SEED_PERIOD;
 const STEPS: u64 = 8 * limits::CHECK_FUEL;
-/// Wild inputs make most loops run for ever, so they are given up on early.
-const WILD_FUEL: u64 = limits::CHECK_FUEL / 64;
+/// Inputs of any bits at all make most loops run for ever, so they are given up on early.
+const ANY_BITS_FUEL: u64 = limits::CHECK_FUEL / 64;
 /// Once one input has finished, a lane gets what all lanes took on that one, or at least this.
 const LATER_FUEL: u64 = limits::CHECK_FUEL / 32;
 /// How many times slower a step may make a long run before it is taken not to finish.
@@ -120,10 +100,6 @@ impl Trials {
 
     pub fn only(inputs: &Inputs) -> Self {
         Self { given: vec![inputs.clone()], adds_seeded: false }
-    }
-
-    fn given_or_seeded(given: Option<&Inputs>) -> Self {
-        given.map_or_else(Self::seeded, Self::only)
     }
 
     fn rounds(&self) -> Vec<Round<'_>> {
@@ -174,7 +150,7 @@ impl Comparison<'_> {
         tally.steps += first.steps;
         if let Some(stop) = &first.stop {
             if tally.first_end.is_none() {
-                tally.first_end = Some(EarlyEnd::new(self.before.module, stop));
+                tally.first_end = Some(stop.clone());
             }
             return;
         }
@@ -186,26 +162,34 @@ impl Comparison<'_> {
         tally.steps += second.steps;
         if let Some(stop @ (Stop::OutOfFuel | Stop::OutOfMemory | Stop::OutOfStack)) = &second.stop
         {
-            tally.second_end = Some(EarlyEnd::new(self.after.module, stop));
+            tally.second_end = Some(stop.clone());
             return;
         }
 
         let runs = Pair { before: &first, after: &second };
-        let Some(mut difference) = first_difference(self.modules(), runs, inputs, self.relation)
-        else {
+        let Some(mut difference) = first_difference(self.modules(), runs, inputs) else {
             tally.add_agreement(&second);
             return;
         };
         if matches!(round, Round::Seeded) {
-            difference.spell_out_buffers(runs);
+            let spelled_out = with_buffers_spelled_out(inputs, runs);
+            // A given buffer has another size than a seeded one, and the program may ask for it.
+            if spelled_out != *inputs && self.shows_again(&difference, &spelled_out, fuel) {
+                difference.inputs = spelled_out;
+            }
         }
         tally.differences.push(difference);
+    }
+
+    fn shows_again(&self, difference: &Difference, inputs: &Inputs, fuel: u64) -> bool {
+        let tally = self.run_round(Round::Given(inputs), fuel);
+        tally.differences.first().is_some_and(|again| again.what == difference.what)
     }
 }
 
 fn fuel_for_seed(seed: u64, most: u64, tally: &Tally) -> u64 {
-    if Oracle::is_wild(seed) {
-        return most.min(WILD_FUEL);
+    if Oracle::gives_any_bits(seed) {
+        return most.min(ANY_BITS_FUEL);
     }
     match tally.steps_to_finish {
         Some(steps) => most.min(steps.max(LATER_FUEL)),

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use super::disagreements::{Disagreement, disagreements};
 use super::mismatch::Mismatch;
-use super::pair::{Pair, Relation};
+use super::pair::Pair;
 use super::verdict::Difference;
-use crate::ir::{Function, Module, Op, Value};
+use crate::ir::{Function, Module, Value};
 use crate::machine::{Inputs, NUMBERED_BUFFERS, Outcome};
-use crate::text::ShortForm;
 
-/// Instructions that a difference lists.
-const FEEDERS: usize = 8;
+/// The search for a difference's feeders ends at this many.
+const FEEDERS: usize = 64;
+/// Operands of one instruction that it follows.
+const FOLLOWED_OPERANDS: usize = 8;
 /// Buffers up to this many words are spelled out in a difference's inputs.
 const SPELLED_WORDS: u64 = 256;
 
@@ -19,22 +20,17 @@ pub(super) fn first_difference(
     modules: Pair<&Module>,
     runs: Pair<&Outcome>,
     inputs: &Inputs,
-    relation: Relation,
 ) -> Option<Difference> {
-    let all = disagreements(runs, modules.after);
+    let all = disagreements(runs);
     let first = all.iter().min_by_key(|found| (found.site.lane, found.order))?;
 
-    let module = modules.on(first.side);
-    let func = &module.functions[first.site.function];
-    let form = ShortForm::new(module, func);
-    let is_float = takes_float(func, &form, first.site.value);
+    let func = &modules.on(first.side).functions[first.site.function];
     Some(Difference {
         inputs: inputs.clone(),
-        lane: first.site.lane,
-        what: Mismatch { change: first.change.clone(), relation, is_float },
-        feeders: feeder_lines(func, &form, first.site.value),
+        what: Mismatch { change: first.change.clone(), site: first.site, side: first.side },
+        feeders: nearest_feeders(func, first.site.value),
         steps: runs.before.steps.max(runs.after.steps),
-        lanes_talked: runs.before.lanes_talked || runs.after.lanes_talked,
+        lanes_interact: runs.before.lanes_interact || runs.after.lanes_interact,
         float_error: largest_float_error(&all),
     })
 }
@@ -47,30 +43,12 @@ fn largest_float_error(all: &[Disagreement]) -> Option<f64> {
     Some(largest)
 }
 
-/// Whether what the instruction stores or passes on is a float.
-fn takes_float(func: &Function, form: &ShortForm, value: Value) -> bool {
-    let inst = &func[value];
-    let index = if matches!(inst.op, Op::Store { .. }) { 1 } else { 0 };
-    inst.operands.get(index).is_some_and(|taken| form.is_float(taken.value, 0))
-}
-
-fn feeder_lines(func: &Function, form: &ShortForm, start: Value) -> Vec<String> {
-    let mut feeders = nearest_feeders(func, start);
-    feeders.retain(|&value| value == start || !form.is_hidden(value));
-    let shown = feeders.iter().take(FEEDERS);
-    let mut lines: Vec<_> = shown.map(|&value| form.instruction(value).string).collect();
-    if feeders.len() > FEEDERS {
-        lines.push("… and those that feed these".into());
-    }
-    lines
-}
-
-/// Breadth first. It finds more than are listed, as many have no line of their own.
+/// Breadth first.
 fn nearest_feeders(func: &Function, start: Value) -> Vec<Value> {
     let mut found = vec![start];
     let mut visited = 0;
-    while visited < found.len() && found.len() < 8 * FEEDERS {
-        for operand in func[found[visited]].operands.iter().take(FEEDERS) {
+    while visited < found.len() && found.len() < FEEDERS {
+        for operand in func[found[visited]].operands.iter().take(FOLLOWED_OPERANDS) {
             if !found.contains(&operand.value) {
                 found.push(operand.value);
             }
@@ -80,20 +58,20 @@ fn nearest_feeders(func: &Function, start: Value) -> Vec<Value> {
     found
 }
 
-impl Difference {
-    /// Writes out the storage buffers of seeded inputs, so that a person can read and edit them.
-    pub(super) fn spell_out_buffers(&mut self, runs: Pair<&Outcome>) {
-        let touched = runs.before.touched_words.iter().chain(&runs.after.touched_words);
-        let mut too_large = BTreeSet::new();
-        for (word, _) in touched.clone() {
-            if word.index >= SPELLED_WORDS {
-                too_large.insert(word.buffer);
-            }
-        }
-        for (word, &initial) in touched {
-            if word.buffer < NUMBERED_BUFFERS && !too_large.contains(&word.buffer) {
-                self.inputs.set_word(word.buffer, word.index, initial);
-            }
+/// Writes out the storage buffers of seeded inputs, so that a person can read and edit them.
+pub(super) fn with_buffers_spelled_out(seeded: &Inputs, runs: Pair<&Outcome>) -> Inputs {
+    let touched = runs.before.touched_words.iter().chain(&runs.after.touched_words);
+    let mut too_large = BTreeSet::new();
+    for (word, _) in touched.clone() {
+        if word.index >= SPELLED_WORDS {
+            too_large.insert(word.buffer);
         }
     }
+    let mut inputs = seeded.clone();
+    for (word, &initial) in touched {
+        if word.buffer < NUMBERED_BUFFERS && !too_large.contains(&word.buffer) {
+            inputs.set_word(word.buffer, word.index, initial);
+        }
+    }
+    inputs
 }

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::early_end::EarlyEnd;
-use super::mismatch::{Change, Fate, Values};
+use super::mismatch::{Change, EffectChange, Values};
 use super::pair::{Pair, Side};
-use crate::ir::Module;
 use crate::machine::{Location, Observation, Outcome, Site, Stop, TraceEntry};
 use crate::scalar::float_value;
 
@@ -26,9 +24,9 @@ struct Contents {
 }
 
 /// The first in each lane's trace, and one for each location. The first run has finished.
-pub(super) fn disagreements(runs: Pair<&Outcome>, second_module: &Module) -> Vec<Disagreement> {
+pub(super) fn disagreements(runs: Pair<&Outcome>) -> Vec<Disagreement> {
     if let Some(stop @ (Stop::Undefined(site) | Stop::Error(site, _))) = &runs.after.stop {
-        let change = Change::SecondStops(EarlyEnd::new(second_module, stop));
+        let change = Change::SecondStops(stop.clone());
         return vec![Disagreement { side: Side::After, site: *site, order: 0, change }];
     }
     let mut found = Vec::new();
@@ -56,19 +54,18 @@ fn in_traces(traces: Pair<&[TraceEntry]>) -> Option<Disagreement> {
 
 fn in_effect(effect: usize, entries: Pair<Option<&TraceEntry>>) -> Option<Change> {
     let Some(old) = entries.before else {
-        return Some(Change::Effect { effect, fate: Fate::Gained });
+        return Some(Change::Effect { effect, change: EffectChange::Gained });
     };
     let Some(new) = entries.after else {
-        return Some(Change::Effect { effect, fate: Fate::Lost });
+        return Some(Change::Effect { effect, change: EffectChange::Lost });
     };
     if old.key != new.key || old.operands.len() != new.operands.len() {
-        return Some(Change::Effect { effect, fate: Fate::Replaced });
+        return Some(Change::Effect { effect, change: EffectChange::Replaced });
     }
-    for (&before, &after) in old.operands.iter().zip(&new.operands) {
-        if before.is_some() && before != after {
-            // A trace keeps no sizes.
-            let bits = if before.max(after) > Some(u32::MAX.into()) { 64 } else { 32 };
-            let values = Values { cells: Pair { before, after }, bits };
+    for (before, after) in old.operands.iter().zip(&new.operands) {
+        if before.cell.is_some() && before.cell != after.cell {
+            let cells = Pair { before: before.cell, after: after.cell };
+            let values = Values { cells, bits: before.size.max(after.size) };
             return Some(Change::Operand { effect, values });
         }
     }

@@ -1,13 +1,13 @@
 //! The reasons for which a difference may be no fault of a pass from elsewhere.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
-use super::live_insts;
 use super::pair::{Pair, Relation};
 use super::rounding::{is_small, rewrites_float_arithmetic, rounding};
+use super::useful_insts;
 use super::verdict::{Difference, Excuse, Hazard, Reason, Verdict};
 use crate::ir::{BlockLabel, DerefStep, Effect, Function, Inst, Module, Op};
-use crate::machine::outside_contact;
+use crate::machine::{Interface, interfaces_of};
 use crate::opcode::Family;
 
 /// Excuses them all, or picks the one to report. `agreed` counts the inputs that showed none.
@@ -18,9 +18,9 @@ pub(super) fn judge_differences(
     agreed: usize,
 ) -> Verdict {
     if relation != Relation::OwnPass {
-        differences.retain(|difference| !difference.lanes_talked);
+        differences.retain(|difference| !difference.lanes_interact);
         if differences.is_empty() {
-            return Verdict::Inconclusive(Reason::NotComparable(Excuse::LanesTalk));
+            return Verdict::Inconclusive(Reason::NotComparable(Excuse::LanesInteract));
         }
     }
     if relation == Relation::Foreign {
@@ -39,34 +39,38 @@ pub(super) fn judge_differences(
 }
 
 fn why_not_comparable(modules: Pair<&Module>) -> Option<Excuse> {
-    swapped_contact(modules).or_else(|| moved_unknown(modules)).or_else(|| lowered_hazard(modules))
+    swapped_interface(modules)
+        .or_else(|| moved_unknown(modules))
+        .or_else(|| lowered_hazard(modules))
 }
 
 /// The oracle cannot know that two ways of reaching the outside mean the same.
-fn swapped_contact(modules: Pair<&Module>) -> Option<Excuse> {
-    let Pair { before, after } = modules.map(contacts);
-    if let Some(added) = after.keys().find(|name| !before.contains_key(*name)) {
-        return Some(Excuse::AddsOpaque(added.clone()));
+fn swapped_interface(modules: Pair<&Module>) -> Option<Excuse> {
+    let Pair { before, after } = modules.map(interfaces);
+    let added: Vec<_> = after.keys().filter(|&new| !before.contains_key(new)).cloned().collect();
+    if !added.is_empty() {
+        return Some(Excuse::AddsOpaque(added));
     }
-    for (name, is_replaceable) in before {
-        if is_replaceable && !after.contains_key(&name) {
-            return Some(Excuse::RemovesOpaque(name));
+    let mut removed = Vec::new();
+    for (old, is_replaceable) in before {
+        if is_replaceable && !after.contains_key(&old) {
+            removed.push(old);
         }
     }
-    None
+    if removed.is_empty() { None } else { Some(Excuse::RemovesOpaque(removed)) }
 }
 
-/// Whether each is replaceable, by its name.
-fn contacts(module: &Module) -> BTreeMap<String, bool> {
-    let mut contacts = BTreeMap::new();
+/// Whether each is replaceable.
+fn interfaces(module: &Module) -> FxHashMap<Interface, bool> {
+    let mut interfaces = FxHashMap::default();
     for func in &module.functions {
-        for inst in live_insts(func) {
-            if let Some(contact) = outside_contact(module, func, inst) {
-                contacts.insert(contact.name, contact.is_replaceable);
+        for inst in useful_insts(func) {
+            for used in interfaces_of(module, func, inst) {
+                interfaces.insert(used.interface, used.is_replaceable);
             }
         }
     }
-    contacts
+    interfaces
 }
 
 /// An unknown intrinsic that has a result, and where it stands.
@@ -116,7 +120,7 @@ fn lowered_hazard(modules: Pair<&Module>) -> Option<Excuse> {
 fn hazards(module: &Module) -> Vec<Hazard> {
     let mut hazards = Vec::new();
     for func in &module.functions {
-        hazards.extend(live_insts(func).filter_map(|inst| hazard(func, inst)));
+        hazards.extend(useful_insts(func).filter_map(|inst| hazard(func, inst)));
     }
     hazards
 }

@@ -6,7 +6,6 @@
 mod compare;
 mod difference;
 mod disagreements;
-mod early_end;
 mod excuses;
 mod mismatch;
 mod pair;
@@ -15,10 +14,9 @@ mod steps;
 mod tally;
 mod verdict;
 
-pub use compare::{Trials, compare, compare_trials, compare_within};
-pub use early_end::{EarlyEnd, describe_stop};
-pub use mismatch::{Change, Fate, Mismatch, Values};
-pub use pair::{Pair, Relation};
+pub use compare::{Trials, compare};
+pub use mismatch::{Change, EffectChange, Mismatch, Values};
+pub use pair::{Pair, Relation, Side};
 pub use steps::{CheckedStep, CheckedSteps};
 pub use verdict::{Difference, Excuse, Hazard, Reason, Rounding, Verdict};
 
@@ -26,7 +24,7 @@ use crate::analysis::useful_values;
 use crate::ir::{Function, Inst};
 
 /// Dead code can be no excuse for a difference.
-fn live_insts(func: &Function) -> impl Iterator<Item = &Inst> {
+fn useful_insts(func: &Function) -> impl Iterator<Item = &Inst> {
     let is_useful = useful_values(func);
     func.placed().filter(move |&(_, value)| is_useful[value]).map(|(_, value)| &func[value])
 }

@@ -18,18 +18,18 @@ pub struct Pair<T> {
     pub after: T,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Side {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
     Before,
     After,
 }
 
 impl<T> Pair<T> {
-    pub(super) fn map<U>(self, convert: impl Fn(T) -> U) -> Pair<U> {
+    pub fn map<U>(self, convert: impl Fn(T) -> U) -> Pair<U> {
         Pair { before: convert(self.before), after: convert(self.after) }
     }
 
-    pub(super) fn on(self, side: Side) -> T {
+    pub fn on(self, side: Side) -> T {
         match side {
             Side::Before => self.before,
             Side::After => self.after,

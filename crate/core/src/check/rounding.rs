@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::live_insts;
 use super::pair::Pair;
+use super::useful_insts;
 use super::verdict::{Difference, Rounding};
 use crate::ir::{Function, Inst, Module, Op, Operand, Scalar};
 use crate::opcode::{Family, Opcode};
@@ -63,13 +63,15 @@ impl FloatArithmetic {
         let mut counts = FxHashMap::default();
         let mut variables: Vec<_> = module.globals.iter().collect();
         for func in &module.functions {
-            for pattern in live_insts(func).flat_map(|inst| float_patterns(func, inst)) {
+            for pattern in useful_insts(func).flat_map(|inst| float_patterns(func, inst)) {
                 *counts.entry(pattern).or_insert(0) += 1;
             }
             variables.extend(func.declared.iter().map(|&local| &func.locals[local]));
         }
         let initializers = variables.iter().filter_map(|variable| variable.initializer.as_ref());
-        Self { counts, float_initializers: initializers.filter(|text| text.contains('.')).count() }
+        let float_initializers =
+            initializers.filter(|initializer| initializer.is_rounded()).count();
+        Self { counts, float_initializers }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Runs a pipeline, and compares the module after each step with the one from before it.
 
-use super::compare::{Trials, compare_trials};
+use super::compare::{Trials, compare};
 use super::pair::Relation;
 use super::verdict::Verdict;
 use crate::driver::{Driver, Progress};
@@ -40,7 +40,7 @@ impl<'a> CheckedSteps<'a> {
         }
     }
 
-    /// `fuel` is as for [`compare_trials`].
+    /// `fuel` is as for [`compare`].
     pub fn with_fuel(self, fuel: Option<u64>) -> Self {
         Self { fuel, ..self }
     }
@@ -61,7 +61,7 @@ impl<'a> CheckedSteps<'a> {
 
     fn compare_with_last(&mut self) -> Verdict {
         let before = std::mem::replace(&mut self.last_compared, self.module.clone());
-        compare_trials(&before, &self.module, self.trials, Relation::OwnPass, self.fuel)
+        compare(&before, &self.module, self.trials, Relation::OwnPass, self.fuel)
     }
 }
 

@@ -1,9 +1,8 @@
 //! What the runs of one comparison have shown so far.
 
-use super::early_end::EarlyEnd;
 use super::verdict::{Difference, Reason};
 use crate::ir::Module;
-use crate::machine::Outcome;
+use crate::machine::{Outcome, Stop};
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -13,9 +12,9 @@ pub(super) struct Tally {
     pub steps_to_finish: Option<u64>,
     pub differences: Vec<Difference>,
     /// Why the first module did not finish on some input.
-    pub first_end: Option<EarlyEnd>,
+    pub first_end: Option<Stop>,
     /// Why the second did not, where the first had.
-    pub second_end: Option<EarlyEnd>,
+    pub second_end: Option<Stop>,
     /// Whether any lane, on any input, did otherwise than `sample`.
     pub varies: bool,
     /// What one lane was seen to do.
@@ -36,7 +35,7 @@ impl Tally {
         self.add_reached(outcome.reached.iter().flat_map(|blocks| blocks.values()));
         for observed in observed_by_lane(outcome) {
             // A lane whose every write a later lane overwrote looks idle, which is no variation.
-            if observed.is_empty() && outcome.lanes_talked {
+            if observed.is_empty() && outcome.lanes_interact {
                 continue;
             }
             self.observes |= !observed.is_empty();
@@ -80,7 +79,7 @@ fn observed_by_lane(outcome: &Outcome) -> Vec<Vec<u64>> {
     for trace in &outcome.traces {
         let mut observed = Vec::new();
         for entry in trace {
-            observed.extend(entry.operands.iter().flatten());
+            observed.extend(entry.operands.iter().filter_map(|operand| operand.cell));
             observed.push(entry.key);
         }
         by_lane.push(observed);

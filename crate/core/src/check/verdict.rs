@@ -1,10 +1,8 @@
 //! What a comparison can conclude.
 
-use std::fmt;
-
-use super::early_end::EarlyEnd;
 use super::mismatch::Mismatch;
-use crate::machine::{Inputs, Refusal};
+use crate::ir::Value;
+use crate::machine::{Inputs, Interface, Refusal, Stop};
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -17,13 +15,12 @@ pub enum Verdict {
 pub struct Difference {
     /// Gives the same result when it is run again.
     pub inputs: Inputs,
-    pub lane: usize,
     pub what: Mismatch,
-    /// The instruction that shows the difference, then those that feed it, nearest first.
-    pub feeders: Vec<String>,
+    /// The instruction that shows the difference, then the nearest that feed it, in order.
+    pub feeders: Vec<Value>,
     /// Instructions that all lanes ran, in the longer of the two runs.
     pub steps: u64,
-    pub(super) lanes_talked: bool,
+    pub(super) lanes_interact: bool,
     /// The largest relative error, if every difference is one between two floats.
     pub(super) float_error: Option<f64>,
 }
@@ -34,9 +31,9 @@ pub enum Reason {
     MachineRefuses(Refusal),
     NoInput,
     /// On any input. This is how it ended on the first.
-    FirstNeverFinishes(EarlyEnd),
+    FirstNeverFinishes(Stop),
     /// It reached a limit, on an input on which the first run finished.
-    SecondDoesNotFinish(EarlyEnd),
+    SecondDoesNotFinish(Stop),
     NothingObservable,
     OutputsNeverVary,
     /// The runs differ, but the step may well be right.
@@ -47,10 +44,10 @@ pub enum Reason {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Excuse {
-    LanesTalk,
-    /// A way to reach the world outside the shader, by its name.
-    AddsOpaque(String),
-    RemovesOpaque(String),
+    LanesInteract,
+    /// At least one, in no order.
+    AddsOpaque(Vec<Interface>),
+    RemovesOpaque(Vec<Interface>),
     /// An intrinsic, by its name.
     MovesUnknown(String),
     Lowers(Hazard),
@@ -69,65 +66,4 @@ pub enum Rounding {
     AllAreSmall { largest_error: f64 },
     FewAreLarge { large: usize, tried: usize, example: Mismatch },
     FeedsOpaque,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::MachineRefuses(refusal) => refusal.fmt(f),
-            Self::NoInput => f.write_str("there is no input to try"),
-            Self::FirstNeverFinishes(end) => {
-                write!(f, "on every input tried, the program {end}")
-            }
-            Self::SecondDoesNotFinish(end) => {
-                write!(f, "the first run finishes, but the second {end}")
-            }
-            Self::NothingObservable => {
-                f.write_str("nothing observable: the program writes no buffer and no output")
-            }
-            Self::OutputsNeverVary => {
-                f.write_str("the outputs never vary with the inputs, so agreeing shows little")
-            }
-            Self::NotComparable(excuse) => write!(f, "not comparable: {excuse}"),
-            Self::Rounding(rounding) => write!(f, "the step rewrites float arithmetic, {rounding}"),
-        }
-    }
-}
-
-impl fmt::Display for Excuse {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const IS_OPAQUE: &str = "and what that reads or writes is opaque";
-        match self {
-            Self::LanesTalk => {
-                f.write_str("lanes talk to each other, so the order in which they run matters")
-            }
-            Self::AddsOpaque(name) => write!(f, "the step brings in {name}, {IS_OPAQUE}"),
-            Self::RemovesOpaque(name) => write!(f, "the step does away with {name}, {IS_OPAQUE}"),
-            Self::MovesUnknown(name) => {
-                write!(f, "the step moves, merges or removes @{name}, which phiscope does not know")
-            }
-            Self::Lowers(Hazard::Division) => {
-                f.write_str("the step lowers division, which is undefined by zero")
-            }
-            Self::Lowers(Hazard::Indexing) => {
-                f.write_str("the step lowers indexing, which is undefined out of bounds")
-            }
-        }
-    }
-}
-
-impl fmt::Display for Rounding {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::AllAreSmall { largest_error } => {
-                write!(f, "and results differ by at most {largest_error:.1e} of their size")
-            }
-            Self::FewAreLarge { large, tried, example } => {
-                write!(f, "which may explain why on {large} of {tried} inputs {example}")
-            }
-            Self::FeedsOpaque => {
-                f.write_str("whose last bits decide what an opaque operation gives")
-            }
-        }
-    }
 }

@@ -13,9 +13,11 @@ mod builder;
 mod facts;
 mod function;
 mod ids;
+mod initializer;
 mod inst;
 mod intrinsic;
 mod label;
+mod location;
 mod mode;
 mod module;
 mod replace;
@@ -31,18 +33,20 @@ pub use builder::Builder;
 pub use facts::Facts;
 pub use function::Function;
 pub use ids::{Block, Id, Local, Loop, Table, User, Value};
+pub use initializer::{Constant, Initializer};
 pub use inst::{AluFlags, Deref, DerefStep, Inst, Op, Operand, Operands};
 pub use intrinsic::{
     Access, Atomic, Effect, Format, Index, Indices, Intrinsic, IntrinsicOp, Side, Uniformity,
 };
 pub use label::{BlockLabel, Label, Labels, Stem};
+pub use location::{SystemValue, VariableLocation};
 pub use mode::Mode;
 pub use module::{Declaration, Module};
 pub use replace::Replacements;
 pub use signature::Signature;
 pub use span::Span;
 pub use swizzle::Swizzle;
-pub use tex::Tex;
+pub use tex::{Tex, TexOp, TexRole};
 pub use types::{Length, Type};
 pub use variable::{Var, Variable};
 

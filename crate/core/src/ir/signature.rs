@@ -16,11 +16,13 @@ const ENTRY_POINT: &str = "(entrypoint)";
 
 impl Signature {
     pub fn new(parameter_count: usize) -> Self {
-        Self::parse(&format!("({parameter_count} params)"))
+        let text = format!("({parameter_count} params)");
+        Self { parameter_count: Some(parameter_count), is_entry_point: false, text }
     }
 
     pub fn entry_point(parameter_count: usize) -> Self {
-        Self::parse(&format!("({parameter_count} params) {ENTRY_POINT}"))
+        let text = format!("({parameter_count} params) {ENTRY_POINT}");
+        Self { parameter_count: Some(parameter_count), is_entry_point: true, text }
     }
 
     pub fn parse(text: &str) -> Self {

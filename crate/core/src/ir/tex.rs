@@ -1,25 +1,152 @@
-//! Texture instructions. No pass or machine looks inside one, so it keeps Mesa's own words.
+//! Texture instructions. To the passes and the machines one is an opaque function of its operands.
+//! All that is asked of it is which of those, and whether its result, are floats.
+
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::spelling::spelled_enum;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tex {
-    /// With its type prefix: `(float32)txl`.
-    pub name: String,
-    /// What each operand is for: `coord`, `lod`.
-    pub roles: Vec<String>,
+    /// `None` for one that we do not know.
+    op: Option<TexOp>,
+    gives_floats: bool,
+    /// With its type, as in `(float32)txl`, so that a dump prints as it came.
+    name: String,
+    /// One for each operand.
+    pub roles: Vec<TexRole>,
     /// The items that name no value: `0 (texture)`, `2D`.
     pub details: Vec<String>,
 }
 
+spelled_enum! {
+    /// What a texture instruction does, by Mesa's names.
+    TexOp {
+        Sample = "tex",
+        SampleWithBias = "txb",
+        SampleAtLod = "txl",
+        SampleWithGradients = "txd",
+        Fetch = "txf",
+        FetchSample = "txf_ms",
+        FetchSampleOfFramebuffer = "txf_ms_fb",
+        FetchSampleMap = "txf_ms_mcs",
+        FetchSampleMapIntel = "txf_ms_mcs_intel",
+        Gather = "tg4",
+        Size = "txs",
+        Lod = "lod",
+        LevelCount = "query_levels",
+        SampleCount = "texture_samples",
+    }
+}
+
+/// What an operand is for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TexRole {
+    Texture,
+    Sampler,
+    Coordinate,
+    /// Its last component divides the others.
+    ProjectiveCoordinate,
+    Comparator,
+    Component,
+    Bias,
+    Lod,
+    MinLod,
+    Ddx,
+    Ddy,
+    Offset,
+    Offsets,
+    SampleIndex,
+    /// One that we know nothing about, such as `backend1`.
+    Other(Box<str>),
+}
+
+const ROLE_NAMES: [(TexRole, &str); 14] = [
+    (TexRole::Texture, "texture_deref"),
+    (TexRole::Sampler, "sampler_deref"),
+    (TexRole::Coordinate, "coord"),
+    (TexRole::ProjectiveCoordinate, "projective_coord"),
+    (TexRole::Comparator, "comparator"),
+    (TexRole::Component, "component"),
+    (TexRole::Bias, "bias"),
+    (TexRole::Lod, "lod"),
+    (TexRole::MinLod, "min_lod"),
+    (TexRole::Ddx, "ddx"),
+    (TexRole::Ddy, "ddy"),
+    (TexRole::Offset, "offset"),
+    (TexRole::Offsets, "offsets"),
+    (TexRole::SampleIndex, "ms_index"),
+];
+
 impl Tex {
+    /// It does not say what type its result has.
+    pub fn new(op: TexOp, roles: Vec<TexRole>) -> Self {
+        let name = op.name().into();
+        Self { op: Some(op), gives_floats: false, name, roles, details: Vec::new() }
+    }
+
+    /// From the two parts of a name such as `(float32)txl`. It has no operands yet.
+    pub fn parse(result_type: Option<&str>, op: &str) -> Self {
+        let name = match result_type {
+            Some(ty) => format!("({ty}){op}"),
+            None => op.into(),
+        };
+        Self {
+            op: TexOp::named(op),
+            gives_floats: result_type.is_some_and(|ty| ty.contains("float")),
+            name,
+            roles: Vec::new(),
+            details: Vec::new(),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn gives_floats(&self) -> bool {
-        self.name.contains("float")
+        self.gives_floats
     }
 
     pub fn reads_floats(&self, operand: usize) -> bool {
-        let counts_in_texels = self.name.contains("txf") || self.name.contains("txs");
-        !counts_in_texels
-            && matches!(&*self.roles[operand], "coord" | "lod" | "bias" | "comparator")
+        use TexRole::{Bias, Comparator, Coordinate, Lod, ProjectiveCoordinate};
+        if self.op.is_some_and(TexOp::counts_in_texels) {
+            return false;
+        }
+        matches!(self.roles[operand], Coordinate | ProjectiveCoordinate | Lod | Bias | Comparator)
+    }
+}
+
+impl TexOp {
+    fn counts_in_texels(self) -> bool {
+        matches!(
+            self,
+            Self::Fetch
+                | Self::FetchSample
+                | Self::FetchSampleOfFramebuffer
+                | Self::FetchSampleMap
+                | Self::FetchSampleMapIntel
+                | Self::Size
+        )
+    }
+}
+
+impl TexRole {
+    pub fn parse(text: &str) -> Self {
+        match ROLE_NAMES.iter().find(|(_, name)| *name == text) {
+            Some((role, _)) => role.clone(),
+            None => Self::Other(text.into()),
+        }
+    }
+}
+
+impl fmt::Display for TexRole {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Self::Other(name) = self {
+            return f.write_str(name);
+        }
+        let (_, name) = ROLE_NAMES.iter().find(|(role, _)| role == self).ok_or(fmt::Error)?;
+        f.write_str(name)
     }
 }

@@ -16,7 +16,7 @@ pub(super) struct Buffers<'a> {
 
 /// Of one component.
 #[derive(Clone, Copy)]
-pub(super) struct Address {
+pub(super) struct ByteAddress {
     pub space: Space,
     pub byte: u64,
     pub bits: u8,
@@ -54,7 +54,7 @@ impl<'a> Buffers<'a> {
         }
     }
 
-    pub fn load(&mut self, address: Address, lane: usize, oracle: &mut Oracle) -> Cell {
+    pub fn load(&mut self, address: ByteAddress, lane: usize, oracle: &mut Oracle) -> Cell {
         let mut bits = 0;
         for at in (0..address.length()).rev() {
             let byte = address.byte.wrapping_add(at);
@@ -69,7 +69,7 @@ impl<'a> Buffers<'a> {
 
     pub fn store(
         &mut self,
-        address: Address,
+        address: ByteAddress,
         cell: Cell,
         site: Site,
         order: u64,
@@ -86,7 +86,7 @@ impl<'a> Buffers<'a> {
     }
 
     /// One of the words that an access to `address` touches. `None` past the end of a given buffer.
-    fn word(&mut self, address: Address, index: u64, oracle: &mut Oracle) -> Option<&mut Word> {
+    fn word(&mut self, address: ByteAddress, index: u64, oracle: &mut Oracle) -> Option<&mut Word> {
         let vacancy = match self.words.entry((address.space, index)) {
             Entry::Occupied(known) => return Some(known.into_mut()),
             Entry::Vacant(vacancy) => vacancy,
@@ -106,7 +106,7 @@ impl<'a> Buffers<'a> {
 
     pub fn report(&self, outcome: &mut Outcome) {
         for (&(space, index), word) in &self.words {
-            outcome.lanes_talked |= word.sharing.lanes_talked();
+            outcome.lanes_interact |= word.sharing.lanes_interact();
             if let Space::Storage(buffer) = space {
                 outcome.touched_words.insert(BufferWord { buffer, index }, word.initial);
             }
@@ -119,7 +119,7 @@ impl<'a> Buffers<'a> {
     }
 }
 
-impl Address {
+impl ByteAddress {
     /// In bytes. A boolean takes a word.
     fn length(self) -> u64 {
         if self.bits == 1 { 4 } else { u64::from(self.bits / 8) }
@@ -149,7 +149,7 @@ impl Word {
 }
 
 /// Makes the component that is being touched a suitable value, whatever its size.
-fn seeded_word(address: Address, index: u64, oracle: &mut Oracle) -> u32 {
+fn seeded_word(address: ByteAddress, index: u64, oracle: &mut Oracle) -> u32 {
     let space_key = match address.space {
         Space::Storage(buffer) => mix(1, buffer),
         Space::Uniform(buffer) => mix(2, buffer),

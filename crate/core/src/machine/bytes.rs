@@ -3,8 +3,8 @@
 //! A load from an undefined address gives an undefined value. A store to one stops the run.
 
 use super::action::{ByteAccess, Memory, OutputAccess};
-use super::buffers::Address;
-use super::plan::{Slot, has_component, written_components};
+use super::buffers::ByteAddress;
+use super::plan::{ValuePlan, has_component, written_components};
 use super::registers::Cells;
 use super::wave::{Wave, defined};
 use super::{Location, Observation, Site, Space, Stop};
@@ -16,16 +16,16 @@ impl Wave<'_> {
         &mut self,
         inst: &Inst,
         access: ByteAccess,
-        slot: &Slot,
+        planned: &ValuePlan,
         lane: usize,
     ) -> Cells {
         let mut cells = Cells::new();
-        let Some(first) = self.address(access, &inst.operands, slot.size.bits, lane) else {
+        let Some(first) = self.address(access, &inst.operands, planned.size.bits, lane) else {
             return cells;
         };
-        for at in 0..slot.size.width {
+        for at in 0..planned.size.width {
             let address =
-                Address { is_float: has_component(slot.floats, at), ..first.advanced(at) };
+                ByteAddress { is_float: has_component(planned.floats, at), ..first.advanced(at) };
             cells.push(self.world.buffers.load(address, self.first_lane + lane, self.world.oracle));
         }
         cells
@@ -107,7 +107,7 @@ impl Wave<'_> {
         operands: &[Operand],
         bits: u8,
         lane: usize,
-    ) -> Option<Address> {
+    ) -> Option<ByteAddress> {
         let space = match access.memory {
             Memory::Storage => Space::Storage(self.read_as_number(&operands[0], lane)?),
             Memory::Uniform => Space::Uniform(self.read_as_number(&operands[0], lane)?),
@@ -116,6 +116,6 @@ impl Wave<'_> {
         };
         let offset = self.read(operands.last()?, 0, lane)?;
         let byte = (offset << access.shift).wrapping_add(access.base);
-        Some(Address { space, byte, bits, is_float: false })
+        Some(ByteAddress { space, byte, bits, is_float: false })
     }
 }

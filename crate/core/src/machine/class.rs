@@ -1,6 +1,6 @@
 //! How the machines treat a variable: who shares it, what it starts with, and who observes it.
 
-use crate::ir::{Intrinsic, Mode, Variable};
+use crate::ir::{Mode, SystemValue, Variable, VariableLocation};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Class {
@@ -13,17 +13,9 @@ pub(super) enum Class {
     Storage,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum SystemValue {
-    /// In the first component. All lanes are in one row of one workgroup.
-    Lane,
-    Zero,
-    LaneCount,
-}
-
 impl Class {
     pub fn of_variable(variable: &Variable) -> Self {
-        match SystemValue::held_by(variable) {
+        match variable.location.as_ref().and_then(VariableLocation::system_value) {
             Some(value) => Self::System(value),
             None => Self::of_mode(&variable.mode),
         }
@@ -45,33 +37,5 @@ impl Class {
 
     pub fn is_observed(self) -> bool {
         matches!(self, Self::Output | Self::Storage)
-    }
-}
-
-impl SystemValue {
-    pub fn loaded_by(load: Intrinsic) -> Option<Self> {
-        use Intrinsic::*;
-        match load {
-            LoadLocalInvocationIndex
-            | LoadLocalInvocationId
-            | LoadGlobalInvocationId
-            | LoadGlobalInvocationIndex
-            | LoadSubgroupInvocation => Some(Self::Lane),
-            LoadWorkgroupId
-            | LoadWorkgroupIdZeroBase
-            | LoadBaseWorkgroupId
-            | LoadBaseGlobalInvocationId
-            | LoadSubgroupId => Some(Self::Zero),
-            LoadSubgroupSize => Some(Self::LaneCount),
-            _ => None,
-        }
-    }
-
-    /// A variable at `(SYSTEM_VALUE_WORK_GROUP_ID)` holds what `@load_workgroup_id` gives.
-    fn held_by(variable: &Variable) -> Option<Self> {
-        let location = variable.location.as_deref()?.strip_prefix("(SYSTEM_VALUE_")?;
-        let name = location.split([',', ')']).next()?;
-        let name = name.to_lowercase().replace("work_group", "workgroup");
-        Self::loaded_by(Intrinsic::named(&format!("load_{name}"))?)
     }
 }

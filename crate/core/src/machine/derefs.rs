@@ -2,7 +2,7 @@
 //!
 //! A load from an undefined address gives an undefined value. A store to one stops the run.
 
-use super::action::Action;
+use super::action::DerefAction;
 use super::class::Class;
 use super::oracle::mix;
 use super::plan::{has_component, written_components};
@@ -15,14 +15,19 @@ use crate::ir::{DerefStep, Id, Inst, Local, Operand, Scalar, Size, Var};
 use crate::opcode::Cell;
 
 impl Wave<'_> {
-    pub(super) fn deref(&mut self, inst: &Inst, action: Action, lane: usize) -> Option<Pointer> {
+    pub(super) fn deref(
+        &mut self,
+        inst: &Inst,
+        action: DerefAction,
+        lane: usize,
+    ) -> Option<Pointer> {
         match action {
-            Action::Variable(Var::Global(index), class) => {
+            DerefAction::Variable(Var::Global(index), class) => {
                 Some(self.global(index, class, lane).into())
             }
-            Action::Variable(Var::Local(local), _) => Some(self.local(local, lane).into()),
-            Action::Cast(class) => self.pointer(&inst.operands[0], class, lane),
-            _ => self.step_down(inst, action, lane),
+            DerefAction::Variable(Var::Local(local), _) => Some(self.local(local, lane).into()),
+            DerefAction::Cast(class) => self.pointer(&inst.operands[0], class, lane),
+            DerefAction::Element | DerefAction::Component => self.step_down(inst, action, lane),
         }
     }
 
@@ -127,10 +132,10 @@ impl Wave<'_> {
     }
 
     /// From the first operand to one of its fields, elements or components.
-    fn step_down(&mut self, inst: &Inst, action: Action, lane: usize) -> Option<Pointer> {
+    fn step_down(&mut self, inst: &Inst, action: DerefAction, lane: usize) -> Option<Pointer> {
         let parent = self.pointer(&inst.operands[0], Class::Storage, lane)?;
         let index = inst.operands.get(1).and_then(|index| self.read(index, 0, lane));
-        if matches!(action, Action::Component) && index? < Pointer::COMPONENTS {
+        if matches!(action, DerefAction::Component) && index? < Pointer::COMPONENTS {
             return Some(Pointer { component: index? as u8, ..parent });
         }
         let variables = &mut self.world.variables;

@@ -6,14 +6,14 @@
 use smallvec::SmallVec;
 
 use super::lane_set::LaneSet;
-use super::plan::Plan;
+use super::plan::FunctionPlan;
 use super::registers::{Registers, Window};
 use super::variables::Node;
 use crate::analysis::Cfg;
 use crate::ir::{Block, Function, Value};
 use crate::opcode::Cell;
 
-pub(super) struct Frame<'a> {
+pub(super) struct CallFrame<'a> {
     /// Its index in the module.
     pub function: usize,
     pub func: &'a Function,
@@ -45,12 +45,12 @@ struct Waiting {
 
 const DONE: usize = usize::MAX;
 
-impl<'a> Frame<'a> {
+impl<'a> CallFrame<'a> {
     /// All lanes wait at the entry.
     pub fn new(
         function: usize,
         func: &'a Function,
-        plan: &'a Plan,
+        plan: &'a FunctionPlan,
         registers: &mut Registers,
     ) -> Self {
         let width = registers.lanes();
@@ -119,11 +119,11 @@ impl<'a> Frame<'a> {
     pub fn write_phis(&self, phis: &[Value], lane: usize, registers: &mut Registers) {
         let mut sources = self.lanes[lane].phi_sources.iter();
         for &phi in phis {
-            let slot = &self.window.plan.slots[phi];
-            for (at, &cell) in (0..slot.size.width).zip(&mut sources) {
+            let planned = &self.window.plan.values[phi];
+            for (at, &cell) in (0..planned.size.width).zip(&mut sources) {
                 // In a wave, a source that is undefined is never moved into the phi's register.
                 if cell.is_some() || registers.lanes() == 1 {
-                    registers.write(self.window, slot, at, lane, cell);
+                    registers.write(self.window, planned, at, lane, cell);
                 }
             }
         }

@@ -3,8 +3,9 @@
 //! They are one interpreter ([`wave`]): the lane machine runs each lane as a wave of its own, one
 //! after another. What cannot be computed still runs, as an opaque operation ([`oracle`]).
 //!
-//! Before a run, each function gets a [`plan`], which gives each instruction an [`action`]. A wave
-//! keeps its values in [`registers`], and its [`effects`] go to the [`world`] that all lanes share.
+//! Before a run, each function gets a [`plan`], which gives each instruction an [`action`], and
+//! [`execute`] hands each action to the file for its kind: [`derefs`], [`bytes`], [`opaque`] or
+//! [`checked`]. A wave keeps its values in [`registers`], and all lanes share one [`world`].
 
 mod action;
 mod arguments;
@@ -12,41 +13,38 @@ mod buffers;
 mod bytes;
 mod checked;
 mod class;
-mod contact;
 mod derefs;
-mod effects;
+mod execute;
 mod frame;
-mod heap;
 mod inputs;
+mod interface;
 mod lane_set;
 mod opaque;
 mod oracle;
 mod outcome;
 mod plan;
-mod printing;
 mod registers;
+mod run_error;
 mod sharing;
 mod source;
-mod strict;
-mod trace;
 mod variables;
 mod wave;
 mod world;
 
-use std::fmt;
-use std::io::Write;
-
-pub(crate) use contact::outside_contact;
 pub use inputs::Inputs;
+pub use interface::Interface;
+pub(crate) use interface::interfaces_of;
 pub use oracle::Oracle;
 pub use outcome::{
     BufferWord, Location, NUMBERED_BUFFERS, Observation, Outcome, Site, Space, Stop, TraceEntry,
-    Watched,
+    TracedOperand, Watched,
 };
+pub use run_error::{ArgumentKind, RunError};
+pub use world::LineHandler;
 
 use crate::ir::Module;
 use crate::limits;
-use plan::Plan;
+use plan::FunctionPlan;
 use wave::Wave;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -79,7 +77,7 @@ pub enum Strictness {
 pub struct Runner<'a> {
     pub module: &'a Module,
     machine: Machine,
-    plans: Vec<Plan>,
+    plans: Vec<FunctionPlan>,
     /// The function whose paths and values are kept.
     pub watched: Option<usize>,
     pub strictness: Strictness,
@@ -90,7 +88,8 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(module: &'a Module, machine: Machine) -> Self {
         let machine = if machine.refusal(module).is_some() { Machine::Lane } else { machine };
-        let plans = module.functions.iter().map(|func| Plan::new(module, func, machine)).collect();
+        let plans =
+            module.functions.iter().map(|func| FunctionPlan::new(module, func, machine)).collect();
         Self {
             module,
             machine,
@@ -106,13 +105,13 @@ impl<'a> Runner<'a> {
         self.run_lanes(inputs, oracle, fuel, None)
     }
 
-    /// What the program prints goes to `output` at once, and is not kept in the outcome.
+    /// Each line that the program prints goes to `output` at once, and is not kept in the outcome.
     pub fn stream(
         &self,
         inputs: &Inputs,
         oracle: &mut Oracle,
         fuel: u64,
-        output: &mut dyn Write,
+        output: &mut LineHandler,
     ) -> Outcome {
         self.run_lanes(inputs, oracle, fuel, Some(output))
     }
@@ -122,7 +121,7 @@ impl<'a> Runner<'a> {
         inputs: &'r Inputs,
         oracle: &'r mut Oracle,
         fuel: u64,
-        output: Option<&'r mut dyn Write>,
+        output: Option<&'r mut LineHandler<'r>>,
     ) -> Outcome {
         let width = match self.machine {
             Machine::Lane => 1,
@@ -143,15 +142,5 @@ impl Machine {
     pub fn refusal(self, module: &Module) -> Option<Refusal> {
         let has_gotos = module.functions.iter().any(|func| !func.is_structured());
         if self == Self::Wave && has_gotos { Some(Refusal::HasGotos) } else { None }
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::HasGotos => {
-                "the wave machine needs structured control flow: run lower_goto_ifs first"
-            }
-        })
     }
 }

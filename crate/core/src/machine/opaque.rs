@@ -1,76 +1,93 @@
-//! What is known of an operation that the machines cannot compute.
+//! Runs opaque operations. Their effects go to the lane's trace, and the oracle gives their results.
 
-use super::oracle::key_of;
-use crate::ir::{Effect, Function, Inst, IntrinsicOp, Op, Uniformity};
+use super::action::Opaque;
+use super::oracle::mix;
+use super::plan::{ValuePlan, has_component};
+use super::registers::Cells;
+use super::wave::Wave;
+use super::{Site, TraceEntry, TracedOperand};
+use crate::ir::Operand;
 
-#[derive(Clone, Copy)]
-pub(super) struct Opaque {
-    /// Stands for its [`operation_name`].
-    pub key: u64,
-    pub first_component: u8,
-    pub has_effect: bool,
-    pub differs_by_lane: bool,
-    pub involves_other_lanes: bool,
-    /// Each component of the result depends on the same component of each operand.
-    pub is_componentwise: bool,
-}
-
-/// How the indices start that do not say which thing an intrinsic reads or does.
-const HINTS: [&str; 10] = [
-    "access",
-    "align_",
-    "range",
-    "component=",
-    "xfb",
-    "arg_upper_bound",
-    "no_",
-    "divergent",
-    "io ",
-    "wrmask",
-];
-
-impl Opaque {
-    pub fn of(func: &Function, inst: &Inst) -> Self {
-        let mut opaque = Self {
-            key: key_of(&operation_name(inst)),
-            first_component: 0,
-            has_effect: inst.effect() == Effect::Writes,
-            differs_by_lane: false,
-            involves_other_lanes: false,
-            is_componentwise: matches!(inst.op, Op::UnknownAlu(_)) && has_one_width(func, inst),
-        };
-        if let Some(intrinsic) = inst.as_intrinsic() {
-            opaque.first_component = intrinsic.indices().component();
-            opaque.differs_by_lane = intrinsic.uniformity() == Uniformity::Divergent;
-            opaque.involves_other_lanes = intrinsic.is_cross_lane();
+impl Wave<'_> {
+    pub(super) fn opaque(
+        &mut self,
+        operands: &[Operand],
+        planned: &ValuePlan,
+        opaque: Opaque,
+        site: Site,
+    ) -> Cells {
+        self.world.outcome.lanes_interact |= opaque.involves_other_lanes;
+        let mut key = opaque.key;
+        if opaque.differs_by_lane {
+            key = mix(key, site.lane as u64);
         }
-        opaque
-    }
-}
-
-fn has_one_width(func: &Function, inst: &Inst) -> bool {
-    inst.operands.iter().all(|&operand| func.operand_size(operand).width == inst.size.width)
-}
-
-/// An operation's name, with the indices that say which thing it reads or does.
-pub(super) fn operation_name(inst: &Inst) -> String {
-    match &inst.op {
-        Op::Intrinsic(intrinsic) => intrinsic_name(intrinsic),
-        Op::Tex(tex) => {
-            format!("{} ({}) {}", tex.name, tex.roles.join(", "), tex.details.join(", "))
+        if opaque.has_effect {
+            self.trace(opaque.key, operands, site);
+            key = mix(key, self.world.outcome.traces[site.lane].len() as u64);
         }
-        Op::UnknownAlu(name) => name.trim_end_matches('!').to_string(),
-        Op::Call(callee) => format!("call {callee}"),
-        _ => String::new(),
-    }
-}
+        // An effect's operands are in the trace. A vote must give all lanes one answer.
+        let is_vote = opaque.involves_other_lanes && !opaque.differs_by_lane;
+        let deciding = if opaque.has_effect || is_vote { &[] } else { operands };
 
-fn intrinsic_name(intrinsic: &IntrinsicOp) -> String {
-    let mut meaningful = Vec::new();
-    for (_, index) in intrinsic.indices().stated(0) {
-        if !HINTS.iter().any(|hint| index.starts_with(hint)) {
-            meaningful.push(index);
+        let lane = self.lane_of(site);
+        let whole_key = self.mix_operands(key, deciding, lane);
+        let mut cells = Cells::new();
+        for at in 0..planned.size.width {
+            let component_key = if opaque.is_componentwise {
+                self.mix_component(key, deciding, at, lane)
+            } else {
+                whole_key.map(|key| mix(key, (opaque.first_component + at).into()))
+            };
+            let Some(key) = component_key else {
+                cells.push(None);
+                continue;
+            };
+            let is_float = has_component(planned.floats, at);
+            cells.push(Some(self.world.oracle.value(key, planned.size.bits, is_float)));
+        }
+        cells
+    }
+
+    pub(super) fn trace(&mut self, key: u64, operands: &[Operand], site: Site) {
+        let mut traced = Vec::new();
+        for operand in operands {
+            for at in 0..self.size_of(operand).width {
+                traced.push(self.read_portable(operand, at, self.lane_of(site)));
+            }
+        }
+        self.world.add_to_trace(TraceEntry { key, operands: traced, site });
+    }
+
+    /// `None` if any component of an operand is undefined.
+    fn mix_operands(&self, mut key: u64, operands: &[Operand], lane: usize) -> Option<u64> {
+        for operand in operands {
+            for at in 0..self.size_of(operand).width {
+                key = mix(key, self.read_portable(operand, at, lane).cell?);
+            }
+        }
+        Some(key)
+    }
+
+    fn mix_component(
+        &self,
+        mut key: u64,
+        operands: &[Operand],
+        at: u8,
+        lane: usize,
+    ) -> Option<u64> {
+        for operand in operands {
+            key = mix(key, self.read_portable(operand, at, lane).cell?);
+        }
+        Some(key)
+    }
+
+    /// A pointer counts as the path that it stands for, which is the same in another module.
+    fn read_portable(&self, operand: &Operand, at: u8, lane: usize) -> TracedOperand {
+        let cell = self.read(operand, at, lane);
+        let variables = &self.world.variables;
+        match cell.and_then(|bits| variables.pointer(bits)) {
+            Some(pointer) => TracedOperand { cell: Some(variables.key(pointer)), size: 64 },
+            None => TracedOperand { cell, size: self.frame.func[operand.value].size.bits },
         }
     }
-    format!("@{} {}", intrinsic.name(), meaningful.join(", ")).trim_end().to_owned()
 }

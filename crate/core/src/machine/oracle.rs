@@ -14,16 +14,16 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    /// Seeds take turns: most give small counts, so that loops end; some add negative numbers; and
-    /// the last of each turn gives any bits at all.
-    pub const TURN: u64 = 8;
+    /// The kinds of number repeat with the seed: most seeds give small counts, so that loops end;
+    /// some add negative numbers; and the last of each period gives any bits at all.
+    pub const SEED_PERIOD: u64 = 8;
 
     pub fn new(seed: u64) -> Self {
         Self { seed, answers: FxHashMap::default() }
     }
 
-    pub fn is_wild(seed: u64) -> bool {
-        seed % Self::TURN == Self::TURN - 1
+    pub fn gives_any_bits(seed: u64) -> bool {
+        seed % Self::SEED_PERIOD == Self::SEED_PERIOD - 1
     }
 
     pub(super) fn answer_count(&self) -> usize {
@@ -65,7 +65,7 @@ impl Oracle {
     }
 
     fn integer_from(&self, random: u64) -> u64 {
-        match self.seed % Self::TURN {
+        match self.seed % Self::SEED_PERIOD {
             0 | 3 => random % 14,
             1 => random % 8,
             2 => random % 4,

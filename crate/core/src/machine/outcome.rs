@@ -1,8 +1,8 @@
 //! What a run leaves behind.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
+use super::run_error::RunError;
 use crate::ir::{Block, Size, Table, Value};
 use crate::opcode::Cell;
 
@@ -20,7 +20,7 @@ pub struct Outcome {
     /// By function.
     pub reached: Vec<Table<Block, bool>>,
     /// One lane wrote what another touched, or an operation involved other lanes.
-    pub lanes_talked: bool,
+    pub lanes_interact: bool,
     pub steps: u64,
     pub watched: Vec<Watched>,
 }
@@ -33,7 +33,9 @@ pub enum Stop {
     OutOfStack,
     /// A branch or an address depended on an undefined value, so anything may follow.
     Undefined(Site),
-    Error(Site, String),
+    Error(Site, RunError),
+    /// Whoever takes the printed lines asked for no more.
+    Interrupted,
 }
 
 /// An instruction, as one lane runs it.
@@ -97,8 +99,16 @@ pub struct Observation {
 pub struct TraceEntry {
     /// Stands for the operation's name and indices.
     pub key: u64,
-    pub operands: Vec<Cell>,
+    pub operands: Vec<TracedOperand>,
     pub site: Site,
+}
+
+/// One component of an operand of a side effect.
+#[derive(Clone, Copy, Debug)]
+pub struct TracedOperand {
+    pub cell: Cell,
+    /// In bits.
+    pub size: u8,
 }
 
 /// One lane's view of the watched function.
@@ -113,24 +123,5 @@ impl Observation {
     pub(super) fn new(cell: Cell, size: u8, initial: Cell, writer: Site, order: u64) -> Self {
         let defined = if cell.is_some() { Size { bits: size, width: 1 }.mask() } else { 0 };
         Self { bits: cell.unwrap_or(0) & defined, defined, size, initial, writer, order }
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Word(Space::Storage(index @ ..NUMBERED_BUFFERS), word) => {
-                write!(f, "word {word} of buffer {index}")
-            }
-            Self::Word(Space::Storage(_), word) => {
-                write!(f, "word {word} of a buffer behind a descriptor")
-            }
-            Self::Word(_, word) => write!(f, "global memory at {:#x}", word.wrapping_mul(4)),
-            Self::Output { slot, component, .. } => {
-                write!(f, "component {component} of output {slot}")
-            }
-            Self::Variable { path, component: 0, .. } => f.write_str(path),
-            Self::Variable { path, component, .. } => write!(f, "component {component} of {path}"),
-        }
     }
 }

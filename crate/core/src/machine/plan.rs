@@ -5,16 +5,16 @@ use super::action::Action;
 use crate::analysis::{Cfg, Divergence, float_components};
 use crate::ir::{Function, Module, Size, Table, Value};
 
-pub(super) struct Plan {
+pub(super) struct FunctionPlan {
     pub cfg: Cfg,
-    pub slots: Table<Value, Slot>,
+    pub values: Table<Value, ValuePlan>,
     /// The components of all values, which one lane of one call must hold.
     pub cell_count: usize,
 }
 
 /// How one value is computed and held.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Slot {
+pub(super) struct ValuePlan {
     /// Where the value's components start among a frame's cells.
     pub offset: u32,
     /// No components for a value that is in no block.
@@ -27,7 +27,7 @@ pub(super) struct Slot {
     pub action: Action,
 }
 
-impl Plan {
+impl FunctionPlan {
     pub fn new(module: &Module, func: &Function, machine: Machine) -> Self {
         let cfg = Cfg::new(func);
         let floats = float_components(func);
@@ -36,11 +36,11 @@ impl Plan {
             Machine::Wave => Some(Divergence::new(func, &cfg)),
         };
 
-        let mut slots = func.insts.side_table(Slot::default());
+        let mut values = func.insts.side_table(ValuePlan::default());
         let mut cell_count = 0;
         for (_, value) in func.placed() {
             let inst = &func[value];
-            slots[value] = Slot {
+            values[value] = ValuePlan {
                 offset: cell_count as u32,
                 size: inst.size,
                 operand_bits: func.operand_bits(inst),
@@ -51,16 +51,16 @@ impl Plan {
             };
             cell_count += usize::from(inst.size.width);
         }
-        mark_phi_sources(func, &mut slots);
-        Self { cfg, slots, cell_count }
+        mark_phi_sources(func, &mut values);
+        Self { cfg, values, cell_count }
     }
 }
 
-fn mark_phi_sources(func: &Function, slots: &mut Table<Value, Slot>) {
+fn mark_phi_sources(func: &Function, values: &mut Table<Value, ValuePlan>) {
     for &block in &func.layout {
         for &phi in func.phis(block) {
             for source in &func[phi].operands {
-                slots[source.value].feeds_phi = true;
+                values[source.value].feeds_phi = true;
             }
         }
     }

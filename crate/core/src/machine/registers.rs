@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::lane_set::LaneSet;
-use super::plan::{Plan, Slot};
+use super::plan::{FunctionPlan, ValuePlan};
 use crate::ir::Operand;
 use crate::opcode::Cell;
 
@@ -22,7 +22,7 @@ pub(super) struct Registers {
 /// The registers of one call.
 #[derive(Clone, Copy)]
 pub(super) struct Window<'a> {
-    pub plan: &'a Plan,
+    pub plan: &'a FunctionPlan,
     base: usize,
 }
 
@@ -40,7 +40,7 @@ impl Registers {
     }
 
     /// All its values start undefined.
-    pub fn open<'a>(&mut self, plan: &'a Plan) -> Window<'a> {
+    pub fn open<'a>(&mut self, plan: &'a FunctionPlan) -> Window<'a> {
         let base = self.cells.len();
         self.cells.resize(base + plan.cell_count * self.lanes, None);
         Window { plan, base }
@@ -51,17 +51,17 @@ impl Registers {
     }
 
     pub fn read(&self, window: Window, operand: &Operand, at: u8, lane: usize) -> Cell {
-        let slot = &window.plan.slots[operand.value];
+        let planned = &window.plan.values[operand.value];
         let component = operand.swizzle.get(at);
-        if component >= slot.size.width {
+        if component >= planned.size.width {
             return None;
         }
-        self.cells[self.index(window, slot, component) + lane]
+        self.cells[self.index(window, planned, component) + lane]
     }
 
-    pub fn write(&mut self, window: Window, slot: &Slot, at: u8, lane: usize, cell: Cell) {
-        let first = self.index(window, slot, at);
-        if slot.is_divergent {
+    pub fn write(&mut self, window: Window, planned: &ValuePlan, at: u8, lane: usize, cell: Cell) {
+        let first = self.index(window, planned, at);
+        if planned.is_divergent {
             self.cells[first + lane] = cell;
         } else {
             self.cells[first..first + self.lanes].fill(cell);
@@ -69,20 +69,25 @@ impl Registers {
     }
 
     /// Ends an instruction that the `active` lanes have run.
-    pub fn clear_idle_lanes_of_mask(&mut self, window: Window, slot: &Slot, active: LaneSet) {
-        let is_mask = self.lanes > 1 && slot.is_divergent && slot.size.bits == 1;
+    pub fn clear_idle_lanes_of_mask(
+        &mut self,
+        window: Window,
+        planned: &ValuePlan,
+        active: LaneSet,
+    ) {
+        let is_mask = self.lanes > 1 && planned.is_divergent && planned.size.bits == 1;
         if !is_mask {
             return;
         }
         for lane in (0..self.lanes).filter(|&lane| !active.contains(lane)) {
-            for at in 0..slot.size.width {
-                self.write(window, slot, at, lane, Some(0));
+            for at in 0..planned.size.width {
+                self.write(window, planned, at, lane, Some(0));
             }
         }
     }
 
     /// Of the component's cell for the first lane.
-    fn index(&self, window: Window, slot: &Slot, component: u8) -> usize {
-        window.base + (slot.offset as usize + usize::from(component)) * self.lanes
+    fn index(&self, window: Window, planned: &ValuePlan, component: u8) -> usize {
+        window.base + (planned.offset as usize + usize::from(component)) * self.lanes
     }
 }

@@ -1,4 +1,4 @@
-//! Whether lanes have talked to each other through a location.
+//! Whether lanes interact through a location.
 
 use super::lane_set::LaneSet;
 
@@ -18,7 +18,7 @@ impl Sharing {
         self.is_written = true;
     }
 
-    pub fn lanes_talked(self) -> bool {
+    pub fn lanes_interact(self) -> bool {
         self.is_written && self.touched_by.size() > 1
     }
 }

@@ -4,16 +4,21 @@ use std::sync::Arc;
 
 use super::class::Class;
 use super::oracle::{Oracle, key_of, mix};
-use crate::ir::{Mode, Variable};
+use crate::ir::{Constant, Initializer, Mode, Variable};
 use crate::opcode::Cell;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
     Undefined,
     /// What the oracle gives for this key.
     Seeded(u64),
-    /// With the indices that lead to the part.
-    Initializer(&'a Variable, Vec<u64>),
+    Initialized {
+        initializer: &'a Initializer,
+        /// The part of it that belongs here.
+        constant: &'a Constant,
+        /// Stands for the fields and indices that lead here.
+        path: u64,
+    },
 }
 
 /// One step from a struct or an array down into it.
@@ -26,9 +31,8 @@ pub(super) enum Part {
 impl<'a> Source<'a> {
     /// `key` stands for the variable.
     pub fn of_variable(variable: &'a Variable, class: Class, key: u64, lane: usize) -> Self {
-        let is_set_outside = class == Class::Storage || variable.mode == Mode::Uniform;
-        if variable.initializer.is_some() && !is_set_outside {
-            return Self::Initializer(variable, Vec::new());
+        if let Some(initializer) = initializer_in_force(variable, class) {
+            return Self::initialized(initializer, initializer.constant(), 0);
         }
         match class {
             Class::Private | Class::Output => Self::Undefined,
@@ -37,27 +41,44 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// What cannot be followed is still defined, and the same wherever its text and path are.
+    fn initialized(initializer: &'a Initializer, constant: &'a Constant, path: u64) -> Self {
+        match constant {
+            Constant::Unknown => Self::Seeded(mix(key_of(initializer.text()), path)),
+            _ => Self::Initialized { initializer, constant, path },
+        }
+    }
+
     pub fn child(&self, part: &Part) -> Self {
-        match (self, part) {
-            (&Self::Seeded(key), _) => Self::Seeded(mix(key, part.key())),
-            (Self::Initializer(variable, path), &Part::Element(index)) => {
-                let mut longer_path = path.clone();
-                longer_path.push(index);
-                Self::Initializer(variable, longer_path)
-            }
-            _ => Self::Undefined,
+        match *self {
+            Self::Undefined => Self::Undefined,
+            Self::Seeded(key) => Self::Seeded(mix(key, part.key())),
+            Self::Initialized { initializer, constant, path } => match part.of(constant) {
+                Some(inner) => Self::initialized(initializer, inner, mix(path, part.key())),
+                None => Self::Undefined,
+            },
         }
     }
 
     pub fn cell(&self, component: u8, bits: u8, is_float: bool, oracle: &mut Oracle) -> Cell {
-        match self {
+        match *self {
             Self::Undefined => None,
-            Self::Seeded(key) => Some(oracle.value(mix(*key, component.into()), bits, is_float)),
-            Self::Initializer(variable, path) => {
-                variable.initial_value(path)?.get(usize::from(component)).copied()
-            }
+            Self::Seeded(key) => Some(oracle.value(mix(key, component.into()), bits, is_float)),
+            Self::Initialized { constant, .. } => match constant {
+                Constant::Vector(components) => components.get(usize::from(component)).copied(),
+                Constant::Zeroed => Some(0),
+                Constant::Array(_) | Constant::Filled(_) | Constant::Unknown => None,
+            },
         }
     }
+}
+
+/// `None` also where whoever runs the shader sets the variable.
+pub(super) fn initializer_in_force(variable: &Variable, class: Class) -> Option<&Initializer> {
+    if class == Class::Storage || variable.mode == Mode::Uniform {
+        return None;
+    }
+    variable.initializer.as_ref()
 }
 
 impl Part {
@@ -65,6 +86,15 @@ impl Part {
         match self {
             Self::Field(name) => key_of(name),
             Self::Element(index) => *index,
+        }
+    }
+
+    /// `None` if the constant has no such part.
+    fn of<'a>(&self, constant: &'a Constant) -> Option<&'a Constant> {
+        match (self, constant) {
+            (Self::Element(index), _) => constant.element(*index),
+            (Self::Field(_), Constant::Zeroed) => Some(constant),
+            (Self::Field(_), _) => None,
         }
     }
 }

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::class::{Class, SystemValue};
+use super::class::Class;
 use super::oracle::{key_of, mix};
 use super::sharing::Sharing;
 use super::source::{Part, Source};
 use super::{Location, Observation, Oracle, Outcome, Site};
-use crate::ir::{Table, Variable};
+use crate::ir::{SystemValue, Table, Variable, VariableLocation};
 use crate::opcode::Cell;
 
 crate::id!(Node);
@@ -186,7 +186,7 @@ impl<'a> Variables<'a> {
         if self.is_within(to, from) || self.is_within(from, to) {
             return;
         }
-        self.reset(to, self.nodes[from].source.clone());
+        self.reset(to, self.nodes[from].source);
         let mut worklist = vec![(to, from)];
         while let Some((to, from)) = worklist.pop() {
             let mut components = self.nodes[from].written.clone();
@@ -195,7 +195,7 @@ impl<'a> Variables<'a> {
                 written.order = order;
             }
             self.nodes[to].written = components;
-            self.nodes[to].source = self.nodes[from].source.clone();
+            self.nodes[to].source = self.nodes[from].source;
             for from_child in self.nodes[from].children.clone() {
                 let to_child = self.child(to, self.nodes[from_child].part.clone());
                 worklist.push((to_child, from_child));
@@ -240,7 +240,7 @@ impl<'a> Variables<'a> {
 
     pub fn report(&self, outcome: &mut Outcome, oracle: &mut Oracle) {
         for (node, data) in self.nodes.iter() {
-            outcome.lanes_talked |= !data.class.is_per_lane() && data.sharing.lanes_talked();
+            outcome.lanes_interact |= !data.class.is_per_lane() && data.sharing.lanes_interact();
             if data.class.is_observed() {
                 self.report_writes(node, outcome, oracle);
             }
@@ -313,6 +313,6 @@ pub(super) fn identity(variable: &Variable) -> String {
         Some((stem, number)) if number.bytes().all(|byte| byte.is_ascii_digit()) => stem,
         _ => &variable.name,
     };
-    let location = variable.location.as_deref().unwrap_or_default();
+    let location = variable.location.as_ref().map_or("", VariableLocation::text);
     format!("{} {name} {location}", variable.ty).trim_end().to_owned()
 }

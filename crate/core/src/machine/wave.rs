@@ -5,13 +5,12 @@
 use std::collections::BTreeMap;
 
 use super::action::Action;
-use super::frame::{Cursor, Frame};
+use super::frame::{CallFrame, Cursor};
 use super::lane_set::LaneSet;
-use super::plan::Slot;
 use super::registers::{Cells, Registers};
 use super::world::World;
 use super::{Inputs, Oracle, Runner, Site, Stop, Strictness, Watched};
-use crate::ir::{Block, Inst, Jump, Op, Operand, Size, Value};
+use crate::ir::{Block, Jump, Operand, Size, Value};
 use crate::limits;
 use crate::opcode::Cell;
 
@@ -21,8 +20,8 @@ pub(super) struct Wave<'a> {
     /// How many lanes run together.
     pub width: usize,
     pub first_lane: usize,
-    pub frame: Frame<'a>,
-    pub callers: Vec<Frame<'a>>,
+    pub frame: CallFrame<'a>,
+    pub callers: Vec<CallFrame<'a>>,
     pub registers: Registers,
     pub halted: LaneSet,
 }
@@ -117,61 +116,29 @@ impl<'a> Wave<'a> {
 
     /// To its end, or to a call.
     fn run_block(&mut self, cursor: Cursor) -> Result<(), Stop> {
-        let Frame { func, window, .. } = self.frame;
+        let CallFrame { func, window, .. } = self.frame;
         let block = cursor.block;
         let lane_count = cursor.active.size();
         for (index, &value) in func[block].insts.iter().enumerate().skip(cursor.index) {
-            let slot = &window.plan.slots[value];
+            let planned = &window.plan.values[value];
             let active = cursor.active.without(self.halted);
             self.world.outcome.steps += lane_count;
             if self.is_strict() {
                 for lane in active {
-                    self.check_operands(&func[value], slot, self.site(value, lane))?;
+                    self.check_operands(&func[value], planned, self.site(value, lane))?;
                 }
             }
-            if let Action::Call(callee) = slot.action {
+            if let Action::Call(callee) = planned.action {
                 self.frame.resume = Some(Cursor { block, index: index + 1, active });
                 return self.call(callee, value, active);
             }
             for lane in active {
-                self.execute(value, &func[value], slot, lane)?;
+                self.execute(&func[value], planned, self.site(value, lane))?;
             }
-            self.registers.clear_idle_lanes_of_mask(window, slot, active);
+            self.registers.clear_idle_lanes_of_mask(window, planned, active);
         }
         for lane in cursor.active.without(self.halted) {
             self.leave_block(block, lane)?;
-        }
-        Ok(())
-    }
-
-    fn execute(&mut self, value: Value, inst: &Inst, slot: &Slot, lane: usize) -> Result<(), Stop> {
-        let window = self.frame.window;
-        match &inst.op {
-            Op::Const(components) => {
-                for (&bits, at) in components.iter().zip(0..) {
-                    self.registers.write(window, slot, at, lane, Some(bits));
-                }
-            }
-            &Op::Alu(opcode, _) => {
-                let operands = &inst.operands[..];
-                for at in 0..slot.size.width {
-                    let read =
-                        |index: usize, at| self.registers.read(window, &operands[index], at, lane);
-                    let cell = opcode.evaluate(slot.size, slot.operand_bits, at, &read);
-                    self.registers.write(window, slot, at, lane, cell);
-                }
-            }
-            _ => {
-                let site = self.site(value, lane);
-                let cells = self.perform(inst, slot, site)?;
-                for at in 0..slot.size.width {
-                    let cell = cells.get(usize::from(at)).copied().flatten();
-                    self.registers.write(window, slot, at, lane, cell);
-                }
-                if self.is_strict() {
-                    self.check_result(inst, slot, site)?;
-                }
-            }
         }
         Ok(())
     }
@@ -213,16 +180,16 @@ impl<'a> Wave<'a> {
         self.keep_watched_values();
         self.pop_frame();
 
-        let Frame { func, window, resume, .. } = self.frame;
+        let CallFrame { func, window, resume, .. } = self.frame;
         if let Some(after_call) = resume
             && func[call].has_result()
         {
             let active = after_call.active.without(self.halted);
-            let slot = &window.plan.slots[call];
+            let planned = &window.plan.values[call];
             for lane in active {
-                self.execute(call, &func[call], slot, lane)?;
+                self.execute(&func[call], planned, self.site(call, lane))?;
             }
-            self.registers.clear_idle_lanes_of_mask(window, slot, active);
+            self.registers.clear_idle_lanes_of_mask(window, planned, active);
         }
         Ok(())
     }
@@ -263,7 +230,7 @@ impl<'a> Wave<'a> {
         values
     }
 
-    fn is_strict(&self) -> bool {
+    pub fn is_strict(&self) -> bool {
         self.runner.strictness != Strictness::Lenient
     }
 
@@ -303,6 +270,6 @@ pub(super) fn defined<T>(needed: Option<T>, site: Site) -> Result<T, Stop> {
     }
 }
 
-fn open_frame<'a>(runner: &'a Runner, function: usize, registers: &mut Registers) -> Frame<'a> {
-    Frame::new(function, &runner.module.functions[function], &runner.plans[function], registers)
+fn open_frame<'a>(runner: &'a Runner, function: usize, registers: &mut Registers) -> CallFrame<'a> {
+    CallFrame::new(function, &runner.module.functions[function], &runner.plans[function], registers)
 }

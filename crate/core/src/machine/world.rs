@@ -1,13 +1,16 @@
 //! What all the lanes of a run share.
 
-use std::io::Write;
+use std::ops::ControlFlow;
 
 use super::buffers::Buffers;
-use super::heap::Heap;
+use super::checked::Heap;
 use super::lane_set::LaneSet;
 use super::registers::Cells;
 use super::variables::Variables;
 use super::{Inputs, Location, Oracle, Outcome, Stop, TraceEntry};
+
+/// Takes a printed line, with its line break, and says whether the run is to go on.
+pub type LineHandler<'a> = dyn FnMut(&str) -> ControlFlow<()> + 'a;
 
 pub(super) struct World<'a> {
     pub inputs: &'a Inputs,
@@ -16,7 +19,7 @@ pub(super) struct World<'a> {
     pub variables: Variables<'a>,
     pub heap: Heap,
     /// Takes what is printed, in place of the outcome and the traces.
-    pub output: Option<&'a mut dyn Write>,
+    pub output: Option<&'a mut LineHandler<'a>>,
     /// What each lane's last call gave back.
     pub results: Vec<Cells>,
     /// The lanes whose outputs are dropped.

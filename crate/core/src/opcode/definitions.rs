@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::arguments::Rule;
 use super::family::Family;
-use super::operands::Rule;
 use super::slot::{BOOL, INT, Slot, UINT};
 use crate::scalar::Scalar;
 

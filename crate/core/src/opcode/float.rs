@@ -3,9 +3,9 @@
 //! Each is computed in 64 bits and rounded once more, which for `+ - * /` and square roots gives
 //! exactly the IEEE result at 16 and 32 bits. `libm` makes the rest the same on every platform.
 
+use super::arguments::{Arguments, Cell, truth};
 use super::definitions::Definitions;
 use super::family::Family::*;
-use super::operands::{Cell, Operands, truth};
 use super::slot::*;
 use crate::scalar::{float_bits, float_value};
 
@@ -130,11 +130,11 @@ fn is_normal(value: f64, bits: u8) -> bool {
     value.is_finite() && value.abs() >= smallest_normal
 }
 
-fn has_zero(x: &Operands) -> Option<bool> {
+fn has_zero(x: &Arguments) -> Option<bool> {
     Some(x.float(0)? == 0.0 || x.float(1)? == 0.0)
 }
 
-fn fused(x: &Operands) -> Cell {
+fn fused(x: &Arguments) -> Cell {
     let a = x.float(0)?;
     let b = x.float(1)?;
     let c = x.float(2)?;
@@ -144,13 +144,13 @@ fn fused(x: &Operands) -> Cell {
     }
 }
 
-fn remainder(x: &Operands, whole_part: fn(f64) -> f64) -> Cell {
+fn remainder(x: &Arguments, whole_part: fn(f64) -> f64) -> Cell {
     let dividend = x.float(0)?;
     let divisor = x.float(1)?;
     x.encode(dividend - x.rounded(divisor * whole_part(x.rounded(dividend / divisor))))
 }
 
-fn from_integer(x: &Operands) -> Cell {
+fn from_integer(x: &Arguments) -> Cell {
     // Going through 64 bits would round a large integer twice.
     let integer = x.wide(0)?;
     x.encode(if x.result_bits == 32 { (integer as f32).into() } else { integer as f64 })

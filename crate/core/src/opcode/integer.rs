@@ -1,8 +1,8 @@
 //! Integer, bit and boolean opcodes.
 
+use super::arguments::{Arguments, Cell, truth};
 use super::definitions::Definitions;
 use super::family::Family::*;
-use super::operands::{Cell, Operands, truth};
 use super::slot::*;
 use crate::scalar::{Scalar, signed_value};
 
@@ -127,7 +127,7 @@ fn bit_fields(t: &mut Definitions) {
 }
 
 /// The remainder that has the divisor's sign.
-fn modulo(x: &Operands) -> Cell {
+fn modulo(x: &Arguments) -> Cell {
     let dividend = x.wide(0)?;
     let divisor = x.wide(1)?;
     let mut remainder = dividend.checked_rem(divisor).unwrap_or(0);
@@ -137,14 +137,14 @@ fn modulo(x: &Operands) -> Cell {
     Some(remainder as u64)
 }
 
-fn saturated(x: &Operands, value: i128) -> Cell {
+fn saturated(x: &Arguments, value: i128) -> Cell {
     let span = 1i128 << x.bits[0];
     let lowest = if x.slots[0].scalar == Scalar::Int { -span / 2 } else { 0 };
     Some(value.clamp(lowest, lowest + span - 1) as u64)
 }
 
 /// `absorber` is the operand that settles the result.
-fn absorbing(x: &Operands, absorber: u64, combine: fn(u64, u64) -> u64) -> Cell {
+fn absorbing(x: &Arguments, absorber: u64, combine: fn(u64, u64) -> u64) -> Cell {
     match (x.uint(0), x.uint(1)) {
         (Some(a), Some(b)) => Some(combine(a, b)),
         (a, b) => a.or(b).filter(|&known| known == absorber),
@@ -152,11 +152,11 @@ fn absorbing(x: &Operands, absorber: u64, combine: fn(u64, u64) -> u64) -> Cell 
 }
 
 /// The second operand as a count, which wraps at the size of the first.
-fn shift(x: &Operands) -> Option<u32> {
+fn shift(x: &Arguments) -> Option<u32> {
     Some(x.uint(1)? as u32 % u32::from(x.bits[0]))
 }
 
-fn rotated_left(x: &Operands, count: u32) -> Cell {
+fn rotated_left(x: &Arguments, count: u32) -> Cell {
     let shifted = u128::from(x.uint(0)?) << count;
     Some((shifted | shifted >> x.bits[0]) as u64)
 }
@@ -170,7 +170,7 @@ fn from_the_top(bit: u64) -> u64 {
     31u64.checked_sub(bit).unwrap_or(u64::MAX)
 }
 
-fn fits_in_value(x: &Operands, offset: i128, count: i128) -> bool {
+fn fits_in_value(x: &Arguments, offset: i128, count: i128) -> bool {
     offset >= 0 && count > 0 && offset + count <= x.bits[0].into()
 }
 
@@ -178,7 +178,7 @@ fn low_bits(count: u64) -> u64 {
     ((1u128 << count) - 1) as u64
 }
 
-fn inserted_field(x: &Operands) -> Cell {
+fn inserted_field(x: &Arguments) -> Cell {
     let offset = x.wide(2)?;
     let count = x.wide(3)?;
     if count == 0 {
@@ -191,12 +191,12 @@ fn inserted_field(x: &Operands) -> Cell {
     Some(x.uint(0)? & !mask | x.uint(1)? << offset & mask)
 }
 
-fn wrapping_field(x: &Operands) -> Cell {
+fn wrapping_field(x: &Arguments) -> Cell {
     let offset = x.uint(1)? & 31;
     field(x, offset, (x.uint(2)? & 31).min(32 - offset))
 }
 
-fn checked_field(x: &Operands) -> Cell {
+fn checked_field(x: &Arguments) -> Cell {
     if fits_in_value(x, x.wide(1)?, x.wide(2)?) {
         field(x, x.uint(1)?, x.uint(2)?)
     } else {
@@ -205,7 +205,7 @@ fn checked_field(x: &Operands) -> Cell {
 }
 
 /// `count` bits of the first operand from `offset` on, extended as its type says.
-fn field(x: &Operands, offset: u64, count: u64) -> Cell {
+fn field(x: &Arguments, offset: u64, count: u64) -> Cell {
     let bits = x.uint(0)? >> offset & low_bits(count);
     let signed = x.slots[0].scalar == Scalar::Int && count > 0;
     Some(if signed { signed_value(bits, count as u8) as u64 } else { bits })

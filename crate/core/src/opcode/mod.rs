@@ -4,11 +4,11 @@
 //! Each opcode is a row of a table `t`: its family, its result, its inputs, and a rule that computes
 //! one component from the operands `x`. A `?` in a rule passes an undefined operand on to the result.
 
+mod arguments;
 mod definitions;
 mod family;
 mod float;
 mod integer;
-mod operands;
 mod slot;
 mod vector;
 
@@ -17,13 +17,13 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+pub use arguments::Cell;
 pub use family::Family;
-pub use operands::Cell;
 pub use slot::Slot;
 
 use crate::scalar::Size;
+use arguments::Arguments;
 use definitions::{Definition, Definitions};
-use operands::Operands;
 
 #[derive(Clone, Copy)]
 pub struct Opcode(&'static Definition);
@@ -89,7 +89,7 @@ impl Opcode {
         component: u8,
         read: &dyn Fn(usize, u8) -> Cell,
     ) -> Cell {
-        let operands = Operands {
+        let operands = Arguments {
             read,
             slots: self.inputs(),
             bits: operand_bits,

@@ -1,9 +1,9 @@
 //! Opcodes that gather, reduce, pack or unpack components.
 
+use super::arguments::{Arguments, Cell, Rule, truth};
 use super::definitions::Definitions;
 use super::family::Family::{self, *};
 use super::float::half_toward_zero;
-use super::operands::{Cell, Operands, Rule, truth};
 use super::slot::*;
 use crate::scalar::{Scalar, float_bits, float_value, signed_value};
 
@@ -126,7 +126,7 @@ fn packed_dot_products(t: &mut Definitions) {
 }
 
 /// From the first component on, rounding each time.
-fn sum(x: &Operands, term: impl Fn(u8) -> Option<f64>) -> Option<f64> {
+fn sum(x: &Arguments, term: impl Fn(u8) -> Option<f64>) -> Option<f64> {
     let mut total = term(0)?;
     for component in 1..x.width() {
         total = x.rounded(total + term(component)?);
@@ -134,12 +134,12 @@ fn sum(x: &Operands, term: impl Fn(u8) -> Option<f64>) -> Option<f64> {
     Some(total)
 }
 
-fn dot(x: &Operands) -> Option<f64> {
+fn dot(x: &Arguments) -> Option<f64> {
     sum(x, |c| Some(x.rounded(x.float_at(0, c)? * x.float_at(1, c)?)))
 }
 
 /// An undefined component makes it undefined, even if another differs.
-fn equal_bits(x: &Operands) -> Option<bool> {
+fn equal_bits(x: &Arguments) -> Option<bool> {
     let mut are_equal = true;
     for component in 0..x.width() {
         are_equal &= x.uint_at(0, component)? == x.uint_at(1, component)?;
@@ -147,7 +147,7 @@ fn equal_bits(x: &Operands) -> Option<bool> {
     Some(are_equal)
 }
 
-fn equal_floats(x: &Operands) -> Option<bool> {
+fn equal_floats(x: &Arguments) -> Option<bool> {
     let mut are_equal = true;
     for component in 0..x.width() {
         are_equal &= x.float_at(0, component)? == x.float_at(1, component)?;
@@ -156,7 +156,7 @@ fn equal_floats(x: &Operands) -> Option<bool> {
 }
 
 /// Packs the first input's components, the first lowest.
-fn pack(x: &Operands, encode: impl Fn(u8) -> Cell) -> Cell {
+fn pack(x: &Arguments, encode: impl Fn(u8) -> Cell) -> Cell {
     let bits = x.result_bits / x.width();
     let mut word = 0;
     for component in (0..x.width()).rev() {
@@ -167,7 +167,7 @@ fn pack(x: &Operands, encode: impl Fn(u8) -> Cell) -> Cell {
 }
 
 /// The first lowest.
-fn pack_operands(x: &Operands) -> Cell {
+fn pack_operands(x: &Arguments) -> Cell {
     let mut word = 0;
     for operand in (0..x.slots.len()).rev() {
         word = word << x.slots[0].bits | x.uint(operand)?;
@@ -175,23 +175,23 @@ fn pack_operands(x: &Operands) -> Cell {
     Some(word)
 }
 
-fn pack_normalized(x: &Operands, lowest: f64, scale: f64) -> Cell {
+fn pack_normalized(x: &Arguments, lowest: f64, scale: f64) -> Cell {
     let scaled = |value: f64| libm::rint(float_value(float_bits(value * scale, 32), 32));
     pack(x, |c| Some(scaled(x.float_at(0, c)?.clamp(lowest, 1.0)) as i64 as u64))
 }
 
 /// The part of a packed word that the wanted component comes from.
-fn part(x: &Operands, bits: u8) -> Cell {
+fn part(x: &Arguments, bits: u8) -> Cell {
     Some(x.uint(0)? >> (x.component * bits % 32) & ((1 << bits) - 1))
 }
 
-fn unpack_signed(x: &Operands, bits: u8) -> Cell {
+fn unpack_signed(x: &Arguments, bits: u8) -> Cell {
     let scale = f64::from((1u32 << (bits - 1)) - 1);
     x.encode((signed_value(part(x, bits)?, bits) as f64 / scale).max(-1.0))
 }
 
 /// The dot product of two packed words, whose parts have these types, added to the third operand.
-fn packed_dot(x: &Operands, bits: u8, types: [Scalar; 2]) -> Cell {
+fn packed_dot(x: &Arguments, bits: u8, types: [Scalar; 2]) -> Cell {
     let factor = |operand: usize, index: u8| {
         let part = x.uint(operand)? >> (index * bits) & ((1 << bits) - 1);
         Some(if types[operand] == Scalar::Int { signed_value(part, bits) } else { part as i64 })

@@ -68,7 +68,9 @@ pub(super) enum Site {
 }
 
 impl Cut {
-    /// Items and functions come last first, so that removing one leaves the other indices right.
+    /// Items and functions come last first, so that removing one leaves the earlier indices right.
+    /// The end of a `repeat` takes its start along, so a chunk may then remove the neighbours of the
+    /// items that it names. That is still a smaller pipeline, and a single site is always exact.
     pub fn sites(self, case: &Case) -> Vec<Site> {
         let functions = &case.module.functions;
         let mut sites = Vec::new();

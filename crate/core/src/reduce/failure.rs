@@ -1,7 +1,7 @@
 //! What has to stay the same while a case shrinks.
 
 use super::case::Case;
-use crate::check::{CheckedSteps, Difference, Relation, Trials, Verdict, compare_trials};
+use crate::check::{CheckedSteps, Difference, Relation, Trials, Verdict, compare};
 use crate::machine::{Inputs, Machine};
 use crate::pass::Pass;
 use crate::passes::lcssa;
@@ -76,7 +76,7 @@ fn first_finding(
         return None;
     }
     let result = steps.module();
-    let verdict = compare_trials(result, result, trials, Relation::Machines, fuel);
+    let verdict = compare(result, result, trials, Relation::Machines, fuel);
     let Verdict::Differs(difference) = verdict else { return None };
     let symptom = Symptom::MachinesDisagree { after_lcssa };
     Some(Finding { symptom, difference: Some(difference) })

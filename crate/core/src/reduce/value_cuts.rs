@@ -95,9 +95,16 @@ fn nearest_stand_in(
     block: Block,
     value: Value,
 ) -> Option<Value> {
-    let upwards = dominators.ancestors(block).flat_map(|above| func[above].insts.iter().rev());
-    let mut earlier = upwards.copied().skip_while(|&other| other != value).skip(1);
-    earlier.find(|&other| can_stand_in(&func[other], &func[value]) && !func[other].is_literal())
+    for above in dominators.ancestors(block) {
+        let insts = &func[above].insts;
+        let end = insts.iter().position(|&other| other == value).unwrap_or(insts.len());
+        for &other in insts[..end].iter().rev() {
+            if can_stand_in(&func[other], &func[value]) && !func[other].is_literal() {
+                return Some(other);
+            }
+        }
+    }
+    None
 }
 
 fn can_stand_in(other: &Inst, inst: &Inst) -> bool {

@@ -1,34 +1,44 @@
 //! The checker's verdicts, and their words.
 
-use phiscope_core::check::{
-    Change, CheckedSteps, Fate, Mismatch, Reason, Relation, Trials, Verdict, compare,
-    compare_within,
-};
+use phiscope_core::check::{Change, CheckedSteps, EffectChange, Reason, Relation, Trials, Verdict};
 use phiscope_core::ir::Module;
-use phiscope_testkit::test_path;
+use phiscope_testkit::{Comparison, compare, compare_within, test_path};
 
 use crate::support::{parse, pipeline, read_file};
+
+const FUEL: u64 = 1_000;
 
 fn main_with(body: &str) -> Module {
     parse(&format!("impl main {{\n{body}\n}}"))
 }
 
-fn verdict_on(before: &str, after: &str) -> Verdict {
-    compare_within(&main_with(before), &main_with(after), None, Relation::OwnPass, 1_000)
+/// What the checker finds between two bodies, with its words.
+struct Found<T> {
+    what: T,
+    words: String,
 }
 
 #[track_caller]
-fn reason(before: &str, after: &str) -> Reason {
-    match verdict_on(before, after) {
-        Verdict::Inconclusive(reason) => reason,
+fn reason(before: &str, after: &str) -> Found<Reason> {
+    let before = main_with(before);
+    let after = main_with(after);
+    let comparison = Comparison::new(&before, &after, Relation::OwnPass);
+    match compare_within(&before, &after, None, Relation::OwnPass, FUEL) {
+        Verdict::Inconclusive(what) => Found { words: comparison.describe_reason(&what), what },
         verdict => panic!("{verdict:?}"),
     }
 }
 
 #[track_caller]
-fn mismatch(before: &str, after: &str) -> Mismatch {
-    match verdict_on(before, after) {
-        Verdict::Differs(difference) => difference.what,
+fn mismatch(before: &str, after: &str) -> Found<Change> {
+    let before = main_with(before);
+    let after = main_with(after);
+    let comparison = Comparison::new(&before, &after, Relation::OwnPass);
+    match compare_within(&before, &after, None, Relation::OwnPass, FUEL) {
+        Verdict::Differs(difference) => {
+            let words = comparison.describe_mismatch(&difference.what);
+            Found { what: difference.what.change, words }
+        }
         verdict => panic!("{verdict:?}"),
     }
 }
@@ -61,47 +71,43 @@ fn the_inputs_of_a_difference_show_it_again() {
 #[test]
 fn agreeing_on_nothing_is_inconclusive() {
     let silent = "%n = @load_ssbo (0, 0)";
-    assert_eq!(reason(silent, silent), Reason::NothingObservable);
-    assert_eq!(
-        Reason::NothingObservable.to_string(),
-        "nothing observable: the program writes no buffer and no output"
-    );
-    assert_eq!(reason("use 1", "use 1"), Reason::OutputsNeverVary);
-    assert_eq!(
-        Reason::OutputsNeverVary.to_string(),
-        "the outputs never vary with the inputs, so agreeing shows little"
-    );
+    let nothing = reason(silent, silent);
+    assert_eq!(nothing.what, Reason::NothingObservable);
+    assert_eq!(nothing.words, "nothing observable: the program writes no buffer and no output");
+    let constant = reason("use 1", "use 1");
+    assert_eq!(constant.what, Reason::OutputsNeverVary);
+    assert_eq!(constant.words, "the outputs never vary with the inputs, so agreeing shows little");
 }
 
 #[test]
 fn an_endless_run_is_told_by_its_side() {
     let endless = "loop {\n}";
     let first = reason(endless, endless);
-    assert!(matches!(first, Reason::FirstNeverFinishes(_)));
-    assert_eq!(first.to_string(), "on every input tried, the program runs out of fuel");
+    assert!(matches!(first.what, Reason::FirstNeverFinishes(_)));
+    assert_eq!(first.words, "on every input tried, the program runs out of fuel");
 
     let second = reason("use 1", endless);
-    assert!(matches!(second, Reason::SecondDoesNotFinish(_)));
-    assert_eq!(second.to_string(), "the first run finishes, but the second runs out of fuel");
+    assert!(matches!(second.what, Reason::SecondDoesNotFinish(_)));
+    assert_eq!(second.words, "the first run finishes, but the second runs out of fuel");
 }
 
 #[test]
 fn a_mismatch_says_what_changed() {
     let lost = mismatch("use 1\nuse 2", "use 1");
-    assert_eq!(lost.change, Change::Effect { effect: 2, fate: Fate::Lost });
-    assert_eq!(lost.to_string(), "side effect 2 no longer happens");
+    assert_eq!(lost.what, Change::Effect { effect: 2, change: EffectChange::Lost });
+    assert_eq!(lost.words, "side effect 2 no longer happens");
 
     let gained = mismatch("use 1", "use 1\nuse 2");
-    assert_eq!(gained.change, Change::Effect { effect: 2, fate: Fate::Gained });
-    assert_eq!(gained.to_string(), "side effect 2 did not happen before");
+    assert_eq!(gained.what, Change::Effect { effect: 2, change: EffectChange::Gained });
+    assert_eq!(gained.words, "side effect 2 did not happen before");
 
     let operand = mismatch("use 1", "use 2");
-    assert!(matches!(operand.change, Change::Operand { effect: 1, .. }));
-    assert_eq!(operand.to_string(), "side effect 1 was given 1, and is now given 2");
+    assert!(matches!(operand.what, Change::Operand { effect: 1, .. }));
+    assert_eq!(operand.words, "side effect 1 was given 1, and is now given 2");
 
     let memory = mismatch("@store_ssbo (5, 1, 8)", "@store_ssbo (6, 1, 8)");
-    assert!(matches!(memory.change, Change::Memory(..)));
-    assert_eq!(memory.to_string(), "word 2 of buffer 1 was 5, and is now 6");
+    assert!(matches!(memory.what, Change::Memory(..)));
+    assert_eq!(memory.words, "word 2 of buffer 1 was 5, and is now 6");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use expect_test::expect_file;
 use phiscope_core::analysis::{Cfg, Complexity, loop_facts};
-use phiscope_core::check::{CheckedSteps, Relation, Trials, Verdict, compare};
+use phiscope_core::check::{CheckedSteps, Relation, Trials, Verdict};
 use phiscope_core::ir::Module;
 use phiscope_core::pass::{OptionKind, Pass, PassOption};
 use phiscope_core::passes::{divergence, loop_analyze};
@@ -18,7 +18,7 @@ use phiscope_core::pipeline::{Invocation, Item, Pipeline};
 use phiscope_core::recorder::Recorder;
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_core::verify::verify;
-use phiscope_testkit::{files, test_path};
+use phiscope_testkit::{Comparison, files, test_path};
 
 use crate::support::{all_passes, count_insts, parse, pipeline};
 
@@ -86,7 +86,8 @@ fn check(path: &Path) {
     for Run { passes, pipeline, shows } in runs(&case) {
         let (result, mut problems) = optimized(&input, &pipeline);
         if case.contains("// machine: wave") {
-            problems.extend(problem(compare(&result, &result, None, Relation::Machines)));
+            let machines = Comparison::new(&result, &result, Relation::Machines);
+            problems.extend(problem(machines, machines.run(&Trials::seeded())));
         }
         if problems.is_empty() {
             problems.extend(missed_optimization(&input, &pipeline, &result));
@@ -112,14 +113,19 @@ fn optimized(input: &Module, pipeline: &Pipeline) -> (Module, Vec<String>) {
     let trials = Trials::seeded();
     let mut steps = CheckedSteps::new(pipeline, input.clone(), &trials).comparing_invalid_steps();
     let mut problems = Vec::new();
-    for step in &mut steps {
+    let mut last_compared = input.clone();
+    while let Some(step) = steps.next() {
         if let Some(remark) = step.progress.remark {
             problems.push(remark.to_string());
         }
         if step.progress.is_at_fault {
             problems.push(format!("{} is at fault", step.progress.invocation));
         }
-        problems.extend(step.verdict.and_then(problem));
+        if let Some(verdict) = step.verdict {
+            let comparison = Comparison::new(&last_compared, steps.module(), Relation::OwnPass);
+            problems.extend(problem(comparison, verdict));
+            last_compared = steps.module().clone();
+        }
     }
     let result = steps.into_module();
     if let Some(violation) = verify(&result).first() {
@@ -128,11 +134,15 @@ fn optimized(input: &Module, pipeline: &Pipeline) -> (Module, Vec<String>) {
     (result, problems)
 }
 
-fn problem(verdict: Verdict) -> Option<String> {
+fn problem(comparison: Comparison, verdict: Verdict) -> Option<String> {
     match verdict {
         Verdict::Agrees { .. } => None,
-        Verdict::Differs(difference) => Some(format!("differs: {}", difference.what)),
-        Verdict::Inconclusive(reason) => Some(format!("inconclusive: {reason}")),
+        Verdict::Differs(difference) => {
+            Some(format!("differs: {}", comparison.describe_mismatch(&difference.what)))
+        }
+        Verdict::Inconclusive(reason) => {
+            Some(format!("inconclusive: {}", comparison.describe_reason(&reason)))
+        }
     }
 }
 

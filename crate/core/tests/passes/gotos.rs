@@ -1,8 +1,9 @@
 //! `lower_goto_ifs` on every small graph, and on random larger ones.
 
 use fastrand::Rng;
-use phiscope_core::check::{Relation, Verdict, compare};
+use phiscope_core::check::{Relation, Verdict};
 use phiscope_core::machine::Inputs;
+use phiscope_testkit::compare;
 use phiscope_testkit::generate::{Graph, all_graphs};
 
 use crate::support::{after, seeds};

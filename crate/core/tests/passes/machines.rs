@@ -3,6 +3,7 @@
 use phiscope_core::ir::Size;
 use phiscope_core::machine::{Inputs, Machine, Stop};
 use phiscope_core::opcode::Opcode;
+use phiscope_testkit::describe_error;
 
 use crate::support::{buffer, parse, run};
 
@@ -87,7 +88,7 @@ fn a_checked_instruction_says_why_it_fails() {
     for (body, expected) in cases {
         let module = parse(&format!("impl main {{\n64 %p = @alloc (2:64)\n{body}\n}}"));
         match run(&module, Machine::Lane, &Inputs::default()).stop {
-            Some(Stop::Error(_, message)) => assert_eq!(message, expected),
+            Some(Stop::Error(_, error)) => assert_eq!(describe_error(&error), expected),
             stop => panic!("{body}: {stop:?}"),
         }
     }

@@ -3,9 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
-use phiscope_core::check::{
-    CheckedStep, CheckedSteps, Reason, Relation, Trials, Verdict, compare_trials, compare_within,
-};
+use phiscope_core::check::{CheckedStep, CheckedSteps, Reason, Relation, Trials, Verdict, compare};
 use phiscope_core::driver::Remark;
 use phiscope_core::ir::Module;
 use phiscope_core::machine::Stop;
@@ -16,6 +14,7 @@ use phiscope_core::presets;
 use phiscope_core::reduce::{Answer, Case, reduce};
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_core::verify::verify;
+use phiscope_testkit::compare_within;
 use phiscope_testkit::generate::{Shape, inputs, program};
 
 use crate::support::{all_passes, assert_share, harmless_flags, pipeline, seeds};
@@ -145,7 +144,7 @@ fn optimize(case: &Case, seed: u64) -> Result<Optimized, Failure> {
         return Ok(Optimized { module, evidence: Evidence::Nothing });
     }
     // A step that hides its change is not compared, so the ends are compared as well.
-    let overall = compare_trials(&case.module, &module, &trials, Relation::OwnPass, Some(FUEL));
+    let overall = compare(&case.module, &module, &trials, Relation::OwnPass, Some(FUEL));
     let evidence = evidence_in(overall)?;
     Ok(Optimized { module, evidence: if has_changed { evidence } else { Evidence::Nothing } })
 }
@@ -163,9 +162,7 @@ fn evidence_in(verdict: Verdict) -> Result<Evidence, Failure> {
         Verdict::Inconclusive(reason) => reason,
     };
     match reason {
-        Reason::FirstNeverFinishes(end) if matches!(end.stop, Stop::Undefined(_)) => {
-            Ok(Evidence::Nothing)
-        }
+        Reason::FirstNeverFinishes(Stop::Undefined(_)) => Ok(Evidence::Nothing),
         Reason::NothingObservable => Ok(Evidence::Nothing),
         Reason::SecondDoesNotFinish(_) => Err(Failure::NeverEnds),
         _ => Err(Failure::Inconclusive),

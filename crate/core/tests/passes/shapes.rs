@@ -1,6 +1,6 @@
 //! The shapes that hurt go through every pass, on a stack far smaller than WebAssembly's.
 
-use phiscope_core::check::{CheckedSteps, Relation, Trials, Verdict, compare_trials};
+use phiscope_core::check::{CheckedSteps, Relation, Trials, Verdict, compare};
 use phiscope_core::driver::Remark;
 use phiscope_core::ir::Module;
 use phiscope_core::machine::Inputs;
@@ -37,7 +37,7 @@ fn check_all() {
 
 fn agreeing_result(input: &Module, passes: &str, trials: &Trials) -> Module {
     let result = after(input, passes);
-    let verdict = compare_trials(input, &result, trials, Relation::OwnPass, None);
+    let verdict = compare(input, &result, trials, Relation::OwnPass, None);
     assert!(matches!(verdict, Verdict::Agrees { .. }), "{passes}: {verdict:?}");
     result
 }

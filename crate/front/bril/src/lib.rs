@@ -15,7 +15,7 @@ mod text;
 mod types;
 
 use phiscope_core::error::Diagnostic;
-use phiscope_core::front::Translation;
+use phiscope_core::front::{RunConventions, Translation};
 use phiscope_core::text::code_in;
 
 pub use recognize::{is_json, is_text};
@@ -25,14 +25,25 @@ type Read<T = ()> = Result<T, Diagnostic>;
 pub fn read_text(bytes: &[u8]) -> Result<Translation, Diagnostic> {
     let code = code_in(&String::from_utf8_lossy(bytes));
     let module = lower::module(&text::parse(&code)?)?;
-    Translation { module, notes: Vec::new(), arguments: arguments(&code) }.checked()
+    Translation { module, notes: Vec::new(), conventions: conventions(arguments(&code)) }.checked()
 }
 
 pub fn read_json(bytes: &[u8]) -> Result<Translation, Diagnostic> {
     let code = code_in(&String::from_utf8_lossy(bytes));
     let document = json::Document::parse(&code)?;
     let module = lower::module(&document.functions()?)?;
-    Translation { module, ..Translation::default() }.checked()
+    Translation { module, notes: Vec::new(), conventions: conventions(Vec::new()) }.checked()
+}
+
+fn conventions(arguments: Vec<String>) -> RunConventions {
+    RunConventions {
+        arguments,
+        required_entry: Some("main".into()),
+        has_one_lane: true,
+        reads_only_arguments: true,
+        only_prints: true,
+        is_strict: true,
+    }
 }
 
 /// What the `# ARGS:` comment of a Bril program gives its `main`.

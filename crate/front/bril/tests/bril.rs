@@ -36,8 +36,8 @@ fn each_program_prints_its_out_file_before_and_after_full() {
     for path in programs() {
         let name = path.display().to_string();
         let expected = std::fs::read_to_string(path.with_extension("out")).unwrap();
-        let Translation { mut module, arguments, .. } = translate_file(&path);
-        let inputs = Inputs { lanes: 1, arguments, ..Inputs::default() };
+        let Translation { mut module, conventions, .. } = translate_file(&path);
+        let inputs = Inputs { lanes: 1, arguments: conventions.arguments, ..Inputs::default() };
         for passes in ["", "full"] {
             let violations = pipeline(passes).run(&mut module);
             assert!(violations.is_empty(), "{name} after `{passes}`: {violations:?}");
@@ -129,7 +129,7 @@ fn a_translation_survives_postcard() {
         assert_eq!(print_mesa(&received.module), print_mesa(&sent.module));
         assert_eq!(print_short(&received.module), print_short(&sent.module));
         assert_eq!(spans(&received.module), spans(&sent.module));
-        assert_eq!(received.arguments, sent.arguments);
+        assert_eq!(received.conventions, sent.conventions);
     }
 }
 

@@ -22,7 +22,7 @@ mod vectors;
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::front::Translation;
-use phiscope_core::ir::{Module, Value};
+use phiscope_core::ir::Value;
 use smallvec::SmallVec;
 
 /// The error is a cause. The loop over the instructions adds the place.
@@ -34,11 +34,10 @@ type Id = u32;
 type Leaves = SmallVec<[Value; 1]>;
 
 pub fn read(bytes: &[u8]) -> Result<Translation, Diagnostic> {
-    let module = read_module(bytes).map_err(Diagnostic::whole)?;
-    Translation { module, ..Translation::default() }.checked()
+    read_module(bytes).map_err(Diagnostic::whole)?.checked()
 }
 
-fn read_module(bytes: &[u8]) -> Read<Module> {
+fn read_module(bytes: &[u8]) -> Read<Translation> {
     let words = binary::words(bytes)?;
     let instructions = binary::instructions(&words)?;
     translate::module(&instructions, words.len())

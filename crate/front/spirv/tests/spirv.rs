@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use expect_test::expect;
-use phiscope_core::check::{Relation, Verdict, compare};
+use phiscope_core::check::{Relation, Verdict};
 use phiscope_core::driver::Driver;
 use phiscope_core::front::Translation;
 use phiscope_core::ir::{Module, Op, Span};
@@ -12,7 +12,7 @@ use phiscope_core::machine::{Inputs, Location, Machine, Oracle, Runner, Space};
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_core::verify::verify;
 use phiscope_front_spirv::read;
-use phiscope_testkit::{assert_reads_back, files, pipeline, test_path};
+use phiscope_testkit::{assert_reads_back, compare, files, pipeline, test_path};
 use rspirv::spirv;
 
 fn all_binaries() -> Vec<PathBuf> {

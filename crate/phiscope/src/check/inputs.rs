@@ -14,7 +14,7 @@ use crate::timeline::Source;
 
 /// What the user asks the checker to try.
 #[derive(Clone, Debug)]
-pub enum Asked {
+pub enum InputChoice {
     Usual,
     /// As well as the usual inputs.
     Also(Inputs),
@@ -22,7 +22,7 @@ pub enum Asked {
     Only(Inputs),
 }
 
-impl Asked {
+impl InputChoice {
     /// The inputs of a link, of the Run tab or of a listing's comment add to the usual ones.
     pub fn also(json: &str, source: &Source) -> Result<Self, Error> {
         if json.trim().is_empty() {
@@ -50,19 +50,19 @@ impl Asked {
     }
 }
 
-/// Seeded ones, except for a Bril program that names its arguments or takes none.
+/// Seeded ones, except for a program that names its arguments, or has no input at all.
 fn usual_trials(source: &Source, module: &Module) -> Trials {
     let parameters = module.functions[module.entry()].signature.parameter_count();
-    let has_one_run = source.is_bril() && parameters == Some(0);
-    if has_one_run || !source.arguments.is_empty() {
+    let has_one_run = source.conventions.reads_only_arguments && parameters == Some(0);
+    if has_one_run || !source.conventions.arguments.is_empty() {
         return Trials::only(&defaults(source));
     }
     Trials::seeded()
 }
 
 fn defaults(source: &Source) -> Inputs {
-    let lanes = if source.is_bril() { 1 } else { Inputs::default().lanes };
-    Inputs { lanes, arguments: source.arguments.clone(), ..Inputs::default() }
+    let lanes = if source.conventions.has_one_lane { 1 } else { Inputs::default().lanes };
+    Inputs { lanes, arguments: source.conventions.arguments.clone(), ..Inputs::default() }
 }
 
 /// What the JSON leaves out is as usual for the source.

@@ -2,12 +2,13 @@
 //!
 //! `progress` is called with each smaller state, so that whoever stops the work keeps the best so far.
 
+use phiscope_core::front::RunConventions;
 use phiscope_core::pipeline::{Item, Pipeline};
 use phiscope_core::reduce::{Answer, Case, Failure, reduce};
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_protocol::{Error, Machine, Program, Running, State, Target, View};
 
-use super::inputs::{self, Asked};
+use super::inputs::{self, InputChoice};
 use super::run::core_machine;
 use super::verdict;
 use crate::timeline::{Origin, Steps, pipeline};
@@ -16,20 +17,20 @@ use crate::timeline::{Origin, Steps, pipeline};
 pub fn shrink(
     steps: &Steps,
     running: &Running,
-    asked: &Asked,
+    choice: &InputChoice,
     target: Target,
     progress: &mut dyn FnMut(&State),
 ) -> Result<State, Error> {
     let smallest = match target {
         Target::Step(step) if steps.list[step].is_dump() => {
-            pair_of_dumps(steps, running, asked, step)
+            pair_of_dumps(steps, running, choice, step)
         }
         Target::Step(step) => {
             let on_lanes = Running { checked_on: Machine::Lane, ..running.clone() };
-            shrink_case(case_of_steps(steps, step, step), steps, &on_lanes, asked, progress)
+            shrink_case(case_of_steps(steps, step, step), steps, &on_lanes, choice, progress)
         }
         Target::Machines => {
-            shrink_case(case_after_failures(steps, asked), steps, running, asked, progress)
+            shrink_case(case_after_failures(steps, choice), steps, running, choice, progress)
         }
     };
     smallest.ok_or_else(nothing_to_reduce)
@@ -39,15 +40,15 @@ pub fn shrink(
 pub fn shrink_first_failure(
     steps: &Steps,
     state: &State,
-    asked: &Asked,
+    choice: &InputChoice,
     progress: &mut dyn FnMut(&State),
 ) -> Result<State, Error> {
     let start = whole_case(steps, &state.program)?;
-    if let Some(smallest) = shrink_case(start, steps, &state.running, asked, progress) {
+    if let Some(smallest) = shrink_case(start, steps, &state.running, choice, progress) {
         return Ok(smallest);
     }
     let mut dumps = 1..=steps.last_dump(steps.last());
-    let pair = dumps.find_map(|step| pair_of_dumps(steps, &state.running, asked, step));
+    let pair = dumps.find_map(|step| pair_of_dumps(steps, &state.running, choice, step));
     pair.ok_or_else(nothing_to_reduce)
 }
 
@@ -86,15 +87,15 @@ fn shrink_case(
     start: Case,
     steps: &Steps,
     running: &Running,
-    asked: &Asked,
+    choice: &InputChoice,
     progress: &mut dyn FnMut(&State),
 ) -> Option<State> {
-    let trials = asked.trials(&steps.source, &start.module);
+    let trials = choice.trials(&steps.source, &start.module);
     let failure = Failure::find(&start, &trials, core_machine(running.checked_on))?;
     let mut running = running.clone();
-    // The result is NIR, which has no place for what a Bril source says of its inputs.
+    // The result is NIR, which has no place for another language's conventions.
     if let Some(inputs) = &failure.inputs
-        && steps.source.is_bril()
+        && steps.source.conventions != RunConventions::default()
     {
         running.inputs = inputs::to_json(inputs);
     }
@@ -121,17 +122,22 @@ fn case_of_steps(steps: &Steps, first: usize, last: usize) -> Case {
 }
 
 /// It starts after the last pass that fails, as that failure would otherwise be the one kept.
-fn case_after_failures(steps: &Steps, asked: &Asked) -> Case {
+fn case_after_failures(steps: &Steps, choice: &InputChoice) -> Case {
     let mut start = steps.last();
-    while !steps.list[start].is_dump() && !verdict::of_step(steps, start, asked).is_failure() {
+    while !steps.list[start].is_dump() && !verdict::of_step(steps, start, choice).is_failure() {
         start -= 1;
     }
     case_of_steps(steps, start + 1, steps.last())
 }
 
 /// Mesa's passes cannot be run again, so a log comes down to the two dumps around a fault.
-fn pair_of_dumps(steps: &Steps, running: &Running, asked: &Asked, step: usize) -> Option<State> {
-    let verdict = verdict::of_step(steps, step, asked);
+fn pair_of_dumps(
+    steps: &Steps,
+    running: &Running,
+    choice: &InputChoice,
+    step: usize,
+) -> Option<State> {
+    let verdict = verdict::of_step(steps, step, choice);
     if step == 0 || !verdict.is_failure() {
         return None;
     }

@@ -1,19 +1,17 @@
 //! One run of one step, for a person to look at.
 
-use std::io::Write;
-
-use phiscope_core::check::describe_stop;
 use phiscope_core::ir::{Intrinsic, Module};
 use phiscope_core::limits;
 use phiscope_core::machine::{
-    self, BufferWord, Inputs, Location, NUMBERED_BUFFERS, Observation, Oracle, Outcome, Runner,
-    Site, Space, Stop, Strictness, TraceEntry,
+    self, BufferWord, Inputs, LineHandler, Location, NUMBERED_BUFFERS, Observation, Oracle,
+    Outcome, Runner, Site, Space, Stop, Strictness, TraceEntry,
 };
 use phiscope_core::text::{ShortForm, literal};
 use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Error, Machine};
 
 use super::inputs;
+use super::run_words::{describe_location, describe_operand, describe_refusal, describe_stop};
 
 pub struct Run {
     pub outcome: Outcome,
@@ -48,7 +46,7 @@ pub fn stream(
     inputs: &Inputs,
     machine: Machine,
     strictness: Strictness,
-    output: &mut dyn Write,
+    output: &mut LineHandler,
 ) -> Result<Run, Error> {
     let mut runner = runner(module, machine)?;
     runner.strictness = strictness;
@@ -68,7 +66,7 @@ pub(super) fn core_machine(machine: Machine) -> machine::Machine {
 fn runner(module: &Module, machine: Machine) -> Result<Runner<'_>, Error> {
     let machine = core_machine(machine);
     match machine.refusal(module) {
-        Some(reason) => Err(Error::whole(reason.to_string())),
+        Some(refusal) => Err(Error::whole(describe_refusal(refusal))),
         None => Ok(Runner::new(module, machine)),
     }
 }
@@ -98,6 +96,7 @@ fn explain(runner: &Runner, fuel: u64, stop: &Stop) -> String {
         Stop::OutOfFuel => format!("{} million instructions", fuel / MILLION as u64),
         Stop::OutOfMemory => format!("{} million cells", runner.cell_limit / MILLION),
         Stop::OutOfStack => format!("{} calls in progress", limits::CALL_DEPTH),
+        Stop::Interrupted => return what,
         Stop::Undefined(site) | Stop::Error(site, _) => {
             return match runner.module.functions[site.function][site.value].span.line() {
                 None => what,
@@ -148,6 +147,7 @@ fn describe_write(
     seen: &Observation,
 ) -> String {
     let Site { lane, function, value } = seen.writer;
+    let location = describe_location(location);
     if seen.defined == 0 {
         return format!("lane {lane}: {location} = undefined");
     }
@@ -163,8 +163,8 @@ fn describe_effect(forms: &[ShortForm], entry: &TraceEntry) -> String {
         return format!("lane {lane}: {instruction}");
     }
     let mut operands = Vec::new();
-    for cell in &entry.operands {
-        operands.push(cell.map_or("undefined".into(), |bits| literal(bits, 32, false)));
+    for operand in &entry.operands {
+        operands.push(describe_operand(operand.cell, operand.size, false));
     }
     format!("lane {lane}: {instruction}, given {}", operands.join(", "))
 }

@@ -1,18 +1,19 @@
 //! What the checker says of a step, in words.
 
-use phiscope_core::check::{self, Relation, Trials, compare_trials};
+use phiscope_core::check::{self, Relation, Trials};
 use phiscope_core::ir::{Module, User};
 use phiscope_core::text::ShortForm;
 use phiscope_core::verify::Violation;
 use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Verdict, VerdictKind};
 
-use super::inputs::{self, Asked};
+use super::comparison::Comparison;
+use super::inputs::{self, InputChoice};
 use crate::timeline::Steps;
 
 const VIOLATIONS_SHOWN: usize = 8;
 
-pub fn of_step(steps: &Steps, step: usize, asked: &Asked) -> Verdict {
+pub fn of_step(steps: &Steps, step: usize, choice: &InputChoice) -> Verdict {
     let current = &steps.list[step];
     if !current.violations.is_empty() {
         return invalid(&steps.module(step), &current.violations);
@@ -29,30 +30,35 @@ pub fn of_step(steps: &Steps, step: usize, asked: &Asked) -> Verdict {
     let relation = if current.is_dump() { Relation::Foreign } else { Relation::OwnPass };
     let before = steps.module(step - 1);
     let after = steps.module(step);
-    of_pair(&before, &after, &asked.trials(&steps.source, &after), relation)
+    of_pair(&before, &after, &choice.trials(&steps.source, &after), relation)
 }
 
 /// The last step on the wave machine, against the same on the lane machine.
-pub fn of_machines(steps: &Steps, asked: &Asked) -> Verdict {
+pub fn of_machines(steps: &Steps, choice: &InputChoice) -> Verdict {
     let module = steps.module(steps.last());
-    of_pair(&module, &module, &asked.trials(&steps.source, &module), Relation::Machines)
+    of_pair(&module, &module, &choice.trials(&steps.source, &module), Relation::Machines)
 }
 
 pub fn of_pair(before: &Module, after: &Module, trials: &Trials, relation: Relation) -> Verdict {
-    match compare_trials(before, after, trials, relation, None) {
+    let comparison = Comparison::new(before, after, relation);
+    match comparison.run(trials) {
         check::Verdict::Agrees { inputs, reached, blocks } => {
             let inputs = counted(inputs, "input");
             let blocks = counted(blocks, "block");
             let summary = format!("agrees on {inputs}, reaching {reached} of {blocks}");
             Verdict::new(VerdictKind::Agrees, summary)
         }
-        check::Verdict::Inconclusive(reason) => Verdict::inconclusive(&reason.to_string()),
+        check::Verdict::Inconclusive(reason) => {
+            Verdict::inconclusive(&comparison.describe_reason(&reason))
+        }
         check::Verdict::Differs(difference) => {
-            let summary = format!("differs in lane {}: {}", difference.lane, difference.what);
+            let lane = difference.what.site.lane;
+            let what = comparison.describe_mismatch(&difference.what);
+            let summary = format!("differs in lane {lane}: {what}");
             let mut verdict = Verdict::new(VerdictKind::Differs, summary);
             verdict.inputs = Some(inputs::to_json(&difference.inputs));
-            verdict.lane = Some(difference.lane);
-            verdict.details = difference.feeders;
+            verdict.lane = Some(lane);
+            verdict.details = comparison.feeder_lines(&difference);
             verdict
         }
     }

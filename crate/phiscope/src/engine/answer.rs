@@ -12,7 +12,7 @@ use super::catalogue::catalogue;
 use super::lesson;
 use super::memo::Memo;
 use super::screen::Screen;
-use crate::check::inputs::Asked;
+use crate::check::inputs::InputChoice;
 use crate::check::{reproducer, verdict};
 use crate::timeline::{FrontEnds, Source, Steps, language_of};
 
@@ -119,8 +119,8 @@ impl SourceKey {
 
 fn check(steps: &Steps, running: &Running, target: Target) -> Result<Verdict, Error> {
     refuse_missing_step(steps, target)?;
-    let read = Asked::also(&running.inputs, &steps.source);
-    let asked = read.as_ref().unwrap_or(&Asked::Usual);
+    let read = InputChoice::also(&running.inputs, &steps.source);
+    let asked = read.as_ref().unwrap_or(&InputChoice::Usual);
     let mut verdict = match target {
         Target::Step(step) => verdict::of_step(steps, step, asked),
         Target::Machines => verdict::of_machines(steps, asked),
@@ -134,7 +134,7 @@ fn check(steps: &Steps, running: &Running, target: Target) -> Result<Verdict, Er
 
 fn reduce(steps: &Steps, running: &Running, target: Target, send: Sender) -> Result<State, Error> {
     refuse_missing_step(steps, target)?;
-    let asked = Asked::also(&running.inputs, &steps.source).unwrap_or(Asked::Usual);
+    let asked = InputChoice::also(&running.inputs, &steps.source).unwrap_or(InputChoice::Usual);
     let mut progress = |smaller: &State| send(Reply::Smaller(Box::new(smaller.clone())));
     reproducer::shrink(steps, running, &asked, target, &mut progress)
 }

@@ -9,7 +9,7 @@ use phiscope_protocol::wording::misspelt;
 
 use super::catalogue::catalogue;
 use super::find::find;
-use crate::check::inputs::Asked;
+use crate::check::inputs::InputChoice;
 use crate::explain;
 use crate::frame::Frame;
 use crate::timeline::{FrontEnds, Source, Steps, pipeline};
@@ -71,7 +71,7 @@ impl<'a> PageCheck<'a> {
     fn inputs_and_lane(&mut self) {
         let state = &self.page.state;
         let source = &self.steps.source;
-        match Asked::also(&state.running.inputs, source) {
+        match InputChoice::also(&state.running.inputs, source) {
             Ok(asked) => {
                 let lanes = asked.for_run(source).lanes;
                 self.index("lane", "lane", Some(state.view.lane), lanes);

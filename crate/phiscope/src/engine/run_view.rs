@@ -6,7 +6,7 @@ use phiscope_protocol::scene::{Light, Lights};
 use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Buffer, Error, RunView, Running, Word};
 
-use crate::check::inputs::{self, Asked};
+use crate::check::inputs::{self, InputChoice};
 use crate::check::run::{self, Run};
 use crate::frame::Frame;
 use crate::timeline::Source;
@@ -22,7 +22,7 @@ pub fn run_view(
     running: &Running,
     lane: usize,
 ) -> Result<(RunView, Watched), Error> {
-    let given = Asked::also(&running.inputs, source)?.for_run(source);
+    let given = InputChoice::also(&running.inputs, source)?.for_run(source);
     let mut run = run::run(&frame.module, &given, running.machine(), frame.index)?;
     let lanes = std::mem::take(&mut run.outcome.watched);
     let paths = lanes.iter().map(|lane| path_text(frame.func(), lane)).collect();

@@ -133,7 +133,7 @@ fn operation_hash(module: &Module, func: &Function, inst: &Inst) -> u64 {
         Op::Alu(opcode, _) => opcode.name(),
         Op::UnknownAlu(name) | Op::Call(name) => name,
         Op::Intrinsic(intrinsic) => intrinsic.name(),
-        Op::Tex(tex) => &tex.name,
+        Op::Tex(tex) => tex.name(),
         Op::Deref(deref) => match &deref.step {
             DerefStep::Var(var) => &module.variable(func, *var).name,
             DerefStep::Field(text) | DerefStep::Cast(text) => text,

@@ -1,7 +1,7 @@
 //! An input in any language, and the shaders and dumps in it.
 
 use phiscope_core::error::Diagnostic;
-use phiscope_core::front::Translation;
+use phiscope_core::front::{RunConventions, Translation};
 use phiscope_core::ir::Module;
 use phiscope_core::text::Document;
 use phiscope_protocol::{Error, Language};
@@ -11,8 +11,7 @@ use super::front_ends::FrontEnds;
 
 pub struct Source {
     pub language: Language,
-    /// From Bril's `# ARGS:` comment.
-    pub arguments: Vec<String>,
+    pub conventions: RunConventions,
     content: Content,
 }
 
@@ -42,15 +41,11 @@ impl Source {
         } else {
             Content::Translated(front_ends.read(language, bytes).map_err(error_of)?)
         };
-        let arguments = match &content {
-            Content::Nir(_) => Vec::new(),
-            Content::Translated(translation) => translation.arguments.clone(),
+        let conventions = match &content {
+            Content::Nir(_) => RunConventions::default(),
+            Content::Translated(translation) => translation.conventions.clone(),
         };
-        Ok(Self { language, arguments, content })
-    }
-
-    pub fn is_bril(&self) -> bool {
-        matches!(self.language, Language::Bril | Language::BrilJson)
+        Ok(Self { language, conventions, content })
     }
 
     /// Never empty.

@@ -15,7 +15,7 @@ pub use counted::counted_loop;
 pub use graph::{Graph, all_graphs};
 
 use fastrand::Rng;
-use phiscope_core::ir::{Local, Mode, Module, Type, Value, Var, Variable};
+use phiscope_core::ir::{Initializer, Local, Mode, Module, Type, Value, Var, Variable};
 use phiscope_core::machine::Inputs;
 
 use crate::builder::Builder;
@@ -42,7 +42,8 @@ pub fn program(seed: u64, shape: Shape, statements: usize) -> Module {
     let mut module = Module::default();
     if rng.u8(..4) == 0 {
         let variable = Variable::new("private", Type::INT, Mode::ShaderTemp);
-        module.globals.push(Variable { initializer: Some("{ 7 }".into()), ..variable });
+        let initializer = Some(Initializer::parse("{ 7 }", &Type::INT));
+        module.globals.push(Variable { initializer, ..variable });
         let mut helper = Generator::new("helper", rng.fork(), &module, statements / 4);
         helper.take_parameter();
         helper.structured_body();

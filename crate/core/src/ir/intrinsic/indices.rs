@@ -3,91 +3,42 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+use super::index::{Access, Atomic, Format, Index};
 use crate::brackets::Brackets;
-use crate::ir::swizzle::Swizzle;
-use crate::opcode::{Family, Opcode};
-use crate::spelling::spelled_enum;
 
 /// Each index is parsed once. The text stays beside them, so that a dump prints as it came.
 #[derive(Clone, Debug, Default)]
 pub struct Indices {
     all: Vec<Index>,
+    by_kind: ByKind,
     text: Box<str>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Index {
-    Base(u64),
-    Component(u64),
-    OffsetShift(u64),
-    AlignMul(u64),
-    AlignOffset(u64),
-    WriteMask(u16),
-    /// `None` is Mesa's `none`.
-    Access(Option<Arc<Access>>),
-    CopyAccess(Side, Option<Arc<Access>>),
-    Atomic(Atomic),
-    /// Which parameter `@load_param` gives.
-    Parameter(u64),
-    /// With its bits, or 0 where the text has none.
-    ResultType(Format, u64),
-    SourceType(Format, u64),
-    /// How `@print` writes each operand.
-    PrintAs(Vec<Format>),
-    /// The shape of a register, in `@decl_reg`.
-    BitSize(u64),
-    ComponentCount(u64),
-    ElementCount(u64),
-    /// Whether a register's load or store also applies `fabs`, `fneg` or `fsat`.
-    Modifier(Family, bool),
-    /// One that no analysis, pass or machine looks into.
-    Other(Box<str>),
-}
-
-/// Mesa's flags for a load or a store, such as `coherent|volatile`.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Access {
-    flags: String,
-    is_volatile: bool,
-}
-
-/// What an atomic does with the value in memory.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Atomic {
-    Exchange,
-    CompareExchange,
-    /// Combines it with the operand.
-    Combine(Opcode),
-}
-
-spelled_enum! {
-    /// What bits stand for, where an intrinsic takes them from the outside or shows them there.
-    Format {
-        Integer = "int",
-        Float = "float",
-        Character = "char",
-    }
-}
-
-spelled_enum! {
-    /// Of a copy.
-    Side {
-        Destination = "dst",
-        Source = "src",
-    }
+/// The first index of each kind that is asked for. A number that is left out is 0.
+#[derive(Clone, Debug, Default)]
+struct ByKind {
+    base: u64,
+    component: u8,
+    offset_shift: u32,
+    parameter: usize,
+    write_mask: Option<u16>,
+    access: Option<Arc<Access>>,
+    atomic: Option<Atomic>,
+    result_format: Option<Format>,
+    source_format: Option<Format>,
+    print_formats: Vec<Format>,
 }
 
 impl Indices {
     pub fn new(all: Vec<Index>) -> Self {
         let spellings: Vec<_> = all.iter().map(Index::to_string).collect();
-        Self { all, text: spellings.join(", ").into() }
+        Self { by_kind: ByKind::of(&all), all, text: spellings.join(", ").into() }
     }
 
     /// The text has no brackets around it.
     pub fn parse(text: &str) -> Self {
-        Self { all: items_of(text).map(Index::parse).collect(), text: text.into() }
+        let all: Vec<_> = items_of(text).map(Index::parse).collect();
+        Self { by_kind: ByKind::of(&all), all, text: text.into() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -109,71 +60,77 @@ impl Indices {
     }
 
     pub fn base(&self) -> u64 {
-        self.number(|index| if let Index::Base(base) = index { Some(*base) } else { None })
+        self.by_kind.base
     }
 
     pub fn component(&self) -> u8 {
-        let first =
-            self.number(|index| if let Index::Component(c) = index { Some(*c) } else { None });
-        (first % 16) as u8
+        self.by_kind.component
     }
 
     pub fn offset_shift(&self) -> u32 {
-        let shift =
-            self.number(|index| if let Index::OffsetShift(n) = index { Some(*n) } else { None });
-        (shift % 32) as u32
+        self.by_kind.offset_shift
     }
 
     pub fn parameter(&self) -> usize {
-        self.number(|index| if let Index::Parameter(n) = index { Some(*n) } else { None }) as usize
+        self.by_kind.parameter
     }
 
     /// The components that a store writes, if it says.
     pub fn write_mask(&self) -> Option<u16> {
-        self.find(|index| if let Index::WriteMask(mask) = index { Some(*mask) } else { None })
+        self.by_kind.write_mask
     }
 
     pub fn access(&self) -> Option<&Arc<Access>> {
-        self.find(|index| if let Index::Access(access) = index { access.as_ref() } else { None })
+        self.by_kind.access.as_ref()
     }
 
     /// A copy has two sets of flags, `dst_access` and `src_access`.
     pub fn is_volatile(&self) -> bool {
         self.all.iter().any(|index| match index {
-            Index::Access(Some(access)) | Index::CopyAccess(_, Some(access)) => access.is_volatile,
+            Index::Access(Some(access)) | Index::CopyAccess(_, Some(access)) => {
+                access.is_volatile()
+            }
             _ => false,
         })
     }
 
     pub fn atomic(&self) -> Option<Atomic> {
-        self.find(|index| if let Index::Atomic(atomic) = index { Some(*atomic) } else { None })
+        self.by_kind.atomic
     }
 
     pub fn result_format(&self) -> Option<Format> {
-        self.find(
-            |index| if let Index::ResultType(format, _) = index { Some(*format) } else { None },
-        )
+        self.by_kind.result_format
     }
 
     pub fn source_format(&self) -> Option<Format> {
-        self.find(
-            |index| if let Index::SourceType(format, _) = index { Some(*format) } else { None },
-        )
+        self.by_kind.source_format
     }
 
     pub fn print_formats(&self) -> &[Format] {
-        let formats =
-            self.find(|index| if let Index::PrintAs(all) = index { Some(all) } else { None });
-        formats.map_or(&[], Vec::as_slice)
+        &self.by_kind.print_formats
     }
+}
 
-    fn find<'a, T>(&'a self, pick: impl Fn(&'a Index) -> Option<T>) -> Option<T> {
-        self.all.iter().find_map(pick)
-    }
-
-    /// A number that is left out is 0.
-    fn number(&self, pick: impl Fn(&Index) -> Option<u64>) -> u64 {
-        self.find(pick).unwrap_or(0)
+impl ByKind {
+    fn of(all: &[Index]) -> Self {
+        let mut found = Self::default();
+        // Backwards, so that the first of a kind is the one that stays.
+        for index in all.iter().rev() {
+            match index {
+                Index::Base(base) => found.base = *base,
+                Index::Component(first) => found.component = (first % 16) as u8,
+                Index::OffsetShift(shift) => found.offset_shift = (shift % 32) as u32,
+                Index::Parameter(number) => found.parameter = *number as usize,
+                Index::WriteMask(mask) => found.write_mask = Some(*mask),
+                Index::Access(Some(access)) => found.access = Some(access.clone()),
+                Index::Atomic(atomic) => found.atomic = Some(*atomic),
+                Index::ResultType(format, _) => found.result_format = Some(*format),
+                Index::SourceType(format, _) => found.source_format = Some(*format),
+                Index::PrintAs(formats) => found.print_formats = formats.clone(),
+                _ => {}
+            }
+        }
+        found
     }
 }
 
@@ -181,141 +138,9 @@ fn items_of(text: &str) -> impl Iterator<Item = &str> {
     Brackets::ROUND.split_at_commas(text).filter(|item| !item.is_empty())
 }
 
-impl Index {
-    fn parse(item: &str) -> Self {
-        Self::parse_known(item).unwrap_or_else(|| Self::Other(item.into()))
-    }
-
-    fn parse_known(item: &str) -> Option<Self> {
-        let (key, value) = item.split_once('=')?;
-        Some(match key {
-            "base" => Self::Base(parse_number(value)?),
-            "component" => Self::Component(parse_number(value)?),
-            "offset_shift" => Self::OffsetShift(parse_number(value)?),
-            "align_mul" => Self::AlignMul(parse_number(value)?),
-            "align_offset" => Self::AlignOffset(parse_number(value)?),
-            "wrmask" => Self::WriteMask(Swizzle::parse(value).map_or(0, |letters| letters.mask(0))),
-            "access" => Self::Access(Access::parse(value).map(Arc::new)),
-            "dst_access" => Self::CopyAccess(Side::Destination, Access::parse(value).map(Arc::new)),
-            "src_access" => Self::CopyAccess(Side::Source, Access::parse(value).map(Arc::new)),
-            "atomic_op" => Self::Atomic(Atomic::named(value)?),
-            "param_idx" => Self::Parameter(parse_number(value)?),
-            "dest_type" => parse_type(value, Self::ResultType)?,
-            "src_type" => parse_type(value, Self::SourceType)?,
-            "bit_size" => Self::BitSize(parse_number(value)?),
-            "num_components" => Self::ComponentCount(parse_number(value)?),
-            "num_array_elems" => Self::ElementCount(parse_number(value)?),
-            "legacy_fabs" => Self::Modifier(Family::Fabs, parse_flag(value)?),
-            "legacy_fneg" => Self::Modifier(Family::Fneg, parse_flag(value)?),
-            "legacy_fsat" => Self::Modifier(Family::Fsat, parse_flag(value)?),
-            "as" => Self::PrintAs(value.split('|').map(Format::named_or_integer).collect()),
-            _ => return None,
-        })
-    }
-
-    fn is_default(&self, full_mask: u16) -> bool {
-        match self {
-            Self::Base(0) | Self::Component(0) | Self::OffsetShift(0) => true,
-            Self::AlignMul(4) | Self::AlignOffset(0) | Self::Access(None) => true,
-            Self::WriteMask(mask) => *mask == full_mask,
-            Self::Other(text) => matches!(&**text, "xfb()" | "xfb2()"),
-            _ => false,
-        }
-    }
-}
-
-/// Decimal, which may be negative, or hexadecimal.
-fn parse_number(text: &str) -> Option<u64> {
-    match text.strip_prefix("0x") {
-        Some(digits) => u64::from_str_radix(digits, 16).ok(),
-        None => text.parse::<i64>().ok().map(|number| number as u64),
-    }
-}
-
-fn parse_flag(text: &str) -> Option<bool> {
-    text.parse().ok().or_else(|| Some(parse_number(text)? != 0))
-}
-
-/// Such as `float32`.
-fn parse_type(text: &str, index: fn(Format, u64) -> Index) -> Option<Index> {
-    let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
-    let bits = text[name.len()..].parse().unwrap_or(0);
-    Some(index(Format::named(name)?, bits))
-}
-
-impl Access {
-    fn parse(flags: &str) -> Option<Self> {
-        if flags == "none" || flags == "0" {
-            return None;
-        }
-        Some(Self { flags: flags.into(), is_volatile: flags.contains("volatile") })
-    }
-
-    pub fn is_volatile(&self) -> bool {
-        self.is_volatile
-    }
-}
-
-impl Atomic {
-    fn named(name: &str) -> Option<Self> {
-        match name {
-            "xchg" => Some(Self::Exchange),
-            "cmpxchg" => Some(Self::CompareExchange),
-            _ => Opcode::named(name).filter(|opcode| opcode.inputs().len() == 2).map(Self::Combine),
-        }
-    }
-}
-
-impl Format {
-    /// Booleans and pointers need no format of their own: their size tells.
-    fn named_or_integer(name: &str) -> Self {
-        Self::named(name).unwrap_or(Self::Integer)
-    }
-}
-
 impl fmt::Display for Indices {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.text)
-    }
-}
-
-impl fmt::Display for Index {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Base(base) => write!(f, "base={}", *base as i64),
-            Self::Component(first) => write!(f, "component={first}"),
-            Self::OffsetShift(shift) => write!(f, "offset_shift={shift}"),
-            Self::AlignMul(multiple) => write!(f, "align_mul={multiple}"),
-            Self::AlignOffset(offset) => write!(f, "align_offset={offset}"),
-            Self::WriteMask(mask) => write!(f, "wrmask={}", Swizzle::mask_letters(*mask, 0)),
-            Self::Access(None) => f.write_str("access=none"),
-            Self::Access(Some(access)) => write!(f, "access={access}"),
-            Self::CopyAccess(side, None) => write!(f, "{side}_access=none"),
-            Self::CopyAccess(side, Some(access)) => write!(f, "{side}_access={access}"),
-            Self::Atomic(Atomic::Exchange) => f.write_str("atomic_op=xchg"),
-            Self::Atomic(Atomic::CompareExchange) => f.write_str("atomic_op=cmpxchg"),
-            Self::Atomic(Atomic::Combine(opcode)) => write!(f, "atomic_op={}", opcode.name()),
-            Self::Parameter(number) => write!(f, "param_idx={number}"),
-            Self::ResultType(format, 0) => write!(f, "dest_type={format}"),
-            Self::ResultType(format, bits) => write!(f, "dest_type={format}{bits}"),
-            Self::SourceType(format, 0) => write!(f, "src_type={format}"),
-            Self::SourceType(format, bits) => write!(f, "src_type={format}{bits}"),
-            Self::PrintAs(formats) => {
-                let names: Vec<_> = formats.iter().map(|format| format.name()).collect();
-                write!(f, "as={}", names.join("|"))
-            }
-            Self::BitSize(bits) => write!(f, "bit_size={bits}"),
-            Self::ComponentCount(count) => write!(f, "num_components={count}"),
-            Self::ElementCount(count) => write!(f, "num_array_elems={count}"),
-            Self::Modifier(family, is_set) => write!(f, "legacy_{family}={}", u8::from(*is_set)),
-            Self::Other(text) => f.write_str(text),
-        }
-    }
-}
-
-impl fmt::Display for Access {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.flags)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Intrinsics: the operations that are neither arithmetic nor a plain load, store or call.
 
+mod index;
 mod indices;
 mod row;
 mod table;
@@ -9,7 +10,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use indices::{Access, Atomic, Format, Index, Indices, Side};
+pub use index::{Access, Atomic, Format, Index, Side};
+pub use indices::Indices;
 pub use row::{Effect, Uniformity};
 pub use table::Intrinsic;
 
@@ -103,7 +105,8 @@ impl IntrinsicOp {
     }
 }
 
-/// Drivers name their own intrinsics after the common ones, so a name is a fair guess.
+/// Drivers name their own intrinsics after the common ones, so a name is a fair guess. The name is
+/// also all that printed text keeps, so a front end's own intrinsics need a word here too.
 const CROSS_LANE_WORDS: [&str; 14] = [
     "barrier",
     "ballot",

@@ -56,6 +56,9 @@ impl Row {
     }
 
     /// The result depends on what other lanes hold, or on when they get here.
+    ///
+    /// Derivatives are left out on purpose, as are the texture reads that imply one. The mark excuses
+    /// every difference in a run, and so would blind the checker to most fragment shaders.
     pub const fn cross_lane(self) -> Self {
         Self { is_cross_lane: true, ..self }
     }

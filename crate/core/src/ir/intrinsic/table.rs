@@ -211,7 +211,7 @@ intrinsics! {
     IsSparseTexelsResident = pure("is_sparse_texels_resident");
     IsSubgroupInvocationLtAmd = reads("is_subgroup_invocation_lt_amd");
     IsberdNv = pure("isberd_nv");
-    LanePermute16Amd = reads("lane_permute_16_amd");
+    LanePermute16Amd = reads("lane_permute_16_amd").cross_lane();
     LastInvocation = reads("last_invocation").uniform().cross_lane();
     LaunchMeshWorkgroups = writes("launch_mesh_workgroups");
     LaunchMeshWorkgroupsWithPayloadDeref =
@@ -540,7 +540,7 @@ intrinsics! {
     LoadXfbAddress = pure("load_xfb_address");
     LoadXfbIndexBuffer = pure("load_xfb_index_buffer");
     LoadXfbSize = pure("load_xfb_size");
-    MaskedSwizzleAmd = reads("masked_swizzle_amd");
+    MaskedSwizzleAmd = reads("masked_swizzle_amd").cross_lane();
     MbcntAmd = reads("mbcnt_amd");
     MemcpyDeref = writes("memcpy_deref").through_deref();
     MemoryBarrier = writes("memory_barrier").cross_lane();
@@ -567,7 +567,7 @@ intrinsics! {
     ReportRayIntersection = writes("report_ray_intersection");
     ResourceIntel = pure("resource_intel");
     Result = writes("result");
-    Rotate = reads("rotate");
+    Rotate = reads("rotate").cross_lane();
     RqConfirmIntersection = writes("rq_confirm_intersection");
     RqGenerateIntersection = writes("rq_generate_intersection");
     RqInitialize = writes("rq_initialize");

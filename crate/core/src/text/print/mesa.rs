@@ -241,7 +241,7 @@ impl Printer<'_> {
             items.push(format!("{} ({role})", self.operand(operand)));
         }
         items.extend_from_slice(&tex.details);
-        format!("{} {}", tex.name, items.join(", "))
+        format!("{} {}", tex.name(), items.join(", "))
     }
 
     fn deref(&self, value: Value, deref: &Deref) -> String {

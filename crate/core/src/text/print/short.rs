@@ -242,7 +242,7 @@ impl ShortForm<'_> {
     }
 
     fn write_tex(&self, text: &mut Text, value: Value, tex: &Tex) {
-        text.marked(Role::Operation, &tex.name);
+        text.marked(Role::Operation, tex.name());
         self.write_operands(text, value, " ");
         let mut separator = if self.func[value].operands.is_empty() { " " } else { ", " };
         for detail in &tex.details {

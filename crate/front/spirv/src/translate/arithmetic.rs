@@ -1,6 +1,9 @@
 //! Fetches the operands for formulas, matrix arithmetic and casts.
 
+use rspirv::spirv::{Decoration, FPRoundingMode, Op};
+
 use super::Translator;
+use crate::annotations::Subject;
 use crate::binary::Instruction;
 use crate::formula::formula_of;
 use crate::matrices::{self, Product};
@@ -12,6 +15,9 @@ impl Translator<'_> {
     pub fn by_formula(&mut self, instruction: &Instruction) -> Read<Option<Leaves>> {
         let (operation, operands) = self.annotations.operation(instruction);
         let Some(formula) = formula_of(operation) else { return Ok(None) };
+        if self.saturates_or_rounds_otherwise(instruction) {
+            return Ok(None);
+        }
         let number_count = operands.iter().take_while(|&&id| self.is_number(id)).count();
         let (numbers, rest) = operands.split_at(number_count);
         if numbers.is_empty() {
@@ -37,6 +43,18 @@ impl Translator<'_> {
         }
         results.truncate(own_count);
         Ok(Some(results))
+    }
+
+    /// The formulas do not saturate. They cut a float off to an integer, and else round to even.
+    fn saturates_or_rounds_otherwise(&self, instruction: &Instruction) -> bool {
+        let result = Subject::Id(instruction.result);
+        let usual = match instruction.op() {
+            Op::ConvertFToS | Op::ConvertFToU => FPRoundingMode::RTZ,
+            _ => FPRoundingMode::RTE,
+        };
+        let stated = self.annotations.decoration(result, Decoration::FPRoundingMode);
+        self.annotations.has(result, Decoration::SaturatedConversion)
+            || stated.is_some_and(|mode| mode != usual as u32)
     }
 
     /// A scalar or a vector.

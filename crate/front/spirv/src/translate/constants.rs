@@ -1,5 +1,6 @@
 //! Constants. Specialization constants keep their default values, so they are constants too.
 
+use phiscope_core::error::Diagnostic;
 use phiscope_core::ir::{self, Function, Inst, Size, Value};
 use phiscope_core::scalar::signed_value;
 use rspirv::grammar::INSTRUCTION_TABLE;
@@ -52,9 +53,20 @@ impl Translator<'_> {
         let words = [&[outer.ty, outer.result], &outer.operands[1..]].concat();
         let inner = Instruction::new(grammar, &words, outer.bytes.clone())?;
         match self.computed(&inner)? {
-            Some(leaves) => self.define_folded(outer, &leaves),
-            None => self.define_filled(outer, None),
+            Some(leaves) => self.define_folded(outer, &leaves)?,
+            None => self.define_filled(outer, None)?,
         }
+        if self.has_undefined_leaf(outer.result) {
+            let note = "phiscope cannot compute this specialization constant, so it is undefined";
+            self.notes.push(Diagnostic::at(outer.span(), note));
+        }
+        Ok(())
+    }
+
+    fn has_undefined_leaf(&self, constant: Id) -> bool {
+        let Ok(definition) = self.definition(constant) else { return false };
+        let Meaning::Constant(literals) = &definition.meaning else { return false };
+        literals.iter().any(|literal| literal.as_const().is_none())
     }
 
     /// What does not fold is undefined.

@@ -17,7 +17,8 @@ mod variables;
 
 use std::rc::Rc;
 
-use phiscope_core::front::Names;
+use phiscope_core::error::Diagnostic;
+use phiscope_core::front::{Names, Translation};
 use phiscope_core::ir::{Builder, Function, Module, Span};
 use rspirv::spirv::{ExecutionModel, Op};
 use rustc_hash::FxHashMap;
@@ -31,7 +32,7 @@ use crate::types::Type;
 use crate::{Id, Leaves, Read};
 use body::{Body, Definition};
 
-pub fn module(instructions: &[Instruction], word_count: usize) -> Read<Module> {
+pub fn module(instructions: &[Instruction], word_count: usize) -> Read<Translation> {
     let annotations = Annotations::of(instructions);
     let mut translator = Translator::new(&annotations, word_count);
     for instruction in instructions {
@@ -45,6 +46,7 @@ pub fn module(instructions: &[Instruction], word_count: usize) -> Read<Module> {
 struct Translator<'m> {
     annotations: &'m Annotations,
     module: Module,
+    notes: Vec<Diagnostic>,
     types: FxHashMap<Id, Rc<Type>>,
     type_names: Names,
     variable_names: Names,
@@ -72,6 +74,7 @@ impl<'m> Translator<'m> {
         Self {
             annotations,
             module: Module::default(),
+            notes: Vec::new(),
             types: FxHashMap::default(),
             type_names: Names::default(),
             variable_names: Names::default(),
@@ -83,7 +86,7 @@ impl<'m> Translator<'m> {
         }
     }
 
-    fn finish(mut self) -> Read<Module> {
+    fn finish(mut self) -> Read<Translation> {
         if self.body.is_some() || self.module.functions.is_empty() {
             let cause = "the file ends before a function does: it is cut off, or holds no code";
             return Err(cause.into());
@@ -92,7 +95,7 @@ impl<'m> Translator<'m> {
         if let Some(stage) = model.and_then(mesa_stage) {
             self.module.header.push(format!("shader: MESA_SHADER_{stage}"));
         }
-        Ok(self.module)
+        Ok(Translation { module: self.module, notes: self.notes, ..Translation::default() })
     }
 
     fn translate(&mut self, instruction: &Instruction) -> Read {

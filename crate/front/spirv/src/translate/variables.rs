@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_core::ir::{Mode, Var, Variable};
+use phiscope_core::ir::{Mode, SystemValue, Var, Variable, VariableLocation};
 use rspirv::spirv::{BuiltIn, Decoration};
 
 use super::{Initializer, Translator};
@@ -51,13 +51,13 @@ impl Translator<'_> {
         let built_in = self.annotations.decoration(Subject::Id(id), Decoration::BuiltIn);
         let location = self.annotations.decoration(Subject::Id(id), Decoration::Location);
         let mut variable = Variable::new(self.variable_names.unique(name), ty.name.clone(), mode);
-        if let Some(name) = built_in.and_then(BuiltIn::from_u32).and_then(system_value) {
+        if let Some(value) = built_in.and_then(BuiltIn::from_u32).and_then(system_value) {
             variable.mode = Mode::System;
-            variable.location = Some(format!("(SYSTEM_VALUE_{name})"));
+            variable.location = Some(VariableLocation::of_system_value(value));
         } else if variable.mode == Mode::FunctionTemp {
             variable.mode = Mode::ShaderTemp;
         } else {
-            variable.location = location.map(|location| format!("({location})"));
+            variable.location = location.map(VariableLocation::numbered);
         }
         let var = Var::Global(self.module.globals.len() as u32);
         let mode = variable.mode.clone();
@@ -76,7 +76,7 @@ impl Translator<'_> {
             Memory::Storage | Memory::Physical => Mode::Ssbo,
         };
         let mut variable = Variable::new(self.variable_names.unique(name), ty.name.clone(), mode);
-        variable.location = Some(format!("(~0, 0, {number})"));
+        variable.location = Some(VariableLocation::of_buffer(number));
         self.module.globals.push(variable);
 
         if self.annotations.has(Subject::Id(id), Decoration::Binding) {
@@ -98,18 +98,18 @@ impl Translator<'_> {
     }
 }
 
-/// Mesa's names for the built-in inputs that the machines know.
-fn system_value(built_in: BuiltIn) -> Option<&'static str> {
+/// The built-in inputs that the machines know.
+fn system_value(built_in: BuiltIn) -> Option<SystemValue> {
     Some(match built_in {
-        BuiltIn::LocalInvocationIndex => "LOCAL_INVOCATION_INDEX",
-        BuiltIn::LocalInvocationId => "LOCAL_INVOCATION_ID",
-        BuiltIn::GlobalInvocationId => "GLOBAL_INVOCATION_ID",
-        BuiltIn::GlobalLinearId => "GLOBAL_INVOCATION_INDEX",
-        BuiltIn::GlobalOffset => "BASE_GLOBAL_INVOCATION_ID",
-        BuiltIn::WorkgroupId => "WORKGROUP_ID",
-        BuiltIn::SubgroupId => "SUBGROUP_ID",
-        BuiltIn::SubgroupSize => "SUBGROUP_SIZE",
-        BuiltIn::SubgroupLocalInvocationId => "SUBGROUP_INVOCATION",
+        BuiltIn::LocalInvocationIndex => SystemValue::LocalInvocationIndex,
+        BuiltIn::LocalInvocationId => SystemValue::LocalInvocationId,
+        BuiltIn::GlobalInvocationId => SystemValue::GlobalInvocationId,
+        BuiltIn::GlobalLinearId => SystemValue::GlobalInvocationIndex,
+        BuiltIn::GlobalOffset => SystemValue::BaseGlobalInvocationId,
+        BuiltIn::WorkgroupId => SystemValue::WorkgroupId,
+        BuiltIn::SubgroupId => SystemValue::SubgroupId,
+        BuiltIn::SubgroupSize => SystemValue::SubgroupSize,
+        BuiltIn::SubgroupLocalInvocationId => SystemValue::SubgroupInvocation,
         _ => return None,
     })
 }

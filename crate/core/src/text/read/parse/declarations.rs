@@ -2,7 +2,9 @@
 
 use super::types::{read_type, words_and_types};
 use crate::brackets::Brackets;
-use crate::ir::{Declaration, Mode, Scalar, Signature, Type, Variable};
+use crate::ir::{
+    Declaration, Initializer, Mode, Scalar, Signature, Type, Variable, VariableLocation,
+};
 use crate::text::read::lexical::prose::without_comments;
 use crate::text::read::lexical::shape::VariableSyntax;
 use crate::text::read::lexical::{Cursor, Read};
@@ -93,7 +95,7 @@ fn read_short_variable(line: &mut Cursor, mode: Mode) -> Read<Variable> {
     }
     let start = *line;
     let initializer = without_comments(read_initializer(line));
-    variable.initializer = Some(initializer.trim_end().to_owned());
+    variable.initializer = Some(Initializer::parse(initializer.trim_end(), &variable.ty));
     // Mesa's own forms are kept as they are, known or not.
     let is_checked = variable.ty.as_vector().is_some() && !start.sees("{") && !start.sees("&");
     if is_checked && variable.initial_value(&[]).is_none() {
@@ -138,21 +140,23 @@ fn read_mesa_variable(line: &mut Cursor, default_mode: Mode) -> Read<Variable> {
     let mut initializer = None;
     if let Some((before, value)) = text.split_once(" = ") {
         text = before;
-        initializer = Some(value.trim_start().to_owned());
+        initializer = Some(value.trim_start());
     }
     let mut location = None;
     if let Some((before, place)) = text.rsplit_once(" (") {
         text = before;
-        location = Some(format!("({place}"));
+        location = Some(VariableLocation::parse(&format!("({place}")));
     }
     let words = words_and_types(text);
     let Some(position) = type_position(&words) else {
         return start.expected("the variable's type and name");
     };
     let qualifiers = &words[..position];
+    let ty = Type::parse(words[position]);
+    let initializer = initializer.map(|text| Initializer::parse(text, &ty));
     Ok(Variable {
         name: words[position + 1..].join("_").replace(' ', "_"),
-        ty: Type::parse(words[position]),
+        ty,
         mode: stated_mode(qualifiers).unwrap_or(default_mode),
         qualifiers: Some(qualifiers.join(" ")),
         location,

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::expression::{read_place, read_whole_term};
 use crate::brackets::Brackets;
-use crate::ir::{Inst, Op, Operand, Size, Tex};
+use crate::ir::{Inst, Op, Operand, Size, Tex, TexRole};
 use crate::text::read::lexical::{Cursor, Literal, Read};
 use crate::text::read::state::Reader;
 
 pub fn read_tex(reader: &mut Reader, size: Size) -> Read<Inst> {
-    let name = read_name(&mut reader.at)?;
-    let mut tex = Tex { name, roles: Vec::new(), details: Vec::new() };
+    let mut tex = read_name(&mut reader.at)?;
     let mut operands = Vec::new();
     while !reader.at.at_end() && !reader.at.rest.starts_with([';', '}']) {
         let operand = match Item::seen_by(reader) {
@@ -20,7 +19,7 @@ pub fn read_tex(reader: &mut Reader, size: Size) -> Read<Inst> {
         };
         if let Some(operand) = operand {
             operands.push(operand);
-            tex.roles.push(reader.at.group()?.into());
+            tex.roles.push(TexRole::parse(reader.at.group()?));
         } else {
             tex.details.extend(read_detail(&mut reader.at));
         }
@@ -32,13 +31,9 @@ pub fn read_tex(reader: &mut Reader, size: Size) -> Read<Inst> {
 }
 
 /// With the type before it, if there is one.
-fn read_name(at: &mut Cursor) -> Read<String> {
-    if !at.sees("(") {
-        return Ok(at.word().to_owned());
-    }
-    let ty = at.group()?;
-    let operation = at.word();
-    Ok(format!("({ty}){operation}"))
+fn read_name(at: &mut Cursor) -> Read<Tex> {
+    let result_type = if at.sees("(") { Some(at.group()?) } else { None };
+    Ok(Tex::parse(result_type, at.word()))
 }
 
 enum Item {

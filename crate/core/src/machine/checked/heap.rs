@@ -1,10 +1,10 @@
-//! Bril's heap, which checks every access.
+//! A heap that checks every access.
 
-use super::{Site, Stop};
+use crate::machine::{RunError, Site, Stop};
 use crate::opcode::Cell;
 
 /// A pointer has the allocation's number, from 1, above a biased 32-bit offset.
-pub(super) struct Heap {
+pub struct Heap {
     /// `None` once freed.
     allocations: Vec<Option<Allocation>>,
     allocated_cells: usize,
@@ -15,9 +15,6 @@ struct Allocation {
     cells: Vec<Cell>,
     site: Site,
 }
-
-/// What is wrong with a pointer.
-type Misuse = &'static str;
 
 /// Keeps a pointer that strays below its allocation from becoming one to another.
 const BIAS: u32 = 1 << 31;
@@ -34,7 +31,7 @@ impl Heap {
 
     pub fn allocate(&mut self, length: u64, site: Site) -> Result<u64, Stop> {
         if length as i64 <= 0 {
-            return Err(Stop::Error(site, "the size of an allocation must be positive".into()));
+            return Err(Stop::Error(site, RunError::AllocationNotPositive));
         }
         if self.cell_count() as u64 + length > self.cell_limit as u64 {
             return Err(Stop::OutOfMemory);
@@ -44,19 +41,19 @@ impl Heap {
         Ok((self.allocations.len() as u64) << 32 | u64::from(BIAS))
     }
 
-    pub fn load(&mut self, pointer: u64) -> Result<Cell, Misuse> {
+    pub fn load(&mut self, pointer: u64) -> Result<Cell, RunError> {
         Ok(*self.cell(pointer)?)
     }
 
-    pub fn store(&mut self, pointer: u64, stored: Cell) -> Result<(), Misuse> {
+    pub fn store(&mut self, pointer: u64, stored: Cell) -> Result<(), RunError> {
         *self.cell(pointer)? = stored;
         Ok(())
     }
 
-    pub fn free(&mut self, pointer: u64) -> Result<(), Misuse> {
+    pub fn free(&mut self, pointer: u64) -> Result<(), RunError> {
         self.cell(pointer)?;
         if offset(pointer) != 0 {
-            return Err("only the start of an allocation can be freed");
+            return Err(RunError::FreeInsideAllocation);
         }
         let freed = self.allocations[allocation_index(pointer)].take();
         self.allocated_cells -= freed.map_or(0, |allocation| allocation.cells.len());
@@ -68,11 +65,11 @@ impl Heap {
         Some(self.allocations.iter().flatten().next()?.site)
     }
 
-    fn cell(&mut self, pointer: u64) -> Result<&mut Cell, Misuse> {
+    fn cell(&mut self, pointer: u64) -> Result<&mut Cell, RunError> {
         let index = allocation_index(pointer);
-        let entry = self.allocations.get_mut(index).ok_or("this is not a pointer")?;
-        let allocation = entry.as_mut().ok_or("the memory has been freed")?;
-        allocation.cells.get_mut(offset(pointer)).ok_or("the pointer is out of bounds")
+        let entry = self.allocations.get_mut(index).ok_or(RunError::NotAPointer)?;
+        let allocation = entry.as_mut().ok_or(RunError::UseAfterFree)?;
+        allocation.cells.get_mut(offset(pointer)).ok_or(RunError::OutOfBounds)
     }
 }
 

@@ -1,6 +1,9 @@
-//! Values as Bril's reference interpreter prints them, which is as JavaScript does.
+//! `@print`. It writes values as Bril's reference interpreter does, which is as JavaScript does.
 
-use crate::ir::Format;
+use crate::ir::{Format, Inst};
+use crate::machine::oracle::key_of;
+use crate::machine::wave::Wave;
+use crate::machine::{Site, Stop};
 use crate::opcode::Cell;
 use crate::scalar::{float_value, signed_value};
 
@@ -8,7 +11,31 @@ const DECIMALS: usize = 17;
 /// No float has more decimals than this, so printing them all rounds nothing.
 const ALL_DECIMALS: usize = 1_074;
 
-pub(super) fn printed(cell: Cell, size: u8, format: Format) -> String {
+impl Wave<'_> {
+    pub fn print(&mut self, inst: &Inst, site: Site) -> Result<(), Stop> {
+        let line = self.printed_line(inst, self.lane_of(site));
+        if let Some(output) = &mut self.world.output {
+            let answer = output(&line);
+            return if answer.is_break() { Err(Stop::Interrupted) } else { Ok(()) };
+        }
+        self.world.outcome.printed += &line;
+        self.trace(key_of("print"), &inst.operands, site);
+        Ok(())
+    }
+
+    fn printed_line(&self, inst: &Inst, lane: usize) -> String {
+        let formats = inst.as_intrinsic().map_or(&[][..], |print| print.indices().print_formats());
+        let mut words = Vec::new();
+        for (index, operand) in inst.operands.iter().enumerate() {
+            let cell = self.read(operand, 0, lane);
+            let format = formats.get(index).copied().unwrap_or(Format::Integer);
+            words.push(printed(cell, self.size_of(operand).bits, format));
+        }
+        words.join(" ") + "\n"
+    }
+}
+
+fn printed(cell: Cell, size: u8, format: Format) -> String {
     let Some(bits) = cell else { return "undefined".into() };
     match format {
         _ if size == 1 => (bits != 0).to_string(),

@@ -7,10 +7,10 @@ use crate::scalar::{Scalar, float_bits, float_value, signed_value};
 pub type Cell = Option<u64>;
 
 /// Computes one component of the result. Bits past the result's size are dropped afterwards.
-pub(super) type Rule = fn(&Operands) -> Cell;
+pub(super) type Rule = fn(&Arguments) -> Cell;
 
 /// The operands, and which component of the result is wanted.
-pub(super) struct Operands<'a> {
+pub(super) struct Arguments<'a> {
     pub read: &'a dyn Fn(usize, u8) -> Cell,
     pub slots: &'a [Slot],
     pub bits: [u8; 4],
@@ -18,7 +18,7 @@ pub(super) struct Operands<'a> {
     pub component: u8,
 }
 
-impl Operands<'_> {
+impl Arguments<'_> {
     /// One component of an operand.
     pub fn uint_at(&self, operand: usize, component: u8) -> Cell {
         (self.read)(operand, component)

@@ -1,0 +1,40 @@
+//! The ways in which a program can fail. A shader has none but a bad argument.
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum RunError {
+    /// Of the entry function, counting from 0.
+    BadArgument {
+        index: usize,
+        expected: ArgumentKind,
+    },
+    DivisionByZero,
+    NoSuchCharacter {
+        code_point: i64,
+    },
+    AllocationNotPositive,
+    NotAPointer,
+    UseAfterFree,
+    OutOfBounds,
+    /// Of a pointer that is not the start of its allocation.
+    FreeInsideAllocation,
+    // The rest are errors only in a strict run.
+    /// Counting from 0.
+    UndefinedOperand {
+        index: usize,
+    },
+    ReadBeforeAssigned {
+        variable: String,
+    },
+    NothingStored,
+    NoResult,
+    Leak,
+}
+
+/// What the text of an argument has to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ArgumentKind {
+    Boolean,
+    Integer,
+    Float,
+    Character,
+}

@@ -1,0 +1,100 @@
+//! The words for what a run does: where it writes, and why it ends early or cannot start.
+
+use phiscope_core::ir::Module;
+use phiscope_core::machine::{
+    ArgumentKind, Location, NUMBERED_BUFFERS, Refusal, RunError, Site, Space, Stop,
+};
+use phiscope_core::opcode::Cell;
+use phiscope_core::text::{ShortForm, literal};
+
+/// Completes "the program ...".
+pub fn describe_stop(module: &Module, stop: &Stop) -> String {
+    match stop {
+        Stop::OutOfFuel => "runs out of fuel".into(),
+        Stop::OutOfMemory => "runs out of memory".into(),
+        Stop::OutOfStack => "runs out of stack".into(),
+        Stop::Interrupted => "is interrupted".into(),
+        Stop::Undefined(site) => {
+            let instruction = instruction_at(module, *site);
+            format!("branches on, or stores through, an undefined value at `{instruction}`")
+        }
+        Stop::Error(site, error) => {
+            format!("fails at `{}`: {}", instruction_at(module, *site), describe_error(error))
+        }
+    }
+}
+
+fn instruction_at(module: &Module, site: Site) -> String {
+    ShortForm::new(module, &module.functions[site.function]).instruction(site.value).string
+}
+
+pub fn describe_error(error: &RunError) -> String {
+    match error {
+        RunError::BadArgument { index, expected } => {
+            format!("argument {} must be {}", index + 1, describe_argument(*expected))
+        }
+        RunError::DivisionByZero => "division by zero".into(),
+        RunError::NoSuchCharacter { code_point } => {
+            format!("no character has the code {code_point}")
+        }
+        RunError::AllocationNotPositive => "the size of an allocation must be positive".into(),
+        RunError::NotAPointer => "this is not a pointer".into(),
+        RunError::UseAfterFree => "the memory has been freed".into(),
+        RunError::OutOfBounds => "the pointer is out of bounds".into(),
+        RunError::FreeInsideAllocation => "only the start of an allocation can be freed".into(),
+        RunError::UndefinedOperand { index } => format!("operand {} is undefined", index + 1),
+        RunError::ReadBeforeAssigned { variable } => {
+            format!("`{variable}` is read before it is assigned")
+        }
+        RunError::NothingStored => "nothing has been stored at this pointer".into(),
+        RunError::NoResult => "the function ended without returning a value".into(),
+        RunError::Leak => "this memory is never freed".into(),
+    }
+}
+
+fn describe_argument(kind: ArgumentKind) -> &'static str {
+    match kind {
+        ArgumentKind::Boolean => "true or false",
+        ArgumentKind::Integer => "an integer",
+        ArgumentKind::Float => "a number",
+        ArgumentKind::Character => "one character",
+    }
+}
+
+pub fn describe_refusal(refusal: Refusal) -> &'static str {
+    match refusal {
+        Refusal::HasGotos => {
+            "the wave machine needs structured control flow: run lower_goto_ifs first"
+        }
+    }
+}
+
+pub fn describe_location(location: &Location) -> String {
+    match location {
+        Location::Word(Space::Storage(index @ ..NUMBERED_BUFFERS), word) => {
+            format!("word {word} of buffer {index}")
+        }
+        Location::Word(Space::Storage(_), word) => {
+            format!("word {word} of a buffer behind a descriptor")
+        }
+        Location::Word(_, word) => format!("global memory at {:#x}", word.wrapping_mul(4)),
+        Location::Output { slot, component, .. } => {
+            format!("component {component} of output {slot}")
+        }
+        Location::Variable { path, component: 0, .. } => path.clone(),
+        Location::Variable { path, component, .. } => format!("component {component} of {path}"),
+    }
+}
+
+pub fn describe_cell(cell: Cell, size: u8, is_float: bool) -> String {
+    match cell {
+        Some(bits) => literal(bits, size, is_float),
+        None => "undefined".into(),
+    }
+}
+
+/// Of a side effect. A narrow integer is widened with zeros, so a boolean is 0 or 1.
+pub fn describe_operand(cell: Cell, size: u8, is_float: bool) -> String {
+    let shown_size = if is_float && size >= 16 { size } else { size.max(32) };
+    describe_cell(cell, shown_size, is_float)
+}
