@@ -102,9 +102,8 @@ fn lanes_talk_through_a_permutation_but_not_through_a_derivative() {
 
 #[test]
 fn a_projective_coordinate_is_a_float() {
-    let printed =
-        fed(&["opt", "-", "--short"], main_with("%t = tex 0x3eaaaaab (projective_coord)"));
-    assert_says(&printed.out, "0.33333334 (projective_coord)");
+    let program = main_with("%third = 0x3eaaaaab\n%texel = tex %third (projective_coord)");
+    assert_says(&fed(&["opt", "-", "--short"], program).out, "%third = 0.33333334");
 }
 
 #[test]
