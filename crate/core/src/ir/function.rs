@@ -13,6 +13,7 @@ use super::label::{BlockLabel, Labels, Stem};
 use super::mode::Mode;
 use super::names::TakenNames;
 use super::signature::Signature;
+use super::span::Span;
 use super::types::Type;
 use super::variable::{Var, Variable};
 use crate::scalar::{Scalar, Size};
@@ -123,7 +124,7 @@ impl Function {
     pub fn make_phi(&mut self, size: Size, stem: Stem, sources: &[Operand]) -> Value {
         let operands = Operands::from_slice(sources);
         let label = self.labels.fresh(stem);
-        self.insts.push(Inst { operands, label, ..Inst::new(Op::Phi, size, []) })
+        self.insts.push(Inst { op: Op::Phi, operands, size, label, span: Span::None, origin: None })
     }
 
     /// Makes a duplicate of an instruction, with a new name, that is in no block yet.

@@ -1,8 +1,6 @@
 //! Makes the exit phis, and has each use outside a loop read the last on its way.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::events::LcssaEvent;
 use super::exemptions::Exemptions;
@@ -10,7 +8,7 @@ use super::nest::LoopNest;
 use crate::analysis::Cfg;
 use crate::edit::insert::{NewPhi, insert_phis};
 use crate::edit::uses::Use;
-use crate::ir::{Block, Function, Loop, Operand, Value};
+use crate::ir::{Block, Function, Loop, Operand, Table, Value};
 use crate::recorder::Recorder;
 
 /// Returns whether it made any.
@@ -22,7 +20,7 @@ pub fn add_exit_phis(
     outside_uses: &[Use],
     recorder: &mut Recorder,
 ) -> bool {
-    let mut exit_phis = ExitPhis::new(cfg, nest, exemptions, outside_uses.len());
+    let mut exit_phis = ExitPhis::new(func, cfg, nest, exemptions);
     for &site in outside_uses {
         let closed = exit_phis.carry_out_of_loops(func, site, recorder);
         site.redirect(func, closed);
@@ -36,20 +34,20 @@ struct ExitPhis<'a> {
     nest: &'a LoopNest<'a>,
     exemptions: &'a Exemptions,
     /// A value has at most one. It is that phi which goes on to leave the next loop.
-    phi_of: FxHashMap<Value, Value>,
+    phi_of: Table<Value, Option<Value>>,
     new_phis: Vec<NewPhi>,
     /// So that a value with many uses is reported once for each loop.
     reported_open: FxHashSet<(Value, Loop)>,
 }
 
 impl<'a> ExitPhis<'a> {
-    fn new(cfg: &'a Cfg, nest: &'a LoopNest, exemptions: &'a Exemptions, uses: usize) -> Self {
+    fn new(func: &Function, cfg: &'a Cfg, nest: &'a LoopNest, exemptions: &'a Exemptions) -> Self {
         Self {
             cfg,
             nest,
             exemptions,
-            phi_of: FxHashMap::with_capacity_and_hasher(uses, Default::default()),
-            new_phis: Vec::with_capacity(uses),
+            phi_of: func.insts.side_table(None),
+            new_phis: Vec::new(),
             reported_open: FxHashSet::default(),
         }
     }
@@ -73,22 +71,21 @@ impl<'a> ExitPhis<'a> {
                 }
                 continue;
             }
-            value = match self.phi_of.entry(value) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(entry) => {
-                    let span = self.cfg.structure.loops[id];
-                    let block = func.layout[span.after()];
-                    let phi = make_exit_phi(func, value, self.cfg.preds(block));
-                    entry.insert(phi);
-                    self.new_phis.push(NewPhi { phi, block });
-                    recorder.note(|| {
-                        let header = func.layout[span.header()];
-                        let user = site.user;
-                        LcssaEvent::Closed { value, header, user, phi, block, is_invariant }
-                    });
-                    phi
-                }
-            };
+            self.phi_of.grow_to_hold(value, None);
+            if let Some(phi) = self.phi_of[value] {
+                value = phi;
+                continue;
+            }
+            let span = self.cfg.structure.loops[id];
+            let block = func.layout[span.after()];
+            let phi = make_exit_phi(func, value, self.cfg.preds(block));
+            self.phi_of[value] = Some(phi);
+            self.new_phis.push(NewPhi { phi, block });
+            recorder.note(|| {
+                let header = func.layout[span.header()];
+                LcssaEvent::Closed { value, header, user: site.user, phi, block, is_invariant }
+            });
+            value = phi;
         }
         value
     }
