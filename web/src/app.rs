@@ -60,7 +60,7 @@ impl Component for App {
 
 impl Page {
     fn new(host: &Rc<Host>, inbox: Inbox) -> Self {
-        let library = Library::read(host.catalog().as_deref());
+        let library = Library::read(host.library_json().as_deref());
         let mut model = Model { library, site: host.site(), ..Model::default() };
         model.screen.is_embedded = host.is_embedded();
         let effects = reducer::start(&mut model);

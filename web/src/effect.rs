@@ -51,9 +51,9 @@ pub enum Effect {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Timer {
     /// After this, work is shown as in progress, and is given up if it is no longer wanted.
-    Patience { role: Role, request: u32 },
+    SlowWork { role: Role, request: u32 },
     /// While playing: the time to read one sentence.
-    Beat { number: u32 },
+    PlaybackTick { number: u32 },
     /// For so long, the page says that it has copied a text.
     Confirmation,
 }
@@ -61,8 +61,8 @@ pub enum Timer {
 impl Timer {
     pub fn milliseconds(self) -> u32 {
         match self {
-            Self::Patience { .. } => 600,
-            Self::Beat { .. } => 2_200,
+            Self::SlowWork { .. } => 600,
+            Self::PlaybackTick { .. } => 2_200,
             Self::Confirmation => 4_000,
         }
     }

@@ -17,13 +17,13 @@ declare module 'phiscope-web' {
 
 declare module 'built/phiscope-worker.js' {
   export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
-  export class Job {
-    static of(request: unknown): Job;
+  export class PendingRequest {
+    static of(request: unknown): PendingRequest;
   }
-  export class Answerer {
-    static start(): Answerer;
-    missingLanguage(job: Job): import('./worker/front-ends.ts').Language | undefined;
-    answer(job: Job): void;
+  export class WorkerEngine {
+    static start(): WorkerEngine;
+    missingLanguage(request: PendingRequest): import('./worker/front-ends.ts').Language | undefined;
+    answer(request: PendingRequest): void;
   }
 }
 

@@ -6,17 +6,17 @@ import * as library from './library.ts';
 import type { Send } from './messages.ts';
 import * as drafts from './storage/list.ts';
 import * as session from './storage/session.ts';
-import { Line, type OnCrash, type OnReply } from './workers.ts';
+import { WorkerConnection, type OnCrash, type OnReply } from './workers.ts';
 
 export async function createHost() {
-  const catalog = await library.catalog();
+  const libraryJson = await library.libraryJson();
   closeMenusOnLeaving();
   keepKeysAfterClicks();
   return {
-    catalog,
+    libraryJson,
     isEmbedded: session.isEmbedded,
     site: new URL('.', location.href).href,
-    worker: (onReply: OnReply, onCrash: OnCrash) => new Line(onReply, onCrash),
+    worker: (onReply: OnReply, onCrash: OnCrash) => new WorkerConnection(onReply, onCrash),
     editor: (parent: HTMLElement, onChange: OnChange) => new Editor(parent, onChange),
     watch(send: Send, makeLink: session.MakeLink, catchUp: () => void) {
       // First and in this order, so that the listeners below find the last key typed.

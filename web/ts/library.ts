@@ -8,8 +8,8 @@ async function fetchText(path: string): Promise<string> {
   return response.text();
 }
 
-/** The page works without one. */
-export function catalog(): Promise<string | undefined> {
+/** The list of examples and lessons. The page works without it. */
+export function libraryJson(): Promise<string | undefined> {
   return fetchText('catalog.json').catch(() => undefined);
 }
 

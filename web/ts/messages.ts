@@ -37,8 +37,8 @@ export interface Snapshot {
   isRefused?: boolean;
   fitsAddress: boolean;
   /** Each counts up when the page turns to another entry, or to another draft. */
-  entryTurn: number;
-  draftTurn: number;
+  entryGeneration: number;
+  draftGeneration: number;
 }
 
 /** `DraftRow` in model/drafts.rs. */

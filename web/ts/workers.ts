@@ -15,12 +15,12 @@ let startedAhead: Promise<Worker> | undefined;
 /** Lets the first worker load while the page does. */
 export function startWorkerAhead() {
   startedAhead = startWorker();
-  // The line that takes this worker reports its failure.
+  // The connection that takes this worker reports its failure.
   startedAhead.catch(() => {});
 }
 
-/** A line to one worker. It takes requests at once, and holds them until the worker is ready. */
-export class Line {
+/** A connection to one worker. It takes requests at once, and holds them until the worker is ready. */
+export class WorkerConnection {
   readonly #ready: Promise<Worker | undefined>;
   readonly #onReply: OnReply;
   readonly #onCrash: OnCrash;

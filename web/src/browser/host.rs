@@ -8,14 +8,14 @@ extern "C" {
     #[derive(PartialEq)]
     pub type Host;
     /// The text of `catalog.json`, if it could be loaded.
-    #[wasm_bindgen(method, getter)]
-    pub fn catalog(this: &Host) -> Option<String>;
+    #[wasm_bindgen(method, getter, js_name = libraryJson)]
+    pub fn library_json(this: &Host) -> Option<String>;
     #[wasm_bindgen(method, getter, js_name = isEmbedded)]
     pub fn is_embedded(this: &Host) -> bool;
     #[wasm_bindgen(method, getter)]
     pub fn site(this: &Host) -> String;
     #[wasm_bindgen(method)]
-    pub fn worker(this: &Host, on_reply: &JsValue, on_crash: &JsValue) -> Line;
+    pub fn worker(this: &Host, on_reply: &JsValue, on_crash: &JsValue) -> WorkerConnection;
     #[wasm_bindgen(method)]
     pub fn editor(this: &Host, parent: &web_sys::Element, on_change: &JsValue) -> Editor;
     #[wasm_bindgen(method)]
@@ -41,11 +41,11 @@ extern "C" {
     #[wasm_bindgen(method, js_name = toggleTheme)]
     pub fn toggle_theme(this: &Host);
 
-    pub type Line;
+    pub type WorkerConnection;
     #[wasm_bindgen(method)]
-    pub fn post(this: &Line, request: JsValue);
+    pub fn post(this: &WorkerConnection, request: JsValue);
     #[wasm_bindgen(method)]
-    pub fn close(this: &Line);
+    pub fn close(this: &WorkerConnection);
 
     pub type Editor;
     #[wasm_bindgen(method, js_name = setText)]

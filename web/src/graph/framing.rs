@@ -8,7 +8,7 @@ use crate::shared::Shared;
 
 /// What the camera is to show.
 #[derive(Clone, PartialEq)]
-pub struct Guide {
+pub struct CameraTarget {
     pub scene: Shared<Scene>,
     pub subject: Subject,
     /// The block to bring into sight.
@@ -41,7 +41,7 @@ const SLIGHT_RESIZE: f64 = 60.0;
 /// Of the blocks in sight, so many are looked for in the next scene.
 const CANDIDATES: usize = 32;
 
-impl Guide {
+impl CameraTarget {
     /// Whether the scene before has nothing to do with this one's picture.
     pub fn starts_afresh(&self, old: &Self) -> bool {
         self.subject != old.subject || self.is_enlarged != old.is_enlarged
@@ -53,7 +53,7 @@ impl Guide {
 }
 
 impl Framing {
-    pub fn change(&mut self, old: &Guide, new: &Guide) {
+    pub fn change(&mut self, old: &CameraTarget, new: &CameraTarget) {
         if new.starts_afresh(old) {
             self.is_steered = false;
             self.frame(new);
@@ -70,60 +70,60 @@ impl Framing {
         }
     }
 
-    pub fn resize(&mut self, size: Size, guide: &Guide) {
+    pub fn resize(&mut self, size: Size, target: &CameraTarget) {
         let old = self.camera.size;
         self.camera.size = size;
         let is_as_wide = old.width == size.width;
         let is_slight = is_as_wide && (old.height - size.height).abs() < SLIGHT_RESIZE;
-        let is_held = is_as_wide && guide.selected.is_some() && guide.page.is_none();
+        let is_held = is_as_wide && target.selected.is_some() && target.page.is_none();
         if self.is_steered || is_slight || is_held {
             self.camera.pan((size.width - old.width) / 2.0, 0.0);
         } else {
-            self.frame(guide);
-            self.reveal_changes(&guide.scene);
+            self.frame(target);
+            self.reveal_changes(&target.scene);
         }
-        self.reveal_anchor(guide);
+        self.reveal_anchor(target);
     }
 
     /// All of the scene, however small that makes it.
-    pub fn fit(&mut self, guide: &Guide) {
-        self.camera.frame(&guide.scene, 0.0, guide.largest_scale());
+    pub fn fit(&mut self, target: &CameraTarget) {
+        self.camera.frame(&target.scene, 0.0, target.largest_scale());
     }
 
     /// As much of the scene as can be read.
-    fn frame(&mut self, guide: &Guide) {
+    fn frame(&mut self, target: &CameraTarget) {
         let least = if self.camera.size.width < PHONE_WIDTH {
             0.6
-        } else if guide.is_enlarged {
+        } else if target.is_enlarged {
             1.4 * READABLE
         } else {
             READABLE
         };
-        self.camera.frame(&guide.scene, least, guide.largest_scale());
+        self.camera.frame(&target.scene, least, target.largest_scale());
     }
 
     /// Keeps the selected block, or else the one nearest the middle, where it was on the screen.
-    fn follow(&mut self, old: &Scene, guide: &Guide) {
-        if !self.is_steered && guide.selected.is_none() {
-            self.frame(guide);
-            self.reveal_changes(&guide.scene);
-            self.reveal_anchor(guide);
+    fn follow(&mut self, old: &Scene, target: &CameraTarget) {
+        if !self.is_steered && target.selected.is_none() {
+            self.frame(target);
+            self.reveal_changes(&target.scene);
+            self.reveal_anchor(target);
             return;
         }
         let seen = self.camera.area(0.0);
         let mut in_sight: Vec<_> =
             old.nodes.iter().filter(|node| node.bounds.meets(seen)).collect();
         in_sight.sort_by_key(|node| {
-            let is_selected = Some(node.key) == guide.selected;
+            let is_selected = Some(node.key) == target.selected;
             (!is_selected, centre(node.bounds).distance(centre(seen)) as u32)
         });
         for node in in_sight.iter().take(CANDIDATES) {
-            if let Some(bounds) = bounds_of(&guide.scene, node.key) {
+            if let Some(bounds) = bounds_of(&target.scene, node.key) {
                 self.camera.follow(node.bounds, bounds);
                 return;
             }
         }
-        self.frame(guide);
+        self.frame(target);
     }
 
     /// A step whose changes are all out of sight would seem to do nothing. Phis come first.
@@ -135,10 +135,10 @@ impl Framing {
         }
     }
 
-    fn reveal_anchor(&mut self, guide: &Guide) {
+    fn reveal_anchor(&mut self, target: &CameraTarget) {
         if self.camera.is_measured()
-            && let Some(anchor) = guide.anchor
-            && let Some(bounds) = bounds_of(&guide.scene, anchor)
+            && let Some(anchor) = target.anchor
+            && let Some(bounds) = bounds_of(&target.scene, anchor)
         {
             self.camera.reveal(bounds);
         }

@@ -11,6 +11,6 @@ mod viewport;
 mod visible;
 mod watchers;
 
-pub use framing::{Guide, Subject};
+pub use framing::{CameraTarget, Subject};
 pub use target::Clicked;
 pub use viewport::Graph;

@@ -8,7 +8,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::camera::Camera;
-use super::framing::{Framing, Guide};
+use super::framing::{CameraTarget, Framing};
 use super::geometry::{Size, contains};
 use super::gestures::{self, Gestures, ZOOM_STEP};
 use super::picture::Picture;
@@ -18,7 +18,7 @@ use crate::shared::Shared;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub guide: Guide,
+    pub camera_target: CameraTarget,
     pub lights: Rc<Lights>,
     pub sentence: Option<usize>,
     /// Counts the requests to fit.
@@ -75,7 +75,7 @@ impl Component for Graph {
         let before = self.framing.camera;
         let follows_hand = matches!(message, Message::Move(_) | Message::Wheel(_));
         match message {
-            Message::Resized => return self.resize(&frame, &props.guide),
+            Message::Resized => return self.resize(&frame, &props.camera_target),
             Message::Morphed => {
                 self.previous = None;
                 return true;
@@ -93,7 +93,7 @@ impl Component for Graph {
             Message::Click(_) if self.gestures.has_dragged => {}
             Message::Click(event) => props.on_click.emit(target::clicked(&event)),
             Message::Zoom(factor) => self.framing.camera.zoom(factor),
-            Message::Fit => self.framing.fit(&props.guide),
+            Message::Fit => self.framing.fit(&props.camera_target),
         }
         if self.framing.camera == before {
             return false;
@@ -106,16 +106,16 @@ impl Component for Graph {
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         let props = context.props();
-        self.is_gliding = props.guide.subject == old.guide.subject;
-        if props.guide.starts_afresh(&old.guide) {
+        self.is_gliding = props.camera_target.subject == old.camera_target.subject;
+        if props.camera_target.starts_afresh(&old.camera_target) {
             self.previous = None;
-        } else if props.guide.scene != old.guide.scene {
-            self.previous = Some(old.guide.scene.clone());
+        } else if props.camera_target.scene != old.camera_target.scene {
+            self.previous = Some(old.camera_target.scene.clone());
             let link = context.link().clone();
             let morphed = move || link.send_message(Message::Morphed);
             self.morph_timer = Some(Timeout::new(MORPH_MS, morphed));
         }
-        self.framing.change(&old.guide, &props.guide);
+        self.framing.change(&old.camera_target, &props.camera_target);
         if props.fits != old.fits {
             context.link().send_message(Message::Fit);
         }
@@ -125,7 +125,7 @@ impl Component for Graph {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let link = context.link();
-        let title = &context.props().guide.scene.title;
+        let title = &context.props().camera_target.scene.title;
         let Camera { x, y, scale, .. } = self.framing.camera;
         let transform =
             format!("transform:translate({}px,{}px) scale({}%)", x as i32, y as i32, scale * 100.0);
@@ -183,11 +183,11 @@ impl Graph {
         if !self.framing.camera.is_measured() {
             return None;
         }
-        let subject = &props.guide.subject;
+        let subject = &props.camera_target.subject;
         Some(html! {
             <Picture
                 key={format!("{} {} {}", subject.program, subject.shader, subject.function)}
-                scene={props.guide.scene.clone()}
+                scene={props.camera_target.scene.clone()}
                 previous={self.previous.clone()}
                 area={self.area}
                 is_distant={self.framing.camera.scale < DISTANT}
@@ -199,7 +199,7 @@ impl Graph {
     }
 
     /// Returns whether the size has changed.
-    fn resize(&mut self, frame: &Element, guide: &Guide) -> bool {
+    fn resize(&mut self, frame: &Element, camera_target: &CameraTarget) -> bool {
         let old = self.framing.camera.size;
         let size =
             Size { width: frame.client_width().into(), height: frame.client_height().into() };
@@ -209,7 +209,7 @@ impl Graph {
         if size.width != old.width {
             self.is_gliding = false;
         }
-        self.framing.resize(size, guide);
+        self.framing.resize(size, camera_target);
         self.cull();
         true
     }

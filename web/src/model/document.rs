@@ -12,10 +12,10 @@ pub struct Document {
     /// Counts the times that the editor has to take the source anew.
     pub loaded: u32,
     /// Counts the turns to another entry of the history.
-    pub entry_turn: u32,
+    pub entry_generation: u32,
     /// Counts the turns to another draft.
-    pub draft_turn: u32,
-    /// The value of `entry_turn` when an option's number was last edited.
+    pub draft_generation: u32,
+    /// The value of `entry_generation` when an option's number was last edited.
     pub entry_of_numbers: Option<u32>,
     /// The user made or brought this source, so it is kept as a draft.
     pub is_own: bool,
@@ -54,8 +54,8 @@ pub struct Snapshot {
     /// Whether the text was brought and cannot be read. `None` while that is not known.
     pub is_refused: Option<bool>,
     pub fits_address: bool,
-    pub entry_turn: u32,
-    pub draft_turn: u32,
+    pub entry_generation: u32,
+    pub draft_generation: u32,
 }
 
 /// What the browser was last given to keep.
@@ -68,7 +68,7 @@ pub struct Remembered {
 impl Document {
     /// Back will return to the state as it is at this call.
     pub fn start_entry(&mut self) {
-        self.entry_turn += 1;
+        self.entry_generation += 1;
         self.origin.entry = None;
     }
 }

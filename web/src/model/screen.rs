@@ -9,10 +9,10 @@ pub struct Screen {
     pub is_embedded: bool,
     pub is_presenting: bool,
     pub is_playing: bool,
-    /// The number of the beat that playing waits for.
-    pub next_beat: Option<u32>,
-    /// Counts the beats.
-    pub beats: u32,
+    /// The number of the tick that playing waits for.
+    pub next_tick: Option<u32>,
+    /// Counts the ticks.
+    pub ticks: u32,
     pub hides_source: bool,
     /// The one pane that a phone has room for.
     pub pane: Pane,

@@ -47,7 +47,7 @@ pub struct Job {
 
 #[derive(Default)]
 pub struct InFlight {
-    /// It has outlasted `Timer::Patience`.
+    /// It has outlasted `Timer::SlowWork`.
     pub is_slow: bool,
     /// What the worker last said that it is doing.
     pub progress: Option<String>,

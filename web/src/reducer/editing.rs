@@ -11,13 +11,13 @@ use crate::action::Edit;
 use crate::model::{Model, Origin};
 
 /// So short a text is not worth a draft of its own when it is typed over.
-const TRIFLE_BYTES: usize = 8;
+const MIN_DRAFT_BYTES: usize = 8;
 
 pub fn type_source(model: &mut Model, edit: Edit) {
     let source: Rc<[u8]> = edit.text.into_bytes().into();
     if edit.loaded != model.document.loaded {
         // Another program arrived while the key was on its way. The user's text wins.
-        opening::open_brought(model, source, None);
+        opening::open_file_or_paste(model, source, None);
         return;
     }
     if edit.is_whole {
@@ -29,7 +29,7 @@ pub fn type_source(model: &mut Model, edit: Edit) {
     }
     if is_wiped(&model.state.program.source, &source) {
         model.document.start_entry();
-        model.document.draft_turn += 1;
+        model.document.draft_generation += 1;
         model.document.origin = Origin::default();
     }
     model.document.is_own = true;
@@ -41,7 +41,7 @@ pub fn type_source(model: &mut Model, edit: Edit) {
 fn paste_over_all(model: &mut Model, source: Rc<[u8]>) {
     let loaded = model.document.loaded;
     let pane = model.screen.pane;
-    match opening::open_brought(model, source, None) {
+    match opening::open_file_or_paste(model, source, None) {
         Some(Kind::Listing | Kind::Log | Kind::Program) => {
             model.document.loaded = loaded;
             model.screen.pane = pane;
@@ -66,7 +66,7 @@ fn is_wiped(old: &[u8], new: &[u8]) -> bool {
     let old_rest = old[same_start..].iter().rev();
     let new_rest = new[same_start..].iter().rev();
     let same_end = old_rest.zip(new_rest).take_while(|(a, b)| a == b).count();
-    old.len() > TRIFLE_BYTES && 2 * (same_start + same_end) < old.len()
+    old.len() > MIN_DRAFT_BYTES && 2 * (same_start + same_end) < old.len()
 }
 
 pub fn set_shader(model: &mut Model, shader: usize) {
@@ -95,9 +95,9 @@ pub fn edit_pipeline(model: &mut Model, pipeline: String) {
 /// Holding an arrow key in the field would fill the history.
 pub fn edit_number(model: &mut Model, pipeline: String) {
     let document = &mut model.document;
-    if document.entry_of_numbers != Some(document.entry_turn) {
+    if document.entry_of_numbers != Some(document.entry_generation) {
         document.start_entry();
-        document.entry_of_numbers = Some(document.entry_turn);
+        document.entry_of_numbers = Some(document.entry_generation);
     }
     change(model, |state| state.program.pipeline = pipeline);
 }

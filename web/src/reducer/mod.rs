@@ -47,7 +47,7 @@ pub fn reduce(model: &mut Model, action: Action) -> Vec<Effect> {
 
     scheduling::schedule(model, &mut effects);
     remembering::remember(model, &mut effects);
-    stepping::keep_beat(model, &mut effects);
+    stepping::keep_ticking(model, &mut effects);
     effects
 }
 
@@ -57,11 +57,11 @@ fn is_stale(model: &Model, action: &Action) -> bool {
         Action::Replied { worker, .. } | Action::Crashed { worker, .. } => {
             model.workers.get(worker.role).id != worker
         }
-        Action::TimeUp(Timer::Patience { role, request }) => {
+        Action::TimeUp(Timer::SlowWork { role, request }) => {
             let worker = model.workers.get(role);
             !worker.is_busy() || worker.requests != request
         }
-        Action::TimeUp(Timer::Beat { number }) => model.screen.next_beat != Some(number),
+        Action::TimeUp(Timer::PlaybackTick { number }) => model.screen.next_tick != Some(number),
         _ => false,
     }
 }
@@ -170,8 +170,8 @@ fn perform(model: &mut Model, action: Action, effects: &mut Vec<Effect>) {
         Action::Crashed { worker, message } => {
             replies::crashed(model, worker.role, &message, effects);
         }
-        Action::TimeUp(Timer::Patience { role, .. }) => replies::note_slow(model, role),
-        Action::TimeUp(Timer::Beat { .. }) => stepping::beat(model),
+        Action::TimeUp(Timer::SlowWork { role, .. }) => replies::note_slow(model, role),
+        Action::TimeUp(Timer::PlaybackTick { .. }) => stepping::tick(model),
         Action::TimeUp(Timer::Confirmation) => model.screen.withdraw(exporting::COPIED),
     }
 }

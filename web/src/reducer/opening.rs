@@ -33,7 +33,7 @@ pub fn restore(model: &mut Model, state: Result<State, Error>, origin: Origin) {
     if resumes_exercise {
         model.attempt = attempt;
     }
-    model.document.entry_turn += 1;
+    model.document.entry_generation += 1;
     model.document.is_own = origin.draft.is_some();
     model.document.origin = origin;
 }
@@ -55,19 +55,23 @@ pub fn open_example(model: &mut Model, index: usize, text: Result<String, String
 }
 
 pub fn open_file(model: &mut Model, source: Rc<[u8]>, name: String) {
-    open_brought(model, source, Some(name));
+    open_file_or_paste(model, source, Some(name));
 }
 
 pub fn open_paste(model: &mut Model, source: Rc<[u8]>) {
     let had_text = !model.state.program.source.is_empty();
-    let kind = open_brought(model, source, None);
+    let kind = open_file_or_paste(model, source, None);
     if kind.is_some() && had_text {
         model.screen.offer("The pasted text replaced the program.", Remedy::UndoReplace);
     }
 }
 
 /// Opens a file or a paste, and says what it was. One that is refused leaves the program as it is.
-pub fn open_brought(model: &mut Model, source: Rc<[u8]>, file: Option<String>) -> Option<Kind> {
+pub fn open_file_or_paste(
+    model: &mut Model,
+    source: Rc<[u8]>,
+    file: Option<String>,
+) -> Option<Kind> {
     let Opened { mut state, kind } = match opening::open(source) {
         Ok(opened) => opened,
         Err(error) => {
@@ -101,7 +105,7 @@ pub fn undo_replace(model: &mut Model) {
 }
 
 /// The binary was just brought, and the worker has yet to say whether it can be read.
-pub fn is_binary_on_trial(model: &Model) -> bool {
+pub fn is_binary_unread(model: &Model) -> bool {
     model.has_binary_source() && model.document.replaced.is_some() && !model.has_been_read()
 }
 
@@ -155,7 +159,7 @@ fn replace(model: &mut Model, state: State) {
         document.opened += 1;
         document.loaded += 1;
     }
-    document.draft_turn += 1;
+    document.draft_generation += 1;
     document.is_own = false;
     document.is_edited = false;
     document.origin = Origin::default();

@@ -14,7 +14,7 @@ const TITLE_LENGTH: usize = 40;
 
 pub fn remember(model: &mut Model, effects: &mut Vec<Effect>) {
     // A binary that is refused should leave no draft behind.
-    let may_be_refused = opening::is_binary_on_trial(model) && model.failure.is_none();
+    let may_be_refused = opening::is_binary_unread(model) && model.failure.is_none();
     if model.has_no_program() || may_be_refused {
         return;
     }
@@ -39,8 +39,8 @@ fn snapshot(model: &Model) -> Snapshot {
         belongs_in_draft: document.is_own || !fits_address,
         is_refused: is_refused(model),
         fits_address,
-        entry_turn: document.entry_turn,
-        draft_turn: document.draft_turn,
+        entry_generation: document.entry_generation,
+        draft_generation: document.draft_generation,
     }
 }
 

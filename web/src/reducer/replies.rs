@@ -103,7 +103,7 @@ fn fail(model: &mut Model, work: &Work, failure: Failure) {
 
 /// With a sound pipeline, only the source can be at fault.
 fn is_unreadable_binary(model: &Model, job: &Job) -> bool {
-    opening::is_binary_on_trial(model)
+    opening::is_binary_unread(model)
         && job.state.program == model.state.program
         && matches!(model.pipeline(), Some(Ok(_)))
 }

@@ -15,7 +15,7 @@ pub fn schedule(model: &mut Model, effects: &mut Vec<Effect>) {
         end(&mut model.workers.drawing, effects);
     }
     if !model.workers.drawing.is_busy() {
-        employ_drawing(model, effects);
+        ask_drawing(model, effects);
     }
     if should_end_checking(model) {
         end(&mut model.workers.checking, effects);
@@ -47,7 +47,7 @@ fn should_end_checking(model: &Model) -> bool {
 }
 
 /// A job that has failed is not asked again until something changes.
-fn employ_drawing(model: &mut Model, effects: &mut Vec<Effect>) {
+fn ask_drawing(model: &mut Model, effects: &mut Vec<Effect>) {
     if let Some(job) = jobs::for_drawing(model)
         && model.workers.drawing.job.as_ref() != Some(&job)
     {
@@ -74,8 +74,8 @@ fn ask(worker: &mut Worker, job: Job, effects: &mut Vec<Effect>) {
     worker.job = Some(job);
     worker.in_flight = Some(InFlight::default());
     effects.push(Effect::Ask { worker: worker.id, request: Box::new(request) });
-    let patience = Timer::Patience { role: worker.id.role, request: worker.requests };
-    effects.push(Effect::StartTimer(patience));
+    let slow_work = Timer::SlowWork { role: worker.id.role, request: worker.requests };
+    effects.push(Effect::StartTimer(slow_work));
 }
 
 /// Ends the worker, and with it the request in flight.

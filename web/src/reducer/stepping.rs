@@ -72,20 +72,20 @@ pub fn toggle_playing(model: &mut Model) {
     }
 }
 
-pub fn beat(model: &mut Model) {
-    model.screen.next_beat = None;
+pub fn tick(model: &mut Model) {
+    model.screen.next_tick = None;
     play_next(model);
 }
 
-/// One beat is due for as long as the page is playing.
-pub fn keep_beat(model: &mut Model, effects: &mut Vec<Effect>) {
+/// One tick is due for as long as the page is playing.
+pub fn keep_ticking(model: &mut Model, effects: &mut Vec<Effect>) {
     let screen = &mut model.screen;
     if !screen.is_playing {
-        screen.next_beat = None;
-    } else if screen.next_beat.is_none() {
-        screen.beats += 1;
-        screen.next_beat = Some(screen.beats);
-        effects.push(Effect::StartTimer(Timer::Beat { number: screen.beats }));
+        screen.next_tick = None;
+    } else if screen.next_tick.is_none() {
+        screen.ticks += 1;
+        screen.next_tick = Some(screen.ticks);
+        effects.push(Effect::StartTimer(Timer::PlaybackTick { number: screen.ticks }));
     }
 }
 

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::ui::Ui;
 use super::widgets::slot;
 use crate::action::{Action, Pick};
-use crate::graph::{Clicked, Graph, Guide, Subject};
+use crate::graph::{CameraTarget, Clicked, Graph, Subject};
 use crate::model::Model;
 use crate::shared::Shared;
 
@@ -27,7 +27,7 @@ pub fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>) -> Html {
         <figure>
             {slot(is_one_of_two.then(|| html!(<figcaption>{&scene.title}</figcaption>)))}
             <Graph
-                guide={guide(ui.model, scene)}
+                camera_target={camera_target(ui.model, scene)}
                 lights={lights.clone()}
                 sentence={shown.update.caption.event}
                 fits={screen.fits}
@@ -38,10 +38,10 @@ pub fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>) -> Html {
     }
 }
 
-fn guide(model: &Model, scene: &Rc<Scene>) -> Guide {
+fn camera_target(model: &Model, scene: &Rc<Scene>) -> CameraTarget {
     let Model { shown, screen, .. } = model;
     let selected = shown.update.inspection.as_ref().and_then(|inspection| inspection.block);
-    Guide {
+    CameraTarget {
         scene: Shared(scene.clone()),
         subject: Subject {
             program: shown.opened,

@@ -26,7 +26,7 @@ const PREFIX = 'phiscope.entry.';
 const CLOSED_AT = 'phiscope.closedAt';
 
 /** By an entry's id. sessionStorage has a copy, for after a reload. */
-const late = new Map<string, Address>();
+const unwritten = new Map<string, Address>();
 /** The entry that the page shows. It is pushed when the history is at another. */
 let shownId: string | undefined;
 /** While that entry is out of date. Making a link is slow, so it is put off until one is needed. */
@@ -34,7 +34,7 @@ let pending: (() => Address) | undefined;
 /** What that entry was last given. */
 let written: Address | undefined;
 /** The history has moved, and the page has yet to follow. */
-let isTravelling = false;
+let isNavigating = false;
 let timer: number | undefined;
 let allowance = { calls: BURST, at: Date.now() };
 
@@ -48,37 +48,37 @@ export function push(address: () => Address) {
   settle();
   shownId = shownId === undefined ? currentId() : newId();
   pending = address;
-  isTravelling = false;
+  isNavigating = false;
   write();
 }
 
 /** The history is at an entry that the page has yet to show. Returns that entry, with its id. */
 export function depart(): Address & { id: string } {
   settle();
-  isTravelling = true;
+  isNavigating = true;
   const id = currentId() ?? label(newId());
   const stored = { entry: { ...(history.state as Entry | null) }, fragment: location.hash };
-  return { id, ...(readLate(id) ?? stored) };
+  return { id, ...(readUnwritten(id) ?? stored) };
 }
 
 /** The page shows the entry that `depart` gave. */
 export function arrive(id: string) {
   settle();
   shownId = id;
-  isTravelling = false;
+  isNavigating = false;
 }
 
 /** The entry that `depart` gave has been read. If it held nothing to show, no `arrive` follows. */
-export function stopTravelling() {
-  isTravelling = false;
+export function stopNavigating() {
+  isNavigating = false;
 }
 
 /** A reload has its address fixed as it begins, so it misses even what was written meanwhile. */
 export function keepForReload() {
-  const id = isTravelling ? shownId : currentId();
+  const id = isNavigating ? shownId : currentId();
   const address = pending ? pending() : written;
   if (!address || id === undefined) return inSession((storage) => storage.removeItem(CLOSED_AT));
-  writeLate(id, address);
+  keepUnwritten(id, address);
   inSession((storage) => storage.setItem(CLOSED_AT, id));
 }
 
@@ -102,7 +102,7 @@ function label(id: string): string {
 /** Before the page turns to another entry. */
 function settle() {
   if (shownId === currentId()) write();
-  if (pending && shownId !== undefined) writeLate(shownId, pending());
+  if (pending && shownId !== undefined) keepUnwritten(shownId, pending());
   pending = undefined;
   written = undefined;
 }
@@ -115,14 +115,14 @@ function write() {
   const isWritten = tryToWrite(shownId, pending);
   if (isWritten) {
     pending = undefined;
-    eraseLate(shownId);
+    eraseUnwritten(shownId);
   } else {
     timer = window.setTimeout(write, PERIOD_MS);
   }
 }
 
 function tryToWrite(id: string, makeAddress: () => Address): boolean {
-  if (isTravelling) return false;
+  if (isNavigating) return false;
   return withinAllowance(() => {
     const address = makeAddress();
     const state = { ...address.entry, id };
@@ -147,19 +147,19 @@ function withinAllowance(change: () => void): boolean {
   }
 }
 
-function readLate(id: string): Address | undefined {
+function readUnwritten(id: string): Address | undefined {
   const copy = inSession((storage) => storage.getItem(PREFIX + id));
-  return late.get(id) ?? (copy ? (JSON.parse(copy) as Address) : undefined);
+  return unwritten.get(id) ?? (copy ? (JSON.parse(copy) as Address) : undefined);
 }
 
-function writeLate(id: string, address: Address) {
-  eraseLate(id);
-  late.set(id, address);
+function keepUnwritten(id: string, address: Address) {
+  eraseUnwritten(id);
+  unwritten.set(id, address);
   inSession((storage) => storage.setItem(PREFIX + id, JSON.stringify(address)));
 }
 
-function eraseLate(id: string) {
-  late.delete(id);
+function eraseUnwritten(id: string) {
+  unwritten.delete(id);
   inSession((storage) => storage.removeItem(PREFIX + id));
 }
 

@@ -50,7 +50,7 @@ export function remember(snapshot: Snapshot, newSource: Uint8Array | undefined) 
   keepInDraft(snapshot, hasGrown);
 
   const { entry } = snapshot.origin;
-  const hasTurned = snapshot.entryTurn !== (last?.entryTurn ?? 0);
+  const hasTurned = snapshot.entryGeneration !== (last?.entryGeneration ?? 0);
   last = snapshot;
   if (hasTurned && entry === undefined) {
     moves++;
@@ -63,7 +63,7 @@ export function remember(snapshot: Snapshot, newSource: Uint8Array | undefined) 
 function keepInDraft(snapshot: Snapshot, hasGrown: boolean) {
   const { settings, title, origin, isRefused, belongsInDraft } = snapshot;
   const version = { source, title, settings, file: origin.file, isRefused, savedAt: Date.now() };
-  const hasTurned = snapshot.draftTurn !== last?.draftTurn;
+  const hasTurned = snapshot.draftGeneration !== last?.draftGeneration;
   if (hasTurned) {
     const base = { source, settings };
     draft = origin.draft === undefined ? undefined : { id: origin.draft, base };
@@ -115,14 +115,14 @@ async function restore() {
   if (entry.draft && entry.settings) noteSeen(entry.draft, entry.settings);
   const recovered = saving.recover().then(list.refresh);
   if (fragment.length > 1) {
-    entries.stopTravelling();
+    entries.stopNavigating();
     return send({ kind: 'link', fragment, origin });
   }
 
   await recovered;
   const contents = await draftToRestore(entry, lesson);
   if (move !== moves) return;
-  entries.stopTravelling();
+  entries.stopNavigating();
   if (!contents) return send({ kind: 'start', lesson });
   send({
     kind: 'draft',

@@ -20,33 +20,33 @@ fn main() {
 
 /// A request, which may have to wait for a front end.
 #[wasm_bindgen]
-pub struct Job(Request);
+pub struct PendingRequest(Request);
 
 #[wasm_bindgen]
-impl Job {
+impl PendingRequest {
     pub fn of(request: JsValue) -> Self {
         Self(serde_wasm_bindgen::from_value(request).expect("the page is of this release"))
     }
 }
 
 #[wasm_bindgen]
-pub struct Answerer(Engine);
+pub struct WorkerEngine(Engine);
 
 #[wasm_bindgen]
-impl Answerer {
+impl WorkerEngine {
     pub fn start() -> Self {
         Self(Engine::new(Rc::new(front_ends::Fetched)))
     }
 
-    /// The name of a language whose reader has to be loaded before the job is answered.
+    /// The name of a language whose reader has to be loaded before the request is answered.
     #[wasm_bindgen(js_name = missingLanguage)]
-    pub fn missing_language(&self, job: &Job) -> Option<String> {
-        let language = self.0.front_end_needed(&job.0)?;
+    pub fn missing_language(&self, request: &PendingRequest) -> Option<String> {
+        let language = self.0.front_end_needed(&request.0)?;
         Some(language.name().into())
     }
 
-    pub fn answer(&mut self, job: Job) {
-        let last = self.0.answer(job.0, &mut send);
+    pub fn answer(&mut self, request: PendingRequest) {
+        let last = self.0.answer(request.0, &mut send);
         send(last);
     }
 }

@@ -62,8 +62,8 @@ fn a_binary_opens_as_text_in_an_entry_and_a_draft_of_its_own() {
     assert_eq!(page.source(), b"// a guess\nimpl main {}\n");
     assert_eq!(page.model.state.program.pipeline, "dce");
     let after = page.snapshots.last().unwrap();
-    assert_eq!(after.entry_turn, before.entry_turn + 1);
-    assert_eq!(after.draft_turn, before.draft_turn + 1);
+    assert_eq!(after.entry_generation, before.entry_generation + 1);
+    assert_eq!(after.draft_generation, before.draft_generation + 1);
 }
 
 #[test]

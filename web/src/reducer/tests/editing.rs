@@ -58,18 +58,18 @@ fn typing_goes_to_one_draft_and_clearing_starts_another() {
     assert!(!opened.belongs_in_draft);
     page.type_source(&format!("{SOURCE}u"));
     assert!(page.snapshots.last().unwrap().belongs_in_draft);
-    assert_eq!(page.snapshots.last().unwrap().draft_turn, opened.draft_turn);
+    assert_eq!(page.snapshots.last().unwrap().draft_generation, opened.draft_generation);
     page.type_source("");
-    assert_eq!(page.snapshots.last().unwrap().draft_turn, opened.draft_turn + 1);
+    assert_eq!(page.snapshots.last().unwrap().draft_generation, opened.draft_generation + 1);
 }
 
 #[test]
 fn a_run_of_numbers_is_one_entry_of_the_history() {
     let mut page = Page::settled("");
-    let before = page.model.document.entry_turn;
+    let before = page.model.document.entry_generation;
     page.act(Action::EditNumber("loop_unroll(max=1)".into()));
     page.act(Action::EditNumber("loop_unroll(max=2)".into()));
-    assert_eq!(page.model.document.entry_turn, before + 1);
+    assert_eq!(page.model.document.entry_generation, before + 1);
 }
 
 #[test]

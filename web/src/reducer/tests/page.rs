@@ -136,11 +136,11 @@ impl Page {
         }
     }
 
-    /// Lets the patience for the last request run out.
+    /// Lets the last request become slow.
     pub fn wait_for(&mut self, worker: Role) {
         let mut timers = self.timers.iter().copied();
         let timer =
-            timers.rfind(|timer| matches!(timer, Timer::Patience { role, .. } if *role == worker));
+            timers.rfind(|timer| matches!(timer, Timer::SlowWork { role, .. } if *role == worker));
         self.act(Action::TimeUp(timer.expect("a request")));
     }
 

@@ -110,7 +110,7 @@ fn progress_is_shown_only_for_slow_work() {
 }
 
 #[test]
-fn the_patience_for_one_request_does_not_count_against_the_next() {
+fn the_timer_of_one_request_does_not_count_against_the_next() {
     let mut page = Page::settled("");
     page.act(Action::AddPass("dce".into()));
     let earlier = *page.timers.last().unwrap();

@@ -18,9 +18,9 @@ fn expect_positions(page: &mut Page, action: &Action, positions: &[&str]) {
     }
 }
 
-fn last_beat(page: &Page) -> Action {
-    let beat = page.timers.iter().rfind(|timer| matches!(timer, Timer::Beat { .. }));
-    Action::TimeUp(*beat.unwrap())
+fn last_tick(page: &Page) -> Action {
+    let tick = page.timers.iter().rfind(|timer| matches!(timer, Timer::PlaybackTick { .. }));
+    Action::TimeUp(*tick.unwrap())
 }
 
 #[test]
@@ -48,26 +48,26 @@ fn a_presentation_goes_through_decisions_and_steps_alike() {
 }
 
 #[test]
-fn playing_shows_a_decision_a_beat_and_ends_at_the_result() {
+fn playing_shows_a_decision_a_tick_and_ends_at_the_result() {
     let mut page = Page::settled("dce");
     page.act_and_draw(Action::TogglePlaying);
     for event in 0..DECISIONS {
         assert_eq!(page.model.state.view.event, Some(event));
-        page.act_and_draw(last_beat(&page));
+        page.act_and_draw(last_tick(&page));
     }
     assert_eq!(position(&page), "1");
     assert!(!page.model.screen.is_playing);
 }
 
 #[test]
-fn a_beat_from_before_a_pause_is_ignored() {
+fn a_tick_from_before_a_pause_is_ignored() {
     let mut page = Page::settled("dce");
     page.act_and_draw(Action::TogglePlaying);
-    let old_beat = last_beat(&page);
+    let old_tick = last_tick(&page);
     page.act_and_draw(Action::TogglePlaying);
     page.act_and_draw(Action::TogglePlaying);
     assert_eq!(position(&page), "1.1");
-    page.act_and_draw(old_beat);
+    page.act_and_draw(old_tick);
     assert_eq!(position(&page), "1.1");
 }
 
