@@ -63,6 +63,14 @@ test('Back returns from the text to the binary, and each has its draft', async (
   await expect(app.find('.draft')).toHaveCount(2);
 });
 
+test('Ctrl+Z in the editor brings back the binary that a text replaced', async ({ app }) => {
+  await bring(app);
+  await app.upload('mine.nir', Buffer.from('Mine: use 1\n'));
+  await app.find('.cm-content').focus();
+  await app.press('ControlOrMeta+z');
+  await expectBinary(app);
+});
+
 test('the bug report of a binary holds its text, and opens again', async ({ app }) => {
   await app.open(fragmentOf(binary, { language: 'spirv', pipeline: 'vars_to_ssa' }));
   await app.choose('Export', 'bug report');

@@ -127,6 +127,16 @@ test('a binary whose reader does not load is kept, not refused', async ({ app, c
   await expect(app.find('.viewport')).toContainText('load_ssbo');
 });
 
+test('the next visit opens a program whose reader did not load', async ({ app, context }) => {
+  await context.route(BRIL_MODULE, notFound);
+  await app.start(example('gcd.bril'), '');
+  await expect(app.find('.banner')).toContainText('the Bril reader did not load');
+  await context.unroute(BRIL_MODULE);
+  await app.page.goto('about:blank');
+  await app.open();
+  expect(await app.text()).toBe(example('gcd.bril'));
+});
+
 test("the worker's own module holds neither reader", () => {
   const module = (name: string) => {
     const file = readdirSync('dist/assets').find((file) => file.startsWith(`${name}_bg-`));

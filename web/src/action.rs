@@ -32,12 +32,19 @@ pub enum Action {
     SetShader(usize),
     SetDump(Option<usize>),
     TypePipeline(String),
-    /// Appends a pass or a preset. Back undoes it.
+    /// Appends a pass or a preset. Back undoes this and the next three.
     AddPass(String),
-    /// Back undoes it.
-    EditPipeline(String),
-    /// The pipeline with another number for an option. Back undoes a run of these at once.
-    EditNumber(String),
+    /// Removes the pipeline's item with this index, which may be a `repeat`.
+    RemovePass(usize),
+    MovePass {
+        at: usize,
+        direction: Direction,
+    },
+    SetOption {
+        at: usize,
+        name: String,
+        value: OptionValue,
+    },
 
     // Running it.
     TypeInputs(String),
@@ -149,6 +156,14 @@ pub enum Direction {
     Forward,
 }
 
+#[derive(Clone, Copy)]
+pub enum OptionValue {
+    /// Not given, which for a number means its default.
+    Off,
+    On,
+    Number(u64),
+}
+
 /// A click on a block or a value.
 #[derive(Clone)]
 pub struct Pick {
@@ -160,13 +175,19 @@ pub struct Pick {
 
 /// The editor's text after an edit. `web/ts/messages.ts` has its twin.
 #[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Edit {
     pub text: String,
-    /// A paste replaced all of it.
-    pub is_whole: bool,
+    pub kind: EditKind,
     /// `Document::loaded` of the text that was edited.
     pub loaded: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum EditKind {
+    PasteOverAll,
+    Undo,
+    Other,
 }
 
 /// What the browser has for the page. `web/ts/messages.ts` has its twin.

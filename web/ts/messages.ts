@@ -45,16 +45,18 @@ export interface Snapshot {
 export interface DraftRow {
   id: string;
   title: string;
-  /** The time and the size. */
-  detail: string;
+  file?: string;
+  /** When it was saved, in the user's locale. */
+  time: string;
+  /** In bytes. The oldest drafts do not say. */
+  size?: number;
   status: 'stored' | 'unstored' | 'deleted';
 }
 
 /** The editor's text after an edit. `Edit` in action.rs. */
 export interface Edit {
   text: string;
-  /** A paste replaced all of it. */
-  isWhole: boolean;
+  kind: 'pasteOverAll' | 'undo' | 'other';
   /** Names the text that was edited. */
   loaded: number;
 }

@@ -8,7 +8,8 @@ use phiscope_core::error::Diagnostic;
 use phiscope_protocol::lesson::{Blocks, Fenced};
 use phiscope_protocol::scene::Change;
 use phiscope_protocol::{
-    Language, Program, Reply, Request, Showing, State, Syntax, Tab, Target, Update, View, Work,
+    Fault, Language, Overlay, Program, Reply, Request, Showing, State, Syntax, Tab, Target, Update,
+    View, Work,
 };
 use phiscope_testkit::{files, test_path};
 
@@ -74,9 +75,55 @@ fn a_step_past_the_last_has_no_verdict() {
     let state = State::from(Program::new("use 1", "dce"));
     for work in [Work::Check(Target::Step(2)), Work::Reduce(Target::Step(2))] {
         let reply = engine().answer(Request::new(&state, work, None), &mut |_| {});
-        let Reply::Failed(error) = reply else { panic!("{reply:?}") };
+        let Reply::Failed(Fault::Work, error) = reply else { panic!("{reply:?}") };
         assert_eq!(error.message, "there is no step 2; the last is 1");
     }
+}
+
+#[test]
+fn a_failure_says_whether_the_source_or_the_pipeline_is_at_fault() {
+    for (source, pipeline, expected) in [
+        ("use 1", "dec", Fault::Pipeline),
+        ("y = iadd x,", "dce", Fault::Source),
+        ("#version 450", "dce", Fault::Source),
+    ] {
+        let reply = engine().answer(showing(&Program::new(source, pipeline).into()), &mut |_| {});
+        assert!(matches!(reply, Reply::Failed(fault, _) if fault == expected), "{reply:?}");
+    }
+}
+
+#[test]
+fn a_printed_step_says_which_it_is() {
+    let request = Request::new(&Program::new("use 1", "dce").into(), Work::Print, None);
+    let reply = engine().answer(request, &mut |_| {});
+    let Reply::Printed(printed) = reply else { panic!("{reply:?}") };
+    assert_eq!(printed.step, 1);
+    assert_eq!(printed.title, "dce");
+    assert_eq!(printed.function, "main");
+}
+
+#[test]
+fn the_input_is_printed_under_all_its_notes_whatever_the_pipeline() {
+    let source: String = (0..250).map(|number| format!("use %unknown{number}\n")).collect();
+    let overview = show(&mut engine(), &Program::new(&source, "").into()).overview.unwrap();
+    assert!(overview.more_notes > 0);
+
+    let request = Request::new(&Program::new(&source, "dec").into(), Work::PrintInput, None);
+    let reply = engine().answer(request, &mut |_| {});
+    let Reply::PrintedInput(text) = reply else { panic!("{reply:?}") };
+    let comments = text.lines().take_while(|line| line.starts_with("// ")).count();
+    assert_eq!(comments, overview.notes.len() + overview.more_notes);
+    assert!(text.starts_with(&format!("// {}\n", overview.notes[0].message)));
+}
+
+#[test]
+fn the_frontier_overlay_asks_for_a_block_until_one_is_selected() {
+    let mut state = State::from(Program::new("A: x = ?\n goto B\nB: use x", ""));
+    assert_eq!(show(&mut engine(), &state).hint, None);
+    state.view.overlays.push(Overlay::FRONTIER);
+    assert!(show(&mut engine(), &state).hint.unwrap().starts_with("Click a block's label"));
+    state.view.selection = Some("B".into());
+    assert_eq!(show(&mut engine(), &state).hint, None);
 }
 
 /// As in a worker, which starts with no reader.
@@ -111,7 +158,7 @@ fn a_front_end_is_asked_for_until_it_is_there() {
     ] {
         let state = State::from(Program::new(std::fs::read(path).unwrap(), ""));
         assert_eq!(engine.front_end_needed(&showing(&state)), Some(language));
-        assert!(matches!(engine.answer(showing(&state), &mut |_| {}), Reply::Failed(_)));
+        assert!(matches!(engine.answer(showing(&state), &mut |_| {}), Reply::Failed(..)));
         loaded.0.borrow_mut().push(language);
         assert_eq!(engine.front_end_needed(&showing(&state)), None);
         assert_eq!(show(&mut engine, &state).overview.unwrap().language, language);

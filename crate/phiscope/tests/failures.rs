@@ -75,7 +75,7 @@ fn the_pass_that_was_asked_for_is_reduced() {
     let two_faults = state(&program, "from_ssa(naive), vars_to_ssa, lcssa");
     assert_eq!(reduced(&two_faults, Step(1)).program.pipeline, "from_ssa(naive)");
     assert!(
-        matches!(ask(&two_faults, Work::Reduce(Step(2))), Reply::Failed(_)),
+        matches!(ask(&two_faults, Work::Reduce(Step(2))), Reply::Failed(..)),
         "that step agrees"
     );
 }
@@ -109,7 +109,7 @@ fn a_report_says_what_has_not_been_checked() {
     let valid = verdict(&program, Step(0));
     let partly = Findings::Steps(vec![("input", Some(&valid)), ("vars_to_ssa", None)]);
     for findings in [Findings::Pending, partly] {
-        let text = report::write(&program, &[], &findings, None);
+        let text = report::write(&program, &[], &findings, Err(report::NoLink::TooLong));
         assert!(text.contains("not checked yet") && !text.contains("no step differs"), "{text}");
         assert!(text.contains("link is left out"), "{text}");
     }
@@ -124,8 +124,7 @@ fn a_report_opens_as_it_was_made_however_it_was_passed_on() {
     made.program.dump = Some(0);
     made.program.language = Some(Language::Nir);
     let shaders = ["compute at line 2".into(), "compute halve at line 845".into()];
-    let text =
-        report::write(&made, &shaders, &Findings::Pending, Some("https://example.org/#v1.a"));
+    let text = report::write(&made, &shaders, &Findings::Pending, Ok("https://example.org/#v1.a"));
     assert!(text.contains("shader 2 of 2") && text.contains("compute halve"), "{text}");
     let quoted: String =
         text.lines().map(|line| format!("> {line}").trim_end().to_owned() + "\n").collect();

@@ -34,6 +34,7 @@ fn each_mistake_has_its_line_and_its_word() {
         ("lane: 8", "no lane 8"),
         ("wave: yes", "not `yes`"),
         ("tab: dif", "did you mean `diff`?"),
+        ("language: spirv", "there are nir, bril, bril-json"),
         ("overlays: loops, frontiers", "`frontiers`; did you mean `frontier`?"),
         ("decision: needs a fi", "needs a fi"),
         ("selection: %y.1", "no `%y.1`"),
@@ -42,8 +43,8 @@ fn each_mistake_has_its_line_and_its_word() {
         ("inputs: {\"lane\": 2}", "`lane`"),
         ("exercise: {\"fronteer\": {\"block\": \"B\"}}", "`fronteer`"),
         ("exercise: {\"frontier\": {\"block\": \"Z\"}}", "no block Z"),
-        ("exercise: {\"phis\": {\"variable\": \"x\"}}", "missing field `flavour`"),
-        ("exercise: {\"closing\": {\"skip_invariants\": 1}}", "expected a boolean"),
+        ("exercise: {\"phis\": {\"variable\": \"x\"}}", "needs the setting `flavour`"),
+        ("exercise: {\"closing\": {\"skip_invariants\": 1}}", "is true or false, not `1`"),
         ("exercise: \"frontier\"", "a name and its settings"),
         ("pipeline: dce", "set twice"),
     ];

@@ -74,6 +74,30 @@ fn settings_become_a_state_and_come_back_byte_for_byte() {
 }
 
 #[test]
+fn each_language_machine_and_tab_keeps_its_stored_name() {
+    let read = |settings: Value| link::from_settings(settings.to_string().as_bytes(), b"").unwrap();
+    let mut states = Vec::new();
+    for language in Language::ALL {
+        let state = read(json!({"language": language.name()}));
+        assert_eq!(state.program.language, Some(language));
+        states.push(state);
+    }
+    for (name, machine) in [("lane", Machine::Lane), ("wave", Machine::Wave)] {
+        let state = read(json!({"run_on": name}));
+        assert_eq!(state.running.run_on, Some(machine));
+        states.push(state);
+    }
+    for (name, tab) in [("graph", Tab::Graph), ("diff", Tab::Diff), ("run", Tab::Run)] {
+        let state = read(json!({"tab": name}));
+        assert_eq!(state.view.tab, tab);
+        states.push(state);
+    }
+    for state in states {
+        assert_eq!(link::decode(&encode(&state)).unwrap(), state);
+    }
+}
+
+#[test]
 fn a_link_holds_every_part_of_a_state() {
     let read = link::from_settings(SETTINGS.as_bytes(), b"x = 1").unwrap();
     let usual = json!(State::default());
@@ -93,9 +117,9 @@ fn a_link_spells_out_its_presets() {
 #[test]
 fn settings_that_name_what_there_is_not_are_refused() {
     for (settings, words) in [
-        (r#"{"overlays": ["lops"]}"#, "unknown variant `lops`, expected one of `dominators`, "),
-        (r#"{"exercise": {"phi": {}}}"#, "unknown variant `phi`, expected one of `frontier`, "),
-        (r#"{"exercise": {"frontier": {}}}"#, "missing field `block`"),
+        (r#"{"overlays": ["lops"]}"#, "there is no overlay `lops`; did you mean `loops`?"),
+        (r#"{"exercise": {"phi": {}}}"#, "there is no exercise `phi`; did you mean `phis`?"),
+        (r#"{"exercise": {"frontier": {}}}"#, "the exercise `frontier` needs the setting `block`"),
     ] {
         let state = link::from_settings(settings.as_bytes(), b"").unwrap();
         let error = catalogue().check_view(&state.view).unwrap_err();

@@ -5,7 +5,7 @@ mod support;
 use std::collections::BTreeSet;
 
 use phiscope_protocol::scene::{self, Light};
-use phiscope_protocol::{Inspection, Overlay, Picks, State, Tab, View};
+use phiscope_protocol::{Inspection, Overlay, State, Tab, View};
 use support::{show, state};
 
 const COLLATZ: &str = include_str!("../../../public/examples/collatz.nir");
@@ -147,9 +147,10 @@ fn each_offer_is_in_the_catalogue_and_gives_a_sheet_of_blocks_or_values() {
         for choice in fields.flat_map(|field| field.choices) {
             assert_eq!(catalogue.check_exercise(&choice.exercise), Ok(()));
             offered.insert(choice.exercise.name.clone());
+            let asks_for_values = choice.exercise.name == "closing";
             state.view.exercise = Some(choice.exercise);
             let sheet = show(&state).sheet.unwrap().unwrap();
-            assert_eq!(sheet.choices[0].starts_with('%'), sheet.picks == Picks::Values);
+            assert_eq!(sheet.choices[0].starts_with('%'), asks_for_values);
         }
     }
     assert_eq!(offered, catalogue.exercises.into_iter().map(|info| info.name).collect());

@@ -6,6 +6,7 @@ use serde_json::Value;
 use crate::error::Error;
 use crate::exercise::Exercise;
 use crate::state::{Overlay, View};
+use crate::wording::misspelt;
 
 /// Each list is in the order in which it is shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,36 +84,37 @@ impl Catalogue {
         self.presets.iter().find(|preset| preset.name == name)
     }
 
-    pub fn overlay_names(&self) -> Vec<&str> {
-        self.overlays.iter().map(|info| info.overlay.name()).collect()
-    }
-
     /// Refuses stored settings that name an overlay or an exercise that there is not.
     pub fn check_view(&self, view: &View) -> Result<(), Error> {
-        let unreadable = |cause| Error::whole(format!("the settings cannot be read: {cause}"));
         if let Some(exercise) = &view.exercise {
-            self.check_exercise(exercise).map_err(unreadable)?;
+            self.check_exercise(exercise).map_err(Error::whole)?;
         }
-        let known = self.overlay_names();
         for overlay in &view.overlays {
-            if !known.contains(&overlay.name()) {
-                return Err(unreadable(unknown_variant(overlay.name(), &known)));
-            }
+            self.check_overlay(overlay.name()).map_err(Error::whole)?;
         }
         Ok(())
     }
 
-    /// The error is worded as the JSON reader words those of the other settings.
+    pub fn check_overlay(&self, name: &str) -> Result<(), String> {
+        let known: Vec<_> = self.overlays.iter().map(|info| info.overlay.name()).collect();
+        if !known.contains(&name) {
+            return Err(misspelt("overlay", name, &known));
+        }
+        Ok(())
+    }
+
     pub fn check_exercise(&self, exercise: &Exercise) -> Result<(), String> {
         let Some(info) = self.exercises.iter().find(|info| info.name == exercise.name) else {
             let known: Vec<_> = self.exercises.iter().map(|info| &*info.name).collect();
-            return Err(unknown_variant(&exercise.name, &known));
+            return Err(misspelt("exercise", &exercise.name, &known));
         };
-        for setting in &info.settings {
-            let Some(value) = exercise.settings.get(&setting.name) else {
-                return Err(format!("missing field `{}`", setting.name));
+        for SettingInfo { name, kind } in &info.settings {
+            let Some(value) = exercise.settings.get(name) else {
+                return Err(format!("the exercise `{}` needs the setting `{name}`", info.name));
             };
-            setting.kind.check(value).map_err(|error| error.to_string())?;
+            if !kind.allows(value) {
+                return Err(format!("`{name}` is {}, not `{value}`", kind.description()));
+            }
         }
         Ok(())
     }
@@ -132,15 +134,19 @@ impl OptionInfo {
 }
 
 impl SettingKind {
-    fn check(self, value: &Value) -> Result<(), serde_json::Error> {
+    fn allows(self, value: &Value) -> bool {
         match self {
-            Self::Text => String::deserialize(value).map(drop),
-            Self::Switch => bool::deserialize(value).map(drop),
-            Self::Number => u32::deserialize(value).map(drop),
+            Self::Text => value.is_string(),
+            Self::Switch => value.is_boolean(),
+            Self::Number => u32::deserialize(value).is_ok(),
         }
     }
-}
 
-fn unknown_variant(name: &str, known: &[&str]) -> String {
-    format!("unknown variant `{name}`, expected one of `{}`", known.join("`, `"))
+    fn description(self) -> &'static str {
+        match self {
+            Self::Text => "a text in quotes",
+            Self::Switch => "true or false",
+            Self::Number => "a whole number",
+        }
+    }
 }

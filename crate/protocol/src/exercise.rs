@@ -39,18 +39,10 @@ pub struct Choice {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
     pub question: String,
-    pub picks: Picks,
     /// The names to choose among.
     pub choices: Vec<String>,
     /// Once an answer is given: one for each choice that was picked, or should have been.
     pub marks: Option<Vec<Mark>>,
-}
-
-/// What an answer is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Picks {
-    Blocks,
-    Values,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

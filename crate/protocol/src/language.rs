@@ -5,9 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Error;
 use crate::limits::SOURCE_BYTES;
 
-/// Links store these by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
 pub enum Language {
     Nir,
     Bril,
@@ -18,7 +16,7 @@ pub enum Language {
 impl Language {
     pub const ALL: [Self; 4] = [Self::Nir, Self::Bril, Self::BrilJson, Self::Spirv];
 
-    /// On the command line, and in links.
+    /// On the command line, and in lessons.
     pub fn name(self) -> &'static str {
         match self {
             Self::Nir => "nir",
@@ -40,6 +38,11 @@ impl Language {
 
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|language| language.name() == name)
+    }
+
+    /// Whether an editor or a lesson can hold it.
+    pub fn is_text(self) -> bool {
+        self != Self::Spirv
     }
 
     pub fn is_spirv(bytes: &[u8]) -> bool {

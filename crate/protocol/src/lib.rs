@@ -27,9 +27,9 @@ pub use catalogue::{
     Catalogue, ExerciseInfo, OptionInfo, OverlayInfo, PassInfo, Preset, SettingInfo, SettingKind,
 };
 pub use error::Error;
-pub use exercise::{Choice, Exercise, Field, Form, Mark, Picks, Sheet};
+pub use exercise::{Choice, Exercise, Field, Form, Mark, Sheet};
 pub use language::{Language, holds_nir, refuse_all_but_text};
-pub use messages::{Reply, Request, Showing, Target, Work};
+pub use messages::{Fault, PrintedStep, Reply, Request, Showing, Target, Work};
 pub use state::{
     LessonPlace, Machine, Overlay, Program, Running, State, Syntax, Tab, VerdictKey, View,
 };

@@ -40,6 +40,8 @@ pub enum Work {
     Reduce(Target),
     /// The whole module at the view's step, in the view's syntax.
     Print,
+    /// The input in the short form, under a comment for each of the reader's notes.
+    PrintInput,
     /// Needs no state.
     CheckLesson(Rc<Vec<Blocks>>),
     /// Needs no state.
@@ -74,10 +76,29 @@ pub enum Reply {
     Shown(Box<Update>),
     Checked(Target, Verdict),
     Reduced(Box<State>),
-    Printed(String),
+    Printed(PrintedStep),
+    PrintedInput(String),
     LessonChecked(Vec<Error>),
     Catalogue(Rc<Catalogue>),
-    Failed(Error),
+    Failed(Fault, Error),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PrintedStep {
+    pub step: usize,
+    pub title: String,
+    /// The one that the view shows. The text has them all.
+    pub function: String,
+    pub text: String,
+}
+
+/// Where a failure lies.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Fault {
+    Source,
+    Pipeline,
+    /// The program is sound, but the work cannot be done on it.
+    Work,
 }
 
 impl Request {

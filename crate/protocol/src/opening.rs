@@ -25,6 +25,16 @@ pub enum Kind {
     Program,
 }
 
+impl Kind {
+    /// Whether the bytes are the program's source as they stand.
+    pub fn is_source(self) -> bool {
+        match self {
+            Self::Listing | Self::Log | Self::Program => true,
+            Self::Link | Self::Report => false,
+        }
+    }
+}
+
 /// It fails for a damaged link, and for bytes that no editing could make a program of.
 pub fn open(bytes: Rc<[u8]>) -> Result<Opened, Error> {
     if !Language::is_binary(None, &bytes) {

@@ -14,14 +14,36 @@ pub enum Findings<'a> {
     Steps(Vec<(&'a str, Option<&'a Verdict>)>),
 }
 
+/// Why a report has no link.
+#[derive(Clone, Copy, Debug)]
+pub enum NoLink {
+    TooLong,
+    /// Presets cannot be spelled out without the worker's catalogue.
+    NoCatalogue,
+}
+
+impl NoLink {
+    fn reason(self) -> &'static str {
+        match self {
+            Self::TooLong => "it is too long",
+            Self::NoCatalogue => "the worker had not loaded",
+        }
+    }
+}
+
 const FIRST_WORDS: &str = "Checked by phiscope ";
 const ON_WAVE: &str = "on the wave machine";
 const SHADER: &str = "This is about shader ";
 const DUMP: &str = "The pipeline goes on from dump ";
 const LANGUAGE: &str = "It is read as ";
 
-/// `shaders` are the titles of all in the source. `link` is `None` when it would be too long.
-pub fn write(state: &State, shaders: &[String], findings: &Findings, link: Option<&str>) -> String {
+/// `shaders` are the titles of all in the source.
+pub fn write(
+    state: &State,
+    shaders: &[String],
+    findings: &Findings,
+    link: Result<&str, NoLink>,
+) -> String {
     let State { program, running, .. } = state;
     let version = env!("CARGO_PKG_VERSION");
     let machine = if running.compares_machines() { ON_WAVE } else { "on the lane machine" };
@@ -47,9 +69,12 @@ pub fn write(state: &State, shaders: &[String], findings: &Findings, link: Optio
     report += &section("Inputs", &running.inputs);
     report += &section("IR", &String::from_utf8_lossy(&program.source));
     match link {
-        Some(link) => report + &format!("\n[Open in phiscope](<{link}>)\n"),
-        None => {
-            report + "\nThe link is left out, as it is too long. Paste this report into phiscope.\n"
+        Ok(link) => report + &format!("\n[Open in phiscope](<{link}>)\n"),
+        Err(no_link) => {
+            let reason = no_link.reason();
+            format!(
+                "{report}\nThe link is left out, as {reason}. Paste this report into phiscope.\n"
+            )
         }
     }
 }

@@ -72,18 +72,14 @@ pub struct VerdictKey {
     inputs: String,
 }
 
-/// Links store these by name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
 pub enum Machine {
     #[default]
     Lane,
     Wave,
 }
 
-/// Links store these by name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
 pub enum Tab {
     #[default]
     Graph,
@@ -132,10 +128,6 @@ impl Program {
 
     pub fn line_count(&self) -> usize {
         self.source.iter().filter(|&&byte| byte == b'\n').count()
-    }
-
-    pub fn is_binary(&self) -> bool {
-        Language::is_binary(self.language, &self.source)
     }
 }
 

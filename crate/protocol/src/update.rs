@@ -21,6 +21,8 @@ pub struct Update {
     pub step: usize,
     pub caption: Caption,
     pub inspection: Option<Inspection>,
+    /// What the user has to do before an overlay can show anything.
+    pub hint: Option<String>,
     pub sheet: Option<Result<Sheet, Error>>,
     pub functions: Vec<String>,
     pub function: String,

@@ -30,6 +30,19 @@ pub enum VerdictKind {
     Invalid,
 }
 
+impl VerdictKind {
+    /// One word, in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Valid => "valid",
+            Self::Agrees => "agrees",
+            Self::Inconclusive => "inconclusive",
+            Self::Differs => "differs",
+            Self::Invalid => "invalid",
+        }
+    }
+}
+
 impl Verdict {
     #[doc(hidden)]
     pub fn new(kind: VerdictKind, summary: impl Into<String>) -> Self {

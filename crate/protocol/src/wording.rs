@@ -1,4 +1,4 @@
-//! Plurals, and the words for a name that is not known.
+//! Plurals, sizes, and the words for a name that is not known.
 
 use std::fmt::Display;
 
@@ -7,6 +7,15 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
     let ending = if count == "1" { "" } else { "s" };
     format!("{count} {noun}{ending}")
+}
+
+/// `12 B`, `3.4 kB`, `5.6 MB`.
+pub fn size_in_words(bytes: usize) -> String {
+    match bytes {
+        ..1_000 => format!("{bytes} B"),
+        1_000..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
 }
 
 /// "there is no setting `stpe`; did you mean `step`?"

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_protocol::State;
+use phiscope_protocol::{Language, State};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default)]
@@ -23,6 +23,15 @@ pub struct Document {
     pub origin: Origin,
     /// What a file or a paste took the place of, until the next edit.
     pub replaced: Option<Replaced>,
+    /// It is given up when the user types, or opens something else.
+    pub pending_open: Option<PendingOpen>,
+}
+
+/// What the user has chosen to open, and has yet to arrive.
+#[derive(PartialEq)]
+pub enum PendingOpen {
+    Example(usize),
+    Lesson(String),
 }
 
 /// Where a program came from. `web/ts/messages.ts` has its twin.
@@ -63,6 +72,11 @@ pub struct Snapshot {
 pub struct Remembered {
     pub snapshot: Option<Snapshot>,
     pub source: Rc<[u8]>,
+}
+
+/// The editor is empty while the source is a binary.
+pub fn editor_text(source: &Rc<[u8]>) -> Rc<[u8]> {
+    if Language::is_spirv(source) { Rc::default() } else { source.clone() }
 }
 
 impl Document {

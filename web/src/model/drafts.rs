@@ -6,8 +6,11 @@ use serde::Deserialize;
 pub struct DraftRow {
     pub id: String,
     pub title: String,
-    /// The time and the size.
-    pub detail: String,
+    pub file: Option<String>,
+    /// When it was saved, in the user's locale.
+    pub time: String,
+    /// In bytes. The oldest drafts do not say.
+    pub size: Option<usize>,
     pub status: DraftStatus,
 }
 

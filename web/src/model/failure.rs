@@ -1,6 +1,6 @@
 //! Why there is no picture of the state.
 
-use phiscope_protocol::Error;
+use phiscope_protocol::{Error, Fault};
 
 pub struct Failure {
     pub cause: Cause,
@@ -10,7 +10,7 @@ pub struct Failure {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
     /// The source or the pipeline has an error, so asking again would not help.
-    Input,
+    Input(Fault),
     /// The worker panicked, or could not load a module.
     Crash,
     /// The user stopped the worker.

@@ -25,8 +25,6 @@ pub struct Lesson {
 /// A lesson that is on its way.
 pub struct LessonRequest {
     pub name: String,
-    /// It is false when a link has already brought the page's state.
-    pub opens_first_page: bool,
     /// Once it is fetched, it may still have to wait for the catalogue.
     pub parsed: Option<Rc<ParsedLesson>>,
 }

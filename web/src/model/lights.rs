@@ -18,7 +18,7 @@ impl Model {
             lights.add(&inspection.lights);
         }
         if self.pictured().view.tab == Tab::Run
-            && let Some(Ok(run)) = self.shown.run.as_deref()
+            && let Some(Ok(run)) = self.run()
         {
             lights.add(&run.lights);
         }

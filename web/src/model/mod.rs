@@ -14,18 +14,18 @@ mod workers;
 use std::rc::Rc;
 
 pub use checks::{Checks, Reduction};
-pub use document::{Document, Origin, Remembered, Replaced, Snapshot};
+pub use document::{Document, Origin, PendingOpen, Remembered, Replaced, Snapshot, editor_text};
 pub use drafts::{DraftRow, DraftStatus};
 pub use failure::{Cause, Failure};
 pub use lesson::{Lesson, LessonRequest, ParsedLesson};
 pub use library::Library;
 use phiscope_protocol::pipeline::{Pipeline, PipelineError};
 use phiscope_protocol::{
-    Catalogue, Error, Language, Overview, Sheet, State, StepSummary, Target, Verdict, link,
+    Catalogue, Error, Language, Overview, RunView, Sheet, State, StepSummary, Target, Verdict, link,
 };
 pub use screen::{Caret, Dialog, Notice, Pane, Remedy, Screen};
 pub use shown::Shown;
-pub use workers::{InFlight, Job, PrintPurpose, Role, Worker, WorkerId, Workers};
+pub use workers::{InFlight, Job, ListingPurpose, Role, Worker, WorkerId, Workers};
 
 #[derive(Default)]
 pub struct Model {
@@ -116,7 +116,15 @@ impl Model {
         Some(Pipeline::parse(&self.state.program.pipeline, catalogue))
     }
 
+    /// A link must spell out its presets, and only the catalogue tells which words those are.
+    pub fn link_needs_catalogue(&self) -> bool {
+        self.catalogue.is_none() && !self.state.program.pipeline.trim().is_empty()
+    }
+
     pub fn link_fragment(&self) -> Result<String, Error> {
+        if self.link_needs_catalogue() {
+            return Err(Error::whole("there is no link until the worker has loaded"));
+        }
         link::encode(&self.state, &self.catalogue.clone().unwrap_or_default())
     }
 
@@ -189,6 +197,14 @@ impl Model {
         let place = self.state.view.lesson.as_ref()?;
         let lesson = self.lesson.as_ref().filter(|lesson| lesson.name == place.name)?;
         Some((lesson, place.page.min(lesson.pages.len() - 1)))
+    }
+
+    /// Never that of another program, whose seeded inputs a key in their field would adopt.
+    pub fn run(&self) -> Option<&Result<RunView, Error>> {
+        if !self.has_been_read() {
+            return None;
+        }
+        self.shown.run()
     }
 
     pub fn sheet(&self) -> Option<&Sheet> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_protocol::{DiffLine, Error, Overview, RunView, Scenes, State, Update};
+use phiscope_protocol::{DiffLine, Error, Overview, RunView, Scenes, State, Tab, Update};
 
 #[derive(Default)]
 pub struct Shown {
@@ -12,8 +12,8 @@ pub struct Shown {
     pub opened: u32,
     pub overview: Option<Rc<Overview>>,
     pub scenes: Option<Scenes>,
-    pub diff: Option<Rc<Vec<DiffLine>>>,
-    pub run: Option<Rc<Result<RunView, Error>>>,
+    diff: Option<Rc<Vec<DiffLine>>>,
+    run: Option<Rc<Result<RunView, Error>>>,
     /// For its other fields. It lacks the four above when they have not changed.
     pub update: Update,
 }
@@ -34,5 +34,18 @@ impl Shown {
         }
         self.state = asked;
         self.update = update;
+    }
+
+    pub fn diff(&self) -> Option<&Rc<Vec<DiffLine>>> {
+        self.diff.as_ref().filter(|_| self.is_of_tab(Tab::Diff))
+    }
+
+    pub fn run(&self) -> Option<&Result<RunView, Error>> {
+        self.run.as_deref().filter(|_| self.is_of_tab(Tab::Run))
+    }
+
+    /// The worker keeps a diff or a run up to date only on its own tab, which an exercise hides.
+    fn is_of_tab(&self, tab: Tab) -> bool {
+        self.state.view.tab == tab && self.state.view.exercise.is_none()
     }
 }

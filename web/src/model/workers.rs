@@ -23,9 +23,7 @@ pub struct Workers {
     pub drawing: Worker,
     pub checking: Worker,
     /// It waits for the drawing worker.
-    pub wanted_print: Option<PrintPurpose>,
-    /// That of the last `Work::Print`.
-    pub asked_print: Option<PrintPurpose>,
+    pub wanted_print: Option<Job>,
 }
 
 pub struct Worker {
@@ -42,7 +40,11 @@ pub struct Worker {
 #[derive(Clone, PartialEq)]
 pub struct Job {
     pub state: State,
+    /// The count of `Document::opened` for that state's program.
+    pub opened: u32,
     pub work: Work,
+    /// Only `Work::PrintInput` has one.
+    pub purpose: Option<ListingPurpose>,
 }
 
 #[derive(Default)]
@@ -53,10 +55,9 @@ pub struct InFlight {
     pub progress: Option<String>,
 }
 
+/// What the listing of a binary source is wanted for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum PrintPurpose {
-    SaveStep,
-    /// These two print the input of a binary source.
+pub enum ListingPurpose {
     OpenAsText,
     BugReport,
 }
@@ -67,7 +68,6 @@ impl Default for Workers {
             drawing: Worker::new(Role::Drawing),
             checking: Worker::new(Role::Checking),
             wanted_print: None,
-            asked_print: None,
         }
     }
 }

@@ -1,4 +1,8 @@
 //! Changing the state of the program that is open.
+//!
+//! All that the user does to it goes through [`change`]. Only two others write the state, and
+//! neither is an edit: `opening` puts a whole one in its place, whose decision and selection must
+//! stay, and `replies` notes which decision and which name the worker has settled on.
 
 use phiscope_protocol::State;
 

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use phiscope_protocol::opening::Kind;
+use phiscope_protocol::pipeline::{Item, Pipeline};
 use phiscope_protocol::{Machine, Tab};
 
 use super::change::change;
-use super::opening;
-use crate::action::Edit;
-use crate::model::{Model, Origin};
+use super::opening::{self, Arrival};
+use crate::action::{Direction, Edit, EditKind, OptionValue};
+use crate::model::{Document, Model, Origin, editor_text};
 
 /// So short a text is not worth a draft of its own when it is typed over.
 const MIN_DRAFT_BYTES: usize = 8;
@@ -17,15 +18,17 @@ pub fn type_source(model: &mut Model, edit: Edit) {
     let source: Rc<[u8]> = edit.text.into_bytes().into();
     if edit.loaded != model.document.loaded {
         // Another program arrived while the key was on its way. The user's text wins.
-        opening::open_file_or_paste(model, source, None);
+        opening::open_file_or_paste(model, source, None, Arrival::FromOutside);
         return;
     }
-    if edit.is_whole {
-        return paste_over_all(model, source);
+    if edit.kind == EditKind::PasteOverAll {
+        paste_over_all(model, source);
+        return;
     }
-    let replaced = model.document.replaced.as_ref();
-    if replaced.is_some_and(|replaced| replaced.state.program.source == source) {
-        return follow_undo(model);
+    if edit.kind == EditKind::Undo && is_replaced_text(model, &source) {
+        // The old pipeline comes back with the old text.
+        opening::undo_replace(model, Arrival::InEditor);
+        return;
     }
     if is_wiped(&model.state.program.source, &source) {
         model.document.start_entry();
@@ -34,30 +37,23 @@ pub fn type_source(model: &mut Model, edit: Edit) {
     }
     model.document.is_own = true;
     model.document.is_edited = true;
+    model.document.pending_open = None;
     model.left_exercise = None;
     change(model, |state| state.program.source = source);
 }
 
 fn paste_over_all(model: &mut Model, source: Rc<[u8]>) {
-    let loaded = model.document.loaded;
-    let pane = model.screen.pane;
-    match opening::open_file_or_paste(model, source, None) {
-        Some(Kind::Listing | Kind::Log | Kind::Program) => {
-            model.document.loaded = loaded;
-            model.screen.pane = pane;
-        }
-        // The editor shows the link or the report itself, and has to load the program.
-        Some(Kind::Link | Kind::Report) | None => model.document.loaded = loaded + 1,
+    let kind = opening::open_file_or_paste(model, source, None, Arrival::InEditor);
+    if !kind.is_some_and(Kind::is_source) {
+        // The editor shows a link, a report or what was refused, and has to load the program.
+        model.document.loaded += 1;
     }
 }
 
-/// The editor has the text from before a paste again, and the old pipeline goes with it.
-fn follow_undo(model: &mut Model) {
-    let loaded = model.document.loaded;
-    let pane = model.screen.pane;
-    opening::undo_replace(model);
-    model.document.loaded = loaded;
-    model.screen.pane = pane;
+/// Whether the editor had this text before a file or a paste took its place.
+fn is_replaced_text(model: &Model, text: &Rc<[u8]>) -> bool {
+    let Some(replaced) = &model.document.replaced else { return false };
+    editor_text(&replaced.state.program.source) == *text
 }
 
 /// Whether one edit took away most of the text, as clearing the editor does.
@@ -87,19 +83,53 @@ pub fn add_pass(model: &mut Model, name: &str) {
     });
 }
 
-pub fn edit_pipeline(model: &mut Model, pipeline: String) {
+pub fn remove_pass(model: &mut Model, at: usize) {
+    let Some(Ok(pipeline)) = model.pipeline() else { return };
     model.document.start_entry();
-    change(model, |state| state.program.pipeline = pipeline);
+    set_pipeline(model, &pipeline.without(at));
 }
 
-/// Holding an arrow key in the field would fill the history.
-pub fn edit_number(model: &mut Model, pipeline: String) {
-    let document = &mut model.document;
+pub fn move_pass(model: &mut Model, at: usize, direction: Direction) {
+    let Some(Ok(mut pipeline)) = model.pipeline() else { return };
+    let Some(other) = direction.beside(at) else { return };
+    if !pipeline.can_move(at, other) {
+        return;
+    }
+    pipeline.items.swap(at, other);
+    model.document.start_entry();
+    set_pipeline(model, &pipeline);
+}
+
+pub fn set_option(model: &mut Model, at: usize, name: &str, value: OptionValue) {
+    let Some(catalogue) = &model.catalogue else { return };
+    let Some(Ok(mut pipeline)) = model.pipeline() else { return };
+    let Some(Item::Pass(invocation)) = pipeline.items.get_mut(at) else { return };
+    let Some(pass) = catalogue.pass(&invocation.pass) else { return };
+    let Some(option) = pass.option(name) else { return };
+    match value {
+        OptionValue::Off => invocation.unset(name),
+        OptionValue::On => invocation.set(pass, option, None),
+        OptionValue::Number(number) => invocation.set(pass, option, Some(number)),
+    }
+    let takes_number = option.default.is_some();
+    if takes_number {
+        start_entry_of_numbers(&mut model.document);
+    } else {
+        model.document.start_entry();
+    }
+    set_pipeline(model, &pipeline);
+}
+
+/// A run of numbers is one entry, as holding an arrow key in the field would fill the history.
+fn start_entry_of_numbers(document: &mut Document) {
     if document.entry_of_numbers != Some(document.entry_generation) {
         document.start_entry();
         document.entry_of_numbers = Some(document.entry_generation);
     }
-    change(model, |state| state.program.pipeline = pipeline);
+}
+
+fn set_pipeline(model: &mut Model, pipeline: &Pipeline) {
+    change(model, |state| state.program.pipeline = pipeline.to_string());
 }
 
 pub fn type_inputs(model: &mut Model, inputs: String) {
@@ -121,7 +151,9 @@ pub fn replace_inputs(model: &mut Model, inputs: String) {
 
 pub fn run_input(model: &mut Model, inputs: String, lane: usize, machine: Machine) {
     replace_inputs(model, inputs);
-    model.state.running.run_on = Some(machine);
-    model.state.view.lane = lane;
-    model.state.view.tab = Tab::Run;
+    change(model, |state| {
+        state.running.run_on = Some(machine);
+        state.view.lane = lane;
+        state.view.tab = Tab::Run;
+    });
 }

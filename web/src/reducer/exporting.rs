@@ -1,15 +1,18 @@
 //! The files that the page saves, and the texts that it copies.
 
-use phiscope_protocol::report::{self, Findings};
-use phiscope_protocol::{State, Target, scene};
+use phiscope_protocol::report::{self, Findings, NoLink};
+use phiscope_protocol::{PrintedStep, State, Target, scene};
 
+use super::jobs;
 use crate::effect::{Effect, Timer};
-use crate::model::{Model, PrintPurpose};
+use crate::model::{ListingPurpose, Model};
 
 pub const COPIED: &str = "Copied.";
 const TOO_LONG: &str = "Copied, but most trackers will find it too long. Reduce the failure first.";
 const WITHOUT_LINK: &str =
     "Copied, without the link, which is too long. The report itself opens here.";
+const WITHOUT_LINK_YET: &str =
+    "Copied, without a link, as the worker has not loaded. The report itself opens here.";
 const NO_GRAPH: &str = "There is no graph to export yet.";
 
 /// In characters: what a bug tracker's comment has room for.
@@ -32,24 +35,39 @@ pub fn save_source(model: &Model, effects: &mut Vec<Effect>) {
     effects.push(Effect::Download { name: name.into(), content });
 }
 
-pub fn save_step(model: &Model, text: &str, effects: &mut Vec<Effect>) {
-    effects.push(download(format!("{}.nir", step_name(model)), text));
+pub fn ask_for_step(model: &mut Model) {
+    model.workers.wanted_print = Some(jobs::for_step_as_text(model));
+}
+
+pub fn ask_for_listing(model: &mut Model, purpose: ListingPurpose) {
+    model.workers.wanted_print = Some(jobs::for_listing(model, purpose));
+}
+
+pub fn save_step(printed: &PrintedStep, effects: &mut Vec<Effect>) {
+    let name = step_name(&printed.function, printed.step, &printed.title);
+    effects.push(download(format!("{name}.nir"), &printed.text));
 }
 
 pub fn save_svg(model: &mut Model, effects: &mut Vec<Effect>) {
-    let Some(svg) = picture(model) else { return model.screen.notify(NO_GRAPH) };
+    let Some(svg) = picture(model) else {
+        model.screen.notify(NO_GRAPH);
+        return;
+    };
     effects.push(download(format!("{}.svg", picture_name(model)), &svg));
 }
 
 pub fn save_png(model: &mut Model, effects: &mut Vec<Effect>) {
-    let Some(svg) = picture(model) else { return model.screen.notify(NO_GRAPH) };
+    let Some(svg) = picture(model) else {
+        model.screen.notify(NO_GRAPH);
+        return;
+    };
     effects.push(Effect::DownloadPng { name: format!("{}.png", picture_name(model)), svg });
 }
 
 /// Markdown cannot hold a binary, so the report of one waits for the worker's listing.
 pub fn copy_bug_report(model: &mut Model, effects: &mut Vec<Effect>) {
     if model.has_binary_source() {
-        model.workers.wanted_print = Some(PrintPurpose::BugReport);
+        ask_for_listing(model, ListingPurpose::BugReport);
     } else {
         effects.push(copy_report(model, &model.state));
     }
@@ -72,17 +90,26 @@ fn download(name: String, text: &str) -> Effect {
 }
 
 fn copy_report(model: &Model, reported: &State) -> Effect {
-    let fragment = model.link_fragment().ok().filter(|fragment| fragment.len() <= REPORTED_LINK);
-    let link = fragment.map(|fragment| format!("{}{fragment}", model.site));
-    let report = report::write(reported, shader_titles(model), &findings(model), link.as_deref());
-    let confirmation = if report.len() > POSTABLE_REPORT {
-        TOO_LONG
-    } else if link.is_none() {
-        WITHOUT_LINK
-    } else {
-        COPIED
+    let link = reported_link(model);
+    let link = link.as_deref().map_err(|&no_link| no_link);
+    let report = report::write(reported, shader_titles(model), &findings(model), link);
+    let confirmation = match link {
+        _ if report.len() > POSTABLE_REPORT => TOO_LONG,
+        Ok(_) => COPIED,
+        Err(NoLink::TooLong) => WITHOUT_LINK,
+        Err(NoLink::NoCatalogue) => WITHOUT_LINK_YET,
     };
     Effect::Copy { text: report.into(), confirmation }
+}
+
+fn reported_link(model: &Model) -> Result<String, NoLink> {
+    if model.link_needs_catalogue() {
+        return Err(NoLink::NoCatalogue);
+    }
+    match model.link_fragment() {
+        Ok(fragment) if fragment.len() <= REPORTED_LINK => Ok(format!("{}{fragment}", model.site)),
+        _ => Err(NoLink::TooLong),
+    }
 }
 
 fn shader_titles(model: &Model) -> &[String] {
@@ -123,8 +150,10 @@ fn picture(model: &Model) -> Option<String> {
 }
 
 fn picture_name(model: &Model) -> String {
-    let mut name = step_name(model);
-    if let Some(event) = model.shown.update.caption.event {
+    let update = &model.shown.update;
+    let title = model.shown_steps().get(update.step).map_or("input", |step| &step.title);
+    let mut name = step_name(&update.function, update.step, title);
+    if let Some(event) = update.caption.event {
         name += &format!("-decision-{}", event + 1);
     }
     if let Some(scenes) = &model.shown.scenes
@@ -135,10 +164,8 @@ fn picture_name(model: &Model) -> String {
     name
 }
 
-fn step_name(model: &Model) -> String {
-    let update = &model.shown.update;
-    let title = model.shown_steps().get(update.step).map_or("input", |step| &step.title);
-    let name = format!("{} {} {title}", update.function, update.step);
+fn step_name(function: &str, step: usize, title: &str) -> String {
+    let name = format!("{function} {step} {title}");
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }

@@ -2,7 +2,7 @@
 
 use phiscope_protocol::{Program, Showing, State, Work};
 
-use crate::model::{Dialog, Job, Model, PrintPurpose};
+use crate::model::{Dialog, Job, ListingPurpose, Model};
 
 /// What the drawing worker should have answered last.
 pub fn for_drawing(model: &Model) -> Option<Job> {
@@ -13,7 +13,7 @@ pub fn for_drawing(model: &Model) -> Option<Job> {
     } else {
         Work::Show(showing(model))
     };
-    Some(Job { state: model.state.clone(), work })
+    Some(in_present_state(model, work))
 }
 
 fn showing(model: &Model) -> Showing {
@@ -24,38 +24,43 @@ fn showing(model: &Model) -> Showing {
     }
 }
 
-pub fn for_printing(model: &Model, purpose: PrintPurpose) -> Job {
-    let state = match purpose {
-        PrintPurpose::SaveStep => model.state.clone(),
-        // With no passes, the input is the only step, and a faulty pipeline is not in the way.
-        PrintPurpose::OpenAsText | PrintPurpose::BugReport => {
-            State::from(Program::new(&model.state.program.source, ""))
-        }
-    };
-    Job { state, work: Work::Print }
+pub fn for_step_as_text(model: &Model) -> Job {
+    in_present_state(model, Work::Print)
+}
+
+pub fn for_listing(model: &Model, purpose: ListingPurpose) -> Job {
+    Job {
+        // The bytes are read as a binary, whatever language is chosen for them.
+        state: State::from(Program::new(&model.state.program.source, "")),
+        opened: model.document.opened,
+        work: Work::PrintInput,
+        purpose: Some(purpose),
+    }
 }
 
 /// The checking worker's next job.
 pub fn for_checking(model: &Model) -> Option<Job> {
     if let Some(reduction) = &model.reduction {
-        return Some(Job { state: reduction.from.clone(), work: Work::Reduce(reduction.target) });
+        let job = in_present_state(model, Work::Reduce(reduction.target));
+        return Some(Job { state: reduction.from.clone(), ..job });
     }
     let work = match &model.lesson {
         Some(lesson) if !lesson.is_checked => Work::CheckLesson(lesson.blocks.clone()),
         _ => Work::Check(*model.targets_to_check().first()?),
     };
-    Some(Job { state: model.state.clone(), work })
+    Some(in_present_state(model, work))
+}
+
+fn in_present_state(model: &Model, work: Work) -> Job {
+    Job { state: model.state.clone(), opened: model.document.opened, work, purpose: None }
 }
 
 /// Whether the job is about what the user is working on.
 pub fn is_current(model: &Model, job: &Job) -> bool {
     match &job.work {
         Work::Catalogue => true,
-        Work::Show(_) => job.state.program == model.state.program,
-        Work::Print => match model.workers.asked_print {
-            Some(PrintPurpose::SaveStep) => job.state.program == model.state.program,
-            _ => job.state.program.source == model.state.program.source,
-        },
+        Work::Show(_) | Work::Print => job.state.program == model.state.program,
+        Work::PrintInput => job.state.program.source == model.state.program.source,
         Work::Check(target) => {
             job.state.verdict_key() == model.state.verdict_key() && model.verdict(*target).is_none()
         }

@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use phiscope_protocol::LessonPlace;
 
-use super::opening;
+use super::opening::{self, Arrival};
 use crate::effect::Effect;
-use crate::model::{Lesson, LessonRequest, Model, ParsedLesson};
+use crate::model::{Lesson, LessonRequest, Model, ParsedLesson, PendingOpen};
 
 pub fn open(model: &mut Model, name: String, effects: &mut Vec<Effect>) {
     effects.push(Effect::FetchLesson(name.clone()));
-    model.lesson_request = Some(LessonRequest { name, opens_first_page: true, parsed: None });
+    model.document.pending_open = Some(PendingOpen::Lesson(name.clone()));
+    model.lesson_request = Some(LessonRequest { name, parsed: None });
 }
 
 pub fn fetched(model: &mut Model, name: &str, lesson: Result<Rc<ParsedLesson>, String>) {
@@ -26,6 +27,7 @@ pub fn fetched(model: &mut Model, name: &str, lesson: Result<Rc<ParsedLesson>, S
 
 /// Takes the next step towards the lesson that is wanted, if there is one to take.
 pub fn load(model: &mut Model, effects: &mut Vec<Effect>) {
+    drop_unwanted_request(model);
     read_fetched(model);
     fetch_named(model, effects);
 }
@@ -37,9 +39,22 @@ pub fn turn_to(model: &mut Model, index: usize) {
     state.view.lesson = Some(LessonPlace { name: lesson.name.clone(), page: index });
     let decision = page.decision.clone();
     let fingerprint = lesson.fingerprint(index);
-    opening::open(model, state);
+    opening::open(model, state, Arrival::FromOutside);
     model.sought = decision;
     model.document.origin.page = Some(fingerprint);
+}
+
+/// Whether the user waits for its first page. A link brings the state of its page itself.
+fn is_chosen(model: &Model, name: &str) -> bool {
+    matches!(&model.document.pending_open, Some(PendingOpen::Lesson(chosen)) if chosen == name)
+}
+
+fn drop_unwanted_request(model: &mut Model) {
+    let Some(LessonRequest { name, .. }) = &model.lesson_request else { return };
+    let is_named = model.state.view.lesson.as_ref().is_some_and(|place| place.name == *name);
+    if !is_named && !is_chosen(model, name) {
+        model.lesson_request = None;
+    }
 }
 
 fn read_fetched(model: &mut Model) {
@@ -48,9 +63,12 @@ fn read_fetched(model: &mut Model) {
     let Some(catalogue) = &model.catalogue else { return };
     let lesson = match Lesson::read(&request.name, parsed, catalogue) {
         Ok(lesson) => lesson,
-        Err(message) => return fail(model, message),
+        Err(message) => {
+            fail(model, message);
+            return;
+        }
     };
-    let opens_first_page = request.opens_first_page;
+    let opens_first_page = is_chosen(model, &request.name);
     model.lesson = Some(lesson);
     model.lesson_request = None;
     model.missing_lesson = None;
@@ -63,6 +81,9 @@ fn read_fetched(model: &mut Model) {
 
 /// The page that is open, if a teacher has edited it and has reloaded to see that.
 fn reworded_page(model: &Model) -> Option<usize> {
+    if model.document.is_edited {
+        return None;
+    }
     let (lesson, page) = model.lesson_page()?;
     let fingerprint = model.document.origin.page.as_ref()?;
     (*fingerprint != lesson.fingerprint(page)).then_some(page)
@@ -77,13 +98,14 @@ fn fetch_named(model: &mut Model, effects: &mut Vec<Effect>) {
         return;
     }
     effects.push(Effect::FetchLesson(name.clone()));
-    let request = LessonRequest { name: name.clone(), opens_first_page: false, parsed: None };
-    model.lesson_request = Some(request);
+    model.lesson_request = Some(LessonRequest { name: name.clone(), parsed: None });
 }
 
 fn fail(model: &mut Model, message: String) {
     let Some(request) = model.lesson_request.take() else { return };
-    if !request.opens_first_page {
+    if is_chosen(model, &request.name) {
+        model.document.pending_open = None;
+    } else {
         model.missing_lesson = Some(request.name);
     }
     model.screen.notify(message);

@@ -22,8 +22,9 @@ use phiscope_protocol::{Reply, State};
 
 use crate::action::Action;
 use crate::effect::{Effect, Timer};
-use crate::model::{Attempt, Checks, Dialog, Model, PrintPurpose};
+use crate::model::{Attempt, Checks, Dialog, ListingPurpose, Model};
 use change::change;
+use opening::Arrival;
 
 /// What a new page does before anything has happened.
 pub fn start(model: &mut Model) -> Vec<Effect> {
@@ -84,8 +85,8 @@ fn perform(model: &mut Model, action: Action, effects: &mut Vec<Effect>) {
         Action::OpenDraft(id) => effects.push(Effect::OpenDraft(id)),
         Action::RemoveDraft(id) => effects.push(Effect::RemoveDraft(id)),
         Action::UndeleteDraft(id) => effects.push(Effect::UndeleteDraft(id)),
-        Action::UndoReplace => opening::undo_replace(model),
-        Action::OpenAsText => model.workers.wanted_print = Some(PrintPurpose::OpenAsText),
+        Action::UndoReplace => opening::undo_replace(model, Arrival::FromOutside),
+        Action::OpenAsText => exporting::ask_for_listing(model, ListingPurpose::OpenAsText),
         Action::OpenReduced(state) => opening::open_reduced(model, *state),
 
         Action::TypeSource(edit) => editing::type_source(model, edit),
@@ -94,8 +95,9 @@ fn perform(model: &mut Model, action: Action, effects: &mut Vec<Effect>) {
         Action::SetDump(dump) => change(model, |state| state.program.dump = dump),
         Action::TypePipeline(text) => change(model, |state| state.program.pipeline = text),
         Action::AddPass(name) => editing::add_pass(model, &name),
-        Action::EditPipeline(text) => editing::edit_pipeline(model, text),
-        Action::EditNumber(text) => editing::edit_number(model, text),
+        Action::RemovePass(at) => editing::remove_pass(model, at),
+        Action::MovePass { at, direction } => editing::move_pass(model, at, direction),
+        Action::SetOption { at, name, value } => editing::set_option(model, at, &name, value),
 
         Action::TypeInputs(text) => editing::type_inputs(model, text),
         Action::SeedInputs => editing::replace_inputs(model, String::new()),
@@ -152,7 +154,7 @@ fn perform(model: &mut Model, action: Action, effects: &mut Vec<Effect>) {
 
         Action::SaveLink => exporting::save_link(model, effects),
         Action::SaveSource => exporting::save_source(model, effects),
-        Action::SaveStep => model.workers.wanted_print = Some(PrintPurpose::SaveStep),
+        Action::SaveStep => exporting::ask_for_step(model),
         Action::SaveSvg => exporting::save_svg(model, effects),
         Action::SavePng => exporting::save_png(model, effects),
         Action::Copy(text) => effects.push(Effect::Copy { text, confirmation: exporting::COPIED }),
@@ -176,6 +178,7 @@ fn perform(model: &mut Model, action: Action, effects: &mut Vec<Effect>) {
     }
 }
 
+/// What holds for one state only, whether an edit or another program has ended that state.
 fn forget_what_is_outdated(model: &mut Model, before: &State) {
     if before.verdict_key() != model.state.verdict_key() {
         model.checks = Checks::default();

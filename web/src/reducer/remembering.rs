@@ -1,10 +1,10 @@
 //! Hands each change to the browser, for the address bar, the history and the draft.
 
-use phiscope_protocol::link;
+use phiscope_protocol::{Fault, link};
 
 use super::opening;
 use crate::effect::Effect;
-use crate::model::{Model, Remembered, Snapshot};
+use crate::model::{Cause, Model, Remembered, Snapshot};
 
 /// A longer source lives in a draft, as packing it at every step would make the page stutter.
 const SOURCE_IN_ADDRESS: usize = 96 << 10;
@@ -48,7 +48,8 @@ fn is_refused(model: &Model) -> Option<bool> {
     if model.document.is_edited || model.has_been_read() {
         return Some(false);
     }
-    if model.failure.is_some() && model.document.replaced.is_some() {
+    let cause = model.failure.as_ref().map(|failure| failure.cause);
+    if cause == Some(Cause::Input(Fault::Source)) && model.document.replaced.is_some() {
         return Some(true);
     }
     None

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use phiscope_protocol::{Catalogue, Error, Inspection, Reply, Update, Verdict, Work};
+use phiscope_protocol::{Catalogue, Error, Fault, Inspection, Reply, Update, Verdict, Work};
 
 use super::{checking, exporting, jobs, opening, scheduling};
 use crate::effect::Effect;
-use crate::model::{Cause, Failure, Job, Model, PrintPurpose, Role};
+use crate::model::{Cause, Failure, Job, ListingPurpose, Model, Role};
 
 pub fn receive(model: &mut Model, role: Role, reply: Reply, effects: &mut Vec<Effect>) {
     let worker = model.workers.get_mut(role);
@@ -14,14 +14,15 @@ pub fn receive(model: &mut Model, role: Role, reply: Reply, effects: &mut Vec<Ef
     if reply.is_last() {
         worker.in_flight = None;
     }
-    if !is_of_use(model, &job) {
+    if !is_of_use(model, &job, &reply) {
         return;
     }
     match reply {
         Reply::Progress(text) => note_progress(model, role, text),
         Reply::Catalogue(catalogue) => take_catalogue(model, catalogue, effects),
         Reply::Shown(update) => show(model, job, *update),
-        Reply::Printed(text) => use_printed(model, &text, effects),
+        Reply::Printed(step) => exporting::save_step(&step, effects),
+        Reply::PrintedInput(listing) => use_listing(model, &job, &listing, effects),
         Reply::Checked(target, verdict) => {
             model.checks.verdicts.insert(target, verdict);
         }
@@ -35,11 +36,13 @@ pub fn receive(model: &mut Model, role: Role, reply: Reply, effects: &mut Vec<Ef
             opening::open_reduced(model, *state);
         }
         Reply::LessonChecked(mistakes) => finish_lesson_check(model, mistakes),
-        Reply::Failed(error) if is_unreadable_binary(model, &job) => {
+        Reply::Failed(Fault::Source, error) if opening::is_binary_unread(model) => {
             model.progress = None;
             opening::refuse_binary(model, &error);
         }
-        Reply::Failed(error) => fail(model, &job.work, Failure { cause: Cause::Input, error }),
+        Reply::Failed(fault, error) => {
+            fail(model, &job.work, Failure { cause: Cause::Input(fault), error })
+        }
     }
 }
 
@@ -62,12 +65,20 @@ pub fn note_slow(model: &mut Model, role: Role) {
     show_progress(model);
 }
 
-/// An update holds only what has changed since the one before, so even an outdated one counts.
-/// And a step that was printed is saved, whatever the user has turned to.
-fn is_of_use(model: &Model, job: &Job) -> bool {
+fn is_of_use(model: &Model, job: &Job, reply: &Reply) -> bool {
+    match reply {
+        // An update holds only what has changed since the one before, so an outdated one counts.
+        Reply::Shown(_) => true,
+        // A step that was printed is saved, whatever the user has turned to.
+        Reply::Printed(_) => true,
+        _ => is_about_this_program(model, job),
+    }
+}
+
+/// The picture and the errors follow typing, and may be of a text from a few keys ago.
+fn is_about_this_program(model: &Model, job: &Job) -> bool {
     match job.work {
-        Work::Show(_) => true,
-        Work::Print if model.workers.asked_print == Some(PrintPurpose::SaveStep) => true,
+        Work::Show(_) => job.opened == model.document.opened,
         _ => jobs::is_current(model, job),
     }
 }
@@ -77,7 +88,7 @@ fn lose(model: &mut Model, role: Role, failure: Failure, effects: &mut Vec<Effec
     let job = worker.job_in_flight().cloned();
     scheduling::end(worker, effects);
     if let Some(job) = job
-        && is_of_use(model, &job)
+        && is_about_this_program(model, &job)
     {
         fail(model, &job.work, failure);
     }
@@ -96,16 +107,9 @@ fn fail(model: &mut Model, work: &Work, failure: Failure) {
             checking::stop_reduction(model);
             model.screen.notify(failure.error.message);
         }
-        Work::Print => model.screen.notify(failure.error.message),
+        Work::Print | Work::PrintInput => model.screen.notify(failure.error.message),
         Work::CheckLesson(_) => finish_lesson_check(model, vec![failure.error]),
     }
-}
-
-/// With a sound pipeline, only the source can be at fault.
-fn is_unreadable_binary(model: &Model, job: &Job) -> bool {
-    opening::is_binary_unread(model)
-        && job.state.program == model.state.program
-        && matches!(model.pipeline(), Some(Ok(_)))
 }
 
 fn note_progress(model: &mut Model, role: Role, text: String) {
@@ -153,9 +157,7 @@ fn show(model: &mut Model, job: Job, update: Update) {
     if is_same_selection && let Some(inspection) = &update.inspection {
         follow_selection(model, inspection);
     }
-    if job.state.program.source == model.state.program.source {
-        model.shown.opened = model.document.opened;
-    }
+    model.shown.opened = job.opened;
     model.shown.take_in(job.state, update);
     model.failure = None;
     model.progress = None;
@@ -172,12 +174,10 @@ fn follow_selection(model: &mut Model, inspection: &Inspection) {
     }
 }
 
-fn use_printed(model: &mut Model, text: &str, effects: &mut Vec<Effect>) {
-    match model.workers.asked_print {
-        Some(PrintPurpose::SaveStep) => exporting::save_step(model, text, effects),
-        Some(PrintPurpose::OpenAsText) => opening::open_as_text(model, text),
-        Some(PrintPurpose::BugReport) => exporting::copy_report_of_binary(model, text, effects),
-        None => {}
+fn use_listing(model: &mut Model, job: &Job, listing: &str, effects: &mut Vec<Effect>) {
+    match job.purpose.expect("a listing is asked for with a purpose") {
+        ListingPurpose::OpenAsText => opening::open_as_text(model, listing),
+        ListingPurpose::BugReport => exporting::copy_report_of_binary(model, listing, effects),
     }
 }
 

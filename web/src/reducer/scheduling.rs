@@ -51,13 +51,13 @@ fn ask_drawing(model: &mut Model, effects: &mut Vec<Effect>) {
     if let Some(job) = jobs::for_drawing(model)
         && model.workers.drawing.job.as_ref() != Some(&job)
     {
-        return ask(&mut model.workers.drawing, job, effects);
+        ask(&mut model.workers.drawing, job, effects);
+        return;
     }
-    let Some(purpose) = model.workers.wanted_print else { return };
-    model.workers.wanted_print = None;
-    model.workers.asked_print = Some(purpose);
-    let job = jobs::for_printing(model, purpose);
-    ask(&mut model.workers.drawing, job, effects);
+    let Some(job) = model.workers.wanted_print.take() else { return };
+    if jobs::is_current(model, &job) {
+        ask(&mut model.workers.drawing, job, effects);
+    }
 }
 
 /// Forgets the job that was stopped, so that it is asked again.

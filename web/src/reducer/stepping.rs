@@ -13,10 +13,13 @@ pub fn go_to(model: &mut Model, step: usize, event: Option<usize>) {
         return;
     }
     change(model, |state| state.view.step = Some(step));
-    model.state.view.event = event;
-    if event.is_some() {
-        model.state.view.tab = Tab::Graph;
-    }
+    // A change of its own, since another step lets go of the decision.
+    change(model, |state| {
+        state.view.event = event;
+        if event.is_some() {
+            state.view.tab = Tab::Graph;
+        }
+    });
 }
 
 pub fn step(model: &mut Model, direction: Direction) {
@@ -49,7 +52,7 @@ fn present_next(model: &mut Model) {
         step_decision(model, Direction::Forward);
     } else if model.step() < model.last_step() && model.can_step() {
         step(model, Direction::Forward);
-        model.state.view.event = Some(0);
+        change(model, |state| state.view.event = Some(0));
     }
 }
 
@@ -106,6 +109,6 @@ fn move_decision(model: &mut Model, direction: Direction) {
         (None, Direction::Back) => count.and_then(|count| count.checked_sub(1)),
         (Some(event), _) => direction.beside(event),
     };
-    model.state.view.event = next.filter(|&event| count.is_none_or(|count| event < count));
-    model.sought = None;
+    let event = next.filter(|&event| count.is_none_or(|count| event < count));
+    change(model, |state| state.view.event = event);
 }

@@ -8,23 +8,28 @@ use crate::model::Model;
 
 pub fn pick(model: &mut Model, pick: Pick) {
     let other_step = pick.step.filter(|&step| step != model.step());
-    clear_selection(model);
-    model.state.view.selection = pick.names.into_iter().next();
-    model.state.view.selection_step = other_step;
+    select(model, pick.names.into_iter().next(), other_step);
 }
 
 pub fn find(model: &mut Model, words: &str) {
-    clear_selection(model);
-    if !words.is_empty() {
-        model.state.view.selection = Some(words.into());
+    if words.is_empty() {
+        clear_selection(model);
+    } else {
+        select(model, Some(words.into()), None);
         model.is_finding = true;
     }
 }
 
 pub fn clear_selection(model: &mut Model) {
-    model.state.view.selection = None;
-    model.state.view.selection_step = None;
+    select(model, None, None);
+}
+
+fn select(model: &mut Model, name: Option<String>, other_step: Option<usize>) {
     model.is_finding = false;
+    change(model, |state| {
+        state.view.selection = name;
+        state.view.selection_step = other_step;
+    });
 }
 
 pub fn escape(model: &mut Model) {

@@ -1,6 +1,7 @@
 //! What stands in the editor's place when the source is a binary.
 
 use phiscope_protocol::Overview;
+use phiscope_protocol::wording::size_in_words;
 use yew::prelude::*;
 
 use super::ui::Ui;
@@ -44,13 +45,4 @@ fn notes(overview: &Overview) -> Option<Html> {
             </ul>
         </>
     })
-}
-
-/// As the list of drafts words it.
-fn size_in_words(bytes: usize) -> String {
-    match bytes {
-        ..1_000 => format!("{bytes} B"),
-        1_000..1_000_000 => format!("{:.1} kB", bytes as f64 / 1e3),
-        _ => format!("{:.1} MB", bytes as f64 / 1e6),
-    }
 }

@@ -1,5 +1,6 @@
 //! The bar at the top.
 
+use phiscope_protocol::wording::size_in_words;
 use yew::prelude::*;
 
 use super::ui::{Click, Ui};
@@ -73,7 +74,9 @@ fn library_mistake(ui: &Ui) -> Option<Html> {
 }
 
 /// A deleted draft keeps its place for a while, so that no other moves under the pointer.
-fn draft(ui: &Ui, DraftRow { id, title, detail, status }: &DraftRow) -> Html {
+fn draft(ui: &Ui, row: &DraftRow) -> Html {
+    let DraftRow { id, status, .. } = row;
+    let title = row.file.as_ref().unwrap_or(&row.title);
     if *status == DraftStatus::Deleted {
         return html! {
             <div class="deleted-draft">
@@ -89,12 +92,22 @@ fn draft(ui: &Ui, DraftRow { id, title, detail, status }: &DraftRow) -> Html {
                 <span>{title}</span>{" "}
                 <small>
                     if *status == DraftStatus::Unstored { <b>{"Not stored yet · "}</b> }
-                    {detail}
+                    {details(row)}
                 </small>
             </button>
             {icon_button("×", format!("Delete the draft {title}"), Some(remove))}
         </div>
     }
+}
+
+/// The time and the size, and the title if a file's name has taken its place.
+fn details(row: &DraftRow) -> String {
+    let mut details = vec![row.time.clone()];
+    details.extend(row.size.map(size_in_words));
+    if row.file.is_some() {
+        details.push(row.title.clone());
+    }
+    details.join(" · ")
 }
 
 /// The second click of a double one would land on the button that undoes the first.

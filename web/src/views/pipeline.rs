@@ -108,13 +108,13 @@ fn item_row(ui: &Ui, pipeline: &Pipeline, at: usize, depth: usize) -> Html {
     let mut settings = None;
     if let Item::Pass(invocation) = item {
         row = step_row(ui, &invocation.to_string(), &steps_of_item(ui.model, at));
-        settings = options::settings(ui, pipeline, at, invocation);
+        settings = options::settings(ui, at, invocation);
     }
     let name = name_of(item);
     // With this key, a row that moves keeps its open settings and the focus.
     let twins = pipeline.items[..at].iter().filter(|other| name_of(other) == name).count();
     let label = format!("Edit {name}");
-    let remove = ui.on_click(Action::EditPipeline(pipeline.without(at).to_string()));
+    let remove = ui.on_click(Action::RemovePass(at));
     html! {
         <li key={format!("{name} {twins}")} class={(depth > 0).then_some("repeated")}
             style={format!("--depth:{depth}")}
@@ -155,15 +155,9 @@ fn name_of(item: &Item) -> &str {
     }
 }
 
-/// A pass moves in and out of a `repeat` by passing its ends, which themselves stay in order.
 fn on_move(ui: &Ui, pipeline: &Pipeline, at: usize, direction: Direction) -> Option<Click> {
     let other = direction.beside(at)?;
-    if other >= pipeline.items.len() || !matches!(pipeline.items[at], Item::Pass(_)) {
-        return None;
-    }
-    let mut moved = pipeline.clone();
-    moved.items.swap(at, other);
-    Some(ui.on_click(Action::EditPipeline(moved.to_string())))
+    pipeline.can_move(at, other).then(|| ui.on_click(Action::MovePass { at, direction }))
 }
 
 fn adder(ui: &Ui) -> Html {

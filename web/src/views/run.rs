@@ -10,7 +10,7 @@ use crate::action::Action;
 use crate::model::Model;
 
 pub fn run(ui: &Ui) -> Html {
-    let result = if ui.model.has_picture() { ui.model.shown.run.as_deref() } else { None };
+    let result = ui.model.run();
     let view = result.and_then(|result| result.as_ref().ok());
     let problem = match result {
         Some(Ok(view)) => view.stop.as_ref(),

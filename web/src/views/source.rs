@@ -1,7 +1,5 @@
 //! The source's pane.
 
-use std::rc::Rc;
-
 use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Language, Overview};
 use yew::prelude::*;
@@ -12,12 +10,12 @@ use super::ui::Ui;
 use super::widgets::{SelectOption, button, icon_button, located, select, slot};
 use crate::action::Action;
 use crate::browser::Marks;
-use crate::model::Model;
+use crate::model::{Model, editor_text};
 
 pub fn source(ui: &Ui) -> Html {
     let Model { state, document, screen, .. } = ui.model;
     let is_binary = ui.model.has_binary_source();
-    let text = if is_binary { Rc::default() } else { state.program.source.clone() };
+    let text = editor_text(&state.program.source);
     let reading = reading_of_text(ui.model);
     html! {
         <section class={classes!("source", is_binary.then_some("is-binary"))} aria-label="Source">
@@ -77,7 +75,7 @@ fn language_list(ui: &Ui) -> Html {
     let mut options = vec![SelectOption::new("", automatic)];
     for language in Language::ALL {
         // No text is SPIR-V, but a link may say so.
-        if language != Language::Spirv || chosen == Some(language) {
+        if language.is_text() || chosen == Some(language) {
             options.push(SelectOption::new(language.name(), language.title()));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_protocol::{Overlay, Tab};
+use phiscope_protocol::Tab;
 use yew::prelude::*;
 
 use super::diff::{ClickedValue, Diff};
@@ -44,7 +44,7 @@ pub fn stage(ui: &Ui) -> Html {
 
 fn diff(ui: &Ui) -> Option<Html> {
     let Model { state, shown, .. } = ui.model;
-    let lines = Shared(shown.diff.clone()?);
+    let lines = Shared(shown.diff()?.clone());
     let base = state.view.compared.or(shown.update.step.checked_sub(1));
     let on_click = ui.send.reform(move |value: ClickedValue| {
         let step = if value.is_on_removed_line { base } else { None };
@@ -71,16 +71,12 @@ fn figures(ui: &Ui) -> Option<Html> {
 
 /// Why an overlay that is ticked shows nothing.
 fn remarks(ui: &Ui) -> Option<Html> {
-    let Model { state, shown, failure, .. } = ui.model;
+    let Model { shown, failure, .. } = ui.model;
     if failure.is_some() {
         return None;
     }
     let mut remarks = shown.scenes.as_ref()?.main.remarks.clone();
-    let selected = shown.update.inspection.as_ref();
-    let has_block = selected.is_some_and(|selected| !selected.lights.blocks.is_empty());
-    if state.view.overlays.contains(&Overlay::FRONTIER) && !has_block {
-        remarks.push("Click a block's label to see its dominators and frontier.".into());
-    }
+    remarks.extend(shown.update.hint.clone());
     if remarks.is_empty() {
         return None;
     }
@@ -113,7 +109,7 @@ fn failure_banner(ui: &Ui, failure: &Failure) -> Html {
     let message = html!(<span>{located(ui, &failure.error)}</span>);
     let again = button("", "Run again", ui.on_click(Action::DrawAgain));
     match failure.cause {
-        Cause::Input => banner_of("error", message),
+        Cause::Input(_) => banner_of("error", message),
         Cause::Crash => banner_of("error", html!(<>{message}{again}</>)),
         Cause::Stop => banner_of("hint", html!(<>{"Stopped."}{again}</>)),
     }

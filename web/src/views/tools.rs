@@ -1,6 +1,6 @@
 //! The bar above the graph: the tabs, Find, and the Show menu.
 
-use phiscope_protocol::{OverlayInfo, Syntax, Tab};
+use phiscope_protocol::{OverlayInfo, Syntax, Tab, link};
 use yew::prelude::*;
 
 use super::ui::Ui;
@@ -43,7 +43,10 @@ fn function_list(ui: &Ui) -> Option<Html> {
 }
 
 fn link_to_site(ui: &Ui) -> Html {
-    let href = format!("{}{}", ui.model.site, ui.model.link_fragment().unwrap_or_default());
+    // It needs no catalogue, as it leads to this same release, whose presets are the same.
+    let catalogue = ui.model.catalogue.clone().unwrap_or_default();
+    let fragment = link::encode(&ui.model.state, &catalogue).unwrap_or_default();
+    let href = format!("{}{fragment}", ui.model.site);
     html!(<a class="button" {href} target="_blank" rel="noopener">{"phiscope ↗"}</a>)
 }
 

@@ -9,24 +9,17 @@ use crate::action::Action;
 
 /// It is also the class.
 pub fn word(verdict: Option<&Verdict>) -> &'static str {
-    match verdict.map(|verdict| verdict.kind) {
-        None => "checking",
-        Some(VerdictKind::Agrees) => "agrees",
-        Some(VerdictKind::Inconclusive) => "inconclusive",
-        Some(VerdictKind::Differs) => "differs",
-        Some(VerdictKind::Invalid) => "invalid",
-        Some(_) => "valid",
-    }
+    verdict.map_or("checking", |verdict| verdict.kind.name())
 }
 
 fn glyph(verdict: Option<&Verdict>) -> &'static str {
     match verdict.map(|verdict| verdict.kind) {
         None => "…",
+        Some(VerdictKind::Valid) => "·",
         Some(VerdictKind::Agrees) => "✓",
-        Some(VerdictKind::Inconclusive) => "?",
         Some(VerdictKind::Differs) => "≠",
         Some(VerdictKind::Invalid) => "!",
-        Some(_) => "·",
+        Some(_) => "?",
     }
 }
 

@@ -51,7 +51,10 @@ export class Editor {
   setText(text: string, loaded: number, isUndoable: boolean) {
     handOn();
     this.#loaded = loaded;
-    if (!isUndoable) return this.#view.setState(this.#state(text));
+    if (!isUndoable) {
+      this.#view.setState(this.#state(text));
+      return;
+    }
     this.#view.dispatch({
       changes: { from: 0, to: this.#view.state.doc.length, insert: text },
       selection: { anchor: 0 },
@@ -101,19 +104,26 @@ export class Editor {
     return EditorState.create({ doc, extensions });
   }
 
-  #updated({ docChanged, state, startState, transactions }: ViewUpdate) {
+  #updated(update: ViewUpdate) {
+    const { docChanged, state, startState, transactions } = update;
     const isLoading = transactions.some((transaction) => transaction.annotation(loading));
     if (!docChanged || isLoading) return;
     const { from, to } = startState.selection.main;
-    const isPaste = transactions.some((transaction) => transaction.isUserEvent('input.paste'));
-    const isWhole = isPaste && to - from === startState.doc.length;
+    const kind = kindOf(update);
     const loaded = this.#loaded;
     // A text that is largely replaced stays in its draft, so the draft needs all of it first.
     const isCut = 2 * (to - from) > startState.doc.length;
     if (isCut) handOn();
     clearTimeout(pause);
-    waiting = () => this.#onChange({ text: state.doc.toString(), isWhole, loaded });
-    if (isWhole || isCut || state.doc.length < PROMPT_LENGTH) handOn();
+    waiting = () => this.#onChange({ text: state.doc.toString(), kind, loaded });
+    if (kind === 'pasteOverAll' || isCut || state.doc.length < PROMPT_LENGTH) handOn();
     else pause = window.setTimeout(handOn, PAUSE_MS);
   }
+}
+
+function kindOf({ startState, transactions }: ViewUpdate): Edit['kind'] {
+  const has = (event: string) => transactions.some((transaction) => transaction.isUserEvent(event));
+  const { from, to } = startState.selection.main;
+  if (has('input.paste') && to - from === startState.doc.length) return 'pasteOverAll';
+  return has('undo') ? 'undo' : 'other';
 }

@@ -77,7 +77,10 @@ export function stopNavigating() {
 export function keepForReload() {
   const id = isNavigating ? shownId : currentId();
   const address = pending ? pending() : written;
-  if (!address || id === undefined) return inSession((storage) => storage.removeItem(CLOSED_AT));
+  if (!address || id === undefined) {
+    inSession((storage) => storage.removeItem(CLOSED_AT));
+    return;
+  }
   keepUnwritten(id, address);
   inSession((storage) => storage.setItem(CLOSED_AT, id));
 }

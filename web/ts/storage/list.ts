@@ -82,7 +82,10 @@ export async function read(id: string): Promise<Contents | undefined> {
 export async function open(id: string) {
   const chosen = unstoredRows.has(id) ? read(id) : saving.flush().then(() => readStored(id));
   const contents = await chosen.catch(() => undefined);
-  if (!contents) return send({ kind: 'notice', text: UNREADABLE });
+  if (!contents) {
+    send({ kind: 'notice', text: UNREADABLE });
+    return;
+  }
   const { source, summary } = contents;
   const origin = { draft: contents.id, file: summary.file };
   send({ kind: 'draft', source: toBytes(source), settings: summary.settings, origin });
@@ -153,14 +156,5 @@ function rowOf(draft: Draft): string {
 function describe({ id, summary, status }: Row): DraftRow {
   const { title, file, savedAt, size } = summary;
   const time = new Date(savedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
-  const details = [time];
-  if (size !== undefined) details.push(sizeInWords(size));
-  if (file !== undefined) details.push(title);
-  return { id, title: file ?? title, detail: details.join(' · '), status };
-}
-
-function sizeInWords(bytes: number): string {
-  if (bytes < 1e3) return `${bytes} B`;
-  if (bytes < 1e6) return `${(bytes / 1e3).toFixed(1)} kB`;
-  return `${(bytes / 1e6).toFixed(1)} MB`;
+  return { id, title, file, time, size, status };
 }

@@ -54,7 +54,8 @@ export function remember(snapshot: Snapshot, newSource: Uint8Array | undefined) 
   last = snapshot;
   if (hasTurned && entry === undefined) {
     moves++;
-    return entries.push(address(snapshot));
+    entries.push(address(snapshot));
+    return;
   }
   if (hasTurned && entry !== undefined) entries.arrive(entry);
   entries.update(address(snapshot));
@@ -105,8 +106,9 @@ async function restore() {
   const lesson = query.get('lesson') || undefined;
   if (isEmbedded) {
     const fragment = location.hash;
-    if (fragment.length > 1) return send({ kind: 'link', fragment, origin: {} });
-    return send({ kind: 'start', lesson });
+    if (fragment.length > 1) send({ kind: 'link', fragment, origin: {} });
+    else send({ kind: 'start', lesson });
+    return;
   }
   moves++;
   const move = moves;
@@ -116,14 +118,18 @@ async function restore() {
   const recovered = saving.recover().then(list.refresh);
   if (fragment.length > 1) {
     entries.stopNavigating();
-    return send({ kind: 'link', fragment, origin });
+    send({ kind: 'link', fragment, origin });
+    return;
   }
 
   await recovered;
   const contents = await draftToRestore(entry, lesson);
   if (move !== moves) return;
   entries.stopNavigating();
-  if (!contents) return send({ kind: 'start', lesson });
+  if (!contents) {
+    send({ kind: 'start', lesson });
+    return;
+  }
   send({
     kind: 'draft',
     source: toBytes(contents.source),

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_protocol::{
-    Error, Language, Program, Reply, Request, Running, State, Syntax, Target, Verdict, VerdictKind,
-    View, Work,
+    Error, Fault, Language, PrintedStep, Program, Reply, Request, Running, State, Syntax, Target,
+    Verdict, VerdictKind, View, Work,
 };
 
 use super::catalogue::catalogue;
@@ -14,7 +14,7 @@ use super::memo::Memo;
 use super::screen::Screen;
 use crate::check::inputs::Asked;
 use crate::check::{reproducer, verdict};
-use crate::timeline::{FrontEnds, Source, Steps, language_of};
+use crate::timeline::{FrontEnds, Source, Steps, function_index, language_of, pipeline};
 
 pub struct Engine {
     front_ends: Rc<dyn FrontEnds>,
@@ -29,6 +29,11 @@ pub struct Engine {
 struct SourceKey {
     bytes: Rc<[u8]>,
     language: Option<Language>,
+}
+
+struct Failure {
+    fault: Fault,
+    error: Error,
 }
 
 /// It gets the replies that say more is to come.
@@ -49,7 +54,10 @@ impl Engine {
     pub fn answer(&mut self, request: Request, send: Sender) -> Reply {
         let state = request.state(&self.last_source);
         self.last_source = state.program.source.clone();
-        self.work(request.work, &state, send).unwrap_or_else(Reply::Failed)
+        match self.work(request.work, &state, send) {
+            Ok(reply) => reply,
+            Err(Failure { fault, error }) => Reply::Failed(fault, error),
+        }
     }
 
     /// A language whose reader the request needs, and that is not at hand. A lesson may need several.
@@ -60,7 +68,7 @@ impl Engine {
                 let pages = phiscope_protocol::lesson::read(blocks, &catalogue());
                 pages.iter().find_map(|page| self.missing_front_end(&page.state.program))
             }
-            Work::Show(_) | Work::Check(_) | Work::Reduce(_) | Work::Print => {
+            Work::Show(_) | Work::Check(_) | Work::Reduce(_) | Work::Print | Work::PrintInput => {
                 self.missing_front_end(&request.state(&self.last_source).program)
             }
         }
@@ -76,7 +84,7 @@ impl Engine {
         is_missing.then_some(language)
     }
 
-    fn work(&mut self, work: Work, state: &State, send: Sender) -> Result<Reply, Error> {
+    fn work(&mut self, work: Work, state: &State, send: Sender) -> Result<Reply, Failure> {
         match work {
             Work::Show(showing) => {
                 let steps = self.steps(&state.program, send)?;
@@ -84,15 +92,24 @@ impl Engine {
             }
             Work::Check(target) => {
                 let steps = self.steps(&state.program, send)?;
-                Ok(Reply::Checked(target, check(&steps, &state.running, target)?))
+                let verdict = check(&steps, &state.running, target).map_err(Failure::of_work)?;
+                Ok(Reply::Checked(target, verdict))
             }
             Work::Reduce(target) => {
                 let steps = self.steps(&state.program, send)?;
-                Ok(Reply::Reduced(Box::new(reduce(&steps, &state.running, target, send)?)))
+                let smallest =
+                    reduce(&steps, &state.running, target, send).map_err(Failure::of_work)?;
+                Ok(Reply::Reduced(Box::new(smallest)))
             }
             Work::Print => {
                 let steps = self.steps(&state.program, send)?;
                 Ok(Reply::Printed(print(&steps, &state.view)))
+            }
+            Work::PrintInput => {
+                let source = self.source(&state.program)?;
+                let text =
+                    print_input(&source, state.program.shader).map_err(Failure::of_source)?;
+                Ok(Reply::PrintedInput(text))
             }
             Work::CheckLesson(blocks) => {
                 Ok(Reply::LessonChecked(lesson::check(&blocks, &*self.front_ends)))
@@ -101,13 +118,25 @@ impl Engine {
         }
     }
 
-    fn steps(&mut self, program: &Program, send: Sender) -> Result<Rc<Steps>, Error> {
-        let source = self.source.get_or_try(SourceKey::of(program), || {
-            Source::open(&program.source, program.language, &*self.front_ends).map(Rc::new)
-        })?;
-        let mut progress = |text: &str| send(Reply::Progress(text.into()));
-        self.steps
-            .get_or_try(program.clone(), || Steps::new(source, program, &mut progress).map(Rc::new))
+    fn source(&mut self, program: &Program) -> Result<Rc<Source>, Failure> {
+        let open =
+            || Source::open(&program.source, program.language, &*self.front_ends).map(Rc::new);
+        self.source.get_or_try(SourceKey::of(program), open).map_err(Failure::of_source)
+    }
+
+    fn steps(&mut self, program: &Program, send: Sender) -> Result<Rc<Steps>, Failure> {
+        let source = self.source(program)?;
+        self.steps.get_or_try(program.clone(), || make_steps(source, program, send))
+    }
+}
+
+impl Failure {
+    fn of_source(error: Error) -> Self {
+        Self { fault: Fault::Source, error }
+    }
+
+    fn of_work(error: Error) -> Self {
+        Self { fault: Fault::Work, error }
     }
 }
 
@@ -115,6 +144,15 @@ impl SourceKey {
     fn of(program: &Program) -> Self {
         Self { bytes: program.source.clone(), language: program.language }
     }
+}
+
+fn make_steps(source: Rc<Source>, program: &Program, send: Sender) -> Result<Rc<Steps>, Failure> {
+    if let Err(error) = pipeline::parse(&program.pipeline) {
+        return Err(Failure { fault: Fault::Pipeline, error: error.into() });
+    }
+    let mut progress = |text: &str| send(Reply::Progress(text.into()));
+    let steps = Steps::new(source, program, &mut progress).map_err(Failure::of_source)?;
+    Ok(Rc::new(steps))
 }
 
 fn check(steps: &Steps, running: &Running, target: Target) -> Result<Verdict, Error> {
@@ -139,9 +177,25 @@ fn reduce(steps: &Steps, running: &Running, target: Target, send: Sender) -> Res
     reproducer::shrink(steps, running, &asked, target, &mut progress)
 }
 
-fn print(steps: &Steps, view: &View) -> String {
-    let module = steps.module(steps.nearest(view.step));
-    if view.syntax == Syntax::Mesa { print_mesa(&module) } else { print_short(&module) }
+fn print(steps: &Steps, view: &View) -> PrintedStep {
+    let step = steps.nearest(view.step);
+    let module = steps.module(step);
+    let function = function_index(&module, view.function.as_deref());
+    PrintedStep {
+        step,
+        title: steps.list[step].title.clone(),
+        function: module.functions[function].name.clone(),
+        text: if view.syntax == Syntax::Mesa { print_mesa(&module) } else { print_short(&module) },
+    }
+}
+
+fn print_input(source: &Source, shader: usize) -> Result<String, Error> {
+    let input = source.parse(source.nearest_shader(shader), 0)?;
+    let mut text = String::new();
+    for note in &input.notes {
+        text += &format!("// {}\n", note.message.replace('\n', " "));
+    }
+    Ok(text + &print_short(&input.module))
 }
 
 fn refuse_missing_step(steps: &Steps, target: Target) -> Result<(), Error> {

@@ -69,6 +69,15 @@ fn of_word(frame: &Frame, word: &str) -> Option<Inspection> {
     Some(inspection)
 }
 
+/// The frontier overlay follows the selection, and shows nothing until that is a block.
+pub fn overlay_hint(view: &View, inspection: Option<&Inspection>) -> Option<String> {
+    let has_block = inspection.is_some_and(|selected| !selected.lights.blocks.is_empty());
+    if has_block || !view.overlays.contains(&Overlay::FRONTIER) {
+        return None;
+    }
+    Some("Click a block's label to see its dominators and frontier.".into())
+}
+
 fn of_end(frame: &Frame) -> Inspection {
     let func = frame.func();
     let key = frame.keys.block(Function::END);

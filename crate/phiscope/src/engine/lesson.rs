@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use phiscope_core::analysis::{Cfg, Loops};
 use phiscope_protocol::Error;
-use phiscope_protocol::lesson::{self, Blocks, Page};
+use phiscope_protocol::lesson::{self, Blocks, Page, SettingName};
 use phiscope_protocol::wording::misspelt;
 
 use super::catalogue::catalogue;
@@ -38,7 +38,7 @@ fn steps_of(page: &Page, blocks: &Blocks, front_ends: &dyn FrontEnds) -> Result<
     };
     let program = &page.state.program;
     if let Err(error) = pipeline::parse(&program.pipeline) {
-        return Err(Error::on_line(page.line_of("pipeline"), error.message));
+        return Err(Error::on_line(page.line_of(SettingName::Pipeline), error.message));
     }
     let in_file = |error: Error| Error::at(fence.line + error.line, error.column, error.message);
     let source = Source::open(&program.source, program.language, front_ends).map_err(in_file)?;
@@ -74,9 +74,9 @@ impl<'a> PageCheck<'a> {
         match Asked::also(&state.running.inputs, source) {
             Ok(asked) => {
                 let lanes = asked.for_run(source).lanes;
-                self.index("lane", "lane", Some(state.view.lane), lanes);
+                self.index(SettingName::Lane, "lane", Some(state.view.lane), lanes);
             }
-            Err(error) => self.complain("inputs", error.message),
+            Err(error) => self.complain(SettingName::Inputs, error.message),
         }
     }
 
@@ -84,10 +84,15 @@ impl<'a> PageCheck<'a> {
         let state = &self.page.state;
         let steps = self.steps;
         let shaders = steps.source.shader_titles().len();
-        self.index("shader", "shader", Some(state.program.shader), shaders);
-        self.index("dump", "dump", state.program.dump, steps.source.dump_count(steps.shader));
-        self.index("step", "step", state.view.step, steps.list.len());
-        self.index("compared", "step", state.view.compared, steps.list.len());
+        self.index(SettingName::Shader, "shader", Some(state.program.shader), shaders);
+        self.index(
+            SettingName::Dump,
+            "dump",
+            state.program.dump,
+            steps.source.dump_count(steps.shader),
+        );
+        self.index(SettingName::Step, "step", state.view.step, steps.list.len());
+        self.index(SettingName::Compared, "step", state.view.compared, steps.list.len());
     }
 
     fn function(&mut self) {
@@ -95,14 +100,17 @@ impl<'a> PageCheck<'a> {
         if *name != self.frame.func().name {
             let known: Vec<_> =
                 self.frame.module.functions.iter().map(|func| &*func.name).collect();
-            self.complain("function", misspelt("function", name, &known));
+            self.complain(SettingName::Function, misspelt("function", name, &known));
         }
     }
 
     fn selection(&mut self) {
         let Some(name) = &self.page.state.view.selection else { return };
         if find(&self.frame, name).is_none() {
-            self.complain("selection", format!("there is no `{name}` at step {}", self.step));
+            self.complain(
+                SettingName::Selection,
+                format!("there is no `{name}` at step {}", self.step),
+            );
         }
     }
 
@@ -113,14 +121,14 @@ impl<'a> PageCheck<'a> {
             loops.all.keys().map(|id| func[loops.header(id)].label.to_string()).collect();
         let folded = &self.page.state.view.folded;
         if let Some(unknown) = folded.iter().find(|label| !headers.contains(label)) {
-            self.complain("folded", format!("no loop has the header `{unknown}`"));
+            self.complain(SettingName::Folded, format!("no loop has the header `{unknown}`"));
         }
     }
 
     fn exercise(&mut self) {
         let Some(exercise) = &self.page.state.view.exercise else { return };
         if let Err(error) = explain::sheet(&self.frame, exercise, None) {
-            self.complain("exercise", error.message);
+            self.complain(SettingName::Exercise, error.message);
         }
     }
 
@@ -131,18 +139,18 @@ impl<'a> PageCheck<'a> {
         }
         let step = self.step;
         let sentences = self.steps.story(step, view.function.as_deref(), None).sentences;
-        self.index("event", "decision", view.event, sentences.len());
+        self.index(SettingName::Event, "decision", view.event, sentences.len());
         if let Some(words) = &self.page.decision
             && !sentences.iter().any(|sentence| sentence.text.contains(words))
         {
             let title = &self.steps.list[step].title;
             let message = format!("no decision of step {step}, {title}, has the words “{words}”");
-            self.complain("decision", message);
+            self.complain(SettingName::Decision, message);
         }
     }
 
     /// A setting that picks one of `count` things, which `noun` names.
-    fn index(&mut self, setting: &str, noun: &str, index: Option<usize>, count: usize) {
+    fn index(&mut self, setting: SettingName, noun: &str, index: Option<usize>, count: usize) {
         let Some(index) = index.filter(|&index| index >= count) else { return };
         let message = match count.checked_sub(1) {
             Some(last) => format!("there is no {noun} {index}; the last is {last}"),
@@ -151,7 +159,7 @@ impl<'a> PageCheck<'a> {
         self.complain(setting, message);
     }
 
-    fn complain(&mut self, setting: &str, message: String) {
+    fn complain(&mut self, setting: SettingName, message: String) {
         self.mistakes.push(Error::on_line(self.page.line_of(setting), message));
     }
 }

@@ -8,6 +8,7 @@ use phiscope_protocol::{
     Showing, State, Syntax, Tab, Update, View,
 };
 
+use super::inspect::overlay_hint;
 use super::memo::Memo;
 use super::run_view::run_view;
 use super::selection::Selection;
@@ -94,6 +95,7 @@ impl Screen {
             run,
             step,
             caption: caption(steps, step, &frame, story, view.event),
+            hint: overlay_hint(&view, inspection.as_ref()),
             inspection,
             sheet: view.exercise.as_ref().map(|exercise| explain::sheet(&frame, exercise, answer)),
             functions: frame.module.functions.iter().map(|func| func.name.clone()).collect(),

@@ -6,7 +6,7 @@ use phiscope_core::pipeline::Invocation;
 use phiscope_core::recorder::Recorder;
 use phiscope_core::verify::verify;
 use phiscope_protocol::scene::Light;
-use phiscope_protocol::{self as protocol, Choice, Error, Field, Mark, Picks, SettingKind, Sheet};
+use phiscope_protocol::{self as protocol, Choice, Error, Field, Mark, SettingKind, Sheet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -20,7 +20,6 @@ pub trait Exercise: Serialize + DeserializeOwned {
     const TITLE: &str;
     /// Its place in the menu: the lowest first.
     const RANK: u8;
-    const PICKS: Picks;
     /// The fields again, so that the page can check a lesson without the engine.
     const SETTINGS: &[(&str, SettingKind)];
 
@@ -97,7 +96,6 @@ fn sheet<E: Exercise>(frame: &Frame, settings: &Settings, answer: Answer) -> Res
     let candidates = exercise.candidates(frame)?;
     Ok(Sheet {
         question: exercise.question(),
-        picks: E::PICKS,
         marks: answer.map(|picked| marks(&candidates, picked)),
         choices: candidates.into_iter().map(|candidate| candidate.name).collect(),
     })

@@ -16,7 +16,7 @@ pub fn ask(state: &State, work: Work) -> Reply {
 pub fn show(state: &State) -> Update {
     match ask(state, Work::Show(Showing { wants_offers: true, ..Showing::default() })) {
         Reply::Shown(update) => *update,
-        Reply::Failed(error) => panic!("{error}"),
+        Reply::Failed(_, error) => panic!("{error}"),
         _ => panic!("another reply"),
     }
 }

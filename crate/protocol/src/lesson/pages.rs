@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::names::SettingName;
 use super::settings::{self, Setting};
 use crate::catalogue::Catalogue;
 use crate::error::Error;
@@ -34,16 +35,13 @@ pub struct Page {
     line: u32,
 }
 
-/// These hold until the next program. The rest are for one page.
-const LASTING: [&str; 3] = ["pipeline", "inputs", "wave"];
-
 pub fn read(all: &[Blocks], catalogue: &Catalogue) -> Vec<Page> {
     let mut pages: Vec<Page> = Vec::new();
     for (index, blocks) in all.iter().enumerate() {
         let mut inherited = Vec::new();
         if index > 0 && all[index - 1].program == blocks.program {
             inherited = pages[index - 1].settings.clone();
-            inherited.retain(|setting| LASTING.contains(&&*setting.name));
+            inherited.retain(|setting| setting.name.lasts());
         }
         pages.push(Page::read(blocks, inherited, catalogue));
     }
@@ -66,20 +64,20 @@ impl Page {
         if let Some(program) = &blocks.program {
             page.state.program.source = program.text.as_bytes().into();
         }
-        page.decision = page.setting("decision").map(|setting| setting.text.clone());
+        page.decision = page.setting(SettingName::Decision).map(|setting| setting.text.clone());
         page
     }
 
     /// Where the setting is given, or else where the page's `show` block starts.
-    pub fn line_of(&self, name: &str) -> u32 {
+    pub fn line_of(&self, name: SettingName) -> u32 {
         self.setting(name).map_or(self.line, |setting| setting.line)
     }
 
     fn set(&mut self, setting: Setting) {
-        if !setting.may_repeat() {
-            let is_on_this_page = self.line_of(&setting.name) > self.line;
+        if !setting.name.may_repeat() {
+            let is_on_this_page = self.line_of(setting.name) > self.line;
             if is_on_this_page {
-                let message = format!("`{}` is set twice on this page", setting.name);
+                let message = format!("`{}` is set twice on this page", setting.name.word());
                 self.mistakes.push(Error::on_line(setting.line, message));
             }
             self.settings.retain(|earlier| earlier.name != setting.name);
@@ -87,7 +85,7 @@ impl Page {
         self.settings.push(setting);
     }
 
-    fn setting(&self, name: &str) -> Option<&Setting> {
+    fn setting(&self, name: SettingName) -> Option<&Setting> {
         self.settings.iter().find(|setting| setting.name == name)
     }
 }

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::names::{Form, SettingName};
 use crate::catalogue::Catalogue;
+use crate::language::Language;
 use crate::link::v1;
 use crate::state::State;
 use crate::wording::misspelt;
@@ -13,67 +15,23 @@ use crate::wording::misspelt;
 #[derive(Clone, Debug)]
 pub struct Setting {
     pub line: u32,
-    pub name: String,
+    pub name: SettingName,
     pub text: String,
     /// As a link holds it. `None` for the settings that only a lesson has.
     field: Option<Value>,
 }
-
-#[derive(Clone, Copy)]
-enum Form {
-    Text,
-    Number,
-    Switch,
-    OneOf(&'static [&'static str]),
-    Labels,
-    Overlays,
-    Json,
-    /// Words of a sentence, which are no field of a link.
-    Words,
-}
-
-const SETTINGS: [(&str, Form); 21] = [
-    ("pipeline", Form::Text),
-    ("inputs", Form::Text),
-    ("wave", Form::Switch),
-    ("run_on", Form::OneOf(&["lane", "wave"])),
-    ("language", Form::OneOf(&["nir", "bril", "bril-json"])),
-    ("shader", Form::Number),
-    ("dump", Form::Number),
-    ("function", Form::Text),
-    ("step", Form::Number),
-    ("event", Form::Number),
-    ("selection", Form::Text),
-    ("tab", Form::OneOf(&["graph", "diff", "run"])),
-    ("overlays", Form::Overlays),
-    ("folded", Form::Labels),
-    ("compared", Form::Number),
-    ("mesa_syntax", Form::Switch),
-    ("lane", Form::Number),
-    ("exercise", Form::Json),
-    ("decision", Form::Words),
-    ("shows", Form::Words),
-    ("lacks", Form::Words),
-];
 
 impl Setting {
     pub fn read(line: u32, text: &str, catalogue: &Catalogue) -> Result<Self, String> {
         let Some((name, value)) = text.split_once(':') else {
             return Err(format!("expected `name: value`, not `{}`", text.trim()));
         };
-        let name = name.trim();
+        let name = SettingName::read(name.trim())?;
         let value = value.trim();
-        let Some(&(_, form)) = SETTINGS.iter().find(|(known, _)| *known == name) else {
-            return Err(misspelt("setting", name, &SETTINGS.map(|(known, _)| known)));
-        };
-        let field = field(name, value, form, catalogue)?;
-        let setting = Self { line, name: name.into(), text: value.into(), field };
-        setting.check(catalogue).map_err(|cause| format!("in `{name}`: {cause}"))?;
+        let field = field(name, value, catalogue)?;
+        let setting = Self { line, name, text: value.into(), field };
+        setting.check(catalogue).map_err(|cause| format!("in `{}`: {cause}", name.word()))?;
         Ok(setting)
-    }
-
-    pub fn may_repeat(&self) -> bool {
-        matches!(&*self.name, "shows" | "lacks")
     }
 
     fn check(&self, catalogue: &Catalogue) -> Result<(), String> {
@@ -93,21 +51,17 @@ fn try_state(settings: &[Setting]) -> Result<State, serde_json::Error> {
     let mut fields = Map::new();
     for setting in settings {
         if let Some(field) = &setting.field {
-            fields.insert(setting.name.clone(), field.clone());
+            fields.insert(setting.name.word().into(), field.clone());
         }
     }
     let stored = v1::Settings::deserialize(Value::Object(fields))?;
     Ok(stored.into_state(Rc::default()))
 }
 
-fn field(
-    name: &str,
-    text: &str,
-    form: Form,
-    catalogue: &Catalogue,
-) -> Result<Option<Value>, String> {
+fn field(setting: SettingName, text: &str, catalogue: &Catalogue) -> Result<Option<Value>, String> {
+    let name = setting.word();
     let listed = || text.split(',').map(str::trim).filter(|word| !word.is_empty());
-    let value = match form {
+    let value = match setting.form() {
         Form::Words => return Ok(None),
         Form::Text => Value::from(text),
         Form::Number => match text.parse::<u32>() {
@@ -118,17 +72,27 @@ fn field(
             Ok(is_on) => Value::from(is_on),
             Err(_) => return Err(format!("`{name}` is true or false, not `{text}`")),
         },
-        Form::OneOf(known) if known.contains(&text) => Value::from(text),
-        Form::OneOf(known) => return Err(misspelt(name, text, known)),
+        Form::OneOf(known) => one_of(name, text, known)?,
+        Form::Language => {
+            let texts = Language::ALL.into_iter().filter(|language| language.is_text());
+            let known: Vec<_> = texts.map(Language::name).collect();
+            one_of(name, text, &known)?
+        }
         Form::Labels => listed().collect(),
         Form::Overlays => {
-            let known = catalogue.overlay_names();
-            if let Some(word) = listed().find(|word| !known.contains(word)) {
-                return Err(misspelt("overlay", word, &known));
+            for word in listed() {
+                catalogue.check_overlay(word)?;
             }
             listed().collect()
         }
         Form::Json => text.parse().map_err(|_| format!("`{name}` is JSON, and `{text}` is not"))?,
     };
     Ok(Some(value))
+}
+
+fn one_of(name: &str, text: &str, known: &[&str]) -> Result<Value, String> {
+    if !known.contains(&text) {
+        return Err(misspelt(name, text, known));
+    }
+    Ok(Value::from(text))
 }

@@ -1,7 +1,8 @@
 //! The settings of a link, a draft, a lesson's page or an example: all of a state but its source.
 //!
 //! This is stored data. A field may be added, with a default, but no field and no variant may be
-//! renamed, removed or given another meaning.
+//! renamed, removed or given another meaning. So it has enums of its own, and the state's are free
+//! to change.
 
 use std::rc::Rc;
 
@@ -14,11 +15,11 @@ use crate::state::{LessonPlace, Machine, Overlay, Program, Running, State, Synta
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    language: Option<Language>,
+    language: Option<StoredLanguage>,
     pipeline: String,
     inputs: String,
     wave: bool,
-    run_on: Option<Machine>,
+    run_on: Option<StoredMachine>,
     shader: usize,
     dump: Option<usize>,
     function: Option<String>,
@@ -26,7 +27,7 @@ pub struct Settings {
     event: Option<usize>,
     selection: Option<String>,
     selection_step: Option<usize>,
-    tab: Tab,
+    tab: StoredTab,
     overlays: Vec<Overlay>,
     folded: Vec<String>,
     compared: Option<usize>,
@@ -37,23 +38,48 @@ pub struct Settings {
     lesson: Option<(String, usize)>,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StoredLanguage {
+    Nir,
+    Bril,
+    BrilJson,
+    Spirv,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredMachine {
+    Lane,
+    Wave,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredTab {
+    #[default]
+    Graph,
+    Diff,
+    Run,
+}
+
 impl Settings {
     pub fn of(state: &State) -> Self {
         let State { program, running, view } = state.clone();
         Self {
-            language: program.language,
+            language: program.language.map(StoredLanguage::from),
             pipeline: program.pipeline,
             shader: program.shader,
             dump: program.dump,
             wave: running.compares_machines(),
             inputs: running.inputs,
-            run_on: running.run_on,
+            run_on: running.run_on.map(StoredMachine::from),
             function: view.function,
             step: view.step,
             event: view.event,
             selection: view.selection,
             selection_step: view.selection_step,
-            tab: view.tab,
+            tab: view.tab.into(),
             overlays: view.overlays,
             folded: view.folded,
             compared: view.compared,
@@ -67,7 +93,7 @@ impl Settings {
     pub fn into_state(self, source: Rc<[u8]>) -> State {
         let program = Program {
             source,
-            language: self.language,
+            language: self.language.map(Language::from),
             pipeline: self.pipeline,
             shader: self.shader,
             dump: self.dump,
@@ -75,7 +101,7 @@ impl Settings {
         let running = Running {
             inputs: self.inputs,
             checked_on: if self.wave { Machine::Wave } else { Machine::Lane },
-            run_on: self.run_on,
+            run_on: self.run_on.map(Machine::from),
         };
         let view = View {
             function: self.function,
@@ -83,7 +109,7 @@ impl Settings {
             event: self.event,
             selection: self.selection,
             selection_step: self.selection_step,
-            tab: self.tab,
+            tab: self.tab.into(),
             overlays: self.overlays,
             folded: self.folded,
             compared: self.compared,
@@ -93,5 +119,65 @@ impl Settings {
             lesson: self.lesson.map(|(name, page)| LessonPlace { name, page }),
         };
         State { program, running, view }
+    }
+}
+
+impl From<Language> for StoredLanguage {
+    fn from(live: Language) -> Self {
+        match live {
+            Language::Nir => Self::Nir,
+            Language::Bril => Self::Bril,
+            Language::BrilJson => Self::BrilJson,
+            Language::Spirv => Self::Spirv,
+        }
+    }
+}
+
+impl From<StoredLanguage> for Language {
+    fn from(stored: StoredLanguage) -> Self {
+        match stored {
+            StoredLanguage::Nir => Self::Nir,
+            StoredLanguage::Bril => Self::Bril,
+            StoredLanguage::BrilJson => Self::BrilJson,
+            StoredLanguage::Spirv => Self::Spirv,
+        }
+    }
+}
+
+impl From<Machine> for StoredMachine {
+    fn from(live: Machine) -> Self {
+        match live {
+            Machine::Lane => Self::Lane,
+            Machine::Wave => Self::Wave,
+        }
+    }
+}
+
+impl From<StoredMachine> for Machine {
+    fn from(stored: StoredMachine) -> Self {
+        match stored {
+            StoredMachine::Lane => Self::Lane,
+            StoredMachine::Wave => Self::Wave,
+        }
+    }
+}
+
+impl From<Tab> for StoredTab {
+    fn from(live: Tab) -> Self {
+        match live {
+            Tab::Graph => Self::Graph,
+            Tab::Diff => Self::Diff,
+            Tab::Run => Self::Run,
+        }
+    }
+}
+
+impl From<StoredTab> for Tab {
+    fn from(stored: StoredTab) -> Self {
+        match stored {
+            StoredTab::Graph => Self::Graph,
+            StoredTab::Diff => Self::Diff,
+            StoredTab::Run => Self::Run,
+        }
     }
 }

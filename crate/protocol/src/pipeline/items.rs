@@ -44,6 +44,11 @@ impl Pipeline {
         Self { items }
     }
 
+    /// A pass moves in and out of a `repeat` by passing its ends, which themselves stay in order.
+    pub fn can_move(&self, from: usize, to: usize) -> bool {
+        to < self.items.len() && matches!(self.items.get(from), Some(Item::Pass(_)))
+    }
+
     /// For one end of a `repeat`, the other.
     fn partner(&self, index: usize) -> Option<usize> {
         let mut open = Vec::new();

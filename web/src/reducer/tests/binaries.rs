@@ -1,8 +1,7 @@
-use phiscope_protocol::{Error, Reply};
+use phiscope_protocol::Fault;
 
 use super::page::{Page, SOURCE};
-use crate::action::{Action, HostEvent};
-use crate::effect::Effect;
+use crate::action::{Action, EditKind, HostEvent};
 use crate::model::Role::Drawing;
 
 const SPIRV: [u8; 8] = [0x03, 0x02, 0x23, 0x07, 0xff, 0, 1, 0];
@@ -25,7 +24,7 @@ fn a_binary_stays_the_source_and_is_kept_once_it_is_read() {
 fn a_binary_that_cannot_be_read_replaces_nothing() {
     let mut page = Page::settled("dce");
     bring_binary(&mut page);
-    page.reply(Drawing, Reply::Failed(Error::whole("it is cut off")));
+    page.fail_drawing(Fault::Source, "it is cut off");
     assert_eq!(page.notice(), Some("Cannot open a.spv: it is cut off"));
     assert_eq!(page.source(), SOURCE.as_bytes());
     assert!(page.snapshots.iter().all(|snapshot| snapshot.origin.file.is_none()));
@@ -35,8 +34,9 @@ fn a_binary_that_cannot_be_read_replaces_nothing() {
 fn a_binary_is_not_refused_for_a_fault_of_the_pipeline() {
     let mut page = Page::settled("dec");
     bring_binary(&mut page);
-    page.reply(Drawing, Reply::Failed(Error::whole("there is no pass `dec`")));
+    page.fail_drawing(Fault::Pipeline, "there is no pass `dec`");
     assert_eq!(*page.kept, SPIRV);
+    assert!(!page.is_stored_as_refused());
 }
 
 #[test]
@@ -45,6 +45,7 @@ fn a_binary_is_not_refused_for_a_reader_that_does_not_load() {
     bring_binary(&mut page);
     page.act(Action::Crashed { worker: page.worker(Drawing), message: "no reader".into() });
     assert_eq!(*page.kept, SPIRV);
+    assert!(!page.is_stored_as_refused());
     page.act_and_draw(Action::DrawAgain);
     assert_eq!(page.model.steps().len(), 2);
     assert_eq!(page.snapshots.last().unwrap().is_refused, Some(false));
@@ -77,12 +78,65 @@ fn a_late_listing_does_not_replace_another_program() {
 }
 
 #[test]
-fn the_report_of_a_binary_holds_its_listing() {
+fn the_report_of_a_binary_holds_its_notes_and_its_listing() {
     let mut page = Page::settled("");
     bring_binary(&mut page);
     page.settle();
     page.act(Action::CopyBugReport);
     page.answer(Drawing);
-    let Effect::Copy { text, .. } = &page.effects[1] else { panic!("nothing is copied") };
-    assert!(text.contains("```text\nimpl main {}\n```"));
+    assert!(page.copied().unwrap().contains("```text\n// a guess\nimpl main {}\n```"));
+}
+
+#[test]
+fn a_listing_that_waits_for_the_worker_does_not_replace_another_program() {
+    let mut page = Page::settled("");
+    bring_binary(&mut page);
+    page.act(Action::OpenAsText);
+    page.paste("use 1 // mine");
+    page.draw();
+    assert_eq!(page.source(), b"use 1 // mine");
+}
+
+#[test]
+fn a_report_that_waits_for_the_worker_is_not_made_of_another_program() {
+    let mut page = Page::settled("");
+    bring_binary(&mut page);
+    page.act(Action::CopyBugReport);
+    page.paste("use 1");
+    while page.asked(Drawing).is_some() {
+        page.answer(Drawing);
+        assert_eq!(page.copied(), None);
+    }
+}
+
+#[test]
+fn a_listing_has_its_notes_though_the_pipeline_has_an_error() {
+    let mut page = Page::settled("dec");
+    bring_binary(&mut page);
+    page.fail_drawing(Fault::Pipeline, "there is no pass `dec`");
+    page.act(Action::OpenAsText);
+    page.answer(Drawing);
+    assert_eq!(page.source(), b"// a guess\nimpl main {}\n");
+}
+
+/// The editor was empty while it was hidden, so an empty text is what Ctrl+Z leaves in it.
+#[test]
+fn undoing_in_the_editor_brings_a_binary_back() {
+    let mut page = Page::settled("");
+    bring_binary(&mut page);
+    page.settle();
+    page.paste(SOURCE);
+    page.edit(EditKind::Undo, "");
+    assert_eq!(page.source(), SPIRV);
+    assert_eq!(page.model.document.origin.file.as_deref(), Some("a.spv"));
+}
+
+#[test]
+fn clearing_the_editor_does_not_bring_a_binary_back() {
+    let mut page = Page::settled("");
+    bring_binary(&mut page);
+    page.settle();
+    page.paste(SOURCE);
+    page.type_source("");
+    assert_eq!(page.source(), b"");
 }

@@ -1,12 +1,18 @@
-use phiscope_protocol::{Overlay, Program, State};
+use phiscope_protocol::{Fault, Overlay, Program, State};
 
 use super::page::{Page, SOURCE};
-use crate::action::{Action, Edit, HostEvent};
+use crate::action::{Action, Direction, Edit, EditKind, OptionValue};
+use crate::model::Pane;
 
 const LISTING: &str = "// pipeline: vars_to_ssa\nuse 1\n";
 
 fn paste(page: &mut Page, text: &str) {
-    page.act_and_draw(Action::Host(HostEvent::Paste { source: text.into() }));
+    page.paste(text);
+    page.draw();
+}
+
+fn set_option(at: usize, name: &str, value: OptionValue) -> Action {
+    Action::SetOption { at, name: name.into(), value }
 }
 
 #[test]
@@ -24,11 +30,26 @@ fn a_paste_is_undone_with_its_pipeline() {
 fn undoing_a_paste_in_the_editor_brings_the_pipeline_back_too() {
     let mut page = Page::settled("dce");
     let loaded = page.model.document.loaded;
-    page.act(Action::TypeSource(Edit { text: LISTING.into(), is_whole: true, loaded }));
+    page.act(Action::SetPane(Pane::Source));
+    page.edit(EditKind::PasteOverAll, LISTING);
     assert_eq!(page.model.state.program.pipeline, "vars_to_ssa");
-    page.type_source(SOURCE);
+    page.edit(EditKind::Undo, SOURCE);
     assert_eq!(page.model.state.program.pipeline, "dce");
     assert_eq!(page.model.document.loaded, loaded);
+    assert!(page.model.screen.pane == Pane::Source);
+}
+
+#[test]
+fn a_link_that_is_pasted_into_the_editor_gives_way_to_a_program() {
+    let link = Page::settled("dce").model.link_fragment().unwrap();
+    // The first has the source that is open, and the second is refused.
+    for pasted in [&link[..], &link[..10]] {
+        let mut page = Page::settled("");
+        let loaded = page.model.document.loaded;
+        page.edit(EditKind::PasteOverAll, pasted);
+        assert_eq!(page.source(), SOURCE.as_bytes());
+        assert_ne!(page.model.document.loaded, loaded);
+    }
 }
 
 #[test]
@@ -47,7 +68,7 @@ fn a_key_on_its_way_wins_over_a_program_that_arrives() {
     let loaded = page.model.document.loaded;
     page.follow_link(&State::from(Program::new("use 1", "")));
     let text = format!("{SOURCE}u");
-    page.act(Action::TypeSource(Edit { text: text.clone(), is_whole: false, loaded }));
+    page.act(Action::TypeSource(Edit { text: text.clone(), kind: EditKind::Other, loaded }));
     assert_eq!(&*page.kept, text.as_bytes());
 }
 
@@ -65,11 +86,40 @@ fn typing_goes_to_one_draft_and_clearing_starts_another() {
 
 #[test]
 fn a_run_of_numbers_is_one_entry_of_the_history() {
-    let mut page = Page::settled("");
+    let mut page = Page::settled("loop_unroll");
     let before = page.model.document.entry_generation;
-    page.act(Action::EditNumber("loop_unroll(max=1)".into()));
-    page.act(Action::EditNumber("loop_unroll(max=2)".into()));
+    page.act(set_option(0, "max", OptionValue::Number(1)));
+    page.act(set_option(0, "max", OptionValue::Number(2)));
+    assert_eq!(page.model.state.program.pipeline, "loop_unroll(max=2)");
     assert_eq!(page.model.document.entry_generation, before + 1);
+}
+
+#[test]
+fn each_edit_of_the_pipeline_is_an_entry_of_the_history() {
+    let mut page = Page::settled("vars_to_ssa, full");
+    for (action, expected) in [
+        (Action::MovePass { at: 0, direction: Direction::Forward }, "repeat(vars_to_ssa, dce)"),
+        (set_option(2, "eager", OptionValue::On), "repeat(vars_to_ssa, dce(eager))"),
+        (set_option(2, "eager", OptionValue::Off), "repeat(vars_to_ssa, dce)"),
+        (Action::RemovePass(0), "vars_to_ssa, dce"),
+        (Action::MovePass { at: 1, direction: Direction::Back }, "dce, vars_to_ssa"),
+        (Action::RemovePass(1), "dce"),
+    ] {
+        let before = page.model.document.entry_generation;
+        page.act(action);
+        assert_eq!(page.model.state.program.pipeline, expected);
+        assert_eq!(page.model.document.entry_generation, before + 1);
+    }
+}
+
+#[test]
+fn a_repeat_does_not_move_and_no_pass_moves_past_an_end() {
+    let pipeline = "dce, repeat(dce), dce";
+    let mut page = Page::settled(pipeline);
+    for (at, direction) in [(0, Direction::Back), (1, Direction::Back), (4, Direction::Forward)] {
+        page.act(Action::MovePass { at, direction });
+        assert_eq!(page.model.state.program.pipeline, pipeline);
+    }
 }
 
 #[test]
@@ -79,7 +129,20 @@ fn a_link_with_an_unknown_overlay_says_so_and_opens_without_it() {
     for mut page in [Page::loading(), Page::settled("")] {
         page.follow_link(&state);
         page.draw();
-        assert!(page.notice().unwrap().contains("unknown variant `sparkles`"));
+        let words =
+            "An overlay was left out, as there is no overlay `sparkles`; there are frontier.";
+        assert_eq!(page.notice(), Some(words));
         assert_eq!(page.model.state.view.overlays, [Overlay::FRONTIER]);
     }
+}
+
+#[test]
+fn a_text_is_stored_as_refused_only_for_a_fault_of_its_own() {
+    let mut page = Page::settled("dec");
+    page.paste("use 1");
+    page.fail_drawing(Fault::Pipeline, "there is no pass `dec`");
+    assert!(!page.is_stored_as_refused());
+    page.paste("void main() {}");
+    page.fail_drawing(Fault::Source, "this is GLSL");
+    assert!(page.is_stored_as_refused());
 }

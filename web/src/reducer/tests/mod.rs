@@ -2,8 +2,10 @@
 
 mod binaries;
 mod editing;
+mod overtaking;
 mod page;
 mod reducing;
 mod scheduling;
+mod sharing;
 mod stepping;
 mod teaching;

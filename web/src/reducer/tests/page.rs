@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use phiscope_protocol::{
-    Caption, Catalogue, Error, ExerciseInfo, Language, Overlay, OverlayInfo, Overview, PassInfo,
-    Picks, Program, Reply, Request, Sheet, State, StepOrigin, StepSummary, Update, Verdict,
-    VerdictKind, Work, link,
+    Caption, Catalogue, Error, ExerciseInfo, Fault, Language, OptionInfo, Overlay, OverlayInfo,
+    Overview, PassInfo, Preset, PrintedStep, Program, Reply, Request, Sheet, State, StepOrigin,
+    StepSummary, Tab, Update, Verdict, VerdictKind, Work, link,
 };
 
-use crate::action::{Action, Edit, HostEvent};
+use crate::action::{Action, Edit, EditKind, HostEvent};
 use crate::effect::{Effect, Timer};
 use crate::model::{Model, Origin, Role, Snapshot, WorkerId};
 use crate::reducer;
@@ -86,8 +86,38 @@ impl Page {
     }
 
     pub fn type_source(&mut self, text: &str) {
+        self.edit(EditKind::Other, text);
+    }
+
+    /// `text` is all that the editor holds afterwards.
+    pub fn edit(&mut self, kind: EditKind, text: &str) {
         let loaded = self.model.document.loaded;
-        self.act(Action::TypeSource(Edit { text: text.into(), is_whole: false, loaded }));
+        self.act(Action::TypeSource(Edit { text: text.into(), kind, loaded }));
+    }
+
+    /// Outside any field.
+    pub fn paste(&mut self, text: &str) {
+        self.act(Action::Host(HostEvent::Paste { source: text.into() }));
+    }
+
+    /// What the last action gave the clipboard.
+    pub fn copied(&self) -> Option<&str> {
+        self.effects.iter().find_map(|effect| match effect {
+            Effect::Copy { text, .. } => Some(&**text),
+            _ => None,
+        })
+    }
+
+    /// The name of the file that the last action saved.
+    pub fn saved(&self) -> Option<&str> {
+        self.effects.iter().find_map(|effect| match effect {
+            Effect::Download { name, .. } => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn is_stored_as_refused(&self) -> bool {
+        self.snapshots.iter().any(|snapshot| snapshot.is_refused == Some(true))
     }
 
     pub fn source(&self) -> &[u8] {
@@ -116,6 +146,10 @@ impl Page {
             self.in_flight.retain(|asked| asked.worker != worker);
         }
         self.act(Action::Replied { worker, reply });
+    }
+
+    pub fn fail_drawing(&mut self, fault: Fault, message: &str) {
+        self.reply(Role::Drawing, Reply::Failed(fault, Error::whole(message)));
     }
 
     /// Answers the request in flight as the engine would.
@@ -178,18 +212,29 @@ pub const UNCHANGED: &[u8] = b"unchanged";
 
 fn catalogue() -> Catalogue {
     let mut catalogue = Catalogue::default();
-    for name in ["vars_to_ssa", "dce"] {
+    for name in ["vars_to_ssa", "dce", "loop_unroll"] {
         catalogue.passes.push(PassInfo {
             name: name.into(),
             aliases: Vec::new(),
             summary: String::new(),
             needs: Vec::new(),
-            options: Vec::new(),
+            options: vec![option("max", Some(8)), option("eager", None)],
         });
     }
+    catalogue.presets.push(Preset { name: "full".into(), pipeline: "repeat(dce)".into() });
     catalogue.overlays.push(OverlayInfo { overlay: Overlay::FRONTIER, title: String::new() });
     catalogue.exercises.push(ExerciseInfo { name: "frontier".into(), settings: Vec::new() });
     catalogue
+}
+
+fn option(name: &str, default: Option<u64>) -> OptionInfo {
+    OptionInfo {
+        name: name.into(),
+        summary: String::new(),
+        default,
+        is_fault: false,
+        is_choice: false,
+    }
 }
 
 fn usual_reply(asked: &Asked) -> Reply {
@@ -197,24 +242,29 @@ fn usual_reply(asked: &Asked) -> Reply {
         Work::Catalogue => Reply::Catalogue(Rc::new(catalogue())),
         Work::Show(_) => Reply::Shown(Box::new(update(&asked.state))),
         Work::Check(target) => Reply::Checked(*target, Verdict::new(VerdictKind::Agrees, "agrees")),
-        Work::Print => Reply::Printed("impl main {}\n".into()),
+        Work::Print => Reply::Printed(printed(&asked.state)),
+        Work::PrintInput => Reply::PrintedInput("// a guess\nimpl main {}\n".into()),
         Work::CheckLesson(_) => Reply::LessonChecked(Vec::new()),
         Work::Reduce(_) => panic!("a test gives a reduction's replies itself"),
     }
+}
+
+fn printed(state: &State) -> PrintedStep {
+    let Update { step, function, .. } = update(state);
+    let title = overview(&state.program.pipeline).steps[step].title.clone();
+    PrintedStep { step, title, function, text: "impl main {}\n".into() }
 }
 
 fn update(state: &State) -> Update {
     let overview = overview(&state.program.pipeline);
     let step = state.view.step.unwrap_or(usize::MAX).min(overview.steps.len() - 1);
     let event_count = Some(if step == 0 { 0 } else { DECISIONS });
-    let sheet = Sheet {
-        question: "Which?".into(),
-        picks: Picks::Blocks,
-        choices: vec!["B".into(), "C".into()],
-        marks: None,
-    };
+    let sheet =
+        Sheet { question: "Which?".into(), choices: vec!["B".into(), "C".into()], marks: None };
     Update {
         overview: Some(Rc::new(overview)),
+        diff: (state.view.tab == Tab::Diff).then(Rc::default),
+        run: (state.view.tab == Tab::Run).then(|| Rc::new(Err(Error::whole("it does not run")))),
         step,
         caption: Caption { event: state.view.event, event_count, ..Caption::default() },
         sheet: state.view.exercise.as_ref().map(|_| Ok(sheet)),

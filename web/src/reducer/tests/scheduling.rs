@@ -1,4 +1,4 @@
-use phiscope_protocol::{Error, Program, Reply, State, Target, Verdict, VerdictKind, Work};
+use phiscope_protocol::{Error, Fault, Program, Reply, State, Target, Verdict, VerdictKind, Work};
 
 use super::page::{Page, SOURCE, UNCHANGED};
 use crate::action::Action;
@@ -32,7 +32,7 @@ fn one_request_is_in_flight_and_the_latest_follows_it() {
         page.act(Action::TypePipeline(pipeline.into()));
     }
     assert_eq!(pipeline_being_drawn(&page), "d");
-    page.reply(Drawing, Reply::Failed(Error::whole("there is no pass `d`")));
+    page.fail_drawing(Fault::Pipeline, "there is no pass `d`");
     assert_eq!(pipeline_being_drawn(&page), "dce");
     page.answer(Drawing);
     assert_eq!(page.work(Drawing), None);
@@ -127,7 +127,7 @@ fn a_late_reply_of_an_ended_worker_is_ignored() {
     let worker = page.worker(Drawing);
     page.wait_for(Drawing);
     page.act(Action::AddPass("dce".into()));
-    page.act(Action::Replied { worker, reply: Reply::Failed(Error::whole("late")) });
+    page.act(Action::Replied { worker, reply: Reply::Failed(Fault::Source, Error::whole("late")) });
     page.act(Action::Crashed { worker, message: "late".into() });
     assert_eq!(error(&page), None);
     assert!(page.model.workers.drawing.is_busy());

@@ -117,3 +117,37 @@ fn of_two_lessons_the_one_that_was_chosen_last_opens() {
     lesson_arrives(&mut page, "phis");
     assert_eq!(page.model.lesson_page().unwrap().0.name, "loops");
 }
+
+#[test]
+fn a_lesson_that_waits_for_the_catalogue_does_not_replace_what_was_typed_or_pasted() {
+    for bring in [Page::type_source, Page::paste] {
+        let mut page = Page::loading();
+        page.act(Action::Host(HostEvent::Start { lesson: Some("phis".into()) }));
+        lesson_arrives(&mut page, "phis");
+        bring(&mut page, "use 1");
+        page.draw();
+        assert_eq!(page.source(), b"use 1");
+    }
+}
+
+#[test]
+fn a_lesson_that_was_given_up_leaves_the_open_one_alone() {
+    let mut page = Page::settled("");
+    page.act(Action::OpenLesson("phis".into()));
+    lesson_arrives(&mut page, "phis");
+    page.act(Action::OpenLesson("loops".into()));
+    page.act(Action::TurnToPage(1));
+    lesson_arrives(&mut page, "loops");
+    assert_eq!(page.model.lesson_page().unwrap().0.name, "phis");
+}
+
+#[test]
+fn a_reworded_page_does_not_replace_what_was_typed() {
+    let mut page = Page::settled("");
+    follow_link_to_lesson(&mut page);
+    page.model.document.origin.page = Some("an earlier wording".into());
+    let typed = format!("{SOURCE}u");
+    page.type_source(&typed);
+    lesson_arrives(&mut page, "phis");
+    assert_eq!(page.source(), typed.as_bytes());
+}

@@ -6,7 +6,7 @@ use phiscope_core::analysis::{Cfg, Dominators, FrontierEvent, Frontiers};
 use phiscope_core::ir::Block;
 use phiscope_core::passes::frontiers::PASS;
 use phiscope_protocol::scene::Light::{Context, Focus, Related};
-use phiscope_protocol::{Error, Overlay, Picks, SettingKind};
+use phiscope_protocol::{Error, Overlay, SettingKind};
 use serde::{Deserialize, Serialize};
 
 use crate::explain::exercise::{Candidate, Exercise, Offer, exercise};
@@ -97,7 +97,6 @@ impl Exercise for MarkFrontier {
     const NAME: &str = "frontier";
     const TITLE: &str = "Mark the dominance frontier of a block";
     const RANK: u8 = 10;
-    const PICKS: Picks = Picks::Blocks;
     const SETTINGS: &[(&str, SettingKind)] = &[("block", SettingKind::Text)];
 
     fn offers(frame: &Frame) -> Result<Vec<Offer<Self>>, Error> {

@@ -5,7 +5,7 @@ use phiscope_core::ir::Value;
 use phiscope_core::passes::lcssa::{LcssaEvent, PASS, SKIP_INVARIANTS};
 use phiscope_core::pipeline::Invocation;
 use phiscope_protocol::scene::Light::{Context, Focus};
-use phiscope_protocol::{Error, Picks, SettingKind};
+use phiscope_protocol::{Error, SettingKind};
 use serde::{Deserialize, Serialize};
 
 use crate::explain::exercise::{Candidate, Decision, Exercise, Offer, decisions, exercise};
@@ -69,7 +69,6 @@ impl Exercise for PredictClosing {
     const NAME: &str = "closing";
     const TITLE: &str = "Predict the loop-closing phis";
     const RANK: u8 = 30;
-    const PICKS: Picks = Picks::Values;
     const SETTINGS: &[(&str, SettingKind)] = &[("skip_invariants", SettingKind::Switch)];
 
     fn offers(frame: &Frame) -> Result<Vec<Offer<Self>>, Error> {

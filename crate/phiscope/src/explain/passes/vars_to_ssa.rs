@@ -5,7 +5,7 @@ use phiscope_core::edit::{PhiEvent, Subject};
 use phiscope_core::ir::Block;
 use phiscope_core::passes::vars_to_ssa::{MINIMAL, PASS, PRUNED, PromotionEvent, SEMI_PRUNED};
 use phiscope_core::pipeline::Invocation;
-use phiscope_protocol::{Error, Picks, SettingKind};
+use phiscope_protocol::{Error, SettingKind};
 use serde::{Deserialize, Serialize};
 
 use super::phi_builder;
@@ -63,7 +63,6 @@ impl Exercise for PlacePhis {
     const NAME: &str = "phis";
     const TITLE: &str = "Place the phis for a variable";
     const RANK: u8 = 20;
-    const PICKS: Picks = Picks::Blocks;
     const SETTINGS: &[(&str, SettingKind)] =
         &[("variable", SettingKind::Text), ("flavour", SettingKind::Text)];
 
