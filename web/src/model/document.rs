@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_protocol::State;
+use phiscope_protocol::{Language, State};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default)]
@@ -12,10 +12,10 @@ pub struct Document {
     /// Counts the times that the editor has to take the source anew.
     pub loaded: u32,
     /// Counts the turns to another entry of the history.
-    pub entry_turn: u32,
+    pub entry_generation: u32,
     /// Counts the turns to another draft.
-    pub draft_turn: u32,
-    /// The value of `entry_turn` when an option's number was last edited.
+    pub draft_generation: u32,
+    /// The value of `entry_generation` when an option's number was last edited.
     pub entry_of_numbers: Option<u32>,
     /// The user made or brought this source, so it is kept as a draft.
     pub is_own: bool,
@@ -23,6 +23,15 @@ pub struct Document {
     pub origin: Origin,
     /// What a file or a paste took the place of, until the next edit.
     pub replaced: Option<Replaced>,
+    /// It is given up when the user types, or opens something else.
+    pub pending_open: Option<PendingOpen>,
+}
+
+/// What the user has chosen to open, and has yet to arrive.
+#[derive(PartialEq)]
+pub enum PendingOpen {
+    Example(usize),
+    Lesson(String),
 }
 
 /// Where a program came from. `web/ts/messages.ts` has its twin.
@@ -54,8 +63,8 @@ pub struct Snapshot {
     /// Whether the text was brought and cannot be read. `None` while that is not known.
     pub is_refused: Option<bool>,
     pub fits_address: bool,
-    pub entry_turn: u32,
-    pub draft_turn: u32,
+    pub entry_generation: u32,
+    pub draft_generation: u32,
 }
 
 /// What the browser was last given to keep.
@@ -65,10 +74,15 @@ pub struct Remembered {
     pub source: Rc<[u8]>,
 }
 
+/// The editor is empty while the source is a binary.
+pub fn editor_text(source: &Rc<[u8]>) -> Rc<[u8]> {
+    if Language::is_spirv(source) { Rc::default() } else { source.clone() }
+}
+
 impl Document {
     /// Back will return to the state as it is at this call.
     pub fn start_entry(&mut self) {
-        self.entry_turn += 1;
+        self.entry_generation += 1;
         self.origin.entry = None;
     }
 }

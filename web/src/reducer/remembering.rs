@@ -1,10 +1,10 @@
 //! Hands each change to the browser, for the address bar, the history and the draft.
 
-use phiscope_protocol::link;
+use phiscope_protocol::{Fault, link};
 
 use super::opening;
 use crate::effect::Effect;
-use crate::model::{Model, Remembered, Snapshot};
+use crate::model::{Cause, Model, Remembered, Snapshot};
 
 /// A longer source lives in a draft, as packing it at every step would make the page stutter.
 const SOURCE_IN_ADDRESS: usize = 96 << 10;
@@ -14,7 +14,7 @@ const TITLE_LENGTH: usize = 40;
 
 pub fn remember(model: &mut Model, effects: &mut Vec<Effect>) {
     // A binary that is refused should leave no draft behind.
-    let may_be_refused = opening::is_binary_on_trial(model) && model.failure.is_none();
+    let may_be_refused = opening::is_binary_unread(model) && model.failure.is_none();
     if model.has_no_program() || may_be_refused {
         return;
     }
@@ -39,8 +39,8 @@ fn snapshot(model: &Model) -> Snapshot {
         belongs_in_draft: document.is_own || !fits_address,
         is_refused: is_refused(model),
         fits_address,
-        entry_turn: document.entry_turn,
-        draft_turn: document.draft_turn,
+        entry_generation: document.entry_generation,
+        draft_generation: document.draft_generation,
     }
 }
 
@@ -48,7 +48,8 @@ fn is_refused(model: &Model) -> Option<bool> {
     if model.document.is_edited || model.has_been_read() {
         return Some(false);
     }
-    if model.failure.is_some() && model.document.replaced.is_some() {
+    let cause = model.failure.as_ref().map(|failure| failure.cause);
+    if cause == Some(Cause::Input(Fault::Source)) && model.document.replaced.is_some() {
         return Some(true);
     }
     None

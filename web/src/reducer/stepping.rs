@@ -13,10 +13,13 @@ pub fn go_to(model: &mut Model, step: usize, event: Option<usize>) {
         return;
     }
     change(model, |state| state.view.step = Some(step));
-    model.state.view.event = event;
-    if event.is_some() {
-        model.state.view.tab = Tab::Graph;
-    }
+    // A change of its own, since another step lets go of the decision.
+    change(model, |state| {
+        state.view.event = event;
+        if event.is_some() {
+            state.view.tab = Tab::Graph;
+        }
+    });
 }
 
 pub fn step(model: &mut Model, direction: Direction) {
@@ -49,7 +52,7 @@ fn present_next(model: &mut Model) {
         step_decision(model, Direction::Forward);
     } else if model.step() < model.last_step() && model.can_step() {
         step(model, Direction::Forward);
-        model.state.view.event = Some(0);
+        change(model, |state| state.view.event = Some(0));
     }
 }
 
@@ -72,20 +75,20 @@ pub fn toggle_playing(model: &mut Model) {
     }
 }
 
-pub fn beat(model: &mut Model) {
-    model.screen.next_beat = None;
+pub fn tick(model: &mut Model) {
+    model.screen.next_tick = None;
     play_next(model);
 }
 
-/// One beat is due for as long as the page is playing.
-pub fn keep_beat(model: &mut Model, effects: &mut Vec<Effect>) {
+/// One tick is due for as long as the page is playing.
+pub fn keep_ticking(model: &mut Model, effects: &mut Vec<Effect>) {
     let screen = &mut model.screen;
     if !screen.is_playing {
-        screen.next_beat = None;
-    } else if screen.next_beat.is_none() {
-        screen.beats += 1;
-        screen.next_beat = Some(screen.beats);
-        effects.push(Effect::StartTimer(Timer::Beat { number: screen.beats }));
+        screen.next_tick = None;
+    } else if screen.next_tick.is_none() {
+        screen.ticks += 1;
+        screen.next_tick = Some(screen.ticks);
+        effects.push(Effect::StartTimer(Timer::PlaybackTick { number: screen.ticks }));
     }
 }
 
@@ -106,6 +109,6 @@ fn move_decision(model: &mut Model, direction: Direction) {
         (None, Direction::Back) => count.and_then(|count| count.checked_sub(1)),
         (Some(event), _) => direction.beside(event),
     };
-    model.state.view.event = next.filter(|&event| count.is_none_or(|count| event < count));
-    model.sought = None;
+    let event = next.filter(|&event| count.is_none_or(|count| event < count));
+    change(model, |state| state.view.event = event);
 }

@@ -50,11 +50,12 @@ export function remember(snapshot: Snapshot, newSource: Uint8Array | undefined) 
   keepInDraft(snapshot, hasGrown);
 
   const { entry } = snapshot.origin;
-  const hasTurned = snapshot.entryTurn !== (last?.entryTurn ?? 0);
+  const hasTurned = snapshot.entryGeneration !== (last?.entryGeneration ?? 0);
   last = snapshot;
   if (hasTurned && entry === undefined) {
     moves++;
-    return entries.push(address(snapshot));
+    entries.push(address(snapshot));
+    return;
   }
   if (hasTurned && entry !== undefined) entries.arrive(entry);
   entries.update(address(snapshot));
@@ -63,7 +64,7 @@ export function remember(snapshot: Snapshot, newSource: Uint8Array | undefined) 
 function keepInDraft(snapshot: Snapshot, hasGrown: boolean) {
   const { settings, title, origin, isRefused, belongsInDraft } = snapshot;
   const version = { source, title, settings, file: origin.file, isRefused, savedAt: Date.now() };
-  const hasTurned = snapshot.draftTurn !== last?.draftTurn;
+  const hasTurned = snapshot.draftGeneration !== last?.draftGeneration;
   if (hasTurned) {
     const base = { source, settings };
     draft = origin.draft === undefined ? undefined : { id: origin.draft, base };
@@ -105,8 +106,9 @@ async function restore() {
   const lesson = query.get('lesson') || undefined;
   if (isEmbedded) {
     const fragment = location.hash;
-    if (fragment.length > 1) return send({ kind: 'link', fragment, origin: {} });
-    return send({ kind: 'start', lesson });
+    if (fragment.length > 1) send({ kind: 'link', fragment, origin: {} });
+    else send({ kind: 'start', lesson });
+    return;
   }
   moves++;
   const move = moves;
@@ -115,15 +117,19 @@ async function restore() {
   if (entry.draft && entry.settings) noteSeen(entry.draft, entry.settings);
   const recovered = saving.recover().then(list.refresh);
   if (fragment.length > 1) {
-    entries.stopTravelling();
-    return send({ kind: 'link', fragment, origin });
+    entries.stopNavigating();
+    send({ kind: 'link', fragment, origin });
+    return;
   }
 
   await recovered;
   const contents = await draftToRestore(entry, lesson);
   if (move !== moves) return;
-  entries.stopTravelling();
-  if (!contents) return send({ kind: 'start', lesson });
+  entries.stopNavigating();
+  if (!contents) {
+    send({ kind: 'start', lesson });
+    return;
+  }
   send({
     kind: 'draft',
     source: toBytes(contents.source),
