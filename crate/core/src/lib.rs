@@ -3,7 +3,7 @@
 //! the verifier word their own errors.
 //!
 //! It reads no language but NIR. Its machines do also run the few instructions that Bril needs and
-//! NIR lacks, by Bril's rules, which are all in `machine/checked/`.
+//! NIR lacks, by Bril's rules, which are in `machine/checked/` and `machine/heap.rs`.
 //!
 //! [`text`] or a [`front`] end gives an [`ir::Module`]; a [`driver::Driver`] takes it through a
 //! [`pipeline::Pipeline`] of [`passes`]; [`verify`] and [`check`] judge each step.

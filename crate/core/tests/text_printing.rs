@@ -9,7 +9,8 @@ use phiscope_testkit::{assert_reads_back, files, pipeline, test_path};
 fn corpus() -> impl Iterator<Item = (String, Module)> {
     let paths = [".nir", ".log"].map(|ending| files(&test_path("corpus"), ending));
     paths.into_iter().flatten().map(|path| {
-        let (name, text) = (path.display().to_string(), std::fs::read_to_string(path).unwrap());
+        let name = path.display().to_string();
+        let text = std::fs::read_to_string(path).unwrap();
         let parsed = read(&text).unwrap_or_else(|error| panic!("{name}: {error:?}"));
         assert_eq!(parsed.notes, [], "{name}");
         (name, parsed.module)

@@ -16,6 +16,7 @@ mod class;
 mod derefs;
 mod execute;
 mod frame;
+mod heap;
 mod inputs;
 mod interface;
 mod lane_set;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::buffers::Buffers;
-use super::checked::Heap;
+use super::heap::Heap;
 use super::lane_set::LaneSet;
 use super::registers::Cells;
 use super::variables::Variables;

@@ -1,11 +1,8 @@
-//! What Bril needs and NIR lacks, by the rules of Bril's reference interpreter: a [`heap`],
+//! What Bril needs and NIR lacks, by the rules of Bril's reference interpreter: a heap,
 //! [`printing`], arithmetic that can fail, and the [`strict`] checks. No shader uses any of it.
 
-mod heap;
 mod printing;
 mod strict;
-
-pub(super) use heap::Heap;
 
 use super::action::HeapAction;
 use super::wave::Wave;

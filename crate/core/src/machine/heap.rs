@@ -1,6 +1,6 @@
 //! A heap that checks every access.
 
-use crate::machine::{RunError, Site, Stop};
+use super::{RunError, Site, Stop};
 use crate::opcode::Cell;
 
 /// A pointer has the allocation's number, from 1, above a biased 32-bit offset.
