@@ -8,8 +8,8 @@ pub const BRACKETS: usize = 32;
 pub const CHECK_FUEL: u64 = 2_000_000;
 /// Instructions that all lanes together may run on request.
 pub const RUN_FUEL: u64 = 1_000_000_000;
-/// Lanes in a wave: one bit each in a mask.
-pub const LANES: usize = 64;
+/// Lanes in a run: those of the largest workgroup that GPUs have.
+pub const LANES: usize = 1_024;
 /// Calls in progress at once.
 pub const CALL_DEPTH: usize = 100_000;
 /// Cells of memory, registers and trace that a run of the checker or the page may hold.

@@ -1,17 +1,16 @@
-//! Chooses the inputs and the fuel, runs both modules, and comes to a verdict.
+//! Chooses the inputs and the fuel, and comes to a verdict.
 
-use super::difference::{first_difference, with_buffers_spelled_out};
-use super::excuses::judge_differences;
+use std::ops::ControlFlow;
+
 use super::pair::{Pair, Relation};
+use super::steering::{Goal, steer};
 use super::tally::Tally;
+use super::trial::{Comparison, Finding, Trial};
 use super::verdict::{Difference, Reason, Verdict};
 use crate::ir::Module;
 use crate::limits;
-use crate::machine::{Inputs, Machine, Oracle, Runner, Stop};
+use crate::machine::{Cooperation, Inputs, Machine, Oracle, Palette, mix};
 
-/// Each given input is judged apart from the seeded ones, so that one more input never hides a
-/// difference or a doubt.
-///
 /// `fuel` is how many instructions each lane of `before` may run on each input, if not the usual.
 pub fn compare(
     before: &Module,
@@ -24,175 +23,235 @@ pub fn compare(
     if let Some(refusal) = machine.refusal(after) {
         return Verdict::Inconclusive(Reason::MachineRefuses(refusal));
     }
-    let comparison = Comparison {
-        before: Runner::new(before, Machine::Lane),
-        after: Runner::new(after, machine),
-        relation,
+    let comparison = Comparison::new(Pair { before, after }, trials, relation);
+    let effort = if relation == Relation::Foreign { THOROUGH } else { QUICK };
+    let mut search = Search {
+        comparison: &comparison,
+        trials,
+        effort,
+        fuel,
+        tally: Tally::default(),
+        has_one_behaviour: false,
     };
-
-    let mut agreements = Tally::new(after);
-    let mut doubt = None;
-    let mut why_nothing_shows = Reason::NoInput;
-    for round in trials.rounds() {
-        let tally = comparison.run_round(round, fuel.unwrap_or(round.usual_fuel()));
-        if !tally.differences.is_empty() {
-            let modules = comparison.modules();
-            match judge_differences(modules, relation, tally.differences, tally.agreed) {
-                Verdict::Inconclusive(reason) => doubt = Some(reason),
-                differs => return differs,
-            }
-        } else if let Some(end) = tally.second_end {
-            doubt = Some(Reason::SecondDoesNotFinish(end));
-        } else if let Some(reason) = tally.why_it_shows_nothing() {
-            why_nothing_shows = reason;
-        } else if matches!(round, Round::Seeded) && !tally.varies {
-            why_nothing_shows = Reason::OutputsNeverVary;
-        } else {
-            agreements.merge(&tally);
-        }
+    match search.run() {
+        ControlFlow::Break(difference) => Verdict::Differs(difference),
+        ControlFlow::Continue(()) => search.tally.verdict(&comparison),
     }
-
-    if let Some(reason) = doubt {
-        return Verdict::Inconclusive(reason);
-    }
-    if agreements.agreed == 0 {
-        return Verdict::Inconclusive(why_nothing_shows);
-    }
-    let blocks = after.functions.iter().map(|func| func.layout.len()).sum();
-    Verdict::Agrees { inputs: agreements.agreed, reached: agreements.blocks_reached(), blocks }
 }
 
 /// The inputs on which two modules are compared.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Trials {
     /// Tried first, in order.
     pub given: Vec<Inputs>,
+    /// Whether the checker goes on to inputs of its own.
     pub adds_seeded: bool,
+    pub has_one_lane: bool,
+    /// The language leaves no freedom in rounding.
+    pub floats_are_exact: bool,
+    /// Texture reads with implicit derivatives are held to needing their neighbours.
+    pub is_on_wave: bool,
 }
 
-/// Inputs that are judged together.
+/// How long to look. Work is counted in instructions, so that a verdict is the same on any machine.
 #[derive(Clone, Copy)]
-enum Round<'a> {
-    Given(&'a Inputs),
-    Seeded,
+struct Effort {
+    seeds: u64,
+    /// For the seeded inputs, and then as much again for steering.
+    work: u64,
 }
 
-struct Comparison<'a> {
-    before: Runner<'a>,
-    after: Runner<'a>,
-    relation: Relation,
+/// A pipeline has many steps, and our passes have been tested before.
+const QUICK: Effort = Effort { seeds: 32, work: 150_000 };
+const THOROUGH: Effort = Effort { seeds: 256, work: 4_000_000 };
+
+/// However long the runs are, this many seeds are tried, unless they take more than this much.
+const FEWEST_SEEDS: u64 = 6;
+const MOST_WORK: u64 = 8 * limits::CHECK_FUEL;
+const GIVEN_FUEL: u64 = 32 * limits::CHECK_FUEL;
+/// Large integers make most loops run for ever, so a lane gets only a few times what it has needed.
+const LEAST_FUEL: u64 = 2_000;
+const USUAL_FUEL: u64 = limits::CHECK_FUEL / 32;
+/// An input that steering has found is tried with this many other seeds too.
+const VARIATIONS: u64 = 3;
+
+struct Search<'s> {
+    comparison: &'s Comparison<'s>,
+    trials: &'s Trials,
+    effort: Effort,
+    fuel: Option<u64>,
+    tally: Tally,
+    /// The first module has read no input, so another would show nothing new.
+    has_one_behaviour: bool,
 }
 
-/// Seeded inputs that are tried, at most. The steps that they may take in all are bounded too.
-const SEEDS: u64 = 2 * Oracle::SEED_PERIOD;
-const STEPS: u64 = 8 * limits::CHECK_FUEL;
-/// Inputs of any bits at all make most loops run for ever, so they are given up on early.
-const ANY_BITS_FUEL: u64 = limits::CHECK_FUEL / 64;
-/// Once one input has finished, a lane gets what all lanes took on that one, or at least this.
-const LATER_FUEL: u64 = limits::CHECK_FUEL / 32;
-/// How many times slower a step may make a long run before it is taken not to finish.
-const SLOWDOWN: u64 = 32;
+type Searching = ControlFlow<Box<Difference>>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    Given,
+    Own,
+}
 
 impl Trials {
     pub fn seeded() -> Self {
-        Self { given: Vec::new(), adds_seeded: true }
+        Self { adds_seeded: true, ..Self::default() }
     }
 
     pub fn only(inputs: &Inputs) -> Self {
-        Self { given: vec![inputs.clone()], adds_seeded: false }
-    }
-
-    fn rounds(&self) -> Vec<Round<'_>> {
-        let mut rounds: Vec<_> = self.given.iter().map(Round::Given).collect();
-        if self.adds_seeded {
-            rounds.push(Round::Seeded);
-        }
-        rounds
+        Self { given: vec![inputs.clone()], ..Self::default() }
     }
 }
 
-impl Round<'_> {
-    fn usual_fuel(self) -> u64 {
-        match self {
-            // One given input may take the time that all seeded ones would.
-            Self::Given(_) => 2 * SEEDS * limits::CHECK_FUEL,
-            Self::Seeded => limits::CHECK_FUEL,
+impl Search<'_> {
+    fn run(&mut self) -> Searching {
+        for inputs in &self.trials.given {
+            self.try_input(
+                inputs,
+                Oracle::new(inputs),
+                self.fuel.unwrap_or(GIVEN_FUEL),
+                Choice::Given,
+            )?;
         }
-    }
-}
-
-impl Comparison<'_> {
-    fn modules(&self) -> Pair<&Module> {
-        Pair { before: self.before.module, after: self.after.module }
-    }
-
-    fn run_round(&self, round: Round, fuel: u64) -> Tally {
-        let mut tally = Tally::new(self.after.module);
-        if let Round::Given(inputs) = round {
-            self.run_both(round, inputs, fuel, &mut tally);
-            return tally;
+        if self.trials.adds_seeded {
+            self.try_seeds()?;
+            self.try_steering()?;
         }
-        for seed in 0..SEEDS {
-            let inputs = Inputs { seed, ..Inputs::default() };
-            self.run_both(round, &inputs, fuel_for_seed(seed, fuel, &tally), &mut tally);
-            // A foreign step's excuse depends on how many inputs show a difference.
-            let is_settled = !tally.differences.is_empty() && self.relation != Relation::Foreign;
-            if is_settled || tally.steps > STEPS {
+        ControlFlow::Continue(())
+    }
+
+    fn try_seeds(&mut self) -> Searching {
+        // A long given run is no guide to the fuel that small inputs need.
+        self.tally.longest_lane = self.tally.longest_lane.map(|steps| steps.min(USUAL_FUEL / 4));
+        let start = self.comparison.spent.get();
+        for turn in 0..self.effort.seeds {
+            let budget = if turn < FEWEST_SEEDS { MOST_WORK } else { self.effort.work };
+            if self.has_one_behaviour || self.comparison.spent.get() - start > budget {
                 break;
             }
+            let inputs = self.seeded_inputs(seed_of_turn(turn));
+            let mut oracle = Oracle::new(&inputs);
+            if let Some(one_in) = share_of_dictionary(turn) {
+                oracle = oracle.with_dictionary(self.comparison.dictionary.clone(), one_in);
+            }
+            let is_tame = share_of_dictionary(turn).is_none()
+                && Palette::of_seed(inputs.seed).has_small_integers();
+            self.try_input(&inputs, oracle, self.seeded_fuel(is_tame), Choice::Own)?;
         }
-        tally
+        ControlFlow::Continue(())
     }
 
-    fn run_both(&self, round: Round, inputs: &Inputs, fuel: u64, tally: &mut Tally) {
-        let oracle = &mut Oracle::new(inputs.seed);
-        let first = self.before.run(inputs, oracle, fuel);
-        tally.steps += first.steps;
-        if let Some(stop) = &first.stop {
-            if tally.first_end.is_none() {
-                tally.first_end = Some(stop.clone());
-            }
-            return;
-        }
-        tally.steps_to_finish.get_or_insert(first.steps);
-
-        let slowed = SLOWDOWN * first.steps / inputs.lanes as u64;
-        let second_fuel = slowed.max(limits::CHECK_FUEL.min(2 * fuel));
-        let second = self.after.run(inputs, oracle, second_fuel);
-        tally.steps += second.steps;
-        if let Some(stop @ (Stop::OutOfFuel | Stop::OutOfMemory | Stop::OutOfStack)) = &second.stop
+    /// While some test has only ever gone one way, looks for an input on which it goes the other.
+    fn try_steering(&mut self) -> Searching {
+        let limit = self.comparison.spent.get() + self.effort.work;
+        let mut pursued = Vec::new();
+        while !self.has_one_behaviour
+            && self.comparison.spent.get() < limit
+            && let Some((goal, start)) = Goal::next(self.comparison, &self.tally, &pursued)
         {
-            tally.second_end = Some(stop.clone());
-            return;
-        }
-
-        let runs = Pair { before: &first, after: &second };
-        let Some(mut difference) = first_difference(self.modules(), runs, inputs) else {
-            tally.add_agreement(&second);
-            return;
-        };
-        if matches!(round, Round::Seeded) {
-            let spelled_out = with_buffers_spelled_out(inputs, runs);
-            // A given buffer has another size than a seeded one, and the program may ask for it.
-            if spelled_out != *inputs && self.shows_again(&difference, &spelled_out, fuel) {
-                difference.inputs = spelled_out;
+            pursued.push(goal);
+            let fuel = self.seeded_fuel(false);
+            let Some(found) = steer(self.comparison, goal, start, fuel, limit) else { continue };
+            for variation in 0..=VARIATIONS {
+                // The other inputs change, and the kinds of number stay.
+                let seed = found.seed + variation * Palette::PERIOD;
+                let inputs = Inputs { seed, ..found.clone() };
+                self.try_input(&inputs, Oracle::new(&inputs), fuel, Choice::Own)?;
             }
         }
-        tally.differences.push(difference);
+        ControlFlow::Continue(())
     }
 
-    fn shows_again(&self, difference: &Difference, inputs: &Inputs, fuel: u64) -> bool {
-        let tally = self.run_round(Round::Given(inputs), fuel);
-        tally.differences.first().is_some_and(|again| again.what == difference.what)
+    fn try_input(
+        &mut self,
+        inputs: &Inputs,
+        mut oracle: Oracle,
+        fuel: u64,
+        choice: Choice,
+    ) -> Searching {
+        let comparison = self.comparison;
+        let tally = &mut self.tally;
+        let (mut runs, finding) = match comparison.attempt(inputs, &mut oracle, fuel) {
+            Trial::Finished(runs, finding) => (*runs, finding),
+            Trial::FirstStops { stop, took_input } => {
+                self.has_one_behaviour |= !took_input;
+                tally.first_end.get_or_insert(stop);
+                return ControlFlow::Continue(());
+            }
+            Trial::SecondDoesNotFinish(stop) => {
+                tally.second_end.get_or_insert(stop);
+                return ControlFlow::Continue(());
+            }
+        };
+        runs.inputs.values.append(&mut oracle.picked);
+        let first = &runs.outcomes.before;
+        self.has_one_behaviour |= !first.took_input && !runs.outcomes.after.took_input;
+        tally.longest_lane =
+            tally.longest_lane.or(first.lane_steps.iter().flatten().max().copied());
+        if choice == Choice::Own {
+            tally.add_tests(&runs);
+        }
+        match finding {
+            Finding::Differs(one) => {
+                return ControlFlow::Break(Box::new(match choice {
+                    Choice::Given => comparison.difference(&runs, &one),
+                    Choice::Own => comparison.plain_difference(runs, one, fuel),
+                }));
+            }
+            Finding::Excused(excuse, one) => tally.add_excused(excuse, runs, one),
+            Finding::Same | Finding::WithinRounding => {
+                tally.is_within_rounding |= matches!(finding, Finding::WithinRounding);
+                tally.add_agreement(comparison, &runs, choice == Choice::Given);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Lanes that work together run as a whole workgroup. Of others, two quads will do.
+    fn seeded_inputs(&self, seed: u64) -> Inputs {
+        let usual = Inputs { seed, ..Inputs::default() };
+        let lanes = match self.comparison.runners.before.checking.launch.lanes() {
+            _ if self.trials.has_one_lane => 1,
+            Some(lanes) => lanes,
+            None => usual.lanes,
+        };
+        if lanes <= usual.lanes || self.comparison.cooperation() == Cooperation::Workgroup {
+            return Inputs { lanes, ..usual };
+        }
+        if seed < Palette::PLAIN_SEEDS {
+            return usual;
+        }
+        let quads = [1, 2].map(|salt| (mix(seed, salt) % lanes.div_ceil(4) as u64) as usize);
+        let active = (0..lanes).filter(|lane| quads.contains(&(lane / 4))).collect();
+        Inputs { lanes, active: Some(active), ..usual }
+    }
+
+    fn seeded_fuel(&self, is_tame: bool) -> u64 {
+        let needed = self.tally.longest_lane.map(|steps| 4 * steps);
+        let usual = match (needed, is_tame) {
+            (None, true) => limits::CHECK_FUEL,
+            (None, false) => USUAL_FUEL,
+            (Some(needed), true) => needed.max(USUAL_FUEL),
+            (Some(needed), false) => needed.max(LEAST_FUEL),
+        };
+        usual.min(self.fuel.unwrap_or(limits::CHECK_FUEL))
     }
 }
 
-fn fuel_for_seed(seed: u64, most: u64, tally: &Tally) -> u64 {
-    if Oracle::gives_any_bits(seed) {
-        return most.min(ANY_BITS_FUEL);
+/// A few plain seeds come early, so that a fault which any input shows is shown on a plain one.
+fn seed_of_turn(turn: u64) -> u64 {
+    const PLAIN: [u64; 3] = [0, 1, 5];
+    match PLAIN.get(turn as usize) {
+        Some(&seed) => seed,
+        None => Palette::PLAIN_SEEDS + turn - PLAIN.len() as u64,
     }
-    match tally.steps_to_finish {
-        Some(steps) => most.min(steps.max(LATER_FUEL)),
-        None => most,
+}
+
+/// The one in how many numbers that is one of the programs' own constants.
+fn share_of_dictionary(turn: u64) -> Option<u64> {
+    match turn % 7 {
+        5 => Some(2),
+        3 if turn > 3 => Some(8),
+        _ => None,
     }
 }

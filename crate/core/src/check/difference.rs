@@ -1,65 +1,117 @@
-//! Picks the first thing that two runs disagree on, and adds what helps to find its cause.
+//! Makes a disagreement into something that a person can follow and replay.
 
 use std::collections::BTreeSet;
 
-use super::disagreements::{Disagreement, disagreements};
-use super::mismatch::Mismatch;
-use super::pair::Pair;
-use super::verdict::Difference;
-use crate::ir::{Function, Module, Value};
-use crate::machine::{Inputs, NUMBERED_BUFFERS, Outcome};
+use super::disagreements::Disagreement;
+use super::pair::{Pair, SIDES, Side};
+use super::slice::{Through, backward_slice};
+use super::trial::{Comparison, Finding, Runs, Trial};
+use super::verdict::{Difference, Link};
+use crate::machine::{Checking, Inputs, NUMBERED_BUFFERS, Oracle, Origin, Outcome, Runner, Space};
 
-/// The search for a difference's feeders ends at this many.
-const FEEDERS: usize = 64;
-/// Operands of one instruction that it follows.
-const FOLLOWED_OPERANDS: usize = 8;
+/// A chain ends at this many instructions.
+const LINKS: usize = 64;
 /// Buffers up to this many words are spelled out in a difference's inputs.
 const SPELLED_WORDS: u64 = 256;
+/// Trials that are spent on doing without picked values.
+const SIMPLIFICATIONS: usize = 24;
 
-pub(super) fn first_difference(
-    modules: Pair<&Module>,
-    runs: Pair<&Outcome>,
-    inputs: &Inputs,
-) -> Option<Difference> {
-    let all = disagreements(runs);
-    let first = all.iter().min_by_key(|found| (found.site.lane, found.order))?;
-
-    let func = &modules.on(first.side).functions[first.site.function];
-    Some(Difference {
-        inputs: inputs.clone(),
-        what: Mismatch { change: first.change.clone(), site: first.site, side: first.side },
-        feeders: nearest_feeders(func, first.site.value),
-        steps: runs.before.steps.max(runs.after.steps),
-        lanes_interact: runs.before.lanes_interact || runs.after.lanes_interact,
-        float_error: largest_float_error(&all),
-    })
-}
-
-fn largest_float_error(all: &[Disagreement]) -> Option<f64> {
-    let mut largest = 0.0;
-    for disagreement in all {
-        largest = f64::max(largest, disagreement.relative_error()?);
+impl Comparison<'_> {
+    pub(super) fn difference(&self, runs: &Runs, one: &Disagreement) -> Difference {
+        Difference {
+            inputs: runs.inputs.clone(),
+            what: one.mismatch(),
+            chains: SIDES.map(|side| self.chain(side, runs, one)),
+            steps: runs.outcomes.before.steps.max(runs.outcomes.after.steps),
+        }
     }
-    Some(largest)
-}
 
-/// Breadth first.
-fn nearest_feeders(func: &Function, start: Value) -> Vec<Value> {
-    let mut found = vec![start];
-    let mut visited = 0;
-    while visited < found.len() && found.len() < FEEDERS {
-        for operand in func[found[visited]].operands.iter().take(FOLLOWED_OPERANDS) {
-            if !found.contains(&operand.value) {
-                found.push(operand.value);
+    /// For an input of the checker's own choice, which should be as short and plain as it can be.
+    pub(super) fn plain_difference(&self, runs: Runs, one: Disagreement, fuel: u64) -> Difference {
+        let mut shown = Shown { runs, one };
+        let mut origins: Vec<_> = shown.runs.inputs.values.keys().copied().collect();
+        let mut chunk = origins.len().div_ceil(2);
+        let mut start = 0;
+        for _ in 0..SIMPLIFICATIONS {
+            if start >= origins.len() {
+                if chunk <= 1 {
+                    break;
+                }
+                chunk = chunk.div_ceil(2);
+                start = 0;
+            }
+            let dropped = start..origins.len().min(start + chunk);
+            let mut simpler = shown.runs.inputs.clone();
+            simpler.values.retain(|origin, _| !origins[dropped.clone()].contains(origin));
+            if self.show_again(&mut shown, &simpler, fuel) {
+                origins.drain(dropped);
+            } else {
+                start += chunk;
             }
         }
-        visited += 1;
+        // A given buffer has another size than a seeded one, and the program may ask for it.
+        let spelled_out = self.spelled_out(&shown.runs, fuel);
+        self.show_again(&mut shown, &spelled_out, fuel);
+        self.difference(&shown.runs, &shown.one)
     }
-    found
+
+    /// Returns whether the other input shows a difference too, and then takes its place.
+    fn show_again(&self, shown: &mut Shown, inputs: &Inputs, fuel: u64) -> bool {
+        if *inputs == shown.runs.inputs {
+            return false;
+        }
+        let trial = self.attempt(inputs, &mut Oracle::new(inputs), fuel);
+        let Trial::Finished(runs, Finding::Differs(one)) = trial else { return false };
+        *shown = Shown { runs: *runs, one };
+        true
+    }
+
+    /// Writes out storage buffers and arguments, so that a person can read and edit them.
+    fn spelled_out(&self, runs: &Runs, fuel: u64) -> Inputs {
+        let mut inputs = with_buffers(&runs.inputs, runs.outcomes.as_ref());
+        if inputs.lanes == 1 {
+            let oracle = &mut Oracle::new(&inputs);
+            self.runners.before.run(&inputs, oracle, fuel);
+            inputs.arguments = self.runners.before.seeded_arguments(oracle).unwrap_or_default();
+            if !inputs.arguments.is_empty() && oracle.questions.len() <= inputs.arguments.len() {
+                inputs = Inputs { lanes: 1, arguments: inputs.arguments, ..Inputs::default() };
+            }
+        }
+        inputs
+    }
+
+    fn chain(&self, side: Side, runs: &Runs, one: &Disagreement) -> Vec<Link> {
+        let Some(moment) = one.moments.on(side) else { return Vec::new() };
+        let runner = self.runners.as_ref().on(side);
+        let feeders = backward_slice(runner.module, moment.site.id(), Through::Operands, LINKS);
+        let checking =
+            Checking { probed: feeders.iter().copied().collect(), ..runner.checking.clone() };
+        let probed = Runner::for_checker(runner.module, runner.options, checking);
+
+        // The first module has the first say in what kind of number each input is.
+        let oracle = &mut Oracle::new(&runs.inputs);
+        if side == Side::After {
+            self.runners.before.run(&runs.inputs, oracle, runs.fuel);
+        }
+        let mut samples = probed.run(&runs.inputs, oracle, runs.fuel).samples;
+        samples
+            .retain(|sample| sample.site.lane == moment.site.lane && sample.order < moment.order);
+        let mut chain = Vec::new();
+        for id in feeders {
+            let latest = samples.iter().rfind(|sample| sample.site.id() == id);
+            let cells = latest.map_or(Vec::new(), |sample| sample.result.clone());
+            chain.push(Link { function: id.function, value: id.value, cells });
+        }
+        chain
+    }
 }
 
-/// Writes out the storage buffers of seeded inputs, so that a person can read and edit them.
-pub(super) fn with_buffers_spelled_out(seeded: &Inputs, runs: Pair<&Outcome>) -> Inputs {
+struct Shown {
+    runs: Runs,
+    one: Disagreement,
+}
+
+fn with_buffers(seeded: &Inputs, runs: Pair<&Outcome>) -> Inputs {
     let touched = runs.before.touched_words.iter().chain(&runs.after.touched_words);
     let mut too_large = BTreeSet::new();
     for (word, _) in touched.clone() {
@@ -71,6 +123,7 @@ pub(super) fn with_buffers_spelled_out(seeded: &Inputs, runs: Pair<&Outcome>) ->
     for (word, &initial) in touched {
         if word.buffer < NUMBERED_BUFFERS && !too_large.contains(&word.buffer) {
             inputs.set_word(word.buffer, word.index, initial);
+            inputs.values.remove(&Origin::Word(Space::Storage(word.buffer), word.index));
         }
     }
     inputs

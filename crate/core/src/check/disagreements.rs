@@ -2,18 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use super::mismatch::{Change, EffectChange, Values};
+use super::mismatch::{Change, EffectChange, Mismatch, Values};
 use super::pair::{Pair, Side};
-use crate::machine::{Location, Observation, Outcome, Site, Stop, TraceEntry};
-use crate::scalar::float_value;
+use crate::ir::Size;
+use crate::machine::{Location, Observation, Outcome, Site, Stop, TraceEntry, mix};
+use crate::opcode::Cell;
 
+#[derive(Clone)]
 pub(super) struct Disagreement {
-    /// The module that `site` is in.
-    pub side: Side,
-    pub site: Site,
-    /// Of two in one lane, the lower is reported.
-    pub order: u64,
     pub change: Change,
+    /// What shows it in each run, if anything does. At least one does.
+    pub moments: Pair<Option<Moment>>,
+    /// Of a side effect's operand: which of all its components.
+    operand: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    pub site: Site,
+    pub order: u64,
 }
 
 /// What a location holds at the end of a run.
@@ -23,58 +30,62 @@ struct Contents {
     defined: u64,
 }
 
-/// The first in each lane's trace, and one for each location. The first run has finished.
+/// The first run has finished. Those of the lowest lane come first, in the order of their making.
 pub(super) fn disagreements(runs: Pair<&Outcome>) -> Vec<Disagreement> {
     if let Some(stop @ (Stop::Undefined(site) | Stop::Error(site, _))) = &runs.after.stop {
-        let change = Change::SecondStops(stop.clone());
-        return vec![Disagreement { side: Side::After, site: *site, order: 0, change }];
+        return vec![Disagreement::of_second(Change::SecondStops(stop.clone()), *site)];
     }
     let mut found = Vec::new();
     for (before, after) in runs.before.traces.iter().zip(&runs.after.traces) {
-        found.extend(in_traces(Pair { before, after }));
+        in_traces(Pair { before, after }, &mut found);
     }
     let locations: BTreeSet<_> =
         runs.before.written.keys().chain(runs.after.written.keys()).collect();
     for location in locations {
         found.extend(in_memory(location, runs.map(|run| run.written.get(location))));
     }
+    found.sort_by_key(|one| (one.moment().site.lane, one.moment().order));
     found
 }
 
-fn in_traces(traces: Pair<&[TraceEntry]>) -> Option<Disagreement> {
+/// Up to the first side effect that is another one, after which they no longer line up.
+fn in_traces(traces: Pair<&[TraceEntry]>, found: &mut Vec<Disagreement>) {
     for index in 0..traces.before.len().max(traces.after.len()) {
+        let effect = index + 1;
         let entries = traces.map(|trace| trace.get(index));
-        if let Some(change) = in_effect(index + 1, entries) {
-            let side = entries.latest_side();
-            return Some(Disagreement { side, site: entries.on(side)?.site, order: 0, change });
-        }
+        let moments =
+            entries.map(|entry| entry.map(|entry| Moment { site: entry.site, order: entry.order }));
+        let change = match (entries.before, entries.after) {
+            (None, _) => EffectChange::Gained,
+            (_, None) => EffectChange::Lost,
+            (Some(old), Some(new))
+                if old.key != new.key || old.operands.len() != new.operands.len() =>
+            {
+                EffectChange::Replaced
+            }
+            (Some(old), Some(new)) => {
+                for (operand, (before, after)) in old.operands.iter().zip(&new.operands).enumerate()
+                {
+                    if before.cell.is_some() && before.cell != after.cell {
+                        let cells = Pair { before: before.cell, after: after.cell };
+                        let values = Values { cells, bits: before.size.max(after.size) };
+                        found.push(Disagreement {
+                            change: Change::Operand { effect, values },
+                            moments,
+                            operand,
+                        });
+                    }
+                }
+                continue;
+            }
+        };
+        found.push(Disagreement { change: Change::Effect { effect, change }, moments, operand: 0 });
+        return;
     }
-    None
-}
-
-fn in_effect(effect: usize, entries: Pair<Option<&TraceEntry>>) -> Option<Change> {
-    let Some(old) = entries.before else {
-        return Some(Change::Effect { effect, change: EffectChange::Gained });
-    };
-    let Some(new) = entries.after else {
-        return Some(Change::Effect { effect, change: EffectChange::Lost });
-    };
-    if old.key != new.key || old.operands.len() != new.operands.len() {
-        return Some(Change::Effect { effect, change: EffectChange::Replaced });
-    }
-    for (before, after) in old.operands.iter().zip(&new.operands) {
-        if before.cell.is_some() && before.cell != after.cell {
-            let cells = Pair { before: before.cell, after: after.cell };
-            let values = Values { cells, bits: before.size.max(after.size) };
-            return Some(Change::Operand { effect, values });
-        }
-    }
-    None
 }
 
 fn in_memory(location: &Location, writes: Pair<Option<&Observation>>) -> Option<Disagreement> {
-    let side = writes.latest_side();
-    let latest = writes.on(side)?;
+    let latest = writes.on(writes.latest_side())?;
     let Pair { before: old, after: new } = writes.map(|write| match write {
         Some(write) => Contents { bits: write.bits, defined: write.defined },
         None => Contents::before(latest),
@@ -84,40 +95,68 @@ fn in_memory(location: &Location, writes: Pair<Option<&Observation>>) -> Option<
     if changed_bits == 0 && lost_bits == 0 {
         return None;
     }
-    let after = if lost_bits == 0 { Some(new.bits) } else { None };
-    let values = Values { cells: Pair { before: Some(old.bits), after }, bits: latest.size };
-    let change = Change::Memory(location.clone(), values);
-    Some(Disagreement { side, site: latest.writer, order: latest.order, change })
+    let after = (lost_bits == 0).then_some(new.bits & old.defined);
+    let values =
+        Values { cells: Pair { before: Some(old.bits & old.defined), after }, bits: latest.size };
+    let moments =
+        writes.map(|write| write.map(|write| Moment { site: write.writer, order: write.order }));
+    Some(Disagreement { change: Change::Memory(location.clone(), values), moments, operand: 0 })
 }
 
 impl Contents {
     /// What a run that leaves out this write finds there.
     fn before(write: &Observation) -> Self {
         match write.initial {
-            Some(bits) => Self { bits, defined: u64::MAX >> (64 - write.size) },
+            Some(bits) => Self { bits, defined: Size { bits: write.size, width: 1 }.mask() },
             None => Self { bits: 0, defined: 0 },
         }
     }
 }
 
 impl Disagreement {
-    /// `None` unless it is between two values that could both be floats.
-    pub fn relative_error(&self) -> Option<f64> {
-        let (Change::Memory(_, values) | Change::Operand { values, .. }) = self.change else {
-            return None;
-        };
-        let old = float_value(values.cells.before?, values.bits);
-        let new = float_value(values.cells.after?, values.bits);
-        if !could_be_float(old) || !could_be_float(new) {
-            return None;
-        }
-        // Near zero, cancellation makes a tiny error relatively large.
-        let error = (old - new).abs() / old.abs().max(new.abs()).max(0.1);
-        Some(if error.is_nan() { 1.0 } else { error })
+    /// One that only the second run has a place for.
+    pub fn of_second(change: Change, site: Site) -> Self {
+        let moments = Pair { before: None, after: Some(Moment { site, order: u64::MAX }) };
+        Self { change, moments, operand: 0 }
     }
-}
 
-/// Small integers would be denormals, and so are not.
-fn could_be_float(value: f64) -> bool {
-    value == 0.0 || value.is_nan() || value.abs() > 1e-30
+    /// The module to point at.
+    pub fn side(&self) -> Side {
+        self.moments.latest_side()
+    }
+
+    pub fn moment(&self) -> Moment {
+        self.moments.on(self.side()).expect("one of the runs shows it")
+    }
+
+    pub fn mismatch(&self) -> Mismatch {
+        Mismatch { change: self.change.clone(), site: self.moment().site, side: self.side() }
+    }
+
+    pub fn values(&self) -> Option<Values> {
+        match self.change {
+            Change::Memory(_, values) | Change::Operand { values, .. } => Some(values),
+            _ => None,
+        }
+    }
+
+    /// What any run has in the place that this is about. `None` if that is nothing, or undefined.
+    pub fn found_in(&self, run: &Outcome) -> Cell {
+        let lane = self.moment().site.lane;
+        let steps = run.lane_steps[lane]?;
+        match &self.change {
+            Change::Memory(location, _) => {
+                let write = run.written.get(location).filter(|write| write.defined != 0)?;
+                Some(write.bits & write.defined)
+            }
+            Change::Operand { effect, .. } => {
+                run.traces[lane].get(effect - 1)?.operands.get(self.operand)?.cell
+            }
+            Change::Effect { .. } => {
+                Some(run.traces[lane].iter().fold(0, |all, entry| mix(all, entry.key)))
+            }
+            // These come of the path that the lane takes.
+            Change::SecondStops(_) | Change::Race(_) => Some(steps),
+        }
+    }
 }

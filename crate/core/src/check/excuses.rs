@@ -1,142 +1,160 @@
-//! The reasons for which a difference may be no fault of a pass from elsewhere.
+//! What may explain a difference that a pass from elsewhere makes.
+//!
+//! Each excuse is put to the test: a module is run again with just that one thing perturbed, and
+//! the excuse counts only for the results that this moves, and only as far as it moves them.
 
-use rustc_hash::FxHashMap;
+use super::disagreements::Disagreement;
+use super::mismatch::{Change, Values};
+use super::pair::{Pair, SIDES, Side};
+use super::slice::{Through, backward_slice};
+use super::trial::{Comparison, Runs};
+use super::verdict::Excuse;
+use crate::ir::Effect;
+use crate::machine::{Oracle, Perturbation};
+use crate::opcode::Cell;
+use crate::scalar::{float_bits, float_value, signed_value};
 
-use super::pair::{Pair, Relation};
-use super::rounding::{is_small, rewrites_float_arithmetic, rounding};
-use super::useful_insts;
-use super::verdict::{Difference, Excuse, Hazard, Reason, Verdict};
-use crate::ir::{BlockLabel, DerefStep, Effect, Function, Inst, Module, Op};
-use crate::machine::{Interface, interfaces_of};
-use crate::opcode::Family;
+/// The nudges are random, and a comparison that rounding has tipped tips in only half of the
+/// reruns. So a difference stands only after this many.
+const NUDGED_RERUNS: u64 = 48;
+/// In units of the last place. The small ones can hit an equality that the large ones jump over.
+const NUDGES: [u32; 6] = [16, 16, 4, 16, 1, 1];
+/// How much further than any rerun a result may be off.
+const MARGIN: f64 = 4.0;
+const SCRAMBLED_RERUNS: u64 = 24;
+/// A relative error up to this is no more than rounding usually makes.
+const SMALL_ERROR: f64 = 1e-2;
+const SLICE: usize = 4_096;
 
-/// Excuses them all, or picks the one to report. `agreed` counts the inputs that showed none.
-pub(super) fn judge_differences(
-    modules: Pair<&Module>,
-    relation: Relation,
-    mut differences: Vec<Difference>,
-    agreed: usize,
-) -> Verdict {
-    if relation != Relation::OwnPass {
-        differences.retain(|difference| !difference.lanes_interact);
-        if differences.is_empty() {
-            return Verdict::Inconclusive(Reason::NotComparable(Excuse::LanesInteract));
+impl Comparison<'_> {
+    /// Keeps those that are larger than the first module's own sensitivity to rounding.
+    pub(super) fn drop_rounding(
+        &self,
+        found: &mut Vec<Disagreement>,
+        runs: &Runs,
+        oracle: &mut Oracle,
+    ) {
+        if !self.rewrites_floats {
+            return;
+        }
+        found.retain(|one| !one.values().is_some_and(is_only_sign));
+        for salt in 0..NUDGED_RERUNS {
+            if found.is_empty() {
+                return;
+            }
+            let nudge = Perturbation::Nudge { salt, units: NUDGES[salt as usize % NUDGES.len()] };
+            let rerun = self.rerun(Side::Before, runs, oracle, nudge);
+            found.retain(|one| {
+                !moves_as_far(one, one.found_in(&runs.outcomes.before), one.found_in(&rerun))
+            });
         }
     }
-    if relation == Relation::Foreign {
-        if let Some(excuse) = why_not_comparable(modules) {
-            return Verdict::Inconclusive(Reason::NotComparable(excuse));
-        }
-        if rewrites_float_arithmetic(modules) {
-            // Those that rounding explains least come first.
-            differences.sort_by_key(is_small);
-            if let Some(rounding) = rounding(modules, &differences, agreed) {
-                return Verdict::Inconclusive(Reason::Rounding(rounding));
+
+    /// Keeps those that do not depend on an instruction whose meaning is in doubt.
+    pub(super) fn drop_doubtful(
+        &self,
+        found: &mut Vec<Disagreement>,
+        runs: &Runs,
+        oracle: &mut Oracle,
+    ) {
+        let has_doubtful_effect = SIDES.map(|side| self.has_doubtful_effect(side, runs));
+        found.retain(|one| !self.is_doubtful_effect(one, has_doubtful_effect));
+        for salt in 0..SCRAMBLED_RERUNS {
+            for side in SIDES.both() {
+                if found.is_empty() || self.doubts.as_ref().on(side).is_empty() {
+                    continue;
+                }
+                let rerun = self.rerun(side, runs, oracle, Perturbation::Scramble { salt });
+                let usual = runs.outcomes.as_ref().on(side);
+                // A lost write is not brought back by what its operands might have been.
+                let is_lost_write = |one: &Disagreement| {
+                    matches!(one.change, Change::Memory(..)) && one.moments.after.is_none()
+                };
+                found.retain(|one| {
+                    let [old, new] = [usual, &rerun].map(|run| one.found_in(run));
+                    old == new || (side == Side::Before && is_lost_write(one) && new.is_some())
+                });
             }
         }
     }
-    Verdict::Differs(Box::new(differences.swap_remove(0)))
-}
 
-fn why_not_comparable(modules: Pair<&Module>) -> Option<Excuse> {
-    swapped_interface(modules)
-        .or_else(|| moved_unknown(modules))
-        .or_else(|| lowered_hazard(modules))
-}
-
-/// The oracle cannot know that two ways of reaching the outside mean the same.
-fn swapped_interface(modules: Pair<&Module>) -> Option<Excuse> {
-    let Pair { before, after } = modules.map(interfaces);
-    let added: Vec<_> = after.keys().filter(|&new| !before.contains_key(new)).cloned().collect();
-    if !added.is_empty() {
-        return Some(Excuse::AddsOpaque(added));
-    }
-    let mut removed = Vec::new();
-    for (old, is_replaceable) in before {
-        if is_replaceable && !after.contains_key(&old) {
-            removed.push(old);
-        }
-    }
-    if removed.is_empty() { None } else { Some(Excuse::RemovesOpaque(removed)) }
-}
-
-/// Whether each is replaceable.
-fn interfaces(module: &Module) -> FxHashMap<Interface, bool> {
-    let mut interfaces = FxHashMap::default();
-    for func in &module.functions {
-        for inst in useful_insts(func) {
-            for used in interfaces_of(module, func, inst) {
-                interfaces.insert(used.interface, used.is_replaceable);
-            }
-        }
-    }
-    interfaces
-}
-
-/// An unknown intrinsic that has a result, and where it stands.
-#[derive(PartialEq)]
-struct UnknownIntrinsic<'a> {
-    name: &'a str,
-    block: &'a BlockLabel,
-    earlier_effects: usize,
-}
-
-/// We take an unknown intrinsic to have effects, where Mesa may know that it has none.
-fn moved_unknown(modules: Pair<&Module>) -> Option<Excuse> {
-    let Pair { before, after } = modules.map(unknown_intrinsics);
-    let unmoved = before.iter().zip(&after).take_while(|(old, new)| old == new).count();
-    let moved = before.get(unmoved).or(after.get(unmoved))?;
-    Some(Excuse::MovesUnknown(moved.name.into()))
-}
-
-fn unknown_intrinsics(module: &Module) -> Vec<UnknownIntrinsic<'_>> {
-    let mut found = Vec::new();
-    for func in &module.functions {
-        let mut earlier_effects = 0;
-        for (block, value) in func.placed() {
-            let inst = &func[value];
-            if inst.effect() != Effect::Writes || matches!(inst.op, Op::Store { .. }) {
-                continue;
-            }
-            if let Some(intrinsic) = inst.as_intrinsic()
-                && intrinsic.known().is_none()
-                && inst.has_result()
+    /// The doubt to name for a disagreement: the nearest that feeds it, or else any.
+    pub(super) fn doubt_behind(&self, one: &Disagreement) -> Option<Excuse> {
+        for side in [Side::After, Side::Before] {
+            let Some(moment) = one.moments.on(side) else { continue };
+            let slice =
+                backward_slice(self.modules().on(side), moment.site.id(), Through::Operands, SLICE);
+            if let Some(excuse) = slice.iter().find_map(|id| self.doubts.as_ref().on(side).get(id))
             {
-                let block = &func[block].label;
-                found.push(UnknownIntrinsic { name: intrinsic.name(), block, earlier_effects });
+                return Some(excuse.clone());
             }
-            earlier_effects += 1;
         }
+        self.doubts.after.values().chain(self.doubts.before.values()).next().cloned()
     }
-    found
+
+    /// Whether one ran that might stand for a write or a side effect of the other module.
+    fn has_doubtful_effect(&self, side: Side, runs: &Runs) -> bool {
+        let module = self.modules().on(side);
+        let mut doubtful = self.doubts.as_ref().on(side).keys();
+        doubtful.any(|&id| {
+            let inst = module.inst(id);
+            inst.effect() == Effect::Writes
+                && self.has_run(side, id, runs.outcomes.as_ref().on(side))
+        })
+    }
+
+    fn is_doubtful_effect(&self, one: &Disagreement, has_doubtful_effect: Pair<bool>) -> bool {
+        let on_side = |side: Side| match (one.moments.on(side), &one.change) {
+            (_, Change::SecondStops(_) | Change::Race(_)) => false,
+            (None, _) | (_, Change::Effect { .. }) => has_doubtful_effect.on(side),
+            (Some(moment), _) => self.doubts.as_ref().on(side).contains_key(&moment.site.id()),
+        };
+        on_side(Side::Before) || on_side(Side::After)
+    }
 }
 
-/// The machines give a hazard one meaning, and its lowered form may have another.
-fn lowered_hazard(modules: Pair<&Module>) -> Option<Excuse> {
-    let Pair { before, after } = modules.map(hazards);
-    before.into_iter().find(|hazard| !after.contains(hazard)).map(Excuse::Lowers)
+/// Whether a rerun, which gave `nudged` for `usual`, has moved as far as the second module did.
+fn moves_as_far(one: &Disagreement, usual: Cell, nudged: Cell) -> bool {
+    if nudged == usual {
+        return false;
+    }
+    let Some(Values { cells: Pair { before: Some(old), after: Some(new) }, bits }) = one.values()
+    else {
+        return true;
+    };
+    let (Some(_), Some(nudged)) = (usual, nudged) else { return true };
+    gap(old, new, bits) <= MARGIN * gap(old, nudged, bits)
 }
 
-fn hazards(module: &Module) -> Vec<Hazard> {
-    let mut hazards = Vec::new();
-    for func in &module.functions {
-        hazards.extend(useful_insts(func).filter_map(|inst| hazard(func, inst)));
+/// Memory has no types. Small integers look like denormals, which lie as far apart as they do.
+fn gap(a: u64, b: u64, bits: u8) -> f64 {
+    let gap = (float_value(a, bits) - float_value(b, bits)).abs();
+    if bits >= 16 && gap.is_finite() {
+        return gap;
     }
-    hazards
+    signed_value(a, bits).abs_diff(signed_value(b, bits)) as f64
 }
 
-fn hazard(func: &Function, inst: &Inst) -> Option<Hazard> {
-    use Family::{Idiv, Imod, Irem, Udiv, Umod};
-    let divisor_or_index = inst.operands.get(1)?;
-    if func.constant(divisor_or_index.reads(0)).is_some() {
-        return None;
-    }
-    if matches!(inst.family(), Some(Idiv | Udiv | Irem | Imod | Umod)) {
-        return Some(Hazard::Division);
-    }
-    let deref = inst.as_deref()?;
-    if deref.step == DerefStep::Array && deref.mode.is_temporary() {
-        return Some(Hazard::Indexing);
-    }
-    None
+/// Inexact arithmetic need not keep the sign of a zero, and none keeps that of a NaN.
+fn is_only_sign(values: Values) -> bool {
+    let Pair { before: Some(old), after: Some(new) } = values.cells else { return false };
+    let sign = 1 << (values.bits - 1);
+    let magnitude = old & !sign;
+    values.bits >= 16
+        && old ^ new == sign
+        && (magnitude == 0 || magnitude == float_bits(f64::NAN, values.bits))
+}
+
+/// Whether it looks like an error of rounding, and not like one that the program has blown up.
+pub(super) fn is_small(one: &Disagreement) -> bool {
+    let Some(Values { cells: Pair { before: Some(old), after: Some(new) }, bits }) = one.values()
+    else {
+        return false;
+    };
+    let [old, new] = [old, new].map(|cell| float_value(cell, bits));
+    // Small integers would be denormals.
+    let is_float = |value: f64| value == 0.0 || value.abs() > 1e-30;
+    // Near zero, cancellation makes a tiny error relatively large.
+    let scale = old.abs().max(new.abs()).max(0.1);
+    is_float(old) && is_float(new) && (old - new).abs() <= SMALL_ERROR * scale
 }

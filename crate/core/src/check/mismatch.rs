@@ -19,6 +19,8 @@ pub enum Change {
     /// At an error or an undefined value, where the first run finished.
     SecondStops(Stop),
     Memory(Location, Values),
+    /// Only the second module has it, and its result depends on who wins.
+    Race(Location),
     Operand {
         effect: usize,
         values: Values,

@@ -12,16 +12,27 @@ pub enum Relation {
 }
 
 /// One thing for each of the two runs. Between machines, `before` is the lane machine's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pair<T> {
     pub before: T,
     pub after: T,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Side {
     Before,
     After,
+}
+
+pub(super) const SIDES: Pair<Side> = Pair { before: Side::Before, after: Side::After };
+
+impl Side {
+    pub(super) fn other(self) -> Self {
+        match self {
+            Self::Before => Self::After,
+            Self::After => Self::Before,
+        }
+    }
 }
 
 impl<T> Pair<T> {
@@ -34,6 +45,14 @@ impl<T> Pair<T> {
             Side::Before => self.before,
             Side::After => self.after,
         }
+    }
+
+    pub fn as_ref(&self) -> Pair<&T> {
+        Pair { before: &self.before, after: &self.after }
+    }
+
+    pub(super) fn as_mut(&mut self) -> Pair<&mut T> {
+        Pair { before: &mut self.before, after: &mut self.after }
     }
 
     pub(super) fn both(self) -> [T; 2] {

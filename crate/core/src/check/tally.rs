@@ -1,80 +1,200 @@
-//! What the runs of one comparison have shown so far.
+//! What the trials of one comparison have shown so far, and the verdict that follows.
 
-use super::verdict::{Difference, Reason};
-use crate::ir::Module;
-use crate::machine::{Outcome, Stop};
+use std::collections::BTreeMap;
+
+use super::disagreements::Disagreement;
+use super::pair::{Pair, Relation, SIDES, Side};
+use super::trial::{Comparison, Runs};
+use super::verdict::{Agreement, Excuse, Reason, Verdict};
+use crate::ir::{Block, Effect, InstId, Table};
+use crate::machine::{Inputs, Outcome, Site, Stop, Truths};
 
 #[derive(Default)]
 pub(super) struct Tally {
     pub agreed: usize,
-    pub steps: u64,
-    /// The steps of the earliest run of the first module that finished.
-    pub steps_to_finish: Option<u64>,
-    pub differences: Vec<Difference>,
+    pub is_within_rounding: bool,
+    /// The most that one lane of the first module ran, where it finished.
+    pub longest_lane: Option<u64>,
     /// Why the first module did not finish on some input.
     pub first_end: Option<Stop>,
     /// Why the second did not, where the first had.
     pub second_end: Option<Stop>,
-    /// Whether any lane, on any input, did otherwise than `sample`.
-    pub varies: bool,
-    /// What one lane was seen to do.
-    sample: Option<Vec<u64>>,
+    /// Each boolean that has been computed on an input of the checker's own.
+    pub tests: BTreeMap<(Side, InstId), Test>,
+    pub own_inputs: Vec<Inputs>,
+
+    /// The first trial with a difference that is excused for good.
+    doubt: Option<Excused>,
+    /// The first with one that only says that this input shows nothing, and how many there were.
+    set_aside: Option<Excused>,
+    set_aside_count: usize,
+    has_lanes_alone: bool,
     observes: bool,
-    /// By function, then block.
-    reached: Vec<Vec<bool>>,
+    /// Whether any lane, on any input, did otherwise than `sample`, or there is just one input.
+    varies: bool,
+    sample: Option<Vec<u64>>,
+    change_has_run: bool,
+    change_is_seen: bool,
+    /// Of the second module, by function.
+    reached: Vec<Table<Block, bool>>,
+}
+
+pub(super) struct Test {
+    pub truths: Truths,
+    /// The first of the own inputs on which it was computed.
+    pub input: usize,
+}
+
+struct Excused {
+    excuse: Excuse,
+    runs: Runs,
+    one: Disagreement,
 }
 
 impl Tally {
-    pub fn new(module: &Module) -> Self {
-        let reached = module.functions.iter().map(|func| vec![false; func.blocks.len()]).collect();
-        Self { reached, ..Self::default() }
-    }
-
-    pub fn add_agreement(&mut self, outcome: &Outcome) {
+    pub fn add_agreement(&mut self, comparison: &Comparison, runs: &Runs, is_given: bool) {
+        let Pair { before, after } = runs.outcomes.as_ref();
         self.agreed += 1;
-        self.add_reached(outcome.reached.iter().flat_map(|blocks| blocks.values()));
-        for observed in observed_by_lane(outcome) {
-            // A lane whose every write a later lane overwrote looks idle, which is no variation.
-            if observed.is_empty() && outcome.lanes_interact {
-                continue;
-            }
+        self.has_lanes_alone |= runs.is_alone;
+        self.add_reached(after);
+        for observed in observed_by_lane(after, &runs.inputs) {
             self.observes |= !observed.is_empty();
             match &self.sample {
                 Some(sample) => self.varies |= *sample != observed,
                 None => self.sample = Some(observed),
             }
         }
-    }
+        self.varies |= is_given || !before.took_input;
 
-    pub fn merge(&mut self, other: &Self) {
-        self.agreed += other.agreed;
-        self.add_reached(other.reached.iter().flatten());
-    }
-
-    pub fn blocks_reached(&self) -> usize {
-        self.reached.iter().flatten().filter(|&&is_reached| is_reached).count()
-    }
-
-    /// For runs in which no difference showed: why that says nothing of the step.
-    pub fn why_it_shows_nothing(&self) -> Option<Reason> {
-        if self.agreed == 0 {
-            return self.first_end.clone().map(Reason::FirstNeverFinishes);
+        for side in SIDES.both() {
+            let outcome = runs.outcomes.as_ref().on(side);
+            let changes = comparison.changes.as_ref().on(side);
+            self.change_has_run |=
+                changes.roots.iter().any(|&id| comparison.has_run(side, id, outcome));
         }
-        if !self.observes {
-            return Some(Reason::NothingObservable);
-        }
-        None
+        let affected = &comparison.changes.before.affected;
+        self.change_is_seen |= defined_effects(before).any(|site| affected.contains(&site.id()));
     }
 
-    fn add_reached<'a>(&mut self, blocks: impl Iterator<Item = &'a bool>) {
-        for (is_reached, is_reached_there) in self.reached.iter_mut().flatten().zip(blocks) {
-            *is_reached |= is_reached_there;
+    pub fn add_excused(&mut self, excuse: Excuse, runs: Runs, one: Disagreement) {
+        let place = match excuse {
+            Excuse::Unstable | Excuse::LanesRace => {
+                self.set_aside_count += 1;
+                &mut self.set_aside
+            }
+            _ => &mut self.doubt,
+        };
+        place.get_or_insert(Excused { excuse, runs, one });
+    }
+
+    /// For steering, which starts from an input that has computed the test.
+    pub fn add_tests(&mut self, runs: &Runs) {
+        let input = self.own_inputs.len();
+        self.own_inputs.push(runs.inputs.clone());
+        for side in SIDES.both() {
+            for (function, truths) in runs.outcomes.as_ref().on(side).truths.iter().enumerate() {
+                for (value, &seen) in truths.iter().filter(|(_, seen)| **seen != Truths::default())
+                {
+                    let test = self.tests.entry((side, InstId { function, value }));
+                    let truths = &mut test.or_insert(Test { truths: seen, input }).truths;
+                    truths.was_true |= seen.was_true;
+                    truths.was_false |= seen.was_false;
+                }
+            }
+        }
+    }
+
+    /// Where no trial has shown a difference.
+    pub fn verdict(mut self, comparison: &Comparison) -> Verdict {
+        let is_mostly_set_aside = 2 * self.set_aside_count > self.agreed;
+        let excused = self.doubt.take().or(self.set_aside.take().filter(|_| is_mostly_set_aside));
+        if let Some(Excused { excuse, runs, one }) = excused {
+            let difference = Box::new(comparison.difference(&runs, &one));
+            return Verdict::Inconclusive(Reason::Excused(excuse, difference));
+        }
+        if let Some(reason) = self.why_it_shows_nothing(comparison) {
+            return Verdict::Inconclusive(reason);
+        }
+        let mut blocks = 0;
+        let mut unreached = Vec::new();
+        for (function, func) in comparison.modules().after.functions.iter().enumerate() {
+            blocks += func.layout.len();
+            let missed = func.layout.iter().filter(|&&block| !self.reached[function][block]);
+            unreached.extend(missed.map(|&block| (function, block)));
+        }
+        Verdict::Agrees(Agreement {
+            inputs: self.agreed,
+            blocks,
+            unreached,
+            is_within_rounding: self.is_within_rounding,
+            has_lanes_alone: self.has_lanes_alone,
+        })
+    }
+
+    fn why_it_shows_nothing(&self, comparison: &Comparison) -> Option<Reason> {
+        let changes = &comparison.changes;
+        let has_roots = !changes.before.roots.is_empty() || !changes.after.roots.is_empty();
+        Some(if let Some(stop) = &self.second_end {
+            Reason::SecondDoesNotFinish(stop.clone())
+        } else if self.agreed == 0 {
+            self.first_end.clone().map_or(Reason::NoInput, Reason::FirstNeverFinishes)
+        } else if !self.observes {
+            Reason::NothingObservable
+        } else if has_roots && !self.change_has_run {
+            Reason::ChangeNeverRuns
+        } else if !self.change_is_seen && change_shows_only_in_effects(comparison) {
+            Reason::ChangeIsNeverSeen
+        } else if !self.varies {
+            Reason::OutputsNeverVary
+        } else {
+            return None;
+        })
+    }
+
+    fn add_reached(&mut self, outcome: &Outcome) {
+        if self.reached.is_empty() {
+            self.reached = outcome.reached.clone();
+        }
+        for (all, these) in self.reached.iter_mut().zip(&outcome.reached) {
+            for (is_reached, is_reached_now) in all.values_mut().zip(these.values()) {
+                *is_reached |= is_reached_now;
+            }
         }
     }
 }
 
+/// Whether what has changed gives values to effects, and decides no branch.
+fn change_shows_only_in_effects(comparison: &Comparison) -> bool {
+    let module = comparison.modules().before;
+    let affected = &comparison.changes.before.affected;
+    let mut decides_branch = false;
+    for (function, func) in module.functions.iter().enumerate() {
+        let mut conditions = func.layout.iter().filter_map(|&block| func[block].seam.condition());
+        decides_branch |= conditions.any(|value| affected.contains(&InstId { function, value }));
+    }
+    let is_fed = |id: &InstId| {
+        let inst = module.inst(*id);
+        let mut operands =
+            inst.operands.iter().map(|operand| InstId { value: operand.value, ..*id });
+        let is_output = comparison.runners.before.is_observed(*id);
+        inst.effect() == Effect::Writes
+            && is_output
+            && operands.any(|operand| affected.contains(&operand))
+    };
+    comparison.relation == Relation::Foreign && !decides_branch && affected.iter().any(is_fed)
+}
+
+/// The instructions whose writes or side effects were seen with something defined.
+fn defined_effects(outcome: &Outcome) -> impl Iterator<Item = Site> {
+    let writes = outcome.written.values().filter(|write| write.defined != 0);
+    let entries = outcome.traces.iter().flatten().filter(|entry| {
+        entry.operands.is_empty() || entry.operands.iter().any(|operand| operand.cell.is_some())
+    });
+    writes.map(|write| write.writer).chain(entries.map(|entry| entry.site))
+}
+
 /// The defined numbers in each lane's side effects and writes.
-fn observed_by_lane(outcome: &Outcome) -> Vec<Vec<u64>> {
+fn observed_by_lane(outcome: &Outcome, inputs: &Inputs) -> Vec<Vec<u64>> {
     let mut by_lane = Vec::new();
     for trace in &outcome.traces {
         let mut observed = Vec::new();
@@ -87,5 +207,11 @@ fn observed_by_lane(outcome: &Outcome) -> Vec<Vec<u64>> {
     for write in outcome.written.values().filter(|write| write.defined != 0) {
         by_lane[write.writer.lane].push(write.bits);
     }
-    by_lane
+    let mut active: Vec<_> =
+        inputs.active_lanes().into_iter().map(|lane| by_lane[lane].clone()).collect();
+    // A lane whose every write a later lane overwrote looks idle, which is no variation.
+    if active.iter().any(|observed| !observed.is_empty()) {
+        active.retain(|observed| !observed.is_empty());
+    }
+    active
 }

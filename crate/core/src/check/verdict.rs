@@ -1,28 +1,49 @@
 //! What a comparison can conclude.
 
 use super::mismatch::Mismatch;
-use crate::ir::Value;
+use super::pair::{Pair, Side};
+use crate::ir::{Block, Value};
 use crate::machine::{Inputs, Interface, Refusal, Stop};
+use crate::opcode::Cell;
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
-    Agrees { inputs: usize, reached: usize, blocks: usize },
+    Agrees(Agreement),
     Differs(Box<Difference>),
     Inconclusive(Reason),
 }
 
 #[derive(Clone, Debug)]
+pub struct Agreement {
+    pub inputs: usize,
+    /// Those of the second module, and by function those of them that never ran.
+    pub blocks: usize,
+    pub unreached: Vec<(usize, Block)>,
+    /// Some results differed, by no more than rounding explains.
+    pub is_within_rounding: bool,
+    /// On some inputs the lanes raced, and one was run alone.
+    pub has_lanes_alone: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
     /// Gives the same result when it is run again.
     pub inputs: Inputs,
     pub what: Mismatch,
-    /// The instruction that shows the difference, then the nearest that feed it, in order.
-    pub feeders: Vec<Value>,
+    /// For each module: the instruction that shows the difference, if it has one, and then the
+    /// nearest that feed it.
+    pub chains: Pair<Vec<Link>>,
     /// Instructions that all lanes ran, in the longer of the two runs.
     pub steps: u64,
-    pub(super) lanes_interact: bool,
-    /// The largest relative error, if every difference is one between two floats.
-    pub(super) float_error: Option<f64>,
+}
+
+/// An instruction, and what it held in the difference's lane when the difference was made.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub function: usize,
+    pub value: Value,
+    /// Empty if it has no result, or had not run.
+    pub cells: Vec<Cell>,
 }
 
 /// Why a comparison is inconclusive.
@@ -36,34 +57,23 @@ pub enum Reason {
     SecondDoesNotFinish(Stop),
     NothingObservable,
     OutputsNeverVary,
+    ChangeNeverRuns,
+    /// All that the changed code fed was undefined.
+    ChangeIsNeverSeen,
     /// The runs differ, but the step may well be right.
-    NotComparable(Excuse),
-    /// The runs differ, and the step rewrites float arithmetic.
-    Rounding(Rounding),
+    Excused(Excuse, Box<Difference>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Excuse {
-    LanesInteract,
-    /// At least one, in no order.
-    AddsOpaque(Vec<Interface>),
-    RemovesOpaque(Vec<Interface>),
-    /// An intrinsic, by its name.
-    MovesUnknown(String),
-    Lowers(Hazard),
-}
-
-/// An operation that NIR leaves undefined for some operands.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Hazard {
-    Division,
-    Indexing,
-}
-
-/// Why rounding would account for the differences.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Rounding {
-    AllAreSmall { largest_error: f64 },
-    FewAreLarge { large: usize, tried: usize, example: Mismatch },
-    FeedsOpaque,
+    /// The first module's own results change as much when its floats are rounded otherwise.
+    Unstable,
+    /// The result depends on the order of the lanes, and one lane alone cannot show the change.
+    LanesRace,
+    /// Other lanes met, where a goto body does not say which should.
+    Convergence,
+    /// Only this module has the interface, or the two use it differently.
+    Opaque(Side, Interface),
+    /// Linking has moved or dropped inputs or outputs.
+    Relinked { are_outputs: bool },
 }

@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::function::Function;
-use super::ids::Component;
-use super::inst::Inst;
+use super::ids::{Component, Value};
+use super::inst::{Deref, DerefStep, Inst};
+use super::variable::Var;
 
 impl Function {
     /// Follows one component back through `mov` and `vecN`.
@@ -18,6 +19,27 @@ impl Function {
             component = source;
         }
         component
+    }
+
+    /// The deref that a chain of them starts with: that of a variable, or a cast of a number.
+    pub fn root_deref(&self, mut pointer: Value) -> Option<&Deref> {
+        // Bounded, since derefs in unreachable code may form a cycle.
+        const MOST_STEPS: usize = 256;
+        let mut root = None;
+        for _ in 0..MOST_STEPS {
+            let Some(deref) = self[pointer].as_deref() else { break };
+            root = Some(deref);
+            let Some(parent) = self[pointer].operands.first() else { break };
+            pointer = parent.value;
+        }
+        root
+    }
+
+    pub fn root_variable(&self, pointer: Value) -> Option<Var> {
+        match self.root_deref(pointer)?.step {
+            DerefStep::Var(var) => Some(var),
+            _ => None,
+        }
     }
 
     /// The bits of one component, if it is a constant or a copy of one.

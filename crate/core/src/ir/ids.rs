@@ -140,6 +140,14 @@ pub enum User {
     Condition(Block),
 }
 
+/// An instruction of a module.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InstId {
+    /// Its index in the module.
+    pub function: usize,
+    pub value: Value,
+}
+
 /// One component of a value: `%v.y`. A scalar has only the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Component {

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::intrinsic::Intrinsic;
+use super::slot::Slot;
+use super::swizzle::Swizzle;
 use crate::spelling::spelled_enum;
 
 /// Such as `(VARYING_SLOT_VAR0.xy, 0, 0)`. The text stays, so that a dump prints as it came.
@@ -28,6 +29,22 @@ spelled_enum! {
         SubgroupId = "SUBGROUP_ID",
         SubgroupInvocation = "SUBGROUP_INVOCATION",
         SubgroupSize = "SUBGROUP_SIZE",
+        GlobalInvocationIdZeroBase = "GLOBAL_INVOCATION_ID_ZERO_BASE",
+        GlobalSize = "GLOBAL_GROUP_SIZE",
+        WorkgroupIndex = "WORKGROUP_INDEX",
+        WorkgroupSize = "WORKGROUP_SIZE",
+        NumWorkgroups = "NUM_WORKGROUPS",
+        NumSubgroups = "NUM_SUBGROUPS",
+        SubgroupEqMask = "SUBGROUP_EQ_MASK",
+        SubgroupGeMask = "SUBGROUP_GE_MASK",
+        SubgroupGtMask = "SUBGROUP_GT_MASK",
+        SubgroupLeMask = "SUBGROUP_LE_MASK",
+        SubgroupLtMask = "SUBGROUP_LT_MASK",
+        InvocationId = "INVOCATION_ID",
+        FragCoord = "FRAG_COORD",
+        PixelCoord = "PIXEL_COORD",
+        FrontFace = "FRONT_FACE",
+        HelperInvocation = "HELPER_INVOCATION",
     }
 }
 
@@ -56,33 +73,53 @@ impl VariableLocation {
         self.system_value
     }
 
+    /// The name of the intrinsic that loads the same as a system value's variable.
+    pub fn loading_intrinsic(&self) -> Option<String> {
+        let name = self.item(0)?.strip_prefix("SYSTEM_VALUE_")?;
+        Some(format!("load_{}", name.to_lowercase()))
+    }
+
+    /// Of an input or an output, with its first component.
+    pub fn slot(&self) -> Option<(Slot, u8)> {
+        let place = self.item(0)?;
+        let (name, components) = place.split_once('.').unwrap_or((place, "x"));
+        let first = Swizzle::parse(components)?.get(0);
+        Some((Slot::named(name)?, first))
+    }
+
+    /// Of a buffer, a texture or an image.
+    pub fn binding(&self) -> Option<u64> {
+        self.item(2)?.parse().ok()
+    }
+
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Mesa prints the location, the driver's location and the binding.
+    fn item(&self, index: usize) -> Option<&str> {
+        let (inside, _) = self.text.strip_prefix('(')?.split_once(')')?;
+        inside.split(',').nth(index).map(str::trim)
     }
 }
 
 fn parse_system_value(location: &str) -> Option<SystemValue> {
     let name = location.strip_prefix(BEFORE_SYSTEM_VALUE)?.split([',', ')']).next()?;
-    // Older releases of Mesa write two words.
-    SystemValue::named(&name.to_uppercase().replace("WORK_GROUP", "WORKGROUP"))
+    SystemValue::in_any_release(name)
 }
 
 impl SystemValue {
-    pub fn loaded_by(load: Intrinsic) -> Option<Self> {
-        Some(match load {
-            Intrinsic::LoadLocalInvocationIndex => Self::LocalInvocationIndex,
-            Intrinsic::LoadLocalInvocationId => Self::LocalInvocationId,
-            Intrinsic::LoadGlobalInvocationIndex => Self::GlobalInvocationIndex,
-            Intrinsic::LoadGlobalInvocationId => Self::GlobalInvocationId,
-            Intrinsic::LoadBaseGlobalInvocationId => Self::BaseGlobalInvocationId,
-            Intrinsic::LoadWorkgroupId => Self::WorkgroupId,
-            Intrinsic::LoadWorkgroupIdZeroBase => Self::WorkgroupIdZeroBase,
-            Intrinsic::LoadBaseWorkgroupId => Self::BaseWorkgroupId,
-            Intrinsic::LoadSubgroupId => Self::SubgroupId,
-            Intrinsic::LoadSubgroupInvocation => Self::SubgroupInvocation,
-            Intrinsic::LoadSubgroupSize => Self::SubgroupSize,
-            _ => return None,
-        })
+    /// By the name of the intrinsic.
+    pub fn loaded_by(load: &str) -> Option<Self> {
+        Self::in_any_release(load.strip_prefix("load_")?)
+    }
+
+    fn in_any_release(name: &str) -> Option<Self> {
+        match name.to_uppercase().replace("WORK_GROUP", "WORKGROUP").as_str() {
+            "LOCAL_GROUP_SIZE" => Some(Self::WorkgroupSize),
+            "GLOBAL_SIZE" => Some(Self::GlobalSize),
+            name => Self::named(name),
+        }
     }
 }
 
@@ -101,8 +138,8 @@ mod tests {
         for &value in SystemValue::ALL {
             let text = VariableLocation::of_system_value(value).to_string();
             assert_eq!(VariableLocation::parse(&text).system_value(), Some(value));
-            let load = Intrinsic::named(&format!("load_{value}").to_lowercase()).unwrap();
-            assert_eq!(SystemValue::loaded_by(load), Some(value));
+            let load = VariableLocation::parse(&text).loading_intrinsic().unwrap();
+            assert_eq!(SystemValue::loaded_by(&load), Some(value));
         }
         let older = VariableLocation::parse("(SYSTEM_VALUE_WORK_GROUP_ID, 0, 0)");
         assert_eq!(older.system_value(), Some(SystemValue::WorkgroupId));

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::function::Function;
+use super::ids::InstId;
+use super::inst::Inst;
 use super::signature::Signature;
 use super::variable::{Var, Variable};
 
@@ -42,6 +44,10 @@ impl Module {
             }
         }
         None
+    }
+
+    pub fn inst(&self, id: InstId) -> &Inst {
+        &self.functions[id.function][id.value]
     }
 
     pub fn variable<'a>(&'a self, func: &'a Function, var: Var) -> &'a Variable {

@@ -1,5 +1,4 @@
-//! Texture instructions. To the passes and the machines one is an opaque function of its operands.
-//! All that is asked of it is which of those, and whether its result, are floats.
+//! Texture instructions. To the passes one is an opaque function of its operands.
 
 use std::fmt;
 
@@ -45,6 +44,10 @@ spelled_enum! {
 pub enum TexRole {
     Texture,
     Sampler,
+    TextureHandle,
+    SamplerHandle,
+    TextureOffset,
+    SamplerOffset,
     Coordinate,
     /// Its last component divides the others.
     ProjectiveCoordinate,
@@ -62,9 +65,13 @@ pub enum TexRole {
     Other(Box<str>),
 }
 
-const ROLE_NAMES: [(TexRole, &str); 14] = [
+static ROLE_NAMES: [(TexRole, &str); 18] = [
     (TexRole::Texture, "texture_deref"),
     (TexRole::Sampler, "sampler_deref"),
+    (TexRole::TextureHandle, "texture_handle"),
+    (TexRole::SamplerHandle, "sampler_handle"),
+    (TexRole::TextureOffset, "texture_offset"),
+    (TexRole::SamplerOffset, "sampler_offset"),
     (TexRole::Coordinate, "coord"),
     (TexRole::ProjectiveCoordinate, "projective_coord"),
     (TexRole::Comparator, "comparator"),
@@ -105,21 +112,28 @@ impl Tex {
         &self.name
     }
 
+    pub fn op(&self) -> Option<TexOp> {
+        self.op
+    }
+
     pub fn gives_floats(&self) -> bool {
         self.gives_floats
     }
 
     pub fn reads_floats(&self, operand: usize) -> bool {
-        use TexRole::{Bias, Comparator, Coordinate, Lod, ProjectiveCoordinate};
+        use TexRole::{Bias, Comparator, Coordinate, Ddx, Ddy, Lod, MinLod, ProjectiveCoordinate};
         if self.op.is_some_and(TexOp::counts_in_texels) {
             return false;
         }
-        matches!(self.roles[operand], Coordinate | ProjectiveCoordinate | Lod | Bias | Comparator)
+        matches!(
+            self.roles[operand],
+            Coordinate | ProjectiveCoordinate | Lod | MinLod | Bias | Comparator | Ddx | Ddy
+        )
     }
 }
 
 impl TexOp {
-    fn counts_in_texels(self) -> bool {
+    pub fn counts_in_texels(self) -> bool {
         matches!(
             self,
             Self::Fetch
@@ -139,14 +153,26 @@ impl TexRole {
             None => Self::Other(text.into()),
         }
     }
+
+    pub fn name(&self) -> &str {
+        if let Self::Other(name) = self {
+            return name;
+        }
+        ROLE_NAMES.iter().find(|(role, _)| role == self).map_or("", |(_, name)| name)
+    }
+
+    /// Whether it says which texture or sampler, and not where in it.
+    pub fn picks_resource(&self) -> bool {
+        use TexRole::*;
+        matches!(
+            self,
+            Texture | Sampler | TextureHandle | SamplerHandle | TextureOffset | SamplerOffset
+        )
+    }
 }
 
 impl fmt::Display for TexRole {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if let Self::Other(name) = self {
-            return f.write_str(name);
-        }
-        let (_, name) = ROLE_NAMES.iter().find(|(role, _)| role == self).ok_or(fmt::Error)?;
-        f.write_str(name)
+        f.write_str(self.name())
     }
 }

@@ -123,6 +123,23 @@ impl Type {
         }
     }
 
+    /// How many parts indexing can reach, if that is known.
+    pub fn length(&self) -> Option<u64> {
+        match self {
+            Self::Vector(_, size) => Some(size.width.into()),
+            Self::Matrix(matrix) => {
+                let (_, shape) = matrix.name.split_once("mat")?;
+                shape.get(..1)?.parse().ok()
+            }
+            Self::Array(array) => match array.lengths[0] {
+                // Older releases of Mesa print an unsized array so.
+                Length::Known(0) | Length::Unknown(_) => None,
+                Length::Known(length) => Some(length),
+            },
+            Self::Named(_) | Self::Unknown => None,
+        }
+    }
+
     /// What indexing gives: an array's element, a matrix's column or a vector's component.
     pub fn element(&self) -> Option<Self> {
         match self {

@@ -1,11 +1,65 @@
-//! The entry function's arguments, from their text.
+//! The entry function's arguments.
 
+use super::lane::Lane;
+use super::oracle::{Usage, mix};
 use super::run_error::ArgumentKind;
+use super::world::World;
+use super::{Oracle, Origin, RunError, Runner, Stop};
 use crate::ir::{Format, Size};
-use crate::scalar::float_bits;
+use crate::scalar::{float_bits, float_value, signed_value};
+
+/// Fills the parameters of a lane that is about to start. Those that are not given are seeded.
+pub(super) fn pass_arguments(lane: &mut Lane, world: &mut World) -> Result<(), Stop> {
+    let code = &world.runner.code.functions[lane.stack.function];
+    for parameter in &code.parameters {
+        let index = parameter.index;
+        let site = lane.site(parameter.value);
+        let size = code.values[parameter.value].size;
+        let bits = match world.inputs.arguments.get(index) {
+            Some(text) => parse_argument(text, parameter.format, size)
+                .map_err(|expected| Stop::Error(site, RunError::BadArgument { index, expected }))?,
+            None => {
+                let is_float = parameter.format == Format::Float;
+                let usage = if is_float { Usage::Float } else { Usage::Integer };
+                world.oracle.asker = site;
+                world.oracle.value(argument_key(index, lane.number), size.bits, usage)
+            }
+        };
+        for at in 0..size.width {
+            lane.write(code, parameter.value, at, Some(bits));
+        }
+        world.outcome.took_input = true;
+    }
+    Ok(())
+}
+
+impl Runner<'_> {
+    /// The arguments that a run of one lane was seeded with, as a person would give them.
+    pub(crate) fn seeded_arguments(&self, oracle: &Oracle) -> Option<Vec<String>> {
+        let code = &self.code.functions[self.module.entry()];
+        let mut texts = Vec::new();
+        for parameter in &code.parameters {
+            let bits = oracle.known(Origin::Key(argument_key(parameter.index, 0)))?;
+            let size = code.values[parameter.value].size.bits;
+            // One that the function never reads may be anything.
+            texts.resize(parameter.index + 1, "0".into());
+            texts[parameter.index] = match parameter.format {
+                Format::Float => format!("{:?}", float_value(bits, size)),
+                Format::Character => char::from_u32(bits as u32)?.into(),
+                Format::Integer if size == 1 => (bits != 0).to_string(),
+                Format::Integer => signed_value(bits, size).to_string(),
+            };
+        }
+        Some(texts)
+    }
+}
+
+fn argument_key(index: usize, lane: usize) -> u64 {
+    mix(index as u64, lane as u64)
+}
 
 /// The error says what the text should have been.
-pub(super) fn parse_argument(text: &str, format: Format, size: Size) -> Result<u64, ArgumentKind> {
+fn parse_argument(text: &str, format: Format, size: Size) -> Result<u64, ArgumentKind> {
     match format {
         Format::Float => match text.parse::<f64>() {
             Ok(number) if !number.is_nan() => Ok(float_bits(number, size.bits)),

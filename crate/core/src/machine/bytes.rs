@@ -1,121 +1,113 @@
-//! The instructions that address memory by a number: buffers by the byte, and outputs by the slot.
+//! The instructions that address memory by the byte.
 //!
 //! A load from an undefined address gives an undefined value. A store to one stops the run.
 
-use super::action::{ByteAccess, Memory, OutputAccess};
-use super::buffers::ByteAddress;
-use super::plan::{ValuePlan, has_component, written_components};
-use super::registers::Cells;
-use super::wave::{Wave, defined};
-use super::{Location, Observation, Site, Space, Stop};
-use crate::ir::{Inst, Operand};
-use crate::opcode::{Cell, Opcode};
+use super::action::{ByteAccess, Region};
+use super::execute::{Cells, Execution, defined};
+use super::memory::ByteAddress;
+use super::oracle::mix;
+use super::step::written_components;
+use super::{Space, Stop};
+use crate::ir::{Operand, Size};
+use crate::opcode::Cell;
 
-impl Wave<'_> {
-    pub(super) fn load_bytes(
-        &mut self,
-        inst: &Inst,
-        access: ByteAccess,
-        planned: &ValuePlan,
-        lane: usize,
-    ) -> Cells {
+impl Execution<'_, '_> {
+    pub(super) fn load_bytes(&mut self, access: ByteAccess) -> Cells {
+        match self.byte_address(access, &self.inst.operands, self.held.size.bits) {
+            Some(first) => self.load_components(first, access.stride.unwrap_or(first.length())),
+            None => Cells::new(),
+        }
+    }
+
+    pub(super) fn store_bytes(&mut self, access: ByteAccess, mask: u16) -> Result<(), Stop> {
+        let stored = &self.inst.operands[0];
+        let address =
+            self.byte_address(access, &self.inst.operands[1..], self.size_of(stored).bits);
+        let first = defined(address, self.site)?;
+        self.store_components(stored, mask, first, access.stride.unwrap_or(first.length()));
+        Ok(())
+    }
+
+    pub(super) fn buffer_size(&mut self) -> Cell {
+        let buffer = self.read_as_number(&self.inst.operands[0])?;
+        self.world.outcome.took_input = true;
+        Some(self.world.memory.size(buffer, self.world.oracle))
+    }
+
+    /// Those of the instruction's result, which lie `stride` bytes apart.
+    pub(super) fn load_components(&mut self, first: ByteAddress, stride: u64) -> Cells {
         let mut cells = Cells::new();
-        let Some(first) = self.address(access, &inst.operands, planned.size.bits, lane) else {
-            return cells;
-        };
-        for at in 0..planned.size.width {
-            let address =
-                ByteAddress { is_float: has_component(planned.floats, at), ..first.advanced(at) };
-            cells.push(self.world.buffers.load(address, self.first_lane + lane, self.world.oracle));
+        for at in 0..self.held.size.width {
+            let address = first.further(stride.wrapping_mul(at.into()));
+            cells.push(self.load_at(ByteAddress { usage: self.held.usage(at), ..address }));
         }
         cells
     }
 
-    pub(super) fn store_bytes(
+    pub(super) fn store_components(
         &mut self,
-        inst: &Inst,
-        access: ByteAccess,
+        stored: &Operand,
         mask: u16,
-        site: Site,
-    ) -> Result<(), Stop> {
-        let lane = self.lane_of(site);
-        let stored = &inst.operands[0];
-        let size = self.size_of(stored);
-        let first = defined(self.address(access, &inst.operands[1..], size.bits, lane), site)?;
-        let order = self.world.outcome.steps;
-        for at in written_components(size, mask) {
-            let cell = self.read(stored, at, lane);
-            self.world.buffers.store(first.advanced(at), cell, site, order, self.world.oracle);
+        first: ByteAddress,
+        stride: u64,
+    ) {
+        for at in written_components(self.size_of(stored), mask) {
+            let cell = self.read(stored, at);
+            self.store_at(first.further(stride.wrapping_mul(at.into())), cell);
         }
-        Ok(())
     }
 
-    /// Returns what the memory held. Lanes take their turns in order.
-    pub(super) fn atomic(
-        &mut self,
-        inst: &Inst,
-        access: ByteAccess,
-        opcode: Option<Opcode>,
-        site: Site,
-    ) -> Result<Cell, Stop> {
-        let lane = self.lane_of(site);
-        let size = inst.size;
-        let address = defined(self.address(access, &inst.operands[..2], size.bits, lane), site)?;
-        let old = self.world.buffers.load(address, site.lane, self.world.oracle);
-        let given = self.read(&inst.operands[2], 0, lane);
-        let new = if let Some(opcode) = opcode {
-            opcode.evaluate(size, [size.bits; 4], 0, &|operand, _| [old, given][operand])
-        } else if let Some(swapped_in) = inst.operands.get(3) {
-            let is_expected = defined(old, site)? == defined(given, site)?;
-            if is_expected { self.read(swapped_in, 0, lane) } else { old }
-        } else {
-            given
-        };
-        self.world.buffers.store(address, new, site, self.world.outcome.steps, self.world.oracle);
-        Ok(old)
+    pub(super) fn load_at(&mut self, address: ByteAddress) -> Cell {
+        self.world.outcome.took_input = true;
+        let visit = self.visit();
+        self.world.memory.load(address, visit, self.world.oracle)
     }
 
-    pub(super) fn buffer_size(&mut self, buffer: &Operand, lane: usize) -> Cell {
-        let buffer = self.read_as_number(buffer, lane)?;
-        Some(self.world.buffers.size(buffer, self.world.oracle))
-    }
-
-    pub(super) fn store_output(
-        &mut self,
-        inst: &Inst,
-        access: OutputAccess,
-        site: Site,
-    ) -> Result<(), Stop> {
-        let slot = access.base.wrapping_add(self.read_defined(&inst.operands[1], site)?);
-        let stored = &inst.operands[0];
-        let size = self.size_of(stored);
-        let order = self.world.outcome.steps;
-        for at in written_components(size, access.mask) {
-            let cell = self.read(stored, at, self.lane_of(site));
-            let component = access.first_component + at;
-            let location = Location::Output { lane: site.lane, slot, component };
-            let observation = Observation::new(cell, size.bits, None, site, order);
-            self.world.outcome.written.insert(location, observation);
+    pub(super) fn store_at(&mut self, address: ByteAddress, cell: Cell) {
+        let is_private = matches!(address.space, Space::Scratch(_));
+        if is_private || !self.lane.is_helper {
+            let visit = self.visit();
+            self.world.memory.store(address, cell, visit, self.world.oracle);
         }
-        Ok(())
     }
 
-    /// `operands` are the buffer, if the memory has several, and then the offset.
-    fn address(
+    /// `operands` are those that say which memory, and then the offsets, which add up.
+    pub(super) fn byte_address(
         &self,
         access: ByteAccess,
         operands: &[Operand],
         bits: u8,
-        lane: usize,
     ) -> Option<ByteAddress> {
-        let space = match access.memory {
-            Memory::Storage => Space::Storage(self.read_as_number(&operands[0], lane)?),
-            Memory::Uniform => Space::Uniform(self.read_as_number(&operands[0], lane)?),
-            Memory::Scratch => Space::Scratch(self.first_lane + lane),
-            Memory::Flat(space) => space,
-        };
-        let offset = self.read(operands.last()?, 0, lane)?;
-        let byte = (offset << access.shift).wrapping_add(access.base);
-        Some(ByteAddress { space, byte, bits, is_float: false })
+        let (selectors, offsets) = operands.split_at(operands.len() - usize::from(access.offsets));
+        let mut offset = 0u64;
+        for operand in offsets {
+            offset = offset.wrapping_add(self.read(operand, 0)?);
+        }
+        let address_size = Size { bits: self.size_of(&offsets[0]).bits.max(32), width: 1 };
+        let byte = (offset << access.shift).wrapping_add(access.base) & address_size.mask();
+        Some(ByteAddress::new(self.space(access.region, selectors)?, byte, bits))
+    }
+
+    fn space(&self, region: Region, selectors: &[Operand]) -> Option<Space> {
+        Some(match region {
+            Region::Storage => Space::Storage(self.read_as_number(&selectors[0])?),
+            Region::Uniform => {
+                let index = self.read_as_number(&selectors[0])?;
+                Space::Uniform(self.world.runner.checking.resources.uniform_buffer(index))
+            }
+            Region::Global => Space::Global,
+            Region::PushConstants => Space::PushConstants,
+            Region::Shared => Space::Shared(self.world.grid.workgroup_of(self.site.lane)),
+            Region::Scratch => Space::Scratch(self.site.lane),
+            Region::Other { mut key, is_private, is_observed } => {
+                for selector in selectors {
+                    key = mix(key, self.read_as_number(selector)?);
+                }
+                if is_private {
+                    key = mix(key, self.site.lane as u64);
+                }
+                Space::Other { key, is_observed }
+            }
+        })
     }
 }

@@ -3,148 +3,229 @@
 //! A load from an undefined address gives an undefined value. A store to one stops the run.
 
 use super::action::DerefAction;
-use super::class::Class;
-use super::oracle::mix;
-use super::plan::{has_component, written_components};
-use super::registers::Cells;
+use super::class::{Backing, Class};
+use super::execute::{Cells, Execution, defined};
+use super::memory::ByteAddress;
+use super::oracle::{Usage, mix};
 use super::source::Part;
-use super::variables::{Loaded, Node, Pointer, Written};
-use super::wave::{Wave, defined};
-use super::{Site, Stop};
-use crate::ir::{DerefStep, Id, Inst, Local, Operand, Scalar, Size, Var};
+use super::step::written_components;
+use super::variables::{Node, Pointer};
+use super::varyings::{VaryingPlace, component_stride};
+use super::{RunError, Stop, Strictness};
+use crate::ir::{DerefStep, Id, Local, Operand, Scalar, Type, Var};
 use crate::opcode::Cell;
 
-impl Wave<'_> {
-    pub(super) fn deref(
-        &mut self,
-        inst: &Inst,
-        action: DerefAction,
-        lane: usize,
-    ) -> Option<Pointer> {
-        match action {
-            DerefAction::Variable(Var::Global(index), class) => {
-                Some(self.global(index, class, lane).into())
-            }
-            DerefAction::Variable(Var::Local(local), _) => Some(self.local(local, lane).into()),
-            DerefAction::Cast(class) => self.pointer(&inst.operands[0], class, lane),
-            DerefAction::Element | DerefAction::Component => self.step_down(inst, action, lane),
-        }
+/// An array is copied element by element up to this length.
+const COPIED_ELEMENTS: u64 = 256;
+
+impl Execution<'_, '_> {
+    /// A pointer may be a vector, but the first component holds all of it.
+    pub(super) fn deref(&mut self, action: DerefAction) -> Cells {
+        let pointer = match action {
+            DerefAction::Variable(Var::Global(index)) => Some(self.global(index).into()),
+            DerefAction::Variable(Var::Local(local)) => Some(self.local(local).into()),
+            DerefAction::Cast(class) => self.pointer(&self.inst.operands[0], class),
+            DerefAction::Element => self.step_down(),
+            DerefAction::Component => self.step_to_component(),
+        };
+        let mut cells = Cells::from_elem(Some(0), self.held.size.width.into());
+        cells[0] = pointer.map(Pointer::to_bits);
+        cells
     }
 
-    /// `floats` is the mask of the components that are used as floats.
-    pub(super) fn load(
-        &mut self,
-        address: &Operand,
-        size: Size,
-        floats: u16,
-        lane: usize,
-    ) -> Option<Cells> {
-        let first = self.pointer(address, Class::Storage, lane)?;
-        let run_lane = self.first_lane + lane;
+    pub(super) fn load(&mut self) -> Result<Cells, Stop> {
         let mut cells = Cells::new();
-        for at in 0..size.width {
-            let pointer = first.advanced(at);
-            let is_float = has_component(floats, at);
-            let world = &mut self.world;
-            let loaded = world.variables.load(pointer, size.bits, is_float, run_lane, world.oracle);
-            cells.push(match loaded {
-                Loaded::Cell(cell) => cell,
-                Loaded::System(system) => self.system_value(system, pointer.component, run_lane),
-            });
+        let Some(first) = self.pointer(&self.inst.operands[0], Class::Storage) else {
+            return Ok(cells);
+        };
+        // Bril lets a phi name a variable that its path has not assigned.
+        let is_strict = self.world.runner.options.strictness == Strictness::Everything;
+        if is_strict && !self.held.feeds_phi && !self.world.variables.is_assigned(first) {
+            let variable = self.world.variables.path(first.node);
+            return Err(Stop::Error(self.site, RunError::ReadBeforeAssigned { variable }));
         }
-        Some(cells)
+        for at in 0..self.held.size.width {
+            cells.push(self.load_cell(
+                first.advanced(at),
+                self.held.size.bits,
+                self.held.usage(at),
+            ));
+        }
+        Ok(cells)
     }
 
-    pub(super) fn store(&mut self, inst: &Inst, mask: u16, site: Site) -> Result<(), Stop> {
-        let lane = self.lane_of(site);
-        let first = defined(self.pointer(&inst.operands[0], Class::Storage, lane), site)?;
-        let stored = &inst.operands[1];
+    pub(super) fn store(&mut self, mask: u16) -> Result<(), Stop> {
+        let first = self.target()?;
+        let stored = &self.inst.operands[1];
         let size = self.size_of(stored);
         for at in written_components(size, mask) {
-            let cell = self.read(stored, at, lane);
-            self.store_cell(first.advanced(at), cell, size.bits, site);
+            self.store_cell(first.advanced(at), self.read(stored, at), size.bits);
         }
         Ok(())
     }
 
-    pub(super) fn copy(&mut self, inst: &Inst, site: Site) -> Result<(), Stop> {
-        let lane = self.lane_of(site);
-        let to = defined(self.pointer(&inst.operands[0], Class::Storage, lane), site)?;
-        let target = self.frame.func[inst.operands[0].value].as_deref();
-        let Some((scalar, size)) = target.and_then(|deref| deref.ty.as_vector()) else {
-            let from = defined(self.pointer(&inst.operands[1], Class::Storage, lane), site)?;
-            self.world.variables.copy(to.node, from.node, site, self.world.outcome.steps);
-            return Ok(());
+    pub(super) fn copy(&mut self) -> Result<(), Stop> {
+        let to = self.target()?;
+        let from = self.pointer(&self.inst.operands[1], Class::Storage);
+        // A wildcard has the type of one element, and points at them all.
+        let of_node = self.world.variables.ty(to.node);
+        let ty = match self.func[self.inst.operands[0].value].as_deref() {
+            Some(deref) if deref.step != DerefStep::Wildcard => deref.ty.clone(),
+            _ => of_node.clone(),
         };
-        let floats = if scalar == Scalar::Float { u16::MAX } else { 0 };
-        let cells = defined(self.load(&inst.operands[1], size, floats, lane), site)?;
-        for (cell, at) in cells.into_iter().zip(0..) {
-            self.store_cell(to.advanced(at), cell, size.bits, site);
+        match from {
+            Some(from) => self.copy_parts(to, from, &ty),
+            None => self.world.variables.forget_contents(to.node),
         }
         Ok(())
-    }
-
-    /// A scalar as it is, and a vector such as a descriptor as one number.
-    pub(super) fn read_as_number(&self, operand: &Operand, lane: usize) -> Cell {
-        let mut number = self.read(operand, 0, lane)?;
-        for at in 1..self.size_of(operand).width {
-            number = mix(number, self.read(operand, at, lane)?);
-        }
-        Some(number)
-    }
-
-    fn store_cell(&mut self, pointer: Pointer, cell: Cell, bits: u8, site: Site) {
-        let order = self.world.outcome.steps;
-        self.world.variables.store(pointer, Written { cell, bits, site, order });
     }
 
     /// What is no pointer yet becomes one to memory of this class.
-    fn pointer(&mut self, operand: &Operand, class: Class, lane: usize) -> Option<Pointer> {
-        let bits = self.read(operand, 0, lane)?;
+    pub(super) fn pointer(&mut self, operand: &Operand, class: Class) -> Option<Pointer> {
+        let bits = self.read(operand, 0)?;
         if let Some(pointer) = self.world.variables.pointer(bits) {
             return Some(pointer);
         }
-        let address = self.read_as_number(operand, lane)?;
+        let address = self.read_as_number(operand)?;
         Some(self.world.variables.behind(address, class).into())
     }
 
-    fn global(&mut self, index: u32, class: Class, lane: usize) -> Node {
-        let variable = self.runner.module.variable(self.frame.func, Var::Global(index));
-        let run_lane = self.first_lane + lane;
-        let owner = if class.is_per_lane() { run_lane as u64 } else { u64::MAX };
-        self.world.variables.global(mix(index.into(), owner), variable, class, run_lane)
+    fn target(&mut self) -> Result<Pointer, Stop> {
+        defined(self.pointer(&self.inst.operands[0], Class::Storage), self.site)
     }
 
-    fn local(&mut self, local: Local, lane: usize) -> Node {
-        let index = local.index() * self.width + lane;
-        if let Some(root) = self.frame.roots[index] {
+    /// Inputs and outputs are not in the tree, so it takes loads and stores to copy them.
+    fn copy_parts(&mut self, to: Pointer, from: Pointer, ty: &Type) {
+        if let Some((scalar, size)) = ty.as_vector() {
+            let usage = if scalar == Scalar::Float { Usage::Float } else { Usage::Integer };
+            for at in 0..size.width {
+                let cell = self.load_cell(from.advanced(at), size.bits, usage);
+                self.store_cell(to.advanced(at), cell, size.bits);
+            }
+            return;
+        }
+        let variables = &mut self.world.variables;
+        let is_varying =
+            |pointer: Pointer| matches!(variables.backing(pointer.node), Backing::Varying(_));
+        let (true, Some(element)) = (is_varying(to) || is_varying(from), ty.element()) else {
+            self.world.outcome.took_input = true;
+            return variables.copy(to.node, from.node, self.site, self.world.clock);
+        };
+        for index in 0..ty.length().unwrap_or(0).min(COPIED_ELEMENTS) {
+            let to = self.world.variables.child(to.node, Part::Element(index), &element);
+            let from = self.world.variables.child(from.node, Part::Element(index), &element);
+            if self.world.cell_count() <= self.world.runner.options.cell_limit {
+                self.copy_parts(to.into(), from.into(), &element);
+            }
+        }
+    }
+
+    fn load_cell(&mut self, pointer: Pointer, bits: u8, usage: Usage) -> Cell {
+        match self.world.variables.backing(pointer.node) {
+            Backing::BuiltIn(built_in) => {
+                Some(self.built_in(built_in, pointer.component, bits, usage))
+            }
+            Backing::Varying(place) => {
+                let address = self.address_in(place, pointer, bits);
+                self.load_at(ByteAddress { usage, ..address })
+            }
+            Backing::Own | Backing::Resource(_) => {
+                let visit = self.visit();
+                let world = &mut *self.world;
+                world.outcome.took_input |= world.variables.class(pointer.node) != Class::Private;
+                world.variables.load(pointer, bits, usage, visit, world.oracle)
+            }
+        }
+    }
+
+    fn store_cell(&mut self, pointer: Pointer, cell: Cell, bits: u8) {
+        let visit = self.visit();
+        let variables = &mut self.world.variables;
+        if let Backing::Varying(place) = variables.backing(pointer.node) {
+            self.store_at(self.address_in(place, pointer, bits), cell);
+        } else if !self.lane.is_helper || variables.class(pointer.node).is_per_lane() {
+            variables.store(pointer, cell, bits, visit);
+        }
+    }
+
+    fn address_in(&self, place: VaryingPlace, pointer: Pointer, bits: u8) -> ByteAddress {
+        let first = self.varying_address(place.direction, place.word, bits);
+        first.further(component_stride(bits) * u64::from(pointer.component))
+    }
+
+    fn global(&mut self, index: u32) -> Node {
+        let runner = self.world.runner;
+        let variable = &runner.module.globals[index as usize];
+        let class = Class::of_mode(&variable.mode);
+        let owner = match class {
+            _ if class.is_per_lane() => self.site.lane,
+            Class::Shared => self.world.grid.workgroup_of(self.site.lane),
+            _ => 0,
+        };
+        let instance = mix(index.into(), owner as u64);
+        let variables = &mut self.world.variables;
+        if let Some(root) = variables.root(instance) {
             return root;
         }
-        // Calls at the same depth never overlap, so they take turns with one tree.
-        let mut instance = u64::MAX;
-        for part in [self.callers.len(), self.frame.function, local.index(), lane] {
-            instance = mix(instance, part as u64);
+        let backing = runner.code.backings[index as usize];
+        let root = variables.add_global(instance, variable, backing, self.site.lane);
+        if class == Class::Shared && runner.checking.is_reference && variable.initializer.is_none()
+        {
+            variables.forget_contents(root);
         }
-        let variable = &self.frame.func.locals[local];
-        let root = self.world.variables.fresh_local(instance, variable, self.first_lane + lane);
-        self.frame.roots[index] = Some(root);
         root
     }
 
-    /// From the first operand to one of its fields, elements or components.
-    fn step_down(&mut self, inst: &Inst, action: DerefAction, lane: usize) -> Option<Pointer> {
-        let parent = self.pointer(&inst.operands[0], Class::Storage, lane)?;
-        let index = inst.operands.get(1).and_then(|index| self.read(index, 0, lane));
-        if matches!(action, DerefAction::Component) && index? < Pointer::COMPONENTS {
-            return Some(Pointer { component: index? as u8, ..parent });
+    /// A register holds its root once this call has used it.
+    fn local(&mut self, local: Local) -> Node {
+        let register = self.code.locals[local] as usize;
+        if let Some(root) = self.lane.stack.frame()[register] {
+            return Node(root as u32);
         }
-        let variables = &mut self.world.variables;
-        let node = match &inst.as_deref()?.step {
-            DerefStep::Field(name) => variables.child(parent.node, Part::Field(name.clone())),
-            DerefStep::Wildcard => parent.node,
-            DerefStep::PointerAsArray => variables.sibling(parent.node, index?),
-            _ => variables.child(parent.node, Part::Element(index?)),
+        // Calls at the same depth never overlap, so they take turns with one tree.
+        let mut instance = u64::MAX;
+        for part in [self.lane.stack.depth(), self.site.function, local.index(), self.site.lane] {
+            instance = mix(instance, part as u64);
+        }
+        let variable = &self.func.locals[local];
+        let root = self.world.variables.fresh_local(instance, variable, self.site.lane);
+        self.lane.stack.frame()[register] = Some(root.0.into());
+        root
+    }
+
+    /// From the first operand to one of its fields or elements.
+    fn step_down(&mut self) -> Option<Pointer> {
+        let parent = self.pointer(&self.inst.operands[0], Class::Storage)?.node;
+        let deref = self.inst.as_deref()?;
+        let part = match &deref.step {
+            DerefStep::Wildcard => return Some(parent.into()),
+            DerefStep::PointerAsArray => {
+                let distance = self.read(self.inst.operands.get(1)?, 0)?;
+                return Some(self.world.variables.sibling(parent, distance, &deref.ty).into());
+            }
+            DerefStep::Field(name) => Part::Field(name.clone()),
+            _ => Part::Element(self.index()?),
         };
-        Some(node.into())
+        Some(self.world.variables.child(parent, part, &deref.ty).into())
+    }
+
+    fn step_to_component(&mut self) -> Option<Pointer> {
+        let index = self.index()?;
+        if index >= Pointer::COMPONENTS {
+            return self.step_down();
+        }
+        let vector = self.pointer(&self.inst.operands[0], Class::Storage)?;
+        Some(Pointer { component: index as u8, ..vector })
+    }
+
+    /// NIR promises nothing for one that is out of bounds.
+    fn index(&self) -> Option<u64> {
+        let index = self.read(self.inst.operands.get(1)?, 0)?;
+        if !self.world.runner.checking.is_reference {
+            return Some(index);
+        }
+        let parent = self.func[self.inst.operands[0].value].as_deref();
+        let length = parent.and_then(|parent| parent.ty.length());
+        length.is_none_or(|length| index < length).then_some(index)
     }
 }

@@ -1,174 +1,165 @@
 //! Runs one instruction in one lane: hands each kind of action to the code for it.
 
-use super::action::{Action, DerefAction};
-use super::arguments::parse_argument;
+use smallvec::SmallVec;
+
+use super::action::{Action, Discard};
+use super::lane::{Lane, State};
 use super::oracle::{key_of, mix};
-use super::plan::ValuePlan;
-use super::registers::Cells;
-use super::variables::Pointer;
-use super::wave::Wave;
-use super::{RunError, Site, Stop};
-use crate::ir::{Format, Inst, Size, SystemValue};
-use crate::opcode::{Cell, Opcode};
+use super::sharing::Visit;
+use super::step::{Cooperation, FunctionCode, ValueCode};
+use super::world::World;
+use super::{Site, Stop, TraceEntry, TracedOperand};
+use crate::ir::{Function, Inst, Operand, Size, Value};
+use crate::opcode::Cell;
 
-impl Wave<'_> {
-    /// For a call, this is once the callee has returned.
-    #[inline(always)]
-    pub(super) fn execute(
-        &mut self,
-        inst: &Inst,
-        planned: &ValuePlan,
-        site: Site,
-    ) -> Result<(), Stop> {
-        let lane = self.lane_of(site);
-        let size = planned.size;
-        let result = match planned.action {
-            // Most instructions are one of these two, which write straight to their registers.
-            Action::Const => {
-                self.write_constant(inst, planned, lane);
-                return Ok(());
-            }
-            Action::Alu(opcode) => {
-                self.compute(opcode, inst, planned, lane);
-                return Ok(());
-            }
+/// The components of one value.
+pub(super) type Cells = SmallVec<[Cell; 4]>;
 
-            Action::Store(mask) => return self.store(inst, mask, site),
-            Action::Copy => return self.copy(inst, site),
-            Action::StoreBytes(access, mask) => return self.store_bytes(inst, access, mask, site),
-            Action::StoreOutput(access) => return self.store_output(inst, access, site),
-            Action::Discard => return self.discard(inst, site),
-            Action::Print => return self.print(inst, site),
+pub(super) struct Execution<'e, 'a> {
+    pub lane: &'e mut Lane,
+    pub world: &'e mut World<'a>,
+    pub func: &'a Function,
+    pub code: &'a FunctionCode,
+    pub inst: &'a Inst,
+    pub held: &'a ValueCode,
+    pub site: Site,
+}
 
-            Action::Nothing => Cells::new(),
-            Action::Deref(action) => self.pointer_cells(inst, action, lane),
-            Action::Load => {
-                self.load(&inst.operands[0], size, planned.floats, lane).unwrap_or_default()
-            }
-            Action::LoadBytes(access) => self.load_bytes(inst, access, planned, lane),
-            Action::Atomic(access, opcode) => scalar(self.atomic(inst, access, opcode, site)?),
-            Action::BufferSize => scalar(self.buffer_size(&inst.operands[0], lane)),
-            Action::System(system) => {
-                (0..size.width).map(|at| self.system_value(system, at, site.lane)).collect()
-            }
-            Action::Parameter { index, format } => self.parameter(index, format, size, site)?,
-            Action::Call(_) => std::mem::take(&mut self.world.results[site.lane]),
-            Action::Result => self.exchange_result(inst, site),
-            Action::Heap(action) => scalar(self.use_heap(inst, action, site)?),
-            Action::CheckedDivide => scalar(self.divide(inst, site)?),
-            Action::CheckedCharacter => scalar(self.code_point(inst, site)?),
-            Action::Opaque(opaque) => self.opaque(&inst.operands, planned, opaque, site),
-        };
-        self.write_result(&result, planned, lane);
-        if self.is_strict() { self.check_result(inst, planned, site) } else { Ok(()) }
+impl<'e, 'a> Execution<'e, 'a> {
+    pub fn new(lane: &'e mut Lane, world: &'e mut World<'a>, value: Value) -> Self {
+        let site = lane.site(value);
+        let func = &world.runner.module.functions[site.function];
+        let code = &world.runner.code.functions[site.function];
+        world.clock += 1;
+        world.oracle.asker = site;
+        Self { lane, world, func, code, inst: &func[value], held: &code.values[value], site }
     }
 
-    #[inline]
-    fn write_constant(&mut self, inst: &Inst, planned: &ValuePlan, lane: usize) {
-        for (&bits, at) in inst.as_const().unwrap_or_default().iter().zip(0..) {
-            self.registers.write(self.frame.window, planned, at, lane, Some(bits));
-        }
-    }
-
-    #[inline]
-    fn compute(&mut self, opcode: Opcode, inst: &Inst, planned: &ValuePlan, lane: usize) {
-        let window = self.frame.window;
-        let operands = &inst.operands[..];
-        for at in 0..planned.size.width {
-            let read = |index: usize, at| self.registers.read(window, &operands[index], at, lane);
-            let cell = opcode.evaluate(planned.size, planned.operand_bits, at, &read);
-            self.registers.write(window, planned, at, lane, cell);
-        }
-    }
-
-    /// The components that `result` leaves out are undefined.
-    #[inline]
-    fn write_result(&mut self, result: &[Cell], planned: &ValuePlan, lane: usize) {
-        for at in 0..planned.size.width {
+    pub fn run(mut self) -> Result<(), Stop> {
+        let result = self.result()?;
+        // The components that the result leaves out are undefined.
+        for at in 0..self.held.size.width {
             let cell = result.get(usize::from(at)).copied().flatten();
-            self.registers.write(self.frame.window, planned, at, lane, cell);
+            self.lane.write(self.code, self.site.value, at, cell);
         }
+        let is_too_large = self.world.cell_count() > self.world.runner.options.cell_limit;
+        if is_too_large { Err(Stop::OutOfMemory) } else { Ok(()) }
     }
 
-    /// A pointer may be a vector, but the first component holds all of it.
-    #[inline]
-    fn pointer_cells(&mut self, inst: &Inst, action: DerefAction, lane: usize) -> Cells {
-        let mut cells = Cells::from_elem(Some(0), inst.size.width.into());
-        cells[0] = self.deref(inst, action, lane).map(Pointer::to_bits);
-        cells
-    }
+    fn result(&mut self) -> Result<Cells, Stop> {
+        match self.held.action {
+            Action::Deref(action) => return Ok(self.deref(action)),
+            Action::Load => return self.load(),
+            Action::LoadBytes(access) => return Ok(self.load_bytes(access)),
+            Action::LoadVarying(access) => return Ok(self.load_varying(access)),
+            Action::LoadImage(access) => return Ok(self.load_image(access)),
+            Action::ImageSize(access) => return Ok(self.image_size(access).unwrap_or_default()),
+            Action::Texture(access) => return Ok(self.texture(access).unwrap_or_default()),
+            Action::Atomic(target, atomic) => return self.atomic(target, atomic).map(scalar),
+            Action::BufferSize => return Ok(scalar(self.buffer_size())),
+            Action::BuiltIn(built_in) => return Ok(self.built_in_cells(built_in)),
+            Action::LaneBits(operation) => return Ok(scalar(self.lane_bits(operation))),
+            Action::Allocate => return self.allocate().map(scalar),
+            Action::CheckedCharacter => return self.code_point().map(scalar),
+            Action::Opaque(opaque) => return Ok(self.opaque(opaque)),
 
-    /// All lanes are in one row of one workgroup. `lane` counts from the run's first.
-    pub(super) fn system_value(&self, system: SystemValue, component: u8, lane: usize) -> Cell {
-        use SystemValue::*;
-        Some(match system {
-            LocalInvocationIndex
-            | LocalInvocationId
-            | GlobalInvocationIndex
-            | GlobalInvocationId
-            | SubgroupInvocation => {
-                if component == 0 {
-                    lane as u64
-                } else {
-                    0
-                }
-            }
-            BaseGlobalInvocationId
-            | WorkgroupId
-            | WorkgroupIdZeroBase
-            | BaseWorkgroupId
-            | SubgroupId => 0,
-            SubgroupSize => self.world.inputs.lanes as u64,
-        })
-    }
-
-    fn parameter(
-        &mut self,
-        index: usize,
-        format: Format,
-        size: Size,
-        site: Site,
-    ) -> Result<Cells, Stop> {
-        if let Some(caller) = self.callers.last() {
-            let lane = self.lane_of(site);
-            let argument = caller.func[self.frame.call].operands.get(index);
-            let component = |at| self.registers.read(caller.window, argument?, at, lane);
-            return Ok((0..size.width).map(component).collect());
+            Action::Store(mask) => self.store(mask)?,
+            Action::Copy => self.copy()?,
+            Action::StoreBytes(access, mask) => self.store_bytes(access, mask)?,
+            Action::StoreVarying(access, mask) => self.store_varying(access, mask)?,
+            Action::StoreImage(access) => self.store_image(access)?,
+            Action::EmitVertex { stream } => self.emit_vertex(stream),
+            Action::EndPrimitive { stream } => self.trace(mix(key_of("end"), stream), &[]),
+            Action::Discard(discard) => self.discard(discard)?,
+            Action::Free => self.free()?,
+            Action::Print => self.print()?,
+            _ => unreachable!("the other actions have steps or meetings of their own"),
         }
-        let bits = match self.world.inputs.arguments.get(index) {
-            Some(text) => parse_argument(text, format, size)
-                .map_err(|expected| Stop::Error(site, RunError::BadArgument { index, expected }))?,
-            None => {
-                let key = mix(index as u64, site.lane as u64);
-                self.world.oracle.value(key, size.bits, format == Format::Float)
-            }
-        };
-        Ok(Cells::from_elem(Some(bits), size.width.into()))
+        Ok(Cells::new())
     }
 
-    /// With an operand, `@result` leaves it for the caller. Without, it takes what a callee left.
-    ///
-    /// The reader joins such a line to a call right before it. But stored links hold `x = @result`
-    /// on a line of its own, wherever a pass left it, and they must keep running.
-    fn exchange_result(&mut self, inst: &Inst, site: Site) -> Cells {
-        let given = match inst.operands.first() {
-            Some(operand) => self.read_all(operand, self.lane_of(site)),
-            None => Cells::new(),
-        };
-        std::mem::replace(&mut self.world.results[site.lane], given)
+    /// What the entry function gives back is seen like a side effect.
+    pub fn observe_result(mut self) {
+        let size = self.size_of(&self.inst.operands[0]);
+        let cells = &self.lane.result[..usize::from(size.width)];
+        let operands = cells.iter().map(|&cell| TracedOperand { cell, size: size.bits }).collect();
+        self.add_to_trace(key_of("result"), operands);
     }
 
-    fn discard(&mut self, inst: &Inst, site: Site) -> Result<(), Stop> {
-        if let Some(condition) = inst.operands.first()
-            && self.read_defined(condition, site)? == 0
+    fn discard(&mut self, discard: Discard) -> Result<(), Stop> {
+        if let Some(condition) = self.inst.operands.first()
+            && self.read_defined(condition)? == 0
         {
             return Ok(());
         }
-        self.trace(key_of("discard"), &[], site);
-        self.world.discarded.insert(site.lane);
-        self.halted.insert(self.lane_of(site));
+        self.trace(key_of("discard"), &[]);
+        self.world.is_discarded[self.site.lane] = true;
+        let runner = self.world.runner;
+        let stays = match discard {
+            Discard::Terminate => false,
+            Discard::Demote => true,
+            Discard::Either => !runner.checking.is_reference,
+        };
+        if stays && runner.cooperation() != Cooperation::Independent {
+            self.lane.is_helper = true;
+        } else {
+            self.lane.state = State::Ended;
+        }
         Ok(())
     }
+
+    pub fn add_to_trace(&mut self, key: u64, operands: Vec<TracedOperand>) {
+        if !self.lane.is_helper {
+            let entry = TraceEntry { key, operands, site: self.site, order: self.world.clock };
+            self.world.add_to_trace(entry);
+        }
+    }
+
+    pub fn visit(&self) -> Visit {
+        Visit {
+            site: self.site,
+            epoch: self.world.epoch,
+            order: self.world.clock,
+            is_atomic: false,
+        }
+    }
+
+    /// The lane whose own inputs the instruction reads.
+    pub fn input_lane(&self) -> usize {
+        let is_marked_uniform = self.func.facts.is_divergent(self.site.value) == Some(false);
+        if is_marked_uniform && self.world.runner.checking.trusts_marks {
+            return self.site.lane - self.world.grid.index_in_subgroup(self.site.lane);
+        }
+        self.site.lane
+    }
+
+    pub fn size_of(&self, operand: &Operand) -> Size {
+        self.code.size_of(operand)
+    }
+
+    /// Component `at` of the operand.
+    pub fn read(&self, operand: &Operand, at: u8) -> Cell {
+        self.lane.read(self.code, operand, at)
+    }
+
+    /// A scalar as it is, and a vector such as a descriptor as one number.
+    pub fn read_as_number(&self, operand: &Operand) -> Cell {
+        let mut number = self.read(operand, 0)?;
+        for at in 1..self.size_of(operand).width {
+            number = mix(number, self.read(operand, at)?);
+        }
+        Some(number)
+    }
+
+    /// A scalar without which the run cannot go on.
+    pub fn read_defined(&self, operand: &Operand) -> Result<u64, Stop> {
+        defined(self.read(operand, 0), self.site)
+    }
+}
+
+/// Stops the run at what is undefined.
+pub(super) fn defined<T>(needed: Option<T>, site: Site) -> Result<T, Stop> {
+    needed.ok_or(Stop::Undefined(site))
 }
 
 fn scalar(cell: Cell) -> Cells {

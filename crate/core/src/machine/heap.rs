@@ -41,17 +41,10 @@ impl Heap {
         Ok((self.allocations.len() as u64) << 32 | u64::from(BIAS))
     }
 
-    pub fn load(&mut self, pointer: u64) -> Result<Cell, RunError> {
-        Ok(*self.cell(pointer)?)
-    }
-
-    pub fn store(&mut self, pointer: u64, stored: Cell) -> Result<(), RunError> {
-        *self.cell(pointer)? = stored;
-        Ok(())
-    }
-
     pub fn free(&mut self, pointer: u64) -> Result<(), RunError> {
-        self.cell(pointer)?;
+        if self.cell(pointer).is_none() {
+            return Err(self.fault(pointer));
+        }
         if offset(pointer) != 0 {
             return Err(RunError::FreeInsideAllocation);
         }
@@ -65,11 +58,20 @@ impl Heap {
         Some(self.allocations.iter().flatten().next()?.site)
     }
 
-    fn cell(&mut self, pointer: u64) -> Result<&mut Cell, RunError> {
-        let index = allocation_index(pointer);
-        let entry = self.allocations.get_mut(index).ok_or(RunError::NotAPointer)?;
-        let allocation = entry.as_mut().ok_or(RunError::UseAfterFree)?;
-        allocation.cells.get_mut(offset(pointer)).ok_or(RunError::OutOfBounds)
+    #[inline(always)]
+    pub fn cell(&mut self, pointer: u64) -> Option<&mut Cell> {
+        let allocation = self.allocations.get_mut(allocation_index(pointer))?.as_mut()?;
+        allocation.cells.get_mut(offset(pointer))
+    }
+
+    /// Why a pointer leads to no cell.
+    #[cold]
+    pub fn fault(&self, pointer: u64) -> RunError {
+        match self.allocations.get(allocation_index(pointer)) {
+            None => RunError::NotAPointer,
+            Some(None) => RunError::UseAfterFree,
+            Some(Some(_)) => RunError::OutOfBounds,
+        }
     }
 }
 

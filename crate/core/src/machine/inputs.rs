@@ -2,15 +2,32 @@
 
 use std::collections::BTreeMap;
 
+use super::oracle::mix;
+use super::space::Space;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inputs {
+    /// Those that do not fit in the workgroup make up the next ones along x.
     pub lanes: usize,
+    /// The lanes that run, in rising order, if not all do.
+    pub active: Option<Vec<usize>>,
     /// Storage buffers by index. Past its end a buffer reads 0 and drops writes.
     pub buffers: BTreeMap<u64, Vec<u32>>,
     /// For the parameters of the entry function.
     pub arguments: Vec<String>,
+    /// The bits of any other input.
+    pub values: BTreeMap<Origin, u64>,
     /// Decides all that is not given.
     pub seed: u64,
+}
+
+/// One number that comes from outside the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Origin {
+    /// What a word of memory holds at first.
+    Word(Space, u64),
+    /// A hash of what it is: a part of a variable, a built-in, or the result of an opaque operation.
+    Key(u64),
 }
 
 impl Inputs {
@@ -20,10 +37,39 @@ impl Inputs {
         words.resize(words.len().max(index as usize + 1), 0);
         words[index as usize] = word;
     }
+
+    pub fn active_lanes(&self) -> Vec<usize> {
+        let mut lanes = self.active.clone().unwrap_or_else(|| (0..self.lanes).collect());
+        lanes.retain(|&lane| lane < self.lanes);
+        lanes
+    }
+
+    pub fn with_active(&self, lanes: Vec<usize>) -> Self {
+        Self { active: Some(lanes), ..self.clone() }
+    }
 }
 
 impl Default for Inputs {
     fn default() -> Self {
-        Self { lanes: 8, buffers: BTreeMap::new(), arguments: Vec::new(), seed: 0 }
+        Self {
+            lanes: 8,
+            active: None,
+            buffers: BTreeMap::new(),
+            arguments: Vec::new(),
+            values: BTreeMap::new(),
+            seed: 0,
+        }
+    }
+}
+
+impl Origin {
+    /// A word of memory that has no name for users is known by a key like any other value.
+    pub fn of_word(space: Space, index: u64) -> Self {
+        match space {
+            Space::Storage(_) | Space::Uniform(_) | Space::PushConstants | Space::Input { .. } => {
+                Self::Word(space, index)
+            }
+            _ => Self::Key(mix(space.key(), index)),
+        }
     }
 }

@@ -1,72 +1,261 @@
 //! The ways in which instructions reach what the machines can only make up or record.
+//!
+//! Where two modules reach something in different ways, the machines cannot tell that it is the
+//! same thing. Then a difference between them may be no fault.
 
-use super::action::{Action, DerefAction, operation_name};
-use super::class::Class;
+use super::Runner;
+use super::action::{Action, Addressing, AtomicTarget, BuiltIn, Direction, Region};
+use super::class::{Backing, Class};
 use super::source::initializer_in_force;
 use super::variables::identity;
-use crate::ir::{Function, Inst, Module, Op, Type, Variable};
+use crate::ir::{
+    DerefStep, Function, Inst, InstId, Op, Operand, SystemValue, Tex, TexRole, Type, Var,
+};
+use crate::opcode::Family;
 
-/// Two modules can be compared only if they have the same ones.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Interface {
-    /// By its name and indices.
-    Operation(String),
+    /// By its name and indices, with the width of its result.
+    Operation(String, u8),
     /// By its type, name and location.
     Variable(String),
-    /// The memory behind a descriptor or an address.
-    Cast(Type),
-    /// One that cannot be followed.
-    Initializer { variable: String, text: String },
+    /// The memory behind a descriptor or an address, by the name of its type.
+    Cast(String),
+    /// One that cannot be followed, or that is printed rounded.
+    Initializer {
+        variable: String,
+        text: String,
+    },
+    /// With the width of what says which: 1 for an index, and more for a descriptor.
+    StorageBuffers(u8),
+    UniformBuffers(u8),
+    GlobalMemory,
+    PushConstants,
+    Varyings {
+        are_outputs: bool,
+        bits: u8,
+        are_located: bool,
+    },
+    Images {
+        by_handle: bool,
+    },
+    /// By the kind of read, and what is done to its operands.
+    Textures(String),
+    /// One that is neither coarse nor fine.
+    Derivatives,
 }
 
 pub(crate) struct InterfaceUse {
     pub interface: Interface,
-    /// Whether a pass might rightly do away with it, by computing the same in another way.
-    pub is_replaceable: bool,
+    pub stability: Stability,
 }
 
-pub(crate) fn interfaces_of(module: &Module, func: &Function, inst: &Inst) -> Vec<InterfaceUse> {
-    let is_replaceable = match Action::of(module, func, inst) {
-        Action::Deref(DerefAction::Variable(var, class)) => {
-            return of_variable(module.variable(func, var), class);
+/// What a right pass may do to the uses of an interface, without bringing in another.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stability {
+    /// Nothing but remove those that are not needed.
+    Fixed,
+    /// Compute the same in another way.
+    Replaceable,
+    /// The same for only some of them, as it knows their values.
+    Foldable,
+    /// Rewrite them by rules that we do not know.
+    Unknown,
+}
+
+pub(crate) fn interface_of(runner: &Runner, id: InstId) -> Option<InterfaceUse> {
+    use Stability::*;
+    let func = &runner.module.functions[id.function];
+    let inst = &func[id.value];
+    let operation = || Interface::Operation(operation_name(inst), inst.size.width);
+    let (interface, stability) = match runner.code.functions[id.function].values[id.value].action {
+        Action::Load | Action::Store(_) | Action::Atomic(AtomicTarget::Deref, _) => {
+            return of_pointer(runner, func, &inst.operands[0]);
         }
-        Action::Deref(DerefAction::Cast(class)) => return of_cast(inst, class),
-        Action::Opaque(opaque) => {
-            let only_computes = !opaque.has_effect && !matches!(inst.op, Op::Tex(_));
-            only_computes || opaque.involves_other_lanes || matches!(inst.op, Op::Call(_))
+        Action::Copy => return inst.operands.iter().find_map(|end| of_pointer(runner, func, end)),
+        Action::LoadBytes(access) | Action::Atomic(AtomicTarget::Bytes(access), _) => {
+            return of_region(access.region, func, inst, &inst.operands[0]);
         }
-        Action::LoadBytes(_)
-        | Action::StoreBytes(..)
-        | Action::Atomic(..)
-        | Action::StoreOutput(_)
-        | Action::Parameter { .. } => false,
-        Action::System(_) | Action::BufferSize => true,
-        _ => return Vec::new(),
+        Action::StoreBytes(access, _) => {
+            return of_region(access.region, func, inst, &inst.operands[1]);
+        }
+        Action::BufferSize => return of_region(Region::Storage, func, inst, &inst.operands[0]),
+        Action::LoadVarying(access) | Action::StoreVarying(access, _) => {
+            let held = if inst.has_result() { inst } else { &func[inst.operands[0].value] };
+            (varyings(access.direction, held.size.bits, access.is_located), Fixed)
+        }
+        Action::LoadImage(access)
+        | Action::StoreImage(access)
+        | Action::ImageSize(access)
+        | Action::Atomic(AtomicTarget::Image(access), _) => {
+            (Interface::Images { by_handle: access.addressing == Addressing::Handle }, Fixed)
+        }
+        Action::Texture(_) if let Op::Tex(tex) = &inst.op => {
+            (Interface::Textures(kind_of_read(func, inst, tex)), Fixed)
+        }
+        Action::BuiltIn(built_in) => return of_built_in(built_in, inst.as_intrinsic()?.name()),
+        Action::Derivative(derivative) if derivative.leaves_choice => {
+            (Interface::Derivatives, Replaceable)
+        }
+        Action::Opaque(opaque) => match inst.as_intrinsic() {
+            _ if opaque.has_effect && !matches!(inst.op, Op::Call(_)) => (operation(), Fixed),
+            Some(intrinsic) if intrinsic.known().is_some() && !opaque.involves_other_lanes => {
+                (operation(), Replaceable)
+            }
+            _ => (operation(), Unknown),
+        },
+        _ => return None,
     };
-    vec![InterfaceUse { interface: Interface::Operation(operation_name(inst)), is_replaceable }]
+    Some(InterfaceUse { interface, stability })
 }
 
-fn of_variable(variable: &Variable, class: Class) -> Vec<InterfaceUse> {
-    let mut uses = Vec::new();
-    if class != Class::Private {
-        let interface = Interface::Variable(identity(variable));
-        uses.push(InterfaceUse { interface, is_replaceable: class != Class::Storage });
-    }
-    if let Some(initializer) = initializer_in_force(variable, class)
-        && initializer.constant().has_unknown_part()
-    {
-        let text = initializer.to_string();
-        let interface = Interface::Initializer { variable: variable.name.clone(), text };
-        uses.push(InterfaceUse { interface, is_replaceable: true });
-    }
-    uses
-}
-
-fn of_cast(inst: &Inst, class: Class) -> Vec<InterfaceUse> {
-    match inst.as_deref() {
-        Some(cast) if class != Class::Private => {
-            vec![InterfaceUse { interface: Interface::Cast(cast.ty.clone()), is_replaceable: true }]
+impl Runner<'_> {
+    /// Whether an instruction with effects has any that a run shows.
+    pub(crate) fn is_observed(&self, id: InstId) -> bool {
+        let func = &self.module.functions[id.function];
+        match self.code.functions[id.function].values[id.value].action {
+            Action::Store(_) => {
+                let target = func[func[id.value].operands[0].value].as_deref();
+                target.is_some_and(|deref| Class::of_mode(&deref.mode).is_observed())
+            }
+            Action::StoreBytes(access, _) => {
+                matches!(access.region, Region::Storage | Region::Global)
+            }
+            Action::StoreVarying(..)
+            | Action::StoreImage(_)
+            | Action::Print
+            | Action::Opaque(_) => true,
+            _ => false,
         }
-        _ => Vec::new(),
+    }
+}
+
+fn of_pointer(runner: &Runner, func: &Function, pointer: &Operand) -> Option<InterfaceUse> {
+    let root = func.root_deref(pointer.value)?;
+    let class = Class::of_mode(&root.mode);
+    let DerefStep::Var(var) = root.step else {
+        let interface = Interface::Cast(root.ty.to_string());
+        return (class != Class::Private)
+            .then_some(InterfaceUse { interface, stability: Stability::Replaceable });
+    };
+    let variable = runner.module.variable(func, var);
+    if let Some(initializer) = initializer_in_force(variable, class) {
+        let is_doubtful = initializer.is_rounded() || initializer.constant().has_unknown_part();
+        let interface = Interface::Initializer {
+            variable: variable.name.clone(),
+            text: initializer.to_string(),
+        };
+        return is_doubtful.then_some(InterfaceUse { interface, stability: Stability::Foldable });
+    }
+    let Var::Global(index) = var else { return None };
+    let (interface, stability) = match (runner.code.backings[index as usize], class) {
+        (_, Class::Private | Class::Shared) => return None,
+        (Backing::BuiltIn(built_in), _) => {
+            return of_built_in(built_in, &variable.location.as_ref()?.loading_intrinsic()?);
+        }
+        (Backing::Varying(place), _) => {
+            (varyings(place.direction, bits_of(&variable.ty), true), Stability::Fixed)
+        }
+        // A driver may inline the values of uniforms, and always does so for specialization constants.
+        (_, Class::Common) => (Interface::Variable(identity(variable)), Stability::Replaceable),
+        _ => (Interface::Variable(identity(variable)), Stability::Fixed),
+    };
+    Some(InterfaceUse { interface, stability })
+}
+
+fn of_region(
+    region: Region,
+    func: &Function,
+    inst: &Inst,
+    which: &Operand,
+) -> Option<InterfaceUse> {
+    let width = func.operand_size(*which).width;
+    let interface = match region {
+        Region::Shared | Region::Scratch => return None,
+        Region::Storage => Interface::StorageBuffers(width),
+        Region::Uniform => Interface::UniformBuffers(width),
+        Region::Global => Interface::GlobalMemory,
+        Region::PushConstants => Interface::PushConstants,
+        Region::Other { .. } => {
+            Interface::Operation(format!("@{}", inst.as_intrinsic()?.name()), 0)
+        }
+    };
+    // A dump does not print the shader's constant data.
+    let is_constant_data = inst.is_intrinsic(crate::ir::Intrinsic::LoadConstant);
+    let stability = if is_constant_data { Stability::Foldable } else { Stability::Fixed };
+    Some(InterfaceUse { interface, stability })
+}
+
+/// Those that follow from the workgroup's size mean the same everywhere. The rest only a driver knows.
+fn of_built_in(built_in: BuiltIn, load: &str) -> Option<InterfaceUse> {
+    use SystemValue::*;
+    if let BuiltIn::Modelled(system) = built_in
+        && !matches!(
+            system,
+            SubgroupSize
+                | SubgroupId
+                | SubgroupInvocation
+                | NumSubgroups
+                | SubgroupGeMask
+                | SubgroupGtMask
+                | NumWorkgroups
+        )
+    {
+        return None;
+    }
+    let interface = Interface::Operation(format!("@{load}"), 0);
+    Some(InterfaceUse { interface, stability: Stability::Replaceable })
+}
+
+fn varyings(direction: Direction, bits: u8, are_located: bool) -> Interface {
+    Interface::Varyings {
+        are_outputs: direction == Direction::Output,
+        bits: bits.clamp(16, 32),
+        are_located,
+    }
+}
+
+fn bits_of(ty: &Type) -> u8 {
+    let mut parts = std::iter::successors(Some(ty.clone()), Type::element);
+    parts.find_map(|part| part.as_vector()).map_or(32, |(_, size)| size.bits)
+}
+
+/// Lowering changes which operands there are, rounds an array's layer, and edits descriptors.
+fn kind_of_read(func: &Function, inst: &Inst, tex: &Tex) -> String {
+    let mut roles = Vec::new();
+    for (role, &operand) in tex.roles.iter().zip(&inst.operands) {
+        let size = func.operand_size(operand);
+        let last = &func[func.through_copies(operand.reads(size.width - 1)).value];
+        let first = &func[func.through_copies(operand.reads(0)).value];
+        let is_adjusted = match role {
+            TexRole::Texture | TexRole::Sampler => continue,
+            TexRole::Coordinate => size.width > 1 && last.family() == Some(Family::FroundEven),
+            _ => role.picks_resource() && (first.opcode().is_some() || last.opcode().is_some()),
+        };
+        roles.push(format!("{role} {size}{}", if is_adjusted { "*" } else { "" }));
+    }
+    roles.sort();
+    format!("{} ({})", tex.op().map_or("", |op| op.name()), roles.join(", "))
+}
+
+/// An operation's name, with the indices that say which thing it reads or does.
+pub(crate) fn operation_name(inst: &Inst) -> String {
+    match &inst.op {
+        Op::Intrinsic(intrinsic) => {
+            let mut meaningful = Vec::new();
+            for (index, text) in intrinsic.indices().stated(0) {
+                if !index.is_hint() || text.starts_with("io ") {
+                    meaningful.push(text);
+                }
+            }
+            format!("@{} {}", intrinsic.name(), meaningful.join(", ")).trim_end().to_owned()
+        }
+        Op::Tex(tex) => {
+            let roles: Vec<_> = tex.roles.iter().map(TexRole::name).collect();
+            format!("{} ({}) {}", tex.name(), roles.join(", "), tex.details.join(", "))
+        }
+        Op::UnknownAlu(name) => name.trim_end_matches('!').to_string(),
+        Op::Call(callee) => format!("call {callee}"),
+        _ => String::new(),
     }
 }

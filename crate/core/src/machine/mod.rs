@@ -1,109 +1,115 @@
 //! The lane machine and the wave machine.
 //!
-//! They are one interpreter ([`wave`]): the lane machine runs each lane as a wave of its own, one
-//! after another. What cannot be computed still runs, as an opaque operation ([`oracle`]).
+//! A module is first [`compile`]d to one flat list of [`step`]s over registers. Each [`lane`] runs
+//! that list by itself ([`interpret`]), until it ends or has to wait for others. [`schedule`]
+//! decides who runs next, and lets lanes meet for a barrier, a [`subgroup`] operation or one on
+//! [`quads`]. The wave machine is the same, but that lanes meet after every instruction ([`wave`]).
 //!
-//! Before a run, each function gets a [`plan`], which gives each instruction an [`action`], and
-//! [`execute`] hands each action to the file for its kind: [`derefs`], [`bytes`], [`opaque`] or
-//! [`checked`]. A wave keeps its values in [`registers`], and all lanes share one [`world`].
+//! Arithmetic, branches and calls have steps of their own. Any other instruction has an [`action`],
+//! which [`execute`] hands to the file for its kind. All lanes share one [`world`], and what is
+//! neither given nor computed comes from the [`oracle`].
 
 mod action;
 mod arguments;
-mod buffers;
+mod atomics;
+mod built_ins;
 mod bytes;
 mod checked;
 mod class;
+mod compile;
 mod derefs;
 mod execute;
-mod frame;
 mod heap;
+mod images;
 mod inputs;
 mod interface;
-mod lane_set;
+mod interpret;
+mod lane;
+mod launch;
+mod leeway;
+mod memory;
 mod opaque;
+mod options;
 mod oracle;
 mod outcome;
-mod plan;
-mod registers;
+mod palette;
+mod quads;
+mod resources;
 mod run_error;
+mod schedule;
 mod sharing;
 mod source;
+mod space;
+mod step;
+mod subgroup;
+mod textures;
 mod variables;
+mod varyings;
 mod wave;
 mod world;
 
-pub use inputs::Inputs;
+pub use inputs::{Inputs, Origin};
 pub use interface::Interface;
-pub(crate) use interface::interfaces_of;
-pub use oracle::Oracle;
+pub(crate) use interface::{InterfaceUse, Stability, interface_of, operation_name};
+pub use launch::Launch;
+pub(crate) use leeway::Perturbation;
+pub(crate) use options::Checking;
+pub use options::{Machine, Options, Refusal, Strictness};
+pub use oracle::{Oracle, Question};
+pub(crate) use oracle::{key_of, mix};
 pub use outcome::{
-    BufferWord, Location, NUMBERED_BUFFERS, Observation, Outcome, Site, Space, Stop, TraceEntry,
-    TracedOperand, Watched,
+    BufferWord, Location, Observation, Outcome, Race, Site, Stop, TraceEntry, TracedOperand,
+    Watched,
 };
+pub(crate) use outcome::{Sample, Truths};
+pub(crate) use palette::{Dictionary, Palette};
+pub(crate) use resources::Resources;
 pub use run_error::{ArgumentKind, RunError};
+pub use space::{NUMBERED_BUFFERS, Space, Texel, Varying};
 pub use world::LineHandler;
 
 use crate::ir::Module;
-use crate::limits;
-use plan::FunctionPlan;
-use wave::Wave;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Machine {
-    #[default]
-    Lane,
-    /// Runs a goto body as the lane machine would, since only structure says where lanes meet again.
-    Wave,
-}
-
-/// Why a machine cannot run a module in its own way.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Refusal {
-    HasGotos,
-}
-
-/// Which uses of an undefined value fail.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-pub enum Strictness {
-    #[default]
-    Lenient,
-    /// No undefined value is printed, passed, returned or on the heap, and all memory is freed.
-    Effects,
-    /// Nor is one computed with, or a variable read before it is assigned. This is only for a
-    /// program as it was written: a pass may rightly do both, where the result goes unused.
-    Everything,
-}
+use compile::compile;
+use step::Code;
+pub(crate) use step::Cooperation;
+use world::World;
 
 /// A module that is ready to run any number of times.
 pub struct Runner<'a> {
     pub module: &'a Module,
-    machine: Machine,
-    plans: Vec<FunctionPlan>,
-    /// The function whose paths and values are kept.
-    pub watched: Option<usize>,
-    pub strictness: Strictness,
-    /// Cells of memory, registers and trace that a run may hold.
-    pub cell_limit: usize,
+    pub options: Options,
+    pub(crate) checking: Checking,
+    code: Code,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(module: &'a Module, machine: Machine) -> Self {
-        let machine = if machine.refusal(module).is_some() { Machine::Lane } else { machine };
-        let plans =
-            module.functions.iter().map(|func| FunctionPlan::new(module, func, machine)).collect();
-        Self {
-            module,
-            machine,
-            plans,
-            watched: None,
-            strictness: Strictness::Lenient,
-            cell_limit: limits::MACHINE_CELLS,
+        Self::with_options(module, Options { machine, ..Options::default() })
+    }
+
+    pub fn with_options(module: &'a Module, options: Options) -> Self {
+        Self::for_checker(module, options, Checking::none(module))
+    }
+
+    pub(crate) fn for_checker(
+        module: &'a Module,
+        mut options: Options,
+        checking: Checking,
+    ) -> Self {
+        if options.machine.refusal(module).is_some() {
+            options.machine = Machine::Lane;
         }
+        let code = compile(module, &options, &checking);
+        Self { module, options, checking, code }
+    }
+
+    pub(crate) fn cooperation(&self) -> Cooperation {
+        self.code.cooperation
     }
 
     /// `fuel` is how many instructions each lane may run.
     pub fn run(&self, inputs: &Inputs, oracle: &mut Oracle, fuel: u64) -> Outcome {
-        self.run_lanes(inputs, oracle, fuel, None)
+        schedule::run(World::new(self, inputs, oracle), fuel)
     }
 
     /// Each line that the program prints goes to `output` at once, and is not kept in the outcome.
@@ -114,34 +120,20 @@ impl<'a> Runner<'a> {
         fuel: u64,
         output: &mut LineHandler,
     ) -> Outcome {
-        self.run_lanes(inputs, oracle, fuel, Some(output))
+        let mut world = World::new(self, inputs, oracle);
+        world.output = Some(output);
+        schedule::run(world, fuel)
     }
 
-    fn run_lanes<'r>(
-        &'r self,
-        inputs: &'r Inputs,
-        oracle: &'r mut Oracle,
+    pub(crate) fn run_perturbed(
+        &self,
+        inputs: &Inputs,
+        oracle: &mut Oracle,
         fuel: u64,
-        output: Option<&'r mut LineHandler<'r>>,
+        perturbation: Perturbation,
     ) -> Outcome {
-        let width = match self.machine {
-            Machine::Lane => 1,
-            Machine::Wave => inputs.lanes,
-        };
-        let mut wave = Wave::new(self, inputs, oracle, width);
-        wave.world.output = output;
-        for first_lane in (0..inputs.lanes).step_by(width) {
-            if let Err(stop) = wave.run(first_lane, fuel) {
-                return wave.world.into_outcome(Some(stop));
-            }
-        }
-        wave.world.into_outcome(None)
-    }
-}
-
-impl Machine {
-    pub fn refusal(self, module: &Module) -> Option<Refusal> {
-        let has_gotos = module.functions.iter().any(|func| !func.is_structured());
-        if self == Self::Wave && has_gotos { Some(Refusal::HasGotos) } else { None }
+        let mut world = World::new(self, inputs, oracle);
+        world.perturbation = Some(perturbation);
+        schedule::run(world, fuel)
     }
 }

@@ -1,9 +1,10 @@
 //! What a run leaves behind.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::run_error::RunError;
-use crate::ir::{Block, Size, Table, Value};
+use super::space::Space;
+use crate::ir::{Block, InstId, Size, Table, Value};
 use crate::opcode::Cell;
 
 #[derive(Debug, Default)]
@@ -17,12 +18,26 @@ pub struct Outcome {
     pub printed: String,
     /// The first contents of the words of storage buffers that were touched.
     pub touched_words: BTreeMap<BufferWord, u32>,
-    /// By function.
-    pub reached: Vec<Table<Block, bool>>,
-    /// One lane wrote what another touched, or an operation involved other lanes.
-    pub lanes_interact: bool,
+    /// The first place at which the order of the lanes mattered, with nothing to fix that order.
+    pub race: Option<Race>,
+    /// The operations that ran without being computed.
+    pub opaque: BTreeSet<InstId>,
+    /// Instructions that all lanes ran.
     pub steps: u64,
     pub watched: Vec<Watched>,
+
+    // The rest is for the checker.
+    /// By lane: the instructions that it ran, if it got to its end.
+    pub(crate) lane_steps: Vec<Option<u64>>,
+    /// By function.
+    pub(crate) reached: Vec<Table<Block, bool>>,
+    pub(crate) truths: Vec<Table<Value, Truths>>,
+    pub(crate) samples: Vec<Sample>,
+    /// Whether it read anything that another run could find otherwise.
+    pub(crate) took_input: bool,
+    /// A hash of which lanes met, and in which order they got the results of atomics.
+    pub(crate) meetings: u64,
+    pub(crate) atomic_order: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,12 +64,7 @@ pub struct Site {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Location {
     Word(Space, u64),
-    Output {
-        lane: usize,
-        slot: u64,
-        component: u8,
-    },
-    /// An output has a lane, and storage has none.
+    /// One whose layout is not known. An output has a lane, and storage has none.
     Variable {
         lane: Option<usize>,
         path: String,
@@ -69,17 +79,12 @@ pub struct BufferWord {
     pub index: u64,
 }
 
-/// From here on, the number of a storage buffer is the hash of an opaque descriptor.
-pub const NUMBERED_BUFFERS: u64 = 1 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Space {
-    Storage(u64),
-    Global,
-    Uniform(u64),
-    PushConstants,
-    Shared,
-    Scratch(usize),
+/// Two lanes touched a location with no barrier in between, and one of them wrote it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Race {
+    pub location: Location,
+    /// The later of the two.
+    pub site: Site,
 }
 
 /// The last write to a location.
@@ -101,6 +106,8 @@ pub struct TraceEntry {
     pub key: u64,
     pub operands: Vec<TracedOperand>,
     pub site: Site,
+    /// As for an [`Observation`].
+    pub order: u64,
 }
 
 /// One component of an operand of a side effect.
@@ -117,6 +124,30 @@ pub struct Watched {
     pub path: Vec<Block>,
     /// As they were when the function last returned.
     pub values: BTreeMap<Value, Vec<Cell>>,
+}
+
+/// What a boolean has been.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Truths {
+    pub was_true: bool,
+    pub was_false: bool,
+}
+
+/// One execution of a probed instruction.
+#[derive(Clone, Debug)]
+pub(crate) struct Sample {
+    pub site: Site,
+    /// The order of the latest write.
+    pub order: u64,
+    pub result: Vec<Cell>,
+    /// The first component of the first two.
+    pub operands: [Cell; 2],
+}
+
+impl Site {
+    pub fn id(self) -> InstId {
+        InstId { function: self.function, value: self.value }
+    }
 }
 
 impl Observation {

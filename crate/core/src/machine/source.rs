@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::class::Class;
-use super::oracle::{Oracle, key_of, mix};
+use super::oracle::{Oracle, Usage, key_of, mix};
 use crate::ir::{Constant, Initializer, Mode, Variable};
 use crate::opcode::Cell;
 
@@ -12,6 +12,8 @@ pub(super) enum Source<'a> {
     Undefined,
     /// What the oracle gives for this key.
     Seeded(u64),
+    /// The same, but that a plain seed leaves it at this constant.
+    Overridable(u64, &'a Constant),
     Initialized {
         initializer: &'a Initializer,
         /// The part of it that belongs here.
@@ -36,8 +38,11 @@ impl<'a> Source<'a> {
         }
         match class {
             Class::Private | Class::Output => Self::Undefined,
+            Class::Common if let Some(default) = &variable.initializer => {
+                Self::Overridable(key, default.constant())
+            }
             Class::Input => Self::Seeded(mix(key, lane as u64)),
-            Class::System(_) | Class::Common | Class::Storage => Self::Seeded(key),
+            Class::Common | Class::Shared | Class::Storage => Self::Seeded(key),
         }
     }
 
@@ -53,6 +58,10 @@ impl<'a> Source<'a> {
         match *self {
             Self::Undefined => Self::Undefined,
             Self::Seeded(key) => Self::Seeded(mix(key, part.key())),
+            Self::Overridable(key, default) => match part.of(default) {
+                Some(inner) => Self::Overridable(mix(key, part.key()), inner),
+                None => Self::Seeded(mix(key, part.key())),
+            },
             Self::Initialized { initializer, constant, path } => match part.of(constant) {
                 Some(inner) => Self::initialized(initializer, inner, mix(path, part.key())),
                 None => Self::Undefined,
@@ -60,22 +69,33 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub fn cell(&self, component: u8, bits: u8, is_float: bool, oracle: &mut Oracle) -> Cell {
+    pub fn cell(&self, component: u8, bits: u8, usage: Usage, oracle: &mut Oracle) -> Cell {
         match *self {
             Self::Undefined => None,
-            Self::Seeded(key) => Some(oracle.value(mix(key, component.into()), bits, is_float)),
-            Self::Initialized { constant, .. } => match constant {
-                Constant::Vector(components) => components.get(usize::from(component)).copied(),
-                Constant::Zeroed => Some(0),
-                Constant::Array(_) | Constant::Filled(_) | Constant::Unknown => None,
-            },
+            Self::Overridable(key, default) if let Some(default) = cell_of(default, component) => {
+                Some(oracle.value_or(default, mix(key, component.into()), bits, usage))
+            }
+            Self::Seeded(key) | Self::Overridable(key, _) => {
+                Some(oracle.value(mix(key, component.into()), bits, usage))
+            }
+            Self::Initialized { constant, .. } => cell_of(constant, component),
         }
+    }
+}
+
+fn cell_of(constant: &Constant, component: u8) -> Cell {
+    match constant {
+        Constant::Vector(components) => components.get(usize::from(component)).copied(),
+        Constant::Zeroed => Some(0),
+        Constant::Array(_) | Constant::Filled(_) | Constant::Unknown => None,
     }
 }
 
 /// `None` also where whoever runs the shader sets the variable.
 pub(super) fn initializer_in_force(variable: &Variable, class: Class) -> Option<&Initializer> {
-    if class == Class::Storage || variable.mode == Mode::Uniform {
+    // Mesa's linker moves constant arrays into uniforms, which no application knows of.
+    let is_settable = variable.mode == Mode::Uniform && !variable.name.starts_with("constarray");
+    if class == Class::Storage || is_settable {
         return None;
     }
     variable.initializer.as_ref()

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::class::Class;
-use super::oracle::{key_of, mix};
-use super::sharing::Sharing;
+use super::class::{Backing, Class};
+use super::oracle::{Usage, key_of, mix};
+use super::sharing::{Sharing, Visit};
 use super::source::{Part, Source};
-use super::{Location, Observation, Oracle, Outcome, Site};
-use crate::ir::{SystemValue, Table, Variable, VariableLocation, without_number};
+use super::{Location, Observation, Oracle, Outcome, Race, Site};
+use crate::ir::{Mode, Table, Type, Variable, VariableLocation, without_number};
 use crate::opcode::Cell;
 
 crate::id!(Node);
@@ -23,6 +23,7 @@ pub(super) struct Variables<'a> {
     /// By instance: a number that tells apart the copies of a variable in each lane and call.
     roots: FxHashMap<u64, Node>,
     children: FxHashMap<(Node, Part), Node>,
+    first_race: Option<(Pointer, Site)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,22 +32,18 @@ pub(super) struct Pointer {
     pub component: u8,
 }
 
-pub(super) enum Loaded {
-    Cell(Cell),
-    /// The wave knows what this is.
-    System(SystemValue),
-}
-
 #[derive(Clone, Copy)]
-pub(super) struct Written {
-    pub cell: Cell,
-    pub bits: u8,
-    pub site: Site,
-    pub order: u64,
+struct Written {
+    cell: Cell,
+    bits: u8,
+    site: Site,
+    order: u64,
 }
 
 struct NodeData<'a> {
     class: Class,
+    backing: Backing,
+    ty: Type,
     lane: usize,
     /// A root's part is its name.
     part: Part,
@@ -68,17 +65,25 @@ impl<'a> Variables<'a> {
         self.nodes.len()
     }
 
-    pub fn global(
+    pub fn root(&self, instance: u64) -> Option<Node> {
+        self.roots.get(&instance).copied()
+    }
+
+    pub fn add_global(
         &mut self,
         instance: u64,
         variable: &'a Variable,
-        class: Class,
+        backing: Backing,
         lane: usize,
     ) -> Node {
-        match self.roots.get(&instance) {
-            Some(&root) => root,
-            None => self.add_root(instance, NodeData::of_variable(variable, class, lane)),
-        }
+        let data = NodeData::of_variable(variable, Class::of_mode(&variable.mode), lane);
+        let key = backing.key().unwrap_or(data.key);
+        self.add_root(instance, NodeData { backing, key, ..data })
+    }
+
+    /// Nothing in it is defined until it is written.
+    pub fn forget_contents(&mut self, node: Node) {
+        self.reset(node, Source::Undefined);
     }
 
     /// It loses what it held in an earlier call.
@@ -106,7 +111,8 @@ impl<'a> Variables<'a> {
         node
     }
 
-    pub fn child(&mut self, parent: Node, part: Part) -> Node {
+    /// `ty` is the child's.
+    pub fn child(&mut self, parent: Node, part: Part, ty: &Type) -> Node {
         let vacancy = match self.children.entry((parent, part)) {
             Entry::Occupied(known) => return *known.get(),
             Entry::Vacant(vacancy) => vacancy,
@@ -116,22 +122,24 @@ impl<'a> Variables<'a> {
         let key = mix(above.key, part.key());
         let data =
             NodeData::new(above.class, above.lane, part.clone(), key, above.source.child(part));
-        let node = self.nodes.push(NodeData { parent: Some(parent), ..data });
+        let backing = above.backing.child(part, ty);
+        let node =
+            self.nodes.push(NodeData { parent: Some(parent), backing, ty: ty.clone(), ..data });
         self.nodes[parent].children.push(node);
         vacancy.insert(node);
         node
     }
 
     /// A step along the array that `node` is an element of.
-    pub fn sibling(&mut self, node: Node, distance: u64) -> Node {
+    pub fn sibling(&mut self, node: Node, distance: u64, ty: &Type) -> Node {
         if distance == 0 {
             return node;
         }
         match (&self.nodes[node].part, self.nodes[node].parent) {
             (&Part::Element(index), Some(parent)) => {
-                self.child(parent, Part::Element(index.wrapping_add(distance)))
+                self.child(parent, Part::Element(index.wrapping_add(distance)), ty)
             }
-            _ => self.child(node, Part::Element(distance)),
+            _ => self.child(node, Part::Element(distance), ty),
         }
     }
 
@@ -147,6 +155,26 @@ impl<'a> Variables<'a> {
         mix(self.nodes[pointer.node].key, pointer.component.into())
     }
 
+    pub fn backing(&self, node: Node) -> Backing {
+        self.nodes[node].backing
+    }
+
+    pub fn class(&self, node: Node) -> Class {
+        self.nodes[node].class
+    }
+
+    pub fn ty(&self, node: Node) -> &Type {
+        &self.nodes[node].ty
+    }
+
+    /// The number of a texture, a sampler or an image.
+    pub fn resource(&self, pointer: Pointer) -> u64 {
+        match self.backing(pointer.node) {
+            Backing::Resource(number) => number,
+            _ => self.key(pointer),
+        }
+    }
+
     /// Storing an undefined value assigns too.
     pub fn is_assigned(&self, pointer: Pointer) -> bool {
         !self.nodes[pointer.node].written.is_empty()
@@ -156,32 +184,34 @@ impl<'a> Variables<'a> {
         &mut self,
         pointer: Pointer,
         bits: u8,
-        is_float: bool,
-        lane: usize,
+        usage: Usage,
+        visit: Visit,
         oracle: &mut Oracle,
-    ) -> Loaded {
+    ) -> Cell {
         let data = &mut self.nodes[pointer.node];
-        data.sharing.note_read(lane);
-        if let Some(Some(written)) = data.written.get(usize::from(pointer.component)) {
-            return Loaded::Cell(written.cell);
+        if !data.class.is_per_lane() && data.sharing.note_read(visit, pointer.bit()) {
+            self.first_race.get_or_insert((pointer, visit.site));
         }
-        match data.class {
-            Class::System(value) => Loaded::System(value),
-            _ => Loaded::Cell(data.source.cell(pointer.component, bits, is_float, oracle)),
+        match data.written.get(usize::from(pointer.component)) {
+            Some(Some(written)) => written.cell,
+            _ => data.source.cell(pointer.component, bits, usage, oracle),
         }
     }
 
-    pub fn store(&mut self, pointer: Pointer, written: Written) {
+    pub fn store(&mut self, pointer: Pointer, cell: Cell, bits: u8, visit: Visit) {
         let data = &mut self.nodes[pointer.node];
-        data.sharing.note_write(written.site.lane);
         let component = usize::from(pointer.component);
         while data.written.len() <= component {
             data.written.push(None);
         }
-        data.written[component] = Some(written);
+        let written = Written { cell, bits, site: visit.site, order: visit.order };
+        let changes = data.written[component].replace(written).is_none_or(|old| old.cell != cell);
+        if !data.class.is_per_lane() && data.sharing.note_write(visit, pointer.bit(), changes) {
+            self.first_race.get_or_insert((pointer, visit.site));
+        }
     }
 
-    /// Copies a whole array or struct.
+    /// Copies a whole array or struct, without knowing what parts it has.
     pub fn copy(&mut self, to: Node, from: Node, site: Site, order: u64) {
         if self.is_within(to, from) || self.is_within(from, to) {
             return;
@@ -197,7 +227,8 @@ impl<'a> Variables<'a> {
             self.nodes[to].written = components;
             self.nodes[to].source = self.nodes[from].source;
             for from_child in self.nodes[from].children.clone() {
-                let to_child = self.child(to, self.nodes[from_child].part.clone());
+                let ty = self.nodes[from_child].ty.clone();
+                let to_child = self.child(to, self.nodes[from_child].part.clone(), &ty);
                 worklist.push((to_child, from_child));
             }
         }
@@ -240,22 +271,30 @@ impl<'a> Variables<'a> {
 
     pub fn report(&self, outcome: &mut Outcome, oracle: &mut Oracle) {
         for (node, data) in self.nodes.iter() {
-            outcome.lanes_interact |= !data.class.is_per_lane() && data.sharing.lanes_interact();
             if data.class.is_observed() {
                 self.report_writes(node, outcome, oracle);
             }
+        }
+        if let Some((pointer, site)) = self.first_race {
+            outcome.race.get_or_insert(Race { location: self.location(pointer), site });
         }
     }
 
     fn report_writes(&self, node: Node, outcome: &mut Outcome, oracle: &mut Oracle) {
         let data = &self.nodes[node];
-        let lane = if data.class.is_per_lane() { Some(data.lane) } else { None };
         for (&written, component) in data.written.iter().zip(0..) {
             let Some(Written { cell, bits, site, order }) = written else { continue };
-            let initial = data.source.cell(component, bits, false, oracle);
-            let location = Location::Variable { lane, path: self.path(node), component };
+            oracle.asker = site;
+            let initial = data.source.cell(component, bits, Usage::Integer, oracle);
+            let location = self.location(Pointer { node, component });
             outcome.written.insert(location, Observation::new(cell, bits, initial, site, order));
         }
+    }
+
+    fn location(&self, pointer: Pointer) -> Location {
+        let data = &self.nodes[pointer.node];
+        let lane = data.class.is_per_lane().then_some(data.lane);
+        Location::Variable { lane, path: self.path(pointer.node), component: pointer.component }
     }
 }
 
@@ -267,6 +306,11 @@ impl Pointer {
 
     pub fn to_bits(self) -> u64 {
         Self::TAG | u64::from(self.component) << 32 | u64::from(self.node.0)
+    }
+
+    /// Stands for its component in a mask.
+    fn bit(self) -> u32 {
+        1 << (self.component % 32)
     }
 
     /// A later component of the same vector.
@@ -285,6 +329,8 @@ impl<'a> NodeData<'a> {
     fn new(class: Class, lane: usize, part: Part, key: u64, source: Source<'a>) -> Self {
         Self {
             class,
+            backing: Backing::Own,
+            ty: Type::Unknown,
             lane,
             part,
             parent: None,
@@ -303,13 +349,17 @@ impl<'a> NodeData<'a> {
             if is_private { variable.name.as_str().into() } else { identity(variable).into() };
         let key = if is_private { 0 } else { key_of(&name) };
         let source = Source::of_variable(variable, class, key, lane);
-        Self::new(class, lane, Part::Field(name), key, source)
+        Self { ty: variable.ty.clone(), ..Self::new(class, lane, Part::Field(name), key, source) }
     }
 }
 
 /// What tells a variable from others, leaving out the number that Mesa gives a clashing name.
-pub(super) fn identity(variable: &Variable) -> String {
+pub fn identity(variable: &Variable) -> String {
     let name = without_number(&variable.name);
-    let location = variable.location.as_ref().map_or("", VariableLocation::text);
+    // A driver moves uniforms about, and their names are their own.
+    let is_named_uniform =
+        variable.mode == Mode::Uniform && !name.is_empty() && name == variable.name;
+    let location = variable.location.as_ref().filter(|_| !is_named_uniform);
+    let location = location.map_or("", VariableLocation::text);
     format!("{} {name} {location}", variable.ty).trim_end().to_owned()
 }

@@ -1,6 +1,8 @@
 //! What the rule of an opcode computes with.
 
-use super::slot::Slot;
+use std::ops::Deref;
+
+use super::operation::Operation;
 use crate::scalar::{Scalar, float_bits, float_value, signed_value};
 
 /// One component of a value. `None` is undefined.
@@ -9,24 +11,29 @@ pub type Cell = Option<u64>;
 /// Computes one component of the result. Bits past the result's size are dropped afterwards.
 pub(super) type Rule = fn(&Arguments) -> Cell;
 
-/// The operands, and which component of the result is wanted.
+/// The cells that hold the operands, and the operation that says which they are.
 pub(super) struct Arguments<'a> {
-    pub read: &'a dyn Fn(usize, u8) -> Cell,
-    pub slots: &'a [Slot],
-    pub bits: [u8; 4],
-    pub result_bits: u8,
-    pub component: u8,
+    pub cells: &'a [Cell],
+    pub operation: &'a Operation,
+}
+
+impl Deref for Arguments<'_> {
+    type Target = Operation;
+
+    fn deref(&self) -> &Operation {
+        self.operation
+    }
 }
 
 impl Arguments<'_> {
-    /// One component of an operand.
+    /// One component of an operand whose width the opcode fixes.
     pub fn uint_at(&self, operand: usize, component: u8) -> Cell {
-        (self.read)(operand, component)
+        self.cells[self.sources[operand] as usize + usize::from(component)]
     }
 
     /// An operand's bits, in the component that is being computed.
     pub fn uint(&self, operand: usize) -> Cell {
-        self.uint_at(operand, if self.slots[operand].width == 0 { self.component } else { 0 })
+        self.uint_at(operand, 0)
     }
 
     /// As a signed integer.

@@ -6,9 +6,11 @@
 
 mod arguments;
 mod definitions;
+mod domain;
 mod family;
 mod float;
 mod integer;
+mod operation;
 mod slot;
 mod vector;
 
@@ -16,13 +18,14 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use smallvec::SmallVec;
 
 pub use arguments::Cell;
 pub use family::Family;
+pub use operation::{Needed, Operation};
 pub use slot::Slot;
 
 use crate::scalar::Size;
-use arguments::Arguments;
 use definitions::{Definition, Definitions};
 
 #[derive(Clone, Copy)]
@@ -89,16 +92,15 @@ impl Opcode {
         component: u8,
         read: &dyn Fn(usize, u8) -> Cell,
     ) -> Cell {
-        let operands = Arguments {
-            read,
-            slots: self.inputs(),
-            bits: operand_bits,
-            result_bits: result.bits,
-            component,
-        };
-        let value = (self.0.rule)(&operands)?;
-        // A machine's pointers are wider than their nominal size, and must survive a copy.
-        Some(if self.only_moves_bits() { value } else { value & result.mask() })
+        let mut cells = SmallVec::<[Cell; 8]>::new();
+        let operation = Operation::new(self, result, operand_bits, component, |needed| {
+            let first = cells.len() as u32;
+            for position in needed.positions {
+                cells.push(read(needed.operand, position));
+            }
+            first
+        });
+        operation.apply(&cells)
     }
 }
 

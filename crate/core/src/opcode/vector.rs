@@ -12,7 +12,8 @@ pub(super) fn define(t: &mut Definitions) {
     // Registers and SPIR-V reach widths that Mesa's opcodes skip.
     for width in 2..=16 {
         let inputs = vec![UINT.of_width(1); width.into()];
-        let rule: Rule = |x| x.uint_at(x.component.into(), 0);
+        // An operation of this family is given only the operand that its component comes from.
+        let rule: Rule = |x| x.uint(0);
         t.add_variant(Vector, format!("vec{width}"), UINT.of_width(width), &inputs, rule);
     }
     for width in [2, 3, 4, 5, 8, 16] {

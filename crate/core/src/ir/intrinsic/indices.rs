@@ -59,6 +59,16 @@ impl Indices {
         self.spelled().filter(move |(index, _)| !index.is_default(full_mask))
     }
 
+    /// What follows `key=`, for an index that only the machines look into.
+    pub fn value_of(&self, key: &str) -> Option<&str> {
+        let rest = items_of(&self.text).find_map(|item| item.strip_prefix(key)?.strip_prefix('='));
+        rest.map(str::trim)
+    }
+
+    pub fn number_of(&self, key: &str) -> Option<u64> {
+        self.value_of(key)?.parse().ok()
+    }
+
     pub fn base(&self) -> u64 {
         self.by_kind.base
     }

@@ -1,9 +1,9 @@
 //! `@print`. It writes values as Bril's reference interpreter does, which is as JavaScript does.
 
-use crate::ir::{Format, Inst};
+use crate::ir::Format;
+use crate::machine::Stop;
+use crate::machine::execute::Execution;
 use crate::machine::oracle::key_of;
-use crate::machine::wave::Wave;
-use crate::machine::{Site, Stop};
 use crate::opcode::Cell;
 use crate::scalar::{float_value, signed_value};
 
@@ -11,23 +11,24 @@ const DECIMALS: usize = 17;
 /// No float has more decimals than this, so printing them all rounds nothing.
 const ALL_DECIMALS: usize = 1_074;
 
-impl Wave<'_> {
-    pub fn print(&mut self, inst: &Inst, site: Site) -> Result<(), Stop> {
-        let line = self.printed_line(inst, self.lane_of(site));
+impl Execution<'_, '_> {
+    pub fn print(&mut self) -> Result<(), Stop> {
+        let line = self.printed_line();
         if let Some(output) = &mut self.world.output {
             let answer = output(&line);
             return if answer.is_break() { Err(Stop::Interrupted) } else { Ok(()) };
         }
         self.world.outcome.printed += &line;
-        self.trace(key_of("print"), &inst.operands, site);
+        self.trace(key_of("print"), &self.inst.operands);
         Ok(())
     }
 
-    fn printed_line(&self, inst: &Inst, lane: usize) -> String {
+    fn printed_line(&self) -> String {
+        let inst = self.inst;
         let formats = inst.as_intrinsic().map_or(&[][..], |print| print.indices().print_formats());
         let mut words = Vec::new();
         for (index, operand) in inst.operands.iter().enumerate() {
-            let cell = self.read(operand, 0, lane);
+            let cell = self.read(operand, 0);
             let format = formats.get(index).copied().unwrap_or(Format::Integer);
             words.push(printed(cell, self.size_of(operand).bits, format));
         }

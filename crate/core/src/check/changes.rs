@@ -1,0 +1,156 @@
+//! What a step has changed. Two modules share no names, so an instruction is known by a hash of
+//! what it does and of all that it reads, as in value numbering.
+//!
+//! ```text
+//! %a = fmul %x, %y        %a = fmul %x, %y       the same
+//! %b = fadd %a, %z        %b = fsub %a, %z       a root: the change starts here
+//! %c = fmul %b, %b        %c = fmul %b, %b       affected by it
+//! ```
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashSet, FxHasher};
+
+use super::pair::{Pair, SIDES};
+use super::useful_insts;
+use crate::ir::{
+    DerefStep, Effect, Function, Inst, InstId, Intrinsic, Mode, Module, Op, Table, Value,
+};
+use crate::machine::{mix, operation_name};
+
+/// Those of one module, against the other.
+#[derive(Default)]
+pub(super) struct Changes {
+    pub roots: Vec<InstId>,
+    /// The roots, and all that their results reach.
+    pub affected: FxHashSet<InstId>,
+}
+
+/// By function.
+type Hashes = Vec<Table<Value, u64>>;
+
+pub(super) fn find_changes(modules: Pair<&Module>) -> Pair<Changes> {
+    let hashes = modules.map(hash_module);
+    let useful = modules.map(useful_insts);
+    SIDES.map(|side| {
+        let hash_on = |side, id: &InstId| hashes.as_ref().on(side)[id.function][id.value];
+        let others = useful.as_ref().on(side.other()).iter();
+        let known: FxHashSet<_> = others.map(|id| hash_on(side.other(), id)).collect();
+        let own = useful.as_ref().on(side);
+        let unmatched = own.iter().copied().filter(|id| !known.contains(&hash_on(side, id)));
+        Changes::new(modules.on(side), own, unmatched.collect())
+    })
+}
+
+impl Changes {
+    fn new(module: &Module, useful: &[InstId], mut affected: FxHashSet<InstId>) -> Self {
+        // A new constant is in the entry block, and counts where it is used.
+        affected.retain(|&id| !module.inst(id).is_literal());
+        let mut roots = useful.to_vec();
+        roots.retain(|id| affected.contains(id) && !reads_any(module, *id, &affected));
+
+        // A hash does not see around a loop, through memory, or into a call.
+        let mut count = 0;
+        while count != affected.len() {
+            count = affected.len();
+            let is_passed_on = affected.iter().any(|&id| passes_on(module, id));
+            for &id in useful {
+                if reads_any(module, id, &affected) || (is_passed_on && takes_over(module, id)) {
+                    affected.insert(id);
+                }
+            }
+        }
+        Self { roots, affected }
+    }
+
+    pub fn insts<'m>(&self, module: &'m Module) -> impl Iterator<Item = &'m Inst> {
+        self.affected.iter().map(|&id| module.inst(id))
+    }
+}
+
+fn reads_any(module: &Module, id: InstId, set: &FxHashSet<InstId>) -> bool {
+    let mut operands = module.inst(id).operands.iter();
+    operands.any(|operand| set.contains(&InstId { value: operand.value, ..id }))
+}
+
+/// Whether an instruction leaves a value for another that is not its user.
+fn passes_on(module: &Module, id: InstId) -> bool {
+    let inst = module.inst(id);
+    inst.effect() == Effect::Writes && is_within_program(&module.functions[id.function], inst)
+}
+
+fn takes_over(module: &Module, id: InstId) -> bool {
+    let inst = module.inst(id);
+    inst.has_result() && is_within_program(&module.functions[id.function], inst)
+}
+
+/// Whether it moves values through calls, or through memory that only the program sees.
+fn is_within_program(func: &Function, inst: &Inst) -> bool {
+    use Intrinsic::*;
+    match &inst.op {
+        Op::Call(_) => true,
+        Op::Load { .. } | Op::Store { .. } => func[inst.operands[0].value]
+            .as_deref()
+            .is_some_and(|deref| deref.mode.may_be_temporary() || deref.mode == Mode::Shared),
+        Op::Intrinsic(intrinsic) => matches!(
+            intrinsic.known(),
+            Some(
+                LoadParam
+                    | Result
+                    | CopyDeref
+                    | LoadHeap
+                    | StoreHeap
+                    | LoadScratch
+                    | StoreScratch
+                    | LoadShared
+                    | StoreShared
+                    | LoadShared2Amd
+                    | StoreShared2Amd
+            )
+        ),
+        _ => false,
+    }
+}
+
+fn hash_module(module: &Module) -> Hashes {
+    let mut all = Vec::new();
+    for func in &module.functions {
+        // What a phi gets from further down has no hash yet, and counts as 0.
+        let mut hashes = func.insts.side_table(0);
+        for (_, value) in func.placed() {
+            let inst = &func[value];
+            let mut hash = hash_operation(module, func, inst);
+            for operand in &inst.operands {
+                hash = mix(hash, hashes[operand.value]);
+                for component in operand.swizzle.components(func[operand.value].size.width) {
+                    hash = mix(hash, component.into());
+                }
+            }
+            hashes[value] = hash;
+        }
+        all.push(hashes);
+    }
+    all
+}
+
+fn hash_operation(module: &Module, func: &Function, inst: &Inst) -> u64 {
+    let mut hasher = FxHasher::default();
+    inst.size.hash(&mut hasher);
+    std::mem::discriminant(&inst.op).hash(&mut hasher);
+    match &inst.op {
+        Op::Const(components) => components.hash(&mut hasher),
+        Op::Alu(opcode, _) => opcode.name().hash(&mut hasher),
+        Op::Store { mask, .. } => mask.hash(&mut hasher),
+        Op::Deref(deref) => match &deref.step {
+            DerefStep::Var(var) => module.variable(func, *var).name.hash(&mut hasher),
+            DerefStep::Field(name) => name.hash(&mut hasher),
+            _ => deref.ty.hash(&mut hasher),
+        },
+        Op::Intrinsic(intrinsic) => {
+            let indices = intrinsic.indices();
+            (operation_name(inst), indices.component(), indices.write_mask()).hash(&mut hasher);
+        }
+        _ => operation_name(inst).hash(&mut hasher),
+    }
+    hasher.finish()
+}

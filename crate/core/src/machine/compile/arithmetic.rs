@@ -1,0 +1,83 @@
+//! The steps of an ALU instruction: one for each component, and more where it is loose.
+
+use super::Emitter;
+use crate::ir::{AluFlags, Op, Scalar, Value};
+use crate::machine::leeway::Leeway;
+use crate::machine::step::{Register, Step};
+use crate::opcode::{Needed, Opcode, Operation};
+
+impl Emitter<'_> {
+    pub(super) fn emit_arithmetic(&mut self, value: Value, opcode: Opcode) {
+        let inst = &self.func[value];
+        let flags = if let Op::Alu(_, flags) = inst.op { flags } else { AluFlags::default() };
+        let is_loose = self.context.checking.loose.contains(&self.id(value));
+        let leeway = self.leeway(opcode, flags).filter(|_| is_loose);
+        let operand_bits = self.func.operand_bits(inst);
+        for at in 0..inst.size.width {
+            let to = self.target(value, at);
+            if let Some(copied) = inst.copied_component(at) {
+                let from = self.source(&copied.value.into(), copied.index);
+                self.copy(from, to);
+                continue;
+            }
+            let locate = |needed| self.gather(value, opcode, needed, leeway);
+            let operation = Operation::new(opcode, inst.size, operand_bits, at, locate);
+            self.push(Step::Compute { operation, to });
+
+            if is_loose && let Some(domain) = operation.domain(opcode.family(), flags) {
+                self.push(Step::Restrict { domain, register: to });
+            }
+            if let Some(leeway) = leeway
+                && opcode.result().scalar == Scalar::Float
+            {
+                self.push(Step::Loosen { from: to, to, leeway: leeway.at_size(inst.size.bits) });
+            }
+        }
+    }
+
+    /// Returns the first of consecutive registers that hold what is needed of an operand.
+    fn gather(
+        &mut self,
+        value: Value,
+        opcode: Opcode,
+        needed: Needed,
+        leeway: Option<Leeway>,
+    ) -> Register {
+        let operand = &self.func[value].operands[needed.operand];
+        let sources: Vec<_> = needed.positions.map(|at| self.source(operand, at)).collect();
+        let is_float = opcode.inputs()[needed.operand].scalar == Scalar::Float;
+        let leeway = leeway.filter(|_| is_float);
+        if leeway.is_none() && sources.windows(2).all(|pair| pair[0] + 1 == pair[1]) {
+            return sources[0];
+        }
+        let first = self.allocation.add_registers(sources.len() as u8);
+        for (from, to) in sources.into_iter().zip(first..) {
+            let Some(leeway) = leeway else {
+                self.copy(from, to);
+                continue;
+            };
+            let source = &self.func[operand.value];
+            let mut leeway = leeway.at_size(source.size.bits);
+            // The program may well compare with an infinity of its own.
+            leeway.keeps_special_values |= source.as_const().is_some();
+            self.push(Step::Loosen { from, to, leeway });
+        }
+        first
+    }
+
+    /// `None` for an instruction that has just one right result.
+    fn leeway(&self, opcode: Opcode, flags: AluFlags) -> Option<Leeway> {
+        if !self.context.checking.is_reference || !opcode.involves_floats() {
+            return None;
+        }
+        let rounds = opcode.rounds() && !(flags.exact && opcode.is_settled_by_exactness());
+        let keeps_special_values = flags.exact; // KEEPS
+        let is_half = self.context.checking.has_half_precision;
+        (rounds || !keeps_special_values).then_some(Leeway {
+            bits: 0,
+            is_half,
+            rounds,
+            keeps_special_values,
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! Which locals can live in registers: the scalars and vectors that are only loaded and stored whole.
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::Cfg;
+use crate::ir::{Block, DerefStep, Function, Inst, Local, Op, Table, Value, Var};
+
+/// A register cannot tell a local that is unassigned from one that holds an undefined value. So a
+/// local stays in memory if a load that `must_be_assigned` may come before any store.
+pub(super) fn locals_in_registers(
+    func: &Function,
+    cfg: &Cfg,
+    must_be_assigned: &dyn Fn(Value) -> bool,
+) -> Table<Local, bool> {
+    let mut is_plain: Table<Local, bool> = func
+        .locals
+        .values()
+        .map(|local| local.ty.as_vector().is_some() && local.initializer.is_none())
+        .collect();
+    let mut first_accesses: FxHashMap<Local, FxHashMap<Block, FirstAccess>> = FxHashMap::default();
+    for (block, value) in func.placed() {
+        for (index, operand) in func[value].operands.iter().enumerate() {
+            let Some(local) = local_of(&func[operand.value]) else { continue };
+            is_plain[local] &= index == 0 && is_whole_access(func, &func[value], local);
+            let access = match func[value].op {
+                Op::Store { .. } => FirstAccess::Store,
+                _ if must_be_assigned(value) => FirstAccess::Load,
+                _ => continue,
+            };
+            first_accesses.entry(local).or_default().entry(block).or_insert(access);
+        }
+    }
+    for (local, accesses) in first_accesses {
+        let has_exposed_load = accesses.values().any(|&access| access == FirstAccess::Load);
+        if has_exposed_load && is_load_reached_first(func, cfg, &accesses) {
+            is_plain[local] = false;
+        }
+    }
+    is_plain
+}
+
+/// The local whose address an instruction gives.
+pub(super) fn local_of(inst: &Inst) -> Option<Local> {
+    match inst.as_deref()?.step {
+        DerefStep::Var(Var::Local(local)) => Some(local),
+        _ => None,
+    }
+}
+
+/// The local that a load or a store goes straight to.
+pub(super) fn accessed_local(func: &Function, access: Value) -> Option<Local> {
+    match func[access].op {
+        Op::Load { .. } | Op::Store { .. } => local_of(&func[func[access].operands[0].value]),
+        _ => None,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum FirstAccess {
+    Load,
+    Store,
+}
+
+fn is_whole_access(func: &Function, access: &Inst, local: Local) -> bool {
+    let size = match access.op {
+        Op::Load { .. } => access.size,
+        Op::Store { .. } => func.operand_size(access.operands[1]),
+        _ => return false,
+    };
+    func.locals[local].ty.as_vector().is_some_and(|(_, held)| held.width == size.width)
+}
+
+/// A search from the entry, which stops at each store.
+fn is_load_reached_first(
+    func: &Function,
+    cfg: &Cfg,
+    accesses: &FxHashMap<Block, FirstAccess>,
+) -> bool {
+    let mut visited = func.blocks.side_table(false);
+    let mut worklist = vec![func.entry()];
+    while let Some(block) = worklist.pop() {
+        if visited[block] {
+            continue;
+        }
+        visited[block] = true;
+        match accesses.get(&block) {
+            Some(FirstAccess::Load) => return true,
+            Some(FirstAccess::Store) => {}
+            None => worklist.extend(cfg.succs(block)),
+        }
+    }
+    false
+}

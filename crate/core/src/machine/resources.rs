@@ -1,0 +1,133 @@
+//! Which texture, image or uniform buffer a module means, before and after these are lowered.
+//!
+//! A texture or an image is known by its binding. A driver renumbers those as it lowers derefs to
+//! *units*, so the second of two modules takes its numbers from the first, by their names.
+
+use rustc_hash::FxHashMap;
+
+use super::oracle::key_of;
+use crate::ir::{Mode, Module, Type, Variable, VariableLocation, without_number};
+
+#[derive(Clone, Default)]
+pub(crate) struct Resources {
+    /// By the variable's index among the globals.
+    declared: FxHashMap<u32, Declared>,
+    /// Whether buffer 0 holds the plain uniforms, so that the shader's own buffers start at 1.
+    has_default_buffer: bool,
+}
+
+#[derive(Clone)]
+struct Declared {
+    kind: ResourceKind,
+    name: String,
+    binding: Option<u64>,
+    elements: u64,
+    /// Of the first element.
+    number: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ResourceKind {
+    Texture,
+    Image,
+}
+
+/// The number of the buffer of plain uniforms.
+const DEFAULT_BUFFER: u64 = u64::MAX;
+
+impl Resources {
+    pub fn of(module: &Module) -> Self {
+        let mut declared = FxHashMap::default();
+        for (variable, index) in module.globals.iter().zip(0..) {
+            if let Some(resource) = Declared::of(variable) {
+                declared.insert(index, resource);
+            }
+        }
+        let mut resources = Self { declared, has_default_buffer: has_default_buffer(module) };
+        resources.number_by_unique_bindings();
+        resources
+    }
+
+    pub fn numbered_like(mut self, other: &Self) -> Self {
+        for resource in self.declared.values_mut() {
+            let mut namesakes = other.declared.values().filter(|known| known.name == resource.name);
+            if let (Some(only), None) = (namesakes.next(), namesakes.next()) {
+                resource.number = only.number;
+            }
+        }
+        self
+    }
+
+    pub(super) fn of_variable(&self, global: u32) -> Option<u64> {
+        Some(self.declared.get(&global)?.number)
+    }
+
+    pub(super) fn of_unit(&self, kind: ResourceKind, unit: u64) -> u64 {
+        let mut holders = self.declared.values().filter_map(|known| known.element_at(kind, unit));
+        match (holders.next(), holders.next()) {
+            (Some(only), None) => only,
+            _ => unit,
+        }
+    }
+
+    /// Counts the shader's own buffers from 0.
+    pub(super) fn uniform_buffer(&self, index: u64) -> u64 {
+        if self.has_default_buffer { index.checked_sub(1).unwrap_or(DEFAULT_BUFFER) } else { index }
+    }
+
+    /// GLSL leaves all bindings at 0 unless the shader sets them.
+    fn number_by_unique_bindings(&mut self) {
+        let all: Vec<_> = self.declared.values().map(|known| (known.kind, known.binding)).collect();
+        for resource in self.declared.values_mut() {
+            let sharers = all.iter().filter(|&&other| other == (resource.kind, resource.binding));
+            if let Some(binding) = resource.binding
+                && sharers.count() == 1
+            {
+                resource.number = binding;
+            }
+        }
+    }
+}
+
+impl Declared {
+    fn of(variable: &Variable) -> Option<Self> {
+        let base = match &variable.ty {
+            Type::Array(array) => &array.base,
+            other => other,
+        };
+        let Type::Named(type_name) = base else { return None };
+        let is_texture = ["sampler", "texture"].iter().any(|word| type_name.contains(word));
+        let kind = match variable.mode {
+            Mode::Image => ResourceKind::Image,
+            Mode::Uniform if type_name.contains("image") => ResourceKind::Image,
+            Mode::Uniform if is_texture => ResourceKind::Texture,
+            _ => return None,
+        };
+        Some(Self {
+            kind,
+            name: without_number(&variable.name).into(),
+            binding: variable.location.as_ref().and_then(VariableLocation::binding),
+            elements: variable.ty.length().unwrap_or(1),
+            number: key_of(&variable.name),
+        })
+    }
+
+    fn element_at(&self, kind: ResourceKind, unit: u64) -> Option<u64> {
+        let element = unit.checked_sub(self.binding?)?;
+        (self.kind == kind && element < self.elements).then(|| self.number.wrapping_add(element))
+    }
+}
+
+fn has_default_buffer(module: &Module) -> bool {
+    if module.header_value("first_ubo_is_default_ubo") == Some("true") {
+        return true;
+    }
+    // Mesa 22 does not print that flag. It counts the buffer, and gives none of its own binding 0.
+    let is_gl = module.header_value("name").is_some_and(|name| name.starts_with("GLSL"));
+    let mut buffers = module.globals.iter().filter(|variable| variable.mode == Mode::Ubo);
+    let has_first = buffers.any(|buffer| {
+        let binding = buffer.location.as_ref().and_then(VariableLocation::binding);
+        binding == Some(0) && buffer.name != "uniform_0"
+    });
+    is_gl && module.header_value("ubos").is_some() && !has_first
+}
