@@ -18,6 +18,7 @@ mod initializer;
 mod inst;
 mod intrinsic;
 mod label;
+mod layout;
 mod location;
 mod mode;
 mod module;
@@ -41,6 +42,7 @@ pub use intrinsic::{
     Access, Atomic, Effect, Format, Index, Indices, Intrinsic, IntrinsicOp, Side, Uniformity,
 };
 pub use label::{BlockLabel, Label, Labels, Stem};
+pub use layout::{Layout, LayoutMember};
 pub use location::{SystemValue, VariableLocation};
 pub use mode::Mode;
 pub use module::{Declaration, Module};

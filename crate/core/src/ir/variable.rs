@@ -1,9 +1,12 @@
 //! Variables: named memory, which instructions reach through derefs.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::ids::Local;
 use super::initializer::{Constant, Initializer};
+use super::layout::Layout;
 use super::location::VariableLocation;
 use super::mode::Mode;
 use super::types::Type;
@@ -23,11 +26,21 @@ pub struct Variable {
     pub qualifiers: Option<String>,
     pub location: Option<VariableLocation>,
     pub initializer: Option<Initializer>,
+    /// Of a buffer, or of each in an array of them. Only a front end knows it: text leaves it out.
+    pub layout: Option<Arc<Layout>>,
 }
 
 impl Variable {
     pub fn new(name: impl Into<String>, ty: Type, mode: Mode) -> Self {
-        Self { name: name.into(), ty, mode, qualifiers: None, location: None, initializer: None }
+        Self {
+            name: name.into(),
+            ty,
+            mode,
+            qualifiers: None,
+            location: None,
+            initializer: None,
+            layout: None,
+        }
     }
 
     /// The first value of the scalar or vector that `indices` lead to, if the initializer says.

@@ -1,7 +1,7 @@
 //! What a module says about its ids, often before it defines them: names, decorations, entry points.
 
 use phiscope_core::front::Names;
-use rspirv::spirv::{Decoration, ExecutionModel, Op};
+use rspirv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op, OpenclStd100Op};
 use rustc_hash::FxHashMap;
 
 use crate::Id;
@@ -26,6 +26,8 @@ pub struct EntryPoint {
 pub struct Annotations {
     /// The first, which is the one that runs.
     pub entry_point: Option<EntryPoint>,
+    /// Of that entry point, with their operands.
+    pub execution_modes: Vec<(ExecutionMode, Vec<u32>)>,
     /// Unique, and known before the definitions, since a call can come first.
     pub function_names: FxHashMap<Id, String>,
     names: FxHashMap<Subject, String>,
@@ -74,14 +76,27 @@ impl Annotations {
                     self.groups.insert(Subject::Id(id), group);
                 }
             }
+            (Op::GroupMemberDecorate, &[group, ref members @ ..]) => {
+                for &[id, member] in members.as_chunks().0 {
+                    self.groups.insert(Subject::Member(id, member), group);
+                }
+            }
             (Op::EntryPoint, &[model, function, ..]) => {
                 let model = ExecutionModel::from_u32(model);
                 self.entry_point.get_or_insert(EntryPoint { function, model });
                 self.names.insert(Subject::Id(function), instruction.string(2));
             }
+            (Op::ExecutionMode | Op::ExecutionModeId, &[function, mode, ref operands @ ..]) => {
+                if self.entry_point.is_some_and(|entry| entry.function == function)
+                    && let Some(mode) = ExecutionMode::from_u32(mode)
+                {
+                    self.execution_modes.push((mode, operands.to_vec()));
+                }
+            }
             (Op::ExtInstImport, _) => {
-                let set = InstructionSet::named(&instruction.string(0));
-                self.instruction_sets.insert(instruction.result, set);
+                let name = instruction.string(0);
+                self.instruction_sets.insert(instruction.result, InstructionSet::named(&name));
+                self.names.insert(Subject::Id(instruction.result), name);
             }
             _ => {}
         }
@@ -92,6 +107,14 @@ impl Annotations {
         if let Some(decoration) = Decoration::from_u32(words[0]) {
             self.decorations.insert((subject, decoration), words.get(1).copied().unwrap_or(0));
         }
+    }
+
+    pub fn stage(&self) -> Option<ExecutionModel> {
+        self.entry_point?.model
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        self.stage() == Some(ExecutionModel::Kernel)
     }
 
     pub fn name(&self, subject: Subject) -> Option<&str> {
@@ -120,6 +143,10 @@ impl Annotations {
         match (instruction.op(), instruction.operands) {
             (Op::ExtInst, &[set, number, ref operands @ ..]) => {
                 (self.instruction_set(set).operation(number), operands)
+            }
+            // A kernel's remainder is exact.
+            (Op::FRem, operands) if self.is_kernel() => {
+                (Operation::OpenCl(OpenclStd100Op::fmod), operands)
             }
             (op, operands) => (Operation::Core(op), operands),
         }

@@ -130,6 +130,27 @@ impl<'w> Instruction<'w> {
         None
     }
 
+    /// The constants that a constant is made from.
+    pub fn constituents(&self) -> &'w [Id] {
+        match self.op() {
+            Op::ConstantComposite
+            | Op::SpecConstantComposite
+            | Op::ConstantCompositeReplicateEXT
+            | Op::SpecConstantCompositeReplicateEXT => self.operands,
+            Op::SpecConstantOp => {
+                let operands = &self.operands[1..];
+                // Literals follow the ids of these.
+                let count = match Op::from_u32(self.operands[0]) {
+                    Some(Op::CompositeExtract) => 1,
+                    Some(Op::CompositeInsert | Op::VectorShuffle) => 2,
+                    _ => operands.len(),
+                };
+                operands.get(..count).unwrap_or(operands)
+            }
+            _ => &[],
+        }
+    }
+
     /// The string that starts at an operand.
     pub fn string(&self, first: usize) -> String {
         let bytes = self.operands[first..].iter().flat_map(|word| word.to_le_bytes());

@@ -3,12 +3,9 @@
 use phiscope_core::ir::{Builder, Indices, Intrinsic, IntrinsicOp, Operand, Size, Value};
 use phiscope_core::opcode::Family;
 
+use crate::bindings::ARRAY_STEP;
 use crate::space::Memory;
 use crate::types::{MatrixLayout, Member, Shape, Type};
-
-/// A buffer's number is its binding, plus these for its descriptor set and its index in an array.
-pub const SET_STEP: u64 = 100;
-const ARRAY_STEP: u64 = 10_000;
 
 #[derive(Clone, Copy)]
 pub struct Bytes {

@@ -1,7 +1,7 @@
 //! SPIR-V binaries, for shaders and for OpenCL kernels.
 //!
 //! `binary` splits the file into instructions, `annotations` gathers their names and decorations,
-//! and `translate` goes through them once.
+//! `survey` settles what depends on the whole module, and `translate` goes through them once.
 //!
 //! A struct, array or matrix value becomes a list of *leaves*: its scalars and vectors, in order.
 //! Buffers are reached by byte offsets, all other variables by derefs. An instruction with no
@@ -9,13 +9,19 @@
 
 mod annotations;
 mod binary;
+mod bindings;
 mod bytes;
+mod determinants;
 mod formula;
+mod image;
+mod layout;
 mod matrices;
 mod meaning;
 mod operation;
 mod place;
+mod slots;
 mod space;
+mod survey;
 mod translate;
 mod types;
 mod vectors;

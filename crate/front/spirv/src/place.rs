@@ -15,10 +15,22 @@ pub struct Place {
     pub address: Address,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Address {
     Deref(Value),
     Bytes(Bytes),
+    /// A block of inputs or outputs, whose members are variables of their own. Where there is a
+    /// block for each vertex they are arrays, so the vertex waits until a member is picked.
+    Split {
+        members: Rc<[MemberVariable]>,
+        vertex: Option<Index>,
+    },
+}
+
+pub struct MemberVariable {
+    pub var: Var,
+    pub mode: Mode,
+    pub ty: Rc<Type>,
 }
 
 impl Place {
@@ -28,6 +40,10 @@ impl Place {
 
     pub fn in_buffer(bytes: Bytes, ty: Rc<Type>) -> Self {
         Self { ty, address: Address::Bytes(bytes) }
+    }
+
+    pub fn of_split_block(members: Rc<[MemberVariable]>, ty: Rc<Type>) -> Self {
+        Self { ty, address: Address::Split { members, vertex: None } }
     }
 
     /// For a pointer that has been passed around as a value. `ty` is what it points at.
@@ -42,10 +58,12 @@ impl Place {
         }
     }
 
+    /// No value can point at a split block.
     pub fn to_pointer(&self, builder: &mut Builder) -> Value {
         match self.address {
             Address::Deref(deref) => deref,
             Address::Bytes(bytes) => bytes.to_pointer(builder),
+            Address::Split { .. } => builder.undef(Size::WORD),
         }
     }
 
@@ -54,9 +72,9 @@ impl Place {
         let name = &self.ty.name;
         match (&self.ty.shape, index) {
             (Shape::Struct { members, .. }, Index::Constant(index)) => {
-                let member = usize::try_from(index).ok().and_then(|index| members.get(index));
-                let member = member.ok_or_else(|| format!("{name} has no member {index}"))?;
-                Ok(self.member(builder, member))
+                let position = usize::try_from(index).ok().filter(|&index| index < members.len());
+                let position = position.ok_or_else(|| format!("{name} has no member {index}"))?;
+                self.member(builder, &members[position], position)
             }
             (Shape::Array { element, .. }, _) => Ok(self.element(builder, element.clone(), index)),
             (&Shape::Vector(scalar, size), _) if size.width > 1 => {
@@ -67,15 +85,23 @@ impl Place {
         }
     }
 
-    fn member(&self, builder: &mut Builder, member: &Member) -> Self {
+    fn member(&self, builder: &mut Builder, member: &Member, position: usize) -> Read<Self> {
         let ty = member.ty.clone();
-        match self.address {
+        Ok(match self.address {
             Address::Deref(parent) => {
                 let step = DerefStep::Field(member.name.as_str().into());
                 Self::deref(builder, step, mode_of(builder, parent), ty, &[parent])
             }
             Address::Bytes(bytes) => Self::in_buffer(bytes.member(member), ty),
-        }
+            Address::Split { ref members, vertex } => {
+                let MemberVariable { var, mode, ty } = &members[position];
+                let variable = Self::of_variable(builder, *var, mode.clone(), ty.clone());
+                match vertex {
+                    Some(vertex) => variable.step(builder, vertex)?,
+                    None => variable,
+                }
+            }
+        })
     }
 
     fn element(&self, builder: &mut Builder, ty: Rc<Type>, index: Index) -> Self {
@@ -84,13 +110,18 @@ impl Place {
             Address::Bytes(bytes) => {
                 Self::in_buffer(bytes.element(builder, &self.ty, &ty, index), ty)
             }
+            Address::Split { ref members, .. } => Self {
+                ty,
+                address: Address::Split { members: members.clone(), vertex: Some(index) },
+            },
         }
     }
 
     /// Along the array that the place is an element of, as in C's `pointer + index`.
     pub fn step_along(self, builder: &mut Builder, index: Index, stride: Option<u32>) -> Self {
-        match (self.address, index) {
-            (_, Index::Constant(0)) => self,
+        match (self.address.clone(), index) {
+            // A split block is no element of an array that a pointer could walk along.
+            (_, Index::Constant(0)) | (Address::Split { .. }, _) => self,
             (Address::Deref(parent), _) => {
                 Self::indexed(builder, DerefStep::PointerAsArray, self.ty, parent, index)
             }
@@ -139,9 +170,14 @@ impl Place {
         let is_handle = matches!(self.ty.shape, Shape::Handle);
         match self.address {
             // As in Mesa, texture instructions take the deref of an image, not a load from it.
-            Address::Deref(deref) if is_handle && mode_of(builder, deref) == Mode::Uniform => deref,
+            Address::Deref(deref)
+                if is_handle && matches!(mode_of(builder, deref), Mode::Uniform | Mode::Image) =>
+            {
+                deref
+            }
             Address::Deref(deref) => builder.load_deref(deref, size),
             Address::Bytes(bytes) => bytes.load(builder, size),
+            Address::Split { .. } => unreachable!("a block is no leaf"),
         }
     }
 
@@ -151,6 +187,7 @@ impl Place {
             match self.address {
                 Address::Deref(deref) => builder.store_deref(deref, leaves[0]),
                 Address::Bytes(bytes) => bytes.store(builder, leaves[0]),
+                Address::Split { .. } => unreachable!("a block is no leaf"),
             }
         }
         let mut rest = leaves;

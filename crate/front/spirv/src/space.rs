@@ -35,6 +35,7 @@ impl Space {
             Some(Workgroup) => Self::Variables(Mode::Shared),
             Some(UniformConstant) => Self::Variables(Mode::Uniform),
             Some(Generic) => Self::Variables(Mode::Generic),
+            Some(TaskPayloadWorkgroupEXT) => Self::Variables(Mode::parse("task_payload")),
             _ => Self::Variables(Mode::Global),
         }
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use phiscope_core::ir::{self, Scalar, Size};
 
+use crate::image::Image;
 use crate::space::Space;
 use crate::{Id, Read};
 
@@ -19,6 +20,8 @@ pub struct Type {
     alignment: u64,
     /// How deep its parts nest.
     pub depth: u8,
+    /// Of a handle that is an image, with a sampler or without.
+    pub image: Option<Image>,
 }
 
 pub enum Shape {
@@ -33,6 +36,7 @@ pub enum Shape {
         is_matrix: bool,
     },
     Struct {
+        id: Id,
         members: Vec<Member>,
         is_buffer_block: bool,
     },
@@ -71,6 +75,7 @@ pub struct DeclaredMember {
 
 /// A struct as the module declares it.
 pub struct DeclaredStruct {
+    pub id: Id,
     pub name: ir::Type,
     pub members: Vec<DeclaredMember>,
     pub is_packed: bool,
@@ -80,7 +85,16 @@ pub struct DeclaredStruct {
 /// Making types.
 impl Type {
     fn leaf(shape: Shape, name: ir::Type, bytes: u64) -> Self {
-        Self { shape, name, leaf_count: 1, weight: 1, bytes, alignment: bytes.max(1), depth: 0 }
+        Self {
+            shape,
+            name,
+            leaf_count: 1,
+            weight: 1,
+            bytes,
+            alignment: bytes.max(1),
+            depth: 0,
+            image: None,
+        }
     }
 
     pub fn void() -> Self {
@@ -130,6 +144,7 @@ impl Type {
             bytes: stride.wrapping_mul(length.into()),
             alignment: element.alignment,
             depth: element.depth + 1,
+            image: None,
             shape: Shape::Array { element, length, stride, is_matrix: false },
         }
     }
@@ -149,7 +164,8 @@ impl Type {
             members.push(Member { name, ty, offset, matrix, first_leaf });
         }
         whole.bytes = aligned(whole.bytes, whole.alignment);
-        whole.shape = Shape::Struct { members, is_buffer_block: declared.is_buffer_block };
+        whole.shape =
+            Shape::Struct { id: declared.id, members, is_buffer_block: declared.is_buffer_block };
         whole
     }
 
@@ -161,12 +177,25 @@ impl Type {
     pub fn handle(name: &str) -> Self {
         Self::leaf(Shape::Handle, ir::Type::Named(name.into()), 8)
     }
+
+    /// `kind` is `sampler`, `texture` or `image`.
+    pub fn of_image(image: Image, kind: &str) -> Self {
+        Self { image: Some(image), ..Self::handle(&image.type_name(kind)) }
+    }
 }
 
 /// Asking about them.
 impl Type {
     pub fn is_pointer(&self) -> bool {
         matches!(self.shape, Shape::Pointer { .. })
+    }
+
+    /// The innermost element. A matrix counts as one.
+    pub fn without_arrays(&self) -> &Self {
+        match &self.shape {
+            Shape::Array { element, is_matrix: false, .. } => element.without_arrays(),
+            _ => self,
+        }
     }
 
     /// The size of a value that is a single leaf.

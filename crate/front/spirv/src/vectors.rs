@@ -1,5 +1,7 @@
 //! What SPIR-V does to vectors and NIR has no one opcode for.
 
+use std::ops::Range;
+
 use phiscope_core::ir::{Builder, Inst, Operand, Size, Value};
 use phiscope_core::opcode::Family;
 
@@ -12,6 +14,39 @@ pub fn gather(builder: &mut Builder, components: &[Operand]) -> Read<Value> {
         return Err("a vector holds 2 to 16 scalars".into());
     }
     Ok(builder.vector(components))
+}
+
+pub fn slice(builder: &mut Builder, vector: Value, range: Range<u8>) -> Read<Value> {
+    let components = builder.components(vector);
+    let picked = components.get(range.start.into()..range.end.into());
+    gather(builder, picked.ok_or("a vector has too few components")?)
+}
+
+/// The new components are undefined.
+pub fn pad_to_four(builder: &mut Builder, vector: Value) -> Value {
+    let mut components = builder.components(vector);
+    if components.len() < 4 {
+        let undefined = builder.undef(builder.size_of(vector).scalar());
+        components.resize(4, undefined.into());
+    }
+    builder.vector(&components[..4])
+}
+
+/// For each index one of the scalars in `choices`, whose number is a power of two.
+pub fn pick(builder: &mut Builder, choices: &[Operand], indices: Value) -> Value {
+    let index_size = builder.size_of(indices);
+    let width = index_size.width;
+    let size = Size { width, ..builder.size_of(choices[0].value) };
+    let low_bits = builder.constant(index_size, choices.len() as u64 - 1);
+    let indices = builder.alu(Family::Iand, index_size, &[indices, low_bits]);
+    let mut picked = builder.splat(choices[0], width);
+    for (number, &choice) in (1..).zip(&choices[1..]) {
+        let number = builder.constant(index_size, number);
+        let is_picked = builder.alu(Family::Ieq, Size { bits: 1, width }, &[indices, number]);
+        let operands = [is_picked.into(), builder.splat(choice, width), picked];
+        picked = builder.alu_swizzled(Family::Bcsel, size, &operands).into();
+    }
+    builder.whole(picked)
 }
 
 /// A chain of selects, one for each component after the first.

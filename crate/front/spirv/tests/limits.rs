@@ -1,74 +1,83 @@
-//! What the reader cannot compute is opaque, or has a note.
+//! What the reader cannot compute is opaque with a note, or is refused.
 
-use phiscope_core::front::Translation;
-use phiscope_core::text::print_short;
-use phiscope_front_spirv::read;
-use rspirv::spirv::{Decoration, FPRoundingMode, MAGIC_NUMBER, Op};
+mod support;
 
-const VOID: u32 = 1;
-const SIGNATURE: u32 = 2;
-const INT: u32 = 3;
-const FLOAT: u32 = 4;
-const AN_INT: u32 = 5;
-const A_FLOAT: u32 = 6;
-const MAIN: u32 = 7;
-const ENTRY: u32 = 8;
-const RESULT: u32 = 9;
+use rspirv::spirv::{ExecutionMode, GroupOperation, Op, OpenclStd100Op, Scope, StorageClass};
+use support::{BUFFER, Kernel, MAIN, OPENCL, WORD};
 
-fn instruction(op: Op, operands: &[u32]) -> Vec<u32> {
-    let mut words = vec![(operands.len() as u32 + 1) << 16 | op as u32];
-    words.extend(operands);
-    words
-}
-
-/// A module with one instruction before its only function, and one inside it.
-fn translate(outside: Vec<u32>, inside: Vec<u32>) -> Translation {
-    let words = [
-        vec![MAGIC_NUMBER, 0x10000, 0, RESULT + 1, 0],
-        instruction(Op::TypeVoid, &[VOID]),
-        instruction(Op::TypeFunction, &[SIGNATURE, VOID]),
-        instruction(Op::TypeInt, &[INT, 32, 0]),
-        instruction(Op::TypeFloat, &[FLOAT, 32]),
-        instruction(Op::Constant, &[INT, AN_INT, 300]),
-        instruction(Op::Constant, &[FLOAT, A_FLOAT, 2.7f32.to_bits()]),
-        outside,
-        instruction(Op::Function, &[VOID, MAIN, 0, SIGNATURE]),
-        instruction(Op::Label, &[ENTRY]),
-        inside,
-        instruction(Op::Return, &[]),
-        instruction(Op::FunctionEnd, &[]),
-    ];
-    let bytes: Vec<_> = words.concat().into_iter().flat_map(u32::to_le_bytes).collect();
-    read(&bytes).unwrap()
-}
-
-fn is_opaque(decoration: &[u32], conversion: Vec<u32>) -> bool {
-    let decorate = instruction(Op::Decorate, &[&[RESULT], decoration].concat());
-    print_short(&translate(decorate, conversion).module).contains("@spv_")
+#[test]
+fn each_kind_of_opaque_operation_has_one_note() {
+    let mut kernel = Kernel::new();
+    let float = kernel.ty(Op::TypeFloat, &[32]);
+    let zero = kernel.constant(float, 0);
+    let workgroup = kernel.constant(WORD, Scope::Workgroup as u64);
+    for _ in 0..2 {
+        kernel.value(Op::ExtInst, float, &[OPENCL, OpenclStd100Op::erf as u32, zero]);
+        kernel.value(Op::GroupFAdd, float, &[workgroup, GroupOperation::Reduce as u32, zero]);
+    }
+    assert_eq!(
+        kernel.notes(),
+        [
+            "phiscope cannot compute erf, so it stays opaque, as `spv_erf`",
+            "phiscope cannot compute OpGroupFAdd, so it stays opaque, as `spv_group_fadd`",
+        ]
+    );
 }
 
 #[test]
-fn a_conversion_that_saturates_or_rounds_in_its_own_way_is_opaque() {
-    let to_int = || instruction(Op::ConvertFToS, &[INT, RESULT, A_FLOAT]);
-    let to_float = || instruction(Op::ConvertSToF, &[FLOAT, RESULT, AN_INT]);
-    let rounding = |mode: FPRoundingMode| [Decoration::FPRoundingMode as u32, mode as u32];
-    assert!(is_opaque(&[Decoration::SaturatedConversion as u32], to_int()));
-    assert!(is_opaque(&rounding(FPRoundingMode::RTE), to_int()));
-    assert!(is_opaque(&rounding(FPRoundingMode::RTZ), to_float()));
-    assert!(!is_opaque(&rounding(FPRoundingMode::RTZ), to_int()));
-    assert!(!is_opaque(&rounding(FPRoundingMode::RTE), to_float()));
+fn generic_pointers_of_two_kinds_are_followed_until_one_is_passed_around() {
+    let mut kernel = Kernel::new();
+    let [generic, private] = [StorageClass::Generic, StorageClass::Function]
+        .map(|class| kernel.ty(Op::TypePointer, &[class as u32, WORD]));
+    let five = kernel.constant(WORD, 5);
+    let local = kernel.value(Op::Variable, private, &[StorageClass::Function as u32, five]);
+    let from = kernel.value(Op::PtrCastToGeneric, generic, &[local]);
+    let to = kernel.value(Op::PtrCastToGeneric, generic, &[BUFFER]);
+    kernel.effect(Op::CopyMemory, &[to, from]);
+    assert_eq!(kernel.run(1), [5]);
+
+    let boolean = kernel.ty(Op::TypeBool, &[]);
+    let yes = kernel.global(Op::ConstantTrue, boolean, &[]);
+    kernel.value(Op::Select, generic, &[yes, to, from]);
+    let [note] = &kernel.notes()[..] else { panic!("one note") };
+    assert!(note.ends_with("opaque, as `spv_buffer_pointer`"), "{note}");
 }
 
 #[test]
 fn a_specialization_constant_that_does_not_fold_has_a_note() {
     let notes = |operation: Op| {
-        let constant = instruction(Op::SpecConstantOp, &[INT, RESULT, operation as u32, AN_INT]);
-        translate(constant, Vec::new()).notes
+        let mut kernel = Kernel::new();
+        let one = kernel.constant(WORD, 1);
+        kernel.global(Op::SpecConstantOp, WORD, &[operation as u32, one]);
+        kernel.notes()
     };
-    assert_eq!(notes(Op::SNegate), []);
-    let [note] = &notes(Op::SatConvertSToU)[..] else { panic!("one note") };
+    assert!(notes(Op::SNegate).is_empty());
     assert_eq!(
-        note.message,
-        "at byte 0x64: phiscope cannot compute this specialization constant, so it is undefined"
+        notes(Op::GenericCastToPtr),
+        ["phiscope cannot compute this specialization constant, so it is undefined"]
     );
+}
+
+#[test]
+fn untyped_pointers_are_refused_by_name() {
+    let mut kernel = Kernel::new();
+    kernel.ty(Op::TypeUntypedPointerKHR, &[StorageClass::StorageBuffer as u32]);
+    let message = kernel.read().unwrap_err().message;
+    assert!(message.ends_with("does not support untyped pointers (SPV_KHR_untyped_pointers)"));
+}
+
+#[test]
+fn float_controls_reach_the_header_and_those_that_runs_ignore_have_a_note() {
+    let mut kernel = Kernel::new();
+    let [two, three] = [2, 3].map(|length| kernel.constant(WORD, length));
+    kernel
+        .annotate(Op::ExecutionModeId, &[MAIN, ExecutionMode::LocalSizeId as u32, three, two, two]);
+    kernel.annotate(Op::ExecutionMode, &[MAIN, ExecutionMode::SignedZeroInfNanPreserve as u32, 32]);
+    assert_eq!(
+        kernel.read().unwrap().module.header[1..],
+        ["workgroup_size: 3, 2, 2", "float_controls_execution_mode: 0x00000080"]
+    );
+    assert!(kernel.notes().is_empty());
+    kernel.annotate(Op::ExecutionMode, &[MAIN, ExecutionMode::RoundingModeRTZ as u32, 16]);
+    assert_eq!(kernel.notes().len(), 1);
 }

@@ -1,5 +1,7 @@
 //! SPIR-V modules compute what they should, before and after `full`, and know where they came from.
 
+mod support;
+
 use std::path::{Path, PathBuf};
 
 use expect_test::expect;
@@ -7,8 +9,7 @@ use phiscope_core::check::{Relation, Verdict};
 use phiscope_core::driver::Driver;
 use phiscope_core::front::Translation;
 use phiscope_core::ir::{Module, Op, Span};
-use phiscope_core::limits;
-use phiscope_core::machine::{Inputs, Location, Machine, Oracle, Runner, Space};
+use phiscope_core::machine::Inputs;
 use phiscope_core::text::{print_mesa, print_short};
 use phiscope_core::verify::verify;
 use phiscope_front_spirv::read;
@@ -16,7 +17,7 @@ use phiscope_testkit::{assert_reads_back, compare, files, pipeline, test_path};
 use rspirv::spirv;
 
 fn all_binaries() -> Vec<PathBuf> {
-    let folders = ["corpus/shaders", "corpus/graphics", "inputs/spirv"];
+    let folders = ["corpus/shaders", "corpus/graphics", "inputs/spirv", "inputs/spirv-shapes"];
     folders.iter().flat_map(|folder| files(&test_path(folder), ".spv")).collect()
 }
 
@@ -50,20 +51,12 @@ fn spirv_is_read_in_either_byte_order_and_refused_when_cut_off() {
 }
 
 /// Buffer 1 starts as this many zeros.
-fn buffer_1_after_run(name: &str, module: &Module, length: usize) -> Vec<u32> {
+fn buffer_1_after_run(module: &Module, length: usize) -> Vec<u32> {
     let given = json(&test_path("corpus/inputs.json"));
     let mut inputs = Inputs::default();
     inputs.buffers.insert(0, words(&given["buffers"]["0"]));
     inputs.buffers.insert(1, vec![0; length]);
-    let runner = Runner::new(module, Machine::Lane);
-    let outcome = runner.run(&inputs, &mut Oracle::new(0), limits::RUN_FUEL);
-    assert_eq!(outcome.stop, None, "{name}");
-    let mut buffer = Vec::new();
-    for index in 0..length as u64 {
-        let written = outcome.written.get(&Location::Word(Space::Storage(1), index));
-        buffer.push(written.map_or(0, |word| word.bits as u32));
-    }
-    buffer
+    support::buffer_after_run(module, &inputs, 1)
 }
 
 fn assert_gives_buffer_1(path: &Path, expected: &Path) {
@@ -74,7 +67,7 @@ fn assert_gives_buffer_1(path: &Path, expected: &Path) {
         let violations = pipeline(passes).run(&mut module);
         assert!(violations.is_empty(), "{name} after `{passes}`: {violations:?}");
         assert_reads_back(&name, &module);
-        assert_eq!(buffer_1_after_run(&name, &module, expected.len()), expected, "{name}");
+        assert_eq!(buffer_1_after_run(&module, expected.len()), expected, "{name}");
     }
 }
 

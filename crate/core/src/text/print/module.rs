@@ -9,7 +9,8 @@ use super::short::ShortForm;
 use crate::ir::{Module, Signature, Type};
 
 /// The entries of the header that are kept.
-const HEADER_KEYS: [&str; 3] = ["shader:", "name:", "label:"];
+const HEADER_KEYS: [&str; 5] =
+    ["shader:", "name:", "label:", "workgroup_size:", "float_controls_execution_mode:"];
 
 pub fn print_short(module: &Module) -> String {
     let fields = fields(module);

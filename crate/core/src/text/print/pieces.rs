@@ -33,7 +33,7 @@ pub fn write_mask(func: &Function, store: &Inst, mask: u16) -> String {
 
 /// `decl_var` and all that follows it.
 pub fn mesa_declaration(variable: &Variable) -> String {
-    let Variable { name, ty, mode, qualifiers, location, initializer } = variable;
+    let Variable { name, ty, mode, qualifiers, location, initializer, .. } = variable;
     let qualifiers = match qualifiers {
         Some(qualifiers) => qualifiers.clone(),
         None if mode.is_temporary() => " INTERP_MODE_NONE none".into(),

@@ -1,12 +1,23 @@
 //! Arithmetic, by formulas. A formula says nothing of sizes: those follow from its arguments.
 
+mod angles;
+mod conversions;
+mod exponentials;
+mod integers;
+mod number;
+mod rounding;
 mod table;
+
+use std::cell::RefCell;
 
 use phiscope_core::ir::{Builder, Inst, Operand, Scalar, Size, Swizzle, Value};
 use phiscope_core::opcode::{Family, Opcode, Slot};
 use phiscope_core::scalar::float_bits;
 
 use crate::{Leaves, Read};
+pub use conversions::Conversion;
+pub use integers::dot_product;
+pub use number::{Number, SharedBuilder};
 pub use table::formula_of;
 
 pub struct Formula {
@@ -19,13 +30,17 @@ pub struct Formula {
 enum Term {
     /// Counting from 0. A scalar is repeated where a vector is wanted.
     Argument(usize),
-    /// These components of an argument.
-    Swizzled(usize, [u8; 3]),
+    /// These components of an argument, as many as it has.
+    Swizzled(usize, [u8; 4]),
     /// The value of the step that was worked out last.
     LastStep,
     Integer(u64),
     Float(f64),
     Apply(Family, &'static [Term]),
+    /// A longer formula of the argument with this index, written as a function.
+    Unary(fn(Number) -> Number, usize),
+    /// The same, of the first two arguments.
+    Binary(for<'a> fn(Number<'a>, Number<'a>) -> Number<'a>),
 }
 
 const MISFIT: &str = "its operands or its results are not as many as they should be";
@@ -83,10 +98,22 @@ impl Expansion<'_> {
             Term::Integer(_) | Term::Float(_) => return Ok(None),
             Term::Argument(index) => self.argument(index)?.into(),
             Term::Swizzled(index, components) => {
+                let components = components.into_iter().take(self.first_size.width.into());
                 Operand::swizzled(self.argument(index)?, Swizzle::from_iter(components))
             }
             Term::LastStep => self.last_step.ok_or(MISFIT)?,
             Term::Apply(family, terms) => self.apply(family, terms)?.into(),
+            Term::Unary(function, index) => {
+                let argument = self.argument(index)?;
+                let builder = RefCell::new(&mut *self.builder);
+                function(Number::new(&builder, argument)).value().into()
+            }
+            Term::Binary(function) => {
+                let left = self.argument(0)?;
+                let right = self.argument(1)?;
+                let builder = RefCell::new(&mut *self.builder);
+                function(Number::new(&builder, left), Number::new(&builder, right)).value().into()
+            }
         }))
     }
 
@@ -210,6 +237,22 @@ mod tests {
         for operand in operands {
             assert_operands_are_counted_right(operation, operand);
         }
+    }
+
+    #[test]
+    fn all_of_glsl_that_takes_numbers_has_a_formula() {
+        use GlslStd450Op::*;
+        let mut missing = Vec::new();
+        for operation in all_operations() {
+            if let Operation::Glsl(op) = operation
+                && formula_of(operation).is_none()
+            {
+                missing.push(op);
+            }
+        }
+        // `IMix` is only a reserved number. The others are in `translate/extended.rs`.
+        let interpolations = [InterpolateAtCentroid, InterpolateAtSample, InterpolateAtOffset];
+        assert_eq!(missing, [[Determinant, MatrixInverse, IMix], interpolations].concat());
     }
 
     #[test]

@@ -2,13 +2,13 @@
 //!
 //! `A` to `D` are the instruction's operands, and `T` is the last of a formula's steps.
 
-use std::f64::consts::{LN_2, LOG2_E, PI};
+use std::f64::consts::{LN_2, LOG2_E, LOG10_2, PI};
 
 use phiscope_core::opcode::Family::*;
 use rspirv::spirv::{GlslStd450Op as Gl, Op, OpenclStd100Op as Cl};
 
-use super::Formula;
-use super::Term::{self, Apply, Argument, Float, Integer, LastStep, Swizzled};
+use super::Term::{self, Apply, Argument, Binary, Float, Integer, LastStep, Swizzled, Unary};
+use super::{Formula, angles, exponentials, integers, rounding};
 use crate::operation::Operation::{self, Core, Glsl, OpenCl};
 
 const A: Term = Argument(0);
@@ -17,8 +17,8 @@ const C: Term = Argument(2);
 const D: Term = Argument(3);
 const T: Term = LastStep;
 
-const YZX: [u8; 3] = [1, 2, 0];
-const ZXY: [u8; 3] = [2, 0, 1];
+const YZX: [u8; 4] = [1, 2, 0, 3];
+const ZXY: [u8; 4] = [2, 0, 1, 3];
 
 pub fn formula_of(operation: Operation) -> Option<Formula> {
     let topics = [
@@ -28,6 +28,8 @@ pub fn formula_of(operation: Operation) -> Option<Formula> {
         conversions,
         floats,
         elementary_functions,
+        angles,
+        exponentials,
         geometry,
     ];
     topics.iter().find_map(|topic| topic(operation))
@@ -55,6 +57,8 @@ fn integers(operation: Operation) -> Option<Formula> {
         Core(Op::SMulExtended) => gives(&[Apply(Imul, &[A, B]), Apply(ImulHigh, &[A, B])]),
         OpenCl(Cl::s_mul_hi) => gives(&[Apply(ImulHigh, &[A, B])]),
         OpenCl(Cl::u_mul_hi) => gives(&[Apply(UmulHigh, &[A, B])]),
+        OpenCl(Cl::s_mad_hi) => gives(&[Apply(Iadd, &[Apply(ImulHigh, &[A, B]), C])]),
+        OpenCl(Cl::u_mad_hi) => gives(&[Apply(Iadd, &[Apply(UmulHigh, &[A, B]), C])]),
         Glsl(Gl::SAbs) | OpenCl(Cl::s_abs) => gives(&[Apply(Iabs, &[A])]),
         OpenCl(Cl::u_abs) => gives(&[A]),
         Glsl(Gl::SSign) => gives(&[Apply(Isign, &[A])]),
@@ -97,6 +101,10 @@ fn bits_and_booleans(operation: Operation) -> Option<Formula> {
         Glsl(Gl::FindSMsb) => gives(&[Apply(IfindMsb, &[A])]),
         Glsl(Gl::FindUMsb) => gives(&[Apply(UfindMsb, &[A])]),
         OpenCl(Cl::bitselect) => gives(&[Apply(BitfieldSelect, &[C, B, A])]),
+        OpenCl(Cl::select) => gives(&[Apply(Bcsel, &[Unary(integers::selects, 2), B, A])]),
+        OpenCl(Cl::clz) => gives(&[Unary(integers::leading_zeros, 0)]),
+        OpenCl(Cl::ctz) => gives(&[Unary(integers::trailing_zeros, 0)]),
+        OpenCl(Cl::s_upsample | Cl::u_upsample) => gives(&[Binary(integers::upsample)]),
         Core(Op::Any) => gives(&[Apply(AnyInequal, &[A, Integer(0)])]),
         Core(Op::All) => gives(&[Apply(AllIequal, &[A, Integer(1)])]),
         _ => return None,
@@ -178,7 +186,14 @@ fn floats(operation: Operation) -> Option<Formula> {
             gives(&[Apply(Fdiv, &[A, B])])
         }
         OpenCl(Cl::native_recip | Cl::half_recip) => gives(&[Apply(Frcp, &[A])]),
-        Core(Op::FRem) | OpenCl(Cl::fmod) => gives(&[Apply(Frem, &[A, B])]),
+        Core(Op::FRem) => gives(&[Apply(Frem, &[A, B])]),
+        OpenCl(Cl::fmod) => gives(&[Binary(rounding::fmod)]),
+        OpenCl(Cl::remainder) => gives(&[Binary(rounding::remainder)]),
+        OpenCl(Cl::round) => gives(&[Unary(rounding::round, 0)]),
+        OpenCl(Cl::copysign) => gives(&[Binary(rounding::copysign)]),
+        OpenCl(Cl::fdim) => gives(&[Binary(rounding::fdim)]),
+        OpenCl(Cl::maxmag) => gives(&[Binary(rounding::maxmag)]),
+        OpenCl(Cl::minmag) => gives(&[Binary(rounding::minmag)]),
         Core(Op::FMod) => gives(&[Apply(Fmod, &[A, B])]),
         Glsl(Gl::Fma) | OpenCl(Cl::fma | Cl::mad) => gives(&[Apply(Ffma, &[A, B, C])]),
         Glsl(Gl::FAbs) | OpenCl(Cl::fabs) => gives(&[Apply(Fabs, &[A])]),
@@ -226,7 +241,7 @@ fn elementary_functions(operation: Operation) -> Option<Formula> {
         Glsl(Gl::InverseSqrt) | OpenCl(Cl::rsqrt | Cl::native_rsqrt | Cl::half_rsqrt) => {
             gives(&[Apply(Frsq, &[A])])
         }
-        Glsl(Gl::Pow) | OpenCl(Cl::pow | Cl::powr | Cl::native_powr | Cl::half_powr) => {
+        Glsl(Gl::Pow) | OpenCl(Cl::powr | Cl::native_powr | Cl::half_powr) => {
             gives(&[Apply(Fpow, &[A, B])])
         }
         Glsl(Gl::Exp2) | OpenCl(Cl::exp2 | Cl::native_exp2 | Cl::half_exp2) => {
@@ -253,19 +268,52 @@ fn elementary_functions(operation: Operation) -> Option<Formula> {
         Glsl(Gl::Tan) | OpenCl(Cl::tan | Cl::native_tan | Cl::half_tan) => {
             gives(&[Apply(Fdiv, &[Apply(Fsin, &[A]), Apply(Fcos, &[A])])])
         }
-        Glsl(Gl::Sinh) | OpenCl(Cl::sinh) => Formula {
-            steps: &[Apply(Fexp2, &[Apply(Fmul, &[A, Float(LOG2_E)])])],
-            results: &[Apply(Fmul, &[Float(0.5), Apply(Fsub, &[T, Apply(Frcp, &[T])])])],
-        },
-        Glsl(Gl::Cosh) | OpenCl(Cl::cosh) => Formula {
-            steps: &[Apply(Fexp2, &[Apply(Fmul, &[A, Float(LOG2_E)])])],
-            results: &[Apply(Fmul, &[Float(0.5), Apply(Fadd, &[T, Apply(Frcp, &[T])])])],
-        },
-        Glsl(Gl::Tanh) | OpenCl(Cl::tanh) => {
-            const EXP_2A: Term = Apply(Fexp2, &[Apply(Fmul, &[A, Float(2.0 * LOG2_E)])]);
-            const DENOMINATOR: Term = Apply(Fadd, &[EXP_2A, Float(1.0)]);
-            gives(&[Apply(Fsub, &[Float(1.0), Apply(Fdiv, &[Float(2.0), DENOMINATOR])])])
+        _ => return None,
+    })
+}
+
+fn angles(operation: Operation) -> Option<Formula> {
+    Some(match operation {
+        Glsl(Gl::Asin) | OpenCl(Cl::asin) => gives(&[Unary(angles::asin, 0)]),
+        Glsl(Gl::Acos) | OpenCl(Cl::acos) => gives(&[Unary(angles::acos, 0)]),
+        Glsl(Gl::Atan) | OpenCl(Cl::atan) => gives(&[Unary(angles::atan, 0)]),
+        Glsl(Gl::Atan2) | OpenCl(Cl::atan2) => gives(&[Binary(angles::atan2)]),
+        OpenCl(Cl::asinpi) => gives(&[Apply(Fdiv, &[Unary(angles::asin, 0), Float(PI)])]),
+        OpenCl(Cl::acospi) => gives(&[Apply(Fdiv, &[Unary(angles::acos, 0), Float(PI)])]),
+        OpenCl(Cl::atanpi) => gives(&[Apply(Fdiv, &[Unary(angles::atan, 0), Float(PI)])]),
+        OpenCl(Cl::atan2pi) => gives(&[Apply(Fdiv, &[Binary(angles::atan2), Float(PI)])]),
+        OpenCl(Cl::sinpi) => gives(&[Unary(angles::sinpi, 0)]),
+        OpenCl(Cl::cospi) => gives(&[Unary(angles::cospi, 0)]),
+        OpenCl(Cl::tanpi) => {
+            gives(&[Apply(Fdiv, &[Unary(angles::sinpi, 0), Unary(angles::cospi, 0)])])
         }
+        _ => return None,
+    })
+}
+
+fn exponentials(operation: Operation) -> Option<Formula> {
+    Some(match operation {
+        Glsl(Gl::Sinh) | OpenCl(Cl::sinh) => gives(&[Unary(exponentials::sinh, 0)]),
+        Glsl(Gl::Cosh) | OpenCl(Cl::cosh) => gives(&[Unary(exponentials::cosh, 0)]),
+        Glsl(Gl::Tanh) | OpenCl(Cl::tanh) => gives(&[Unary(exponentials::tanh, 0)]),
+        Glsl(Gl::Asinh) | OpenCl(Cl::asinh) => gives(&[Unary(exponentials::asinh, 0)]),
+        Glsl(Gl::Acosh) | OpenCl(Cl::acosh) => gives(&[Unary(exponentials::acosh, 0)]),
+        Glsl(Gl::Atanh) | OpenCl(Cl::atanh) => gives(&[Unary(exponentials::atanh, 0)]),
+        OpenCl(Cl::expm1) => gives(&[Unary(exponentials::expm1, 0)]),
+        OpenCl(Cl::log1p) => gives(&[Unary(exponentials::log1p, 0)]),
+        OpenCl(Cl::exp10 | Cl::native_exp10 | Cl::half_exp10) => {
+            gives(&[Apply(Fpow, &[Float(10.0), A])])
+        }
+        OpenCl(Cl::log10 | Cl::native_log10 | Cl::half_log10) => {
+            gives(&[Apply(Fmul, &[Apply(Flog2, &[A]), Float(LOG10_2)])])
+        }
+        OpenCl(Cl::logb) => gives(&[Unary(exponentials::logb, 0)]),
+        OpenCl(Cl::ilogb) => gives(&[Unary(exponentials::ilogb, 0)]),
+        OpenCl(Cl::pow) => gives(&[Binary(exponentials::pow)]),
+        OpenCl(Cl::pown) => gives(&[Binary(exponentials::pown)]),
+        OpenCl(Cl::rootn) => gives(&[Binary(exponentials::rootn)]),
+        OpenCl(Cl::cbrt) => gives(&[Unary(exponentials::cbrt, 0)]),
+        OpenCl(Cl::hypot) => gives(&[Binary(exponentials::hypot)]),
         _ => return None,
     })
 }
@@ -280,10 +328,13 @@ fn geometry(operation: Operation) -> Option<Formula> {
             steps: &[Apply(Fsub, &[A, B])],
             results: &[Apply(Fsqrt, &[Apply(Fdot, &[T, T])])],
         },
-        Glsl(Gl::Normalize) | OpenCl(Cl::normalize | Cl::fast_normalize) => {
-            gives(&[Apply(Fdiv, &[A, Apply(Fsqrt, &[Apply(Fdot, &[A, A])])])])
-        }
-        Glsl(Gl::Cross) => gives(&[Apply(
+        // OpenCL leaves a vector of zeros as it is.
+        OpenCl(Cl::normalize | Cl::fast_normalize) => Formula {
+            steps: &[Apply(Fsqrt, &[Apply(Fdot, &[A, A])])],
+            results: &[Apply(Bcsel, &[Apply(Feq, &[T, Float(0.0)]), A, Apply(Fdiv, &[A, T])])],
+        },
+        Glsl(Gl::Normalize) => gives(&[Apply(Fdiv, &[A, Apply(Fsqrt, &[Apply(Fdot, &[A, A])])])]),
+        Glsl(Gl::Cross) | OpenCl(Cl::cross) => gives(&[Apply(
             Fsub,
             &[
                 Apply(Fmul, &[Swizzled(0, YZX), Swizzled(1, ZXY)]),

@@ -1,12 +1,17 @@
 //! Fetches the operands for formulas, matrix arithmetic and casts.
 
-use rspirv::spirv::{Decoration, FPRoundingMode, Op};
+use std::cell::RefCell;
+
+use phiscope_core::ir;
+use phiscope_core::opcode::Family;
+use rspirv::spirv::{Decoration, FPRoundingMode, Op, OpenclStd100Op};
 
 use super::Translator;
 use crate::annotations::Subject;
 use crate::binary::Instruction;
-use crate::formula::formula_of;
+use crate::formula::{Conversion, Number, dot_product, formula_of};
 use crate::matrices::{self, Product};
+use crate::operation::Operation;
 use crate::types::Shape;
 use crate::{Id, Leaves, Read, vectors};
 
@@ -15,9 +20,6 @@ impl Translator<'_> {
     pub fn by_formula(&mut self, instruction: &Instruction) -> Read<Option<Leaves>> {
         let (operation, operands) = self.annotations.operation(instruction);
         let Some(formula) = formula_of(operation) else { return Ok(None) };
-        if self.saturates_or_rounds_otherwise(instruction) {
-            return Ok(None);
-        }
         let number_count = operands.iter().take_while(|&&id| self.is_number(id)).count();
         let (numbers, rest) = operands.split_at(number_count);
         if numbers.is_empty() {
@@ -45,16 +47,75 @@ impl Translator<'_> {
         Ok(Some(results))
     }
 
-    /// The formulas do not saturate. They cut a float off to an integer, and else round to even.
-    fn saturates_or_rounds_otherwise(&self, instruction: &Instruction) -> bool {
+    pub fn special_conversion(&self, instruction: &Instruction) -> Option<Conversion> {
         let result = Subject::Id(instruction.result);
-        let usual = match instruction.op() {
-            Op::ConvertFToS | Op::ConvertFToU => FPRoundingMode::RTZ,
-            _ => FPRoundingMode::RTE,
+        let saturates = self.annotations.has(result, Decoration::SaturatedConversion);
+        let rounding = self.annotations.decoration(result, Decoration::FPRoundingMode);
+        let conversion = Conversion::special(
+            instruction.op(),
+            saturates,
+            rounding.and_then(FPRoundingMode::from_u32),
+        )?;
+        self.is_number(instruction.operands[0]).then_some(conversion)
+    }
+
+    pub fn convert(&mut self, instruction: &Instruction, conversion: &Conversion) -> Read<Leaves> {
+        let value = self.value(instruction.operands[0])?;
+        let bits = self.result_size(instruction)?.bits;
+        let builder = RefCell::new(&mut self.builder);
+        Ok([conversion.apply(Number::new(&builder, value), bits).value()].into())
+    }
+
+    pub fn integer_dot_product(&mut self, instruction: &Instruction) -> Read<Leaves> {
+        use Family::{I2i, IaddSat, U2u, UaddSat};
+        let op = instruction.op();
+        let (widen_left, widen_right, add) = match op {
+            Op::SDot | Op::SDotAccSat => (I2i, I2i, IaddSat),
+            Op::SUDot | Op::SUDotAccSat => (I2i, U2u, IaddSat),
+            _ => (U2u, U2u, UaddSat),
         };
-        let stated = self.annotations.decoration(result, Decoration::FPRoundingMode);
-        self.annotations.has(result, Decoration::SaturatedConversion)
-            || stated.is_some_and(|mode| mode != usual as u32)
+        let left = self.value(instruction.operands[0])?;
+        let right = self.value(instruction.operands[1])?;
+        let accumulator = match op {
+            Op::SDot | Op::UDot | Op::SUDot => None,
+            _ => Some(self.value(instruction.operands[2])?),
+        };
+        let bits = self.result_size(instruction)?.bits;
+        let builder = RefCell::new(&mut self.builder);
+        let factors = [
+            (Number::new(&builder, left), widen_left),
+            (Number::new(&builder, right), widen_right),
+        ];
+        let mut sum = dot_product(factors, bits);
+        if let Some(accumulator) = accumulator {
+            sum = sum.with(add, Number::new(&builder, accumulator));
+        }
+        Ok([sum.value()].into())
+    }
+
+    /// Whether no rewrite may change a bit of its result. Those that test for NaN mean nothing else.
+    pub fn is_exact(&self, instruction: &Instruction) -> bool {
+        let (operation, _) = self.annotations.operation(instruction);
+        self.annotations.has(Subject::Id(instruction.result), Decoration::NoContraction)
+            || matches!(
+                operation,
+                Operation::Core(Op::IsNan | Op::IsInf)
+                    | Operation::OpenCl(OpenclStd100Op::fmod | OpenclStd100Op::remainder)
+            )
+    }
+
+    /// Marks the open block's arithmetic, from this position on.
+    pub fn make_exact(&mut self, first: usize) {
+        let block = self.builder.current_block();
+        let func = &mut self.builder.func;
+        for position in first..func[block].insts.len() {
+            let value = func[block].insts[position];
+            if let ir::Op::Alu(opcode, flags) = &mut func[value].op
+                && !opcode.only_moves_bits()
+            {
+                flags.exact = true;
+            }
+        }
     }
 
     /// A scalar or a vector.

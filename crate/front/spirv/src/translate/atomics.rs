@@ -8,7 +8,7 @@ use super::Translator;
 use crate::binary::Instruction;
 use crate::bytes::Access;
 use crate::place::Address;
-use crate::{Leaves, Read};
+use crate::{Id, Leaves, Read};
 
 pub fn atomic_of(op: Op) -> Option<Atomic> {
     let family = match op {
@@ -27,6 +27,8 @@ pub fn atomic_of(op: Op) -> Option<Atomic> {
         Op::AtomicOr => Family::Ior,
         Op::AtomicXor => Family::Ixor,
         Op::AtomicFAddEXT => Family::Fadd,
+        Op::AtomicFMinEXT => Family::Fmin,
+        Op::AtomicFMaxEXT => Family::Fmax,
         _ => return None,
     };
     Opcode::all_of(family).next().map(Atomic::Combine)
@@ -35,17 +37,39 @@ pub fn atomic_of(op: Op) -> Option<Atomic> {
 impl Translator<'_> {
     pub fn atomic(&mut self, instruction: &Instruction, atomic: Atomic) -> Read<Leaves> {
         let size = self.result_size(instruction)?;
-        let address = self.place(instruction.operands[0])?.address;
-        let mut operands = match address {
-            Address::Deref(deref) => vec![deref],
-            Address::Bytes(bytes) => bytes.operands(&mut self.builder),
+        let data = self.atomic_data(instruction, size)?;
+        Ok([self.update(instruction.operands[0], atomic, size, &data)?].into())
+    }
+
+    /// A flag is a word, and is set unless that is zero. Gives whether it was set before.
+    pub fn set_flag(&mut self, pointer: Id, is_set: bool) -> Read<Value> {
+        let new = self.builder.constant(Size::WORD, is_set.into());
+        let old = self.update(pointer, Atomic::Exchange, Size::WORD, &[new])?;
+        let zero = self.builder.constant(Size::WORD, 0);
+        Ok(self.builder.alu(Family::Ine, Size::BOOL, &[old, zero]))
+    }
+
+    fn update(&mut self, pointer: Id, atomic: Atomic, size: Size, data: &[Value]) -> Read<Value> {
+        let indices = Indices::new(vec![Index::Atomic(atomic)]);
+        let is_swap = atomic == Atomic::CompareExchange;
+        let (op, mut operands) = match self.place(pointer)?.address {
+            Address::Deref(deref) => {
+                let intrinsic =
+                    if is_swap { Intrinsic::DerefAtomicSwap } else { Intrinsic::DerefAtomic };
+                (IntrinsicOp::new(intrinsic, indices), vec![deref])
+            }
+            Address::Bytes(bytes) => {
+                let access = if is_swap { Access::AtomicSwap } else { Access::Atomic };
+                (bytes.intrinsic(access, indices), bytes.operands(&mut self.builder))
+            }
+            Address::Split { .. } => return Err("its pointer is not to a number".into()),
         };
-        operands.extend(self.atomic_data(instruction, size)?);
-        Ok([self.builder.intrinsic_op(intrinsic(atomic, address), size, &operands)].into())
+        operands.extend(data);
+        Ok(self.builder.intrinsic_op(op, size, &operands))
     }
 
     /// The operands that follow the address.
-    fn atomic_data(&mut self, instruction: &Instruction, size: Size) -> Read<Vec<Value>> {
+    pub fn atomic_data(&mut self, instruction: &Instruction, size: Size) -> Read<Vec<Value>> {
         let operands = instruction.operands;
         Ok(match instruction.op() {
             Op::AtomicIIncrement => vec![self.builder.constant(size.scalar(), 1)],
@@ -61,16 +85,5 @@ impl Translator<'_> {
             }
             _ => vec![self.value(operands[3])?],
         })
-    }
-}
-
-fn intrinsic(atomic: Atomic, address: Address) -> IntrinsicOp {
-    let indices = Indices::new(vec![Index::Atomic(atomic)]);
-    let is_swap = atomic == Atomic::CompareExchange;
-    match address {
-        Address::Deref(_) if is_swap => IntrinsicOp::new(Intrinsic::DerefAtomicSwap, indices),
-        Address::Deref(_) => IntrinsicOp::new(Intrinsic::DerefAtomic, indices),
-        Address::Bytes(bytes) if is_swap => bytes.intrinsic(Access::AtomicSwap, indices),
-        Address::Bytes(bytes) => bytes.intrinsic(Access::Atomic, indices),
     }
 }

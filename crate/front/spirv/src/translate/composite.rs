@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use phiscope_core::ir::{self, Inst, Operand, Size};
+use rspirv::spirv::Op;
 
 use super::Translator;
 use crate::binary::Instruction;
@@ -10,10 +11,16 @@ use crate::types::{Shape, Type};
 use crate::vectors::{self, gather};
 use crate::{Id, Leaves, Read};
 
+const CONSTRUCT: &str = "spv_construct";
+
 impl Translator<'_> {
     pub fn construct(&mut self, instruction: &Instruction) -> Read<Leaves> {
-        let leaves = self.all_leaves(instruction.operands)?;
-        match self.ty(instruction.ty)?.shape {
+        let ty = self.ty(instruction.ty)?;
+        let mut leaves = Leaves::new();
+        for _ in 0..repetitions(instruction.op(), &ty) {
+            leaves.extend(self.all_leaves(instruction.operands)?);
+        }
+        match ty.shape {
             Shape::Vector(..) => {
                 let components: Vec<_> =
                     leaves.iter().flat_map(|&leaf| self.builder.components(leaf)).collect();
@@ -21,7 +28,8 @@ impl Translator<'_> {
             }
             // Such as a cooperative matrix.
             Shape::Handle => {
-                let op = ir::Op::UnknownAlu("spv_construct".into());
+                self.note_opaque(&format!("a value of type {}", ty.name), CONSTRUCT);
+                let op = ir::Op::UnknownAlu(CONSTRUCT.into());
                 Ok([self.builder.emit(Inst::new(op, Size::WORD, Operand::whole(&leaves)))].into())
             }
             _ => Ok(leaves),
@@ -92,6 +100,22 @@ impl Translator<'_> {
             selected.push(vectors::select(&mut self.builder, condition, then, otherwise));
         }
         Ok(selected)
+    }
+}
+
+/// Some instructions name one constituent for all the parts.
+fn repetitions(op: Op, ty: &Type) -> u32 {
+    use Op::*;
+    let replicates = matches!(
+        op,
+        CompositeConstructReplicateEXT
+            | ConstantCompositeReplicateEXT
+            | SpecConstantCompositeReplicateEXT
+    );
+    match ty.shape {
+        Shape::Vector(_, size) if replicates => size.width.into(),
+        Shape::Array { .. } | Shape::Struct { .. } if replicates => ty.part_count(),
+        _ => 1,
     }
 }
 

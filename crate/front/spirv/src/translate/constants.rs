@@ -1,4 +1,4 @@
-//! Constants. Specialization constants keep their default values, so they are constants too.
+//! Constants, which are folded as they are defined, unless they depend on a specialization constant.
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::ir::{self, Function, Inst, Size, Value};
@@ -75,6 +75,9 @@ impl Translator<'_> {
         if self.body.is_some() {
             return Err("it stands inside a function".into());
         }
+        if instruction.constituents().iter().any(|&id| self.is_specialized(id)) {
+            return self.define(instruction, Meaning::Specialized(leaves.into()));
+        }
         let scratch = &self.builder.func;
         let mut literals = Vec::new();
         for &leaf in leaves {
@@ -92,6 +95,16 @@ impl Translator<'_> {
         let Meaning::Constant(literals) = &self.definition(id).ok()?.meaning else { return None };
         let literal = literals.first()?;
         Some(signed_value(literal.as_const()?[0], literal.size.bits))
+    }
+
+    pub fn required_constant(&self, id: Id) -> Read<i64> {
+        self.constant(id).ok_or_else(|| format!("%{id} is not a constant"))
+    }
+
+    /// The components of each leaf.
+    pub fn constant_leaves(&self, id: Id) -> Option<Vec<&[u64]>> {
+        let Meaning::Constant(literals) = &self.definition(id).ok()?.meaning else { return None };
+        literals.iter().map(Inst::as_const).collect()
     }
 }
 

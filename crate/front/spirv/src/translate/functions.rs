@@ -29,7 +29,8 @@ impl Translator<'_> {
         let id = instruction.result;
         let is_entry_point = self.annotations.entry_point.is_some_and(|entry| entry.function == id);
         self.body = Some(Body { is_entry_point, ..Body::default() });
-        self.builder = Builder::new(&self.annotations.function_names[&id]);
+        let builder = Builder::new(&self.annotations.function_names[&id]);
+        self.scratch = std::mem::replace(&mut self.builder, builder);
         self.builder.set_span(instruction.span());
         // The parameters come before the first label, and go in its block.
         self.builder.current_block();
@@ -54,8 +55,11 @@ impl Translator<'_> {
     pub fn parameter(&mut self, instruction: &Instruction) -> Read {
         let is_entry_point = self.body()?.is_entry_point;
         let ty = self.ty(instruction.ty)?;
-        // A kernel's nth argument, if it points to global memory, is buffer n.
-        if is_entry_point && let Ok((Space::Bytes(Memory::Storage), pointee)) = self.pointee(&ty) {
+        // A kernel's nth argument, if it points to global or constant memory, is buffer n.
+        if is_entry_point
+            && let Ok((space, pointee)) = self.pointee(&ty)
+            && matches!(space, Space::Bytes(Memory::Storage) | Space::Variables(Mode::Uniform))
+        {
             let buffer = self.next_parameter_index()?;
             let place = Place::in_buffer(Bytes::start_of(Memory::Storage, buffer as u64), pointee);
             return self.define(instruction, Meaning::Place(place));
@@ -92,7 +96,8 @@ impl Translator<'_> {
         };
         self.body = None;
         self.builder.set_signature(signature);
-        let func = std::mem::replace(&mut self.builder, Builder::new("")).finish();
+        let scratch = std::mem::replace(&mut self.scratch, Builder::new(""));
+        let func = std::mem::replace(&mut self.builder, scratch).finish();
         if has_code {
             self.module.functions.push(func);
         } else {

@@ -1,6 +1,6 @@
 //! The instructions that take or give pointers.
 
-use phiscope_core::ir::Value;
+use phiscope_core::ir::{Mode, Value};
 
 use super::Translator;
 use super::body::Definition;
@@ -18,7 +18,7 @@ impl Translator<'_> {
         let Definition { ty, meaning } = self.definition(pointer)?.clone();
         let (space, pointee) = self.pointee(&ty)?;
         Ok(match meaning {
-            Meaning::Place(place) => place,
+            Meaning::Place(place) | Meaning::BufferAsDeref(place) => place,
             Meaning::Variable { var, mode, ty } => {
                 Place::of_variable(&mut self.builder, var, mode, ty)
             }
@@ -62,13 +62,18 @@ impl Translator<'_> {
         takes_pointer && self.types.get(&instruction.ty).is_some_and(|ty| ty.is_pointer())
     }
 
-    /// `None` from a variable to a buffer, which no place can express.
+    /// `None` between a variable and a buffer, which no place can express.
     pub fn cast_pointer(&mut self, instruction: &Instruction) -> Read<Option<Place>> {
         let (space, ty) = self.pointee(&*self.ty(instruction.ty)?)?;
         let mut place = self.place(instruction.operands[0])?;
-        match (&space, place.address) {
+        match (&space, place.address.clone()) {
+            (_, Address::Split { .. }) => {}
             (Space::Bytes(_), Address::Deref(_)) => return Ok(None),
-            (Space::Bytes(_), Address::Bytes(bytes)) => place = Place::in_buffer(bytes, ty),
+            (
+                Space::Bytes(_) | Space::Variables(Mode::Generic | Mode::Uniform),
+                Address::Bytes(bytes),
+            ) => place = Place::in_buffer(bytes, ty),
+            (Space::Variables(_), Address::Bytes(_)) => return Ok(None),
             // A variable has no bytes to look at anew, but its first part may have the wanted type.
             (Space::Variables(_), Address::Deref(_))
                 if let Some(steps) = place.ty.steps_to_first(&ty) =>
@@ -77,7 +82,7 @@ impl Translator<'_> {
                     place = place.step(&mut self.builder, Index::Constant(0))?;
                 }
             }
-            (Space::Variables(_), _) => {
+            (Space::Variables(_), Address::Deref(_)) => {
                 let pointer = place.to_pointer(&mut self.builder);
                 place = Place::from_pointer(&mut self.builder, pointer, space, ty);
             }

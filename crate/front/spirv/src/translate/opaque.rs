@@ -1,10 +1,11 @@
 //! Every instruction that has no translation keeps its operands and its name, and no more.
 
-use phiscope_core::ir::{self, Index, Indices, Inst, Intrinsic, IntrinsicOp, Operand, Size};
+use phiscope_core::ir::{self, Index, Indices, Inst, IntrinsicOp, Operand, Size};
 use rspirv::grammar::OperandKind;
 use rspirv::spirv::Op;
 
 use super::Translator;
+use crate::annotations::Subject;
 use crate::binary::Instruction;
 use crate::operation::Operation;
 use crate::types::Shape;
@@ -18,13 +19,14 @@ struct SortedOperands {
 }
 
 impl Translator<'_> {
-    /// A result of several leaves takes an instruction for each: `spv_matrix_inverse_0` and so on.
+    /// A result of several leaves takes an instruction for each: `spv_some_name_0` and so on.
     pub fn opaque(&mut self, instruction: &Instruction) -> Read<Leaves> {
         let (operation, _) = self.annotations.operation(instruction);
         let sorted = self.sort_operands(instruction);
         let operands = self.all_leaves(&sorted.values)?;
         let sizes = self.result_sizes(instruction)?;
-        let name = opaque_name(operation);
+        let name = format!("spv_{}", snake_case(operation.name()));
+        self.note_opaque(&self.describe(instruction), &name);
         let indices = indices_of(&sorted.literals);
         let is_pure = !operands.is_empty() && self.is_pure(operation, &sorted.values);
 
@@ -43,6 +45,22 @@ impl Translator<'_> {
             leaves.push(self.builder.emit(Inst::new(op, size, Operand::whole(&operands))));
         }
         Ok(leaves)
+    }
+
+    pub fn note_opaque(&mut self, what: &str, name: &str) {
+        let note = format!("phiscope cannot compute {what}, so it stays opaque, as `{name}`");
+        self.note_once(self.span, note);
+    }
+
+    fn describe(&self, instruction: &Instruction) -> String {
+        match self.annotations.operation(instruction).0 {
+            Operation::Core(_) => format!("Op{}", instruction.name()),
+            Operation::UnknownExtended(number) => {
+                let set = self.annotations.name(Subject::Id(instruction.operands[0]));
+                format!("instruction {number} of {}", set.unwrap_or("an unknown set"))
+            }
+            known => known.name().into(),
+        }
     }
 
     /// The extended sets that we know are functions of their operands, unless one is a pointer.
@@ -87,44 +105,7 @@ fn indices_of(literals: &[u32]) -> Indices {
     Indices::new(vec![Index::Other(format!("literals={}", literals.join("|")).into())])
 }
 
-fn opaque_name(operation: Operation) -> String {
-    match operation {
-        Operation::Core(op) if let Some(intrinsic) = mesa_intrinsic(op) => intrinsic.name().into(),
-        _ => format!("spv_{}", snake_case(operation.name())),
-    }
-}
-
-/// Under Mesa's name, the passes know whether an instruction may be moved or removed.
-fn mesa_intrinsic(op: Op) -> Option<Intrinsic> {
-    Some(match op {
-        Op::Kill | Op::TerminateInvocation => Intrinsic::Terminate,
-        Op::DemoteToHelperInvocation => Intrinsic::Demote,
-        Op::IsHelperInvocationEXT => Intrinsic::IsHelperInvocation,
-        Op::ControlBarrier => Intrinsic::ControlBarrier,
-        Op::MemoryBarrier => Intrinsic::MemoryBarrier,
-        Op::ImageRead => Intrinsic::ImageDerefLoad,
-        Op::ImageWrite => Intrinsic::ImageDerefStore,
-        Op::ImageTexelPointer => Intrinsic::ImageDerefTexelAddress,
-        Op::EmitVertex => Intrinsic::EmitVertex,
-        Op::EndPrimitive => Intrinsic::EndPrimitive,
-        Op::DPdx => Intrinsic::Ddx,
-        Op::DPdy => Intrinsic::Ddy,
-        Op::DPdxFine => Intrinsic::DdxFine,
-        Op::DPdyFine => Intrinsic::DdyFine,
-        Op::DPdxCoarse => Intrinsic::DdxCoarse,
-        Op::DPdyCoarse => Intrinsic::DdyCoarse,
-        Op::GroupNonUniformElect => Intrinsic::Elect,
-        Op::GroupNonUniformAll => Intrinsic::VoteAll,
-        Op::GroupNonUniformAny => Intrinsic::VoteAny,
-        Op::GroupNonUniformAllEqual => Intrinsic::VoteIeq,
-        Op::GroupNonUniformBallot => Intrinsic::Ballot,
-        Op::GroupNonUniformBroadcast => Intrinsic::ReadInvocation,
-        Op::GroupNonUniformBroadcastFirst => Intrinsic::ReadFirstInvocation,
-        _ => return None,
-    })
-}
-
-/// `MatrixInverse` becomes `matrix_inverse`.
+/// `TraceRay` becomes `trace_ray`.
 fn snake_case(name: &str) -> String {
     let mut words = String::new();
     let mut follows_lowercase = false;

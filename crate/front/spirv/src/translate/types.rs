@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use phiscope_core::front::Names;
-use phiscope_core::ir::{self, Scalar, Size};
+use phiscope_core::ir::{self, Mode, Scalar, Size};
 use rspirv::spirv::{Decoration, Op};
 
 use super::Translator;
 use crate::annotations::Subject;
 use crate::binary::Instruction;
-use crate::space::Space;
+use crate::image::Image;
+use crate::space::{Memory, Space};
 use crate::types::{DeclaredMember, DeclaredStruct, MatrixLayout, Shape, Type};
 use crate::{Id, Read};
 
@@ -23,7 +24,17 @@ impl Translator<'_> {
 
     pub fn pointee(&self, pointer: &Type) -> Read<(Space, Rc<Type>)> {
         match &pointer.shape {
-            Shape::Pointer { space, pointee, .. } => Ok((space.clone(), self.ty(*pointee)?)),
+            Shape::Pointer { space, pointee, .. } => {
+                let pointee = self.ty(*pointee)?;
+                let holds_images =
+                    pointee.without_arrays().image.is_some_and(|image| image.is_storage);
+                match space {
+                    Space::Variables(Mode::Uniform) if holds_images => {
+                        Ok((Space::Variables(Mode::Image), pointee))
+                    }
+                    _ => Ok((space.clone(), pointee)),
+                }
+            }
             _ => Err(format!("a {} stands where a pointer should", pointer.name)),
         }
     }
@@ -62,16 +73,37 @@ impl Translator<'_> {
             }
             Op::TypeRuntimeArray => Type::array(self.ty(operands[0])?, None, stride),
             Op::TypeStruct => self.structure(id, operands)?,
-            Op::TypePointer => Type::pointer(Space::of(operands[0]), operands[1], stride),
+            Op::TypePointer => Type::pointer(self.space(operands[0]), operands[1], stride),
             // An `OpTypePointer` takes its place later, and brings the pointee.
-            Op::TypeForwardPointer => Type::pointer(Space::of(operands[1]), 0, None),
-            Op::TypeImage => {
-                let is_sampled = operands[5] == 1;
-                Type::handle(if is_sampled { "texture" } else { "image" })
+            Op::TypeForwardPointer => Type::pointer(self.space(operands[1]), 0, None),
+            Op::TypeUntypedPointerKHR => {
+                return Err(
+                    "phiscope does not support untyped pointers (SPV_KHR_untyped_pointers)".into(),
+                );
             }
-            Op::TypeSampler | Op::TypeSampledImage => Type::handle("sampler"),
+            Op::TypeImage => {
+                // A kernel's images have `void` texels.
+                let texel = self.ty(operands[0])?.name.as_vector();
+                let image =
+                    Image::new(texel.map_or(Scalar::Float, |(scalar, _)| scalar), &operands[1..])?;
+                Type::of_image(image, if image.is_storage { "image" } else { "texture" })
+            }
+            Op::TypeSampledImage => {
+                let image = self.ty(operands[0])?.image.ok_or("it is not given an image type")?;
+                Type::of_image(image.sampled(), "sampler")
+            }
+            Op::TypeSampler => Type::handle("sampler"),
             _ => Type::handle(kind),
         })
+    }
+
+    fn space(&self, storage_class: u32) -> Space {
+        match Space::of(storage_class) {
+            Space::Variables(Mode::Generic) if self.survey.generic_means_buffer => {
+                Space::Bytes(Memory::Storage)
+            }
+            space => space,
+        }
     }
 
     fn structure(&mut self, id: Id, member_types: &[Id]) -> Read<Type> {
@@ -91,6 +123,7 @@ impl Translator<'_> {
             });
         }
         Ok(Type::structure(DeclaredStruct {
+            id,
             name: self.struct_name(id),
             members,
             is_packed: self.annotations.has(Subject::Id(id), Decoration::CPacked),

@@ -8,8 +8,10 @@ use super::Translator;
 use super::body::Definition;
 use crate::annotations::Subject;
 use crate::binary::Instruction;
-use crate::meaning::Meaning;
-use crate::types::Type;
+use crate::meaning::{BUFFER_AS_DEREF, Meaning};
+use crate::place::{Address, Place};
+use crate::space::Space;
+use crate::types::{Shape, Type};
 use crate::{Id, Leaves, Read};
 
 impl Translator<'_> {
@@ -26,6 +28,13 @@ impl Translator<'_> {
         if let Meaning::Leaves(leaves) = &meaning {
             self.name_leaves(instruction.result, leaves);
         }
+        let is_deref = matches!(ty.shape, Shape::Pointer { space: Space::Variables(_), .. });
+        let meaning = match meaning {
+            Meaning::Place(place @ Place { address: Address::Bytes(_), .. }) if is_deref => {
+                Meaning::BufferAsDeref(place)
+            }
+            other => other,
+        };
         let scope = match &mut self.body {
             Some(body) => &mut body.definitions,
             None => &mut self.definitions,
@@ -61,6 +70,23 @@ impl Translator<'_> {
     pub fn meaning_for_use(&mut self, id: Id) -> Read<Meaning> {
         let Definition { ty, meaning } = self.definition(id)?.clone();
         self.spend(&ty)?;
+        match &meaning {
+            Meaning::Specialized(leaves) if self.body.is_some() => {
+                return Ok(Meaning::Recipe(self.recipe_for(leaves)?));
+            }
+            Meaning::Texel(_) | Meaning::Place(Place { address: Address::Split { .. }, .. }) => {
+                return Err(format!(
+                    "%{id} points at a texel or at a whole block of inputs or outputs, which phiscope cannot pass around"
+                ));
+            }
+            Meaning::BufferAsDeref(_) => {
+                self.note_opaque(
+                    "a generic or constant pointer to a buffer that is passed around",
+                    BUFFER_AS_DEREF,
+                );
+            }
+            _ => {}
+        }
         Ok(meaning)
     }
 

@@ -1,44 +1,63 @@
-//! Variables, and the buffers that they stand for.
+//! Variables, and the buffers and textures that they stand for.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
-use phiscope_core::ir::{Mode, SystemValue, Var, Variable, VariableLocation};
-use rspirv::spirv::{BuiltIn, Decoration};
+use phiscope_core::ir::{self, Mode, Var, Variable, VariableLocation};
+use rspirv::spirv::Decoration;
 
 use super::{Initializer, Translator};
 use crate::annotations::Subject;
 use crate::binary::Instruction;
-use crate::bytes::{Bytes, SET_STEP};
+use crate::bindings::{Binding, SET_STEP};
+use crate::bytes::Bytes;
+use crate::layout::layout_of;
 use crate::meaning::Meaning;
 use crate::place::Place;
 use crate::space::{Memory, Space};
-use crate::types::Type;
+use crate::types::{Shape, Type};
 use crate::{Id, Read};
 
 impl Translator<'_> {
     pub fn declare_variable(&mut self, instruction: &Instruction) -> Read {
         let id = instruction.result;
         let (space, ty) = self.pointee(&*self.ty(instruction.ty)?)?;
-        let name = match self.annotations.name(Subject::Id(id)) {
-            Some(name) => name.to_owned(),
-            None => format!("v{id}"),
-        };
+        let is_built_in = self.annotations.has(Subject::Id(id), Decoration::BuiltIn);
+        let is_shared = space == Space::Variables(Mode::Shared);
+        let initial = instruction.operands.get(1).copied();
         let meaning = match space {
             Space::Variables(_) if self.body.is_some() => {
-                let var = self.declare_local(&name, &ty)?;
+                let var = self.declare_local(&self.name_of(id), &ty)?;
                 Meaning::Variable { var, mode: Mode::FunctionTemp, ty }
             }
-            Space::Variables(mode) => self.declare_global(id, &name, mode, ty),
-            Space::Bytes(memory) => Meaning::Place(self.declare_buffer(id, &name, memory, ty)),
+            Space::Variables(Mode::ShaderOut) => self.declare_interface(id, true, ty)?,
+            Space::Variables(Mode::ShaderIn) => self.declare_interface(id, false, ty)?,
+            // Some compilers of kernels keep built-ins in constant or global memory.
+            _ if is_built_in => self.declare_interface(id, false, ty)?,
+            Space::Variables(mode) => self.declare_global(instruction, mode, ty)?,
+            Space::Bytes(memory) => Meaning::Place(self.declare_buffer(instruction, memory, ty)?),
         };
         self.define(instruction, meaning)?;
 
-        let Some(&value) = instruction.operands.get(1) else { return Ok(()) };
-        if self.body.is_some() {
-            return self.store_ids(id, value);
+        match initial {
+            Some(value) if self.body.is_some() => self.store_ids(id, value)?,
+            Some(value) if !is_shared => {
+                self.initializers.push(Initializer {
+                    variable: id,
+                    value,
+                    span: instruction.span(),
+                });
+            }
+            _ => {}
         }
-        self.initializers.push(Initializer { variable: id, value, span: instruction.span() });
         Ok(())
+    }
+
+    pub fn name_of(&self, id: Id) -> String {
+        match self.annotations.name(Subject::Id(id)) {
+            Some(name) => name.to_owned(),
+            None => format!("v{id}"),
+        }
     }
 
     pub fn declare_local(&mut self, name: &str, ty: &Type) -> Read<Var> {
@@ -47,69 +66,105 @@ impl Translator<'_> {
         Ok(Var::Local(self.builder.declare_local(&name, ty.name.clone())))
     }
 
-    fn declare_global(&mut self, id: Id, name: &str, mode: Mode, ty: Rc<Type>) -> Meaning {
-        let built_in = self.annotations.decoration(Subject::Id(id), Decoration::BuiltIn);
-        let location = self.annotations.decoration(Subject::Id(id), Decoration::Location);
-        let mut variable = Variable::new(self.variable_names.unique(name), ty.name.clone(), mode);
-        if let Some(value) = built_in.and_then(BuiltIn::from_u32).and_then(system_value) {
-            variable.mode = Mode::System;
-            variable.location = Some(VariableLocation::of_system_value(value));
-        } else if variable.mode == Mode::FunctionTemp {
-            variable.mode = Mode::ShaderTemp;
-        } else {
-            variable.location = location.map(VariableLocation::numbered);
-        }
-        let var = Var::Global(self.module.globals.len() as u32);
-        let mode = variable.mode.clone();
+    /// Makes its name unique.
+    pub fn add_global(&mut self, mut variable: Variable) -> Var {
+        variable.name = self.variable_names.unique(&variable.name);
         self.module.globals.push(variable);
-        Meaning::Variable { var, mode, ty }
+        Var::Global(self.module.globals.len() as u32 - 1)
     }
 
-    fn declare_buffer(&mut self, id: Id, name: &str, memory: Memory, ty: Rc<Type>) -> Place {
-        let memory = if ty.is_buffer_block() { Memory::Storage } else { memory };
-        let number = self.buffer_number(id);
+    fn declare_global(
+        &mut self,
+        instruction: &Instruction,
+        mode: Mode,
+        ty: Rc<Type>,
+    ) -> Read<Meaning> {
+        let id = instruction.result;
+        let is_initialized = instruction.operands.len() > 1;
+        let is_handle = matches!(ty.without_arrays().shape, Shape::Handle);
+        let mut variable = Variable::new(self.name_of(id), ty.name.clone(), mode);
+        match variable.mode {
+            Mode::Uniform | Mode::Image if is_handle => {
+                variable.location =
+                    Some(VariableLocation::of_buffer(self.binding_number(instruction)?));
+                variable.qualifiers = self.image_qualifiers(id, &ty);
+            }
+            // A kernel's constant. Each lane fills a copy of its own, so that none races.
+            Mode::Uniform if is_initialized && self.annotations.is_kernel() => {
+                variable.mode = Mode::ShaderTemp;
+            }
+            Mode::FunctionTemp => variable.mode = Mode::ShaderTemp,
+            // SPIR-V allows no other first value for shared memory.
+            Mode::Shared if is_initialized => {
+                variable.initializer = Some(ir::Initializer::parse("null", &variable.ty));
+            }
+            _ => {}
+        }
+        let mode = variable.mode.clone();
+        Ok(Meaning::Variable { var: self.add_global(variable), mode, ty })
+    }
 
-        // Nothing uses the variable, but it tells a reader which buffer has which number.
+    fn image_qualifiers(&self, id: Id, ty: &Type) -> Option<String> {
+        let image = ty.without_arrays().image.filter(|image| image.is_storage)?;
+        let access = if self.annotations.has(Subject::Id(id), Decoration::NonWritable) {
+            "readonly"
+        } else if self.annotations.has(Subject::Id(id), Decoration::NonReadable) {
+            "writeonly"
+        } else {
+            "none"
+        };
+        Some(format!("image INTERP_MODE_NONE {access} {}", image.format()))
+    }
+
+    /// No instruction uses the variable. It tells which buffer has which number, name and layout.
+    fn declare_buffer(
+        &mut self,
+        instruction: &Instruction,
+        memory: Memory,
+        ty: Rc<Type>,
+    ) -> Read<Place> {
+        let id = instruction.result;
+        let memory = if ty.is_buffer_block() { Memory::Storage } else { memory };
         let mode = match memory {
             Memory::Uniform => Mode::Ubo,
             Memory::PushConstants => Mode::PushConst,
             Memory::Storage | Memory::Physical => Mode::Ssbo,
         };
-        let mut variable = Variable::new(self.variable_names.unique(name), ty.name.clone(), mode);
-        variable.location = Some(VariableLocation::of_buffer(number));
-        self.module.globals.push(variable);
+        let number = self.binding_number(instruction)?;
+        let is_bound = self.annotations.has(Subject::Id(id), Decoration::Binding);
+        let block = if is_bound { ty.without_arrays() } else { &ty };
 
-        if self.annotations.has(Subject::Id(id), Decoration::Binding) {
-            Place::in_buffer(Bytes::of_binding(memory, number), ty)
-        } else {
-            Place::in_buffer(Bytes::start_of(memory, number), ty)
+        let mut variable = Variable::new(self.name_of(id), ty.name.clone(), mode);
+        if memory != Memory::PushConstants {
+            variable.location = Some(VariableLocation::of_buffer(number));
         }
-    }
+        variable.layout = layout_of(block, None, &mut self.layout_budget).map(Arc::new);
+        self.add_global(variable);
 
-    fn buffer_number(&self, id: Id) -> u64 {
-        let binding = self.annotations.decoration(Subject::Id(id), Decoration::Binding);
-        let set = match self.annotations.decoration(Subject::Id(id), Decoration::DescriptorSet) {
-            Some(set) => set,
-            None if binding.is_some() => 0,
-            // A kernel's global variables have no binding, so each goes in a set of its own.
-            None => id,
+        let start = if is_bound {
+            Bytes::of_binding(memory, number)
+        } else {
+            Bytes::start_of(memory, number)
         };
-        u64::from(set) * SET_STEP + u64::from(binding.unwrap_or(0))
+        Ok(Place::in_buffer(start, ty))
     }
-}
 
-/// The built-in inputs that the machines know.
-fn system_value(built_in: BuiltIn) -> Option<SystemValue> {
-    Some(match built_in {
-        BuiltIn::LocalInvocationIndex => SystemValue::LocalInvocationIndex,
-        BuiltIn::LocalInvocationId => SystemValue::LocalInvocationId,
-        BuiltIn::GlobalInvocationId => SystemValue::GlobalInvocationId,
-        BuiltIn::GlobalLinearId => SystemValue::GlobalInvocationIndex,
-        BuiltIn::GlobalOffset => SystemValue::BaseGlobalInvocationId,
-        BuiltIn::WorkgroupId => SystemValue::WorkgroupId,
-        BuiltIn::SubgroupId => SystemValue::SubgroupId,
-        BuiltIn::SubgroupSize => SystemValue::SubgroupSize,
-        BuiltIn::SubgroupLocalInvocationId => SystemValue::SubgroupInvocation,
-        _ => return None,
-    })
+    fn binding_number(&mut self, variable: &Instruction) -> Read<u64> {
+        let id = variable.result;
+        let Some(binding) = Binding::of(id, self.annotations) else {
+            // A kernel's global variables have no binding, so each goes in a set of its own.
+            return Ok(u64::from(id) * SET_STEP);
+        };
+        let number = self.survey.binding_numbers.get(&binding);
+        let number = *number.ok_or("the module has more bindings than phiscope has numbers for")?;
+        let usual = binding.usual_number();
+        if number != usual {
+            let Binding { set, binding } = binding;
+            let note = format!(
+                "set {set}, binding {binding} has the number {number}, as {usual} is taken"
+            );
+            self.note_once(variable.span(), note);
+        }
+        Ok(number)
+    }
 }

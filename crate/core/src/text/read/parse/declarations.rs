@@ -161,6 +161,7 @@ fn read_mesa_variable(line: &mut Cursor, default_mode: Mode) -> Read<Variable> {
         qualifiers: Some(qualifiers.join(" ")),
         location,
         initializer,
+        layout: None,
     })
 }
 

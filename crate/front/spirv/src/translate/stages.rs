@@ -1,0 +1,99 @@
+//! What only fragment and geometry shaders do: derivatives, interpolation and emitting vertices.
+
+use phiscope_core::ir::{DerefStep, Indices, Intrinsic, IntrinsicOp, Size, Value};
+use phiscope_core::opcode::Family;
+use rspirv::spirv::Op;
+
+use super::Translator;
+use crate::binary::Instruction;
+use crate::{Id, Leaves, Read, vectors};
+
+/// For an instruction whose operands and result are the intrinsic's.
+pub fn mesa_intrinsic(op: Op) -> Option<Intrinsic> {
+    Some(match op {
+        Op::DemoteToHelperInvocation => Intrinsic::Demote,
+        Op::IsHelperInvocationEXT => Intrinsic::IsHelperInvocation,
+        Op::BeginInvocationInterlockEXT => Intrinsic::BeginInvocationInterlock,
+        Op::EndInvocationInterlockEXT => Intrinsic::EndInvocationInterlock,
+        Op::ImageSparseTexelsResident => Intrinsic::IsSparseTexelsResident,
+        Op::DPdx => Intrinsic::Ddx,
+        Op::DPdy => Intrinsic::Ddy,
+        Op::DPdxFine => Intrinsic::DdxFine,
+        Op::DPdyFine => Intrinsic::DdyFine,
+        Op::DPdxCoarse => Intrinsic::DdxCoarse,
+        Op::DPdyCoarse => Intrinsic::DdyCoarse,
+        _ => return None,
+    })
+}
+
+/// The two whose sizes `fwidth` adds.
+pub fn derivatives_of_width(op: Op) -> Option<[Intrinsic; 2]> {
+    Some(match op {
+        Op::Fwidth => [Intrinsic::Ddx, Intrinsic::Ddy],
+        Op::FwidthFine => [Intrinsic::DdxFine, Intrinsic::DdyFine],
+        Op::FwidthCoarse => [Intrinsic::DdxCoarse, Intrinsic::DdyCoarse],
+        _ => return None,
+    })
+}
+
+impl Translator<'_> {
+    pub fn plain_intrinsic(
+        &mut self,
+        instruction: &Instruction,
+        intrinsic: Intrinsic,
+        operands: &[Id],
+    ) -> Read<Leaves> {
+        let operands = self.all_leaves(operands)?;
+        if !instruction.has_type() {
+            self.builder.intrinsic(intrinsic, Size::NONE, &operands);
+            return Ok(Leaves::new());
+        }
+        let size = self.result_size(instruction)?;
+        Ok([self.builder.intrinsic(intrinsic, size, &operands)].into())
+    }
+
+    pub fn width(&mut self, id: Id, derivatives: [Intrinsic; 2]) -> Read<Leaves> {
+        let value = self.value(id)?;
+        let size = self.builder.size_of(value);
+        let sizes = derivatives.map(|derivative| {
+            let change = self.builder.intrinsic(derivative, size, &[value]);
+            self.builder.alu(Family::Fabs, size, &[change])
+        });
+        Ok([self.builder.alu(Family::Fadd, size, &sizes)].into())
+    }
+
+    /// `operands` are a pointer to an input, and where to sample it. As in Mesa, a component is
+    /// picked after its whole vector has been interpolated.
+    pub fn interpolate(&mut self, intrinsic: Intrinsic, operands: &[Id]) -> Read<Leaves> {
+        let mut operands = self.all_leaves(operands)?;
+        let func = &self.builder.func;
+        let vector_behind = |pointer: Value| func[pointer].as_deref()?.ty.as_vector();
+        let pointer = *operands.first().ok_or("it has too few operands")?;
+        let (_, mut size) = vector_behind(pointer).ok_or("it is not given an input")?;
+        let mut component = None;
+        if func[pointer].as_deref().is_some_and(|deref| deref.step == DerefStep::Array)
+            && let [parent, index] = func[pointer].operands[..]
+            && let Some((_, whole)) = vector_behind(parent.value)
+        {
+            operands[0] = parent.value;
+            size = whole;
+            component = Some(index.value);
+        }
+        let mut result = self.builder.intrinsic(intrinsic, size, &operands);
+        if let Some(index) = component {
+            result = vectors::extract_dynamic(&mut self.builder, result, index);
+        }
+        Ok([result].into())
+    }
+
+    /// Emits a vertex or ends a primitive.
+    pub fn on_stream(&mut self, intrinsic: Intrinsic, stream: Option<&Id>) -> Read {
+        let stream = match stream {
+            Some(&id) => self.required_constant(id)?,
+            None => 0,
+        };
+        let indices = Indices::parse(&format!("stream_id={stream}"));
+        self.builder.intrinsic_op(IntrinsicOp::new(intrinsic, indices), Size::NONE, &[]);
+        Ok(())
+    }
+}
