@@ -117,7 +117,7 @@ fn a_mistake_gets_its_line_column_and_cause() {
         2:7: `^^` is not an operator; exclusive or is `^`
         2:7: `<<<` is not an operator
         2:7: `<==` is not an operator
-        1:5: `.saturate` is not `.sat`, `.nsw` or `.nuw`
+        1:5: `.saturate` is not a flag, as `.sat` and `.nsw` are
         1:21: this stands outside any function; is there a `}` too many?
         1:14: a declaration takes only a constant of type int
         1:12: expected the end of the line, found `junk`

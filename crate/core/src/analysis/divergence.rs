@@ -131,12 +131,17 @@ impl Divergence {
         block: Block,
         inst: &Inst,
     ) -> Option<DivergenceCause> {
-        match uniformity(inst) {
+        let operands = &inst.operands[..];
+        let deciding = match uniformity(inst) {
             Uniformity::Uniform => return None,
             Uniformity::Divergent => return Some(DivergenceCause::Source),
-            Uniformity::LikeOperands => {}
-        }
-        if let Some(operand) = inst.operands.iter().find(|o| self.is_divergent(o.value)) {
+            Uniformity::LikeLaneIndex => operands.get(1..).unwrap_or_default(),
+            Uniformity::LikeBestOperand if operands.iter().any(|o| !self.is_divergent(o.value)) => {
+                return None;
+            }
+            Uniformity::LikeBestOperand | Uniformity::LikeOperands => operands,
+        };
+        if let Some(operand) = deciding.iter().find(|o| self.is_divergent(o.value)) {
             return Some(DivergenceCause::Operand(operand.value));
         }
         if inst.is_phi() { self.sync_dependence(func, cfg, block, inst) } else { None }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::alu_flags::AluFlags;
 use super::ids::{Block, Component, Value};
 use super::intrinsic::{Access, Effect, Indices, Intrinsic, IntrinsicOp};
 use super::label::Label;
@@ -54,13 +55,6 @@ pub enum Op {
     Tex(Arc<Tex>),
     /// Of the function of this name. The result is what that gave to `@result`.
     Call(Arc<str>),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct AluFlags {
-    pub exact: bool,
-    pub no_signed_wrap: bool,
-    pub no_unsigned_wrap: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -190,6 +184,27 @@ impl Inst {
             Op::Store { .. } | Op::Call(_) => Effect::Writes,
             Op::Intrinsic(intrinsic) => intrinsic.effect(),
             _ => Effect::Pure,
+        }
+    }
+
+    /// Whether a pure instruction is unsafe to run where the program would not.
+    pub fn may_fault(&self) -> bool {
+        match &self.op {
+            Op::Intrinsic(intrinsic) => intrinsic.may_fault(),
+            // Mesa knows of some that they are safe, but does not print it.
+            Op::Tex(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether the result depends on what other lanes hold, or on when they get here.
+    pub fn is_cross_lane(&self) -> bool {
+        match &self.op {
+            Op::Intrinsic(intrinsic) => intrinsic.is_cross_lane(),
+            Op::Tex(tex) => tex.has_implicit_derivative(),
+            // Up to Mesa 24.2, derivatives are ALU opcodes.
+            Op::UnknownAlu(name) => name.starts_with("fddx") || name.starts_with("fddy"),
+            _ => false,
         }
     }
 

@@ -8,10 +8,12 @@
 //! Edges, dominators and uses are not stored: `analysis` computes them on request. What an
 //! analysis pass wants to keep goes into the function's [`Facts`].
 
+mod alu_flags;
 mod block;
 mod builder;
 mod evaluate;
 mod facts;
+mod float_controls;
 mod function;
 mod ids;
 mod initializer;
@@ -30,13 +32,14 @@ mod tex;
 mod types;
 mod variable;
 
+pub use alu_flags::{AluFlags, Restriction, SpecialValue};
 pub use block::{BlockData, Hint, Jump, Seam};
 pub use builder::Builder;
 pub use facts::Facts;
 pub use function::Function;
 pub use ids::{Block, Component, Id, Local, Loop, Table, User, Value};
 pub use initializer::{Constant, Initializer};
-pub use inst::{AluFlags, Deref, DerefStep, Inst, Op, Operand, Operands};
+pub use inst::{Deref, DerefStep, Inst, Op, Operand, Operands};
 pub use intrinsic::{
     Access, Atomic, Effect, Format, Index, Indices, Intrinsic, IntrinsicOp, Side, Uniformity,
 };

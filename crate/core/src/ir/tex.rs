@@ -109,6 +109,15 @@ impl Tex {
         self.gives_floats
     }
 
+    /// Whether it picks its level of detail by comparing coordinates with the neighbouring lanes.
+    pub fn has_implicit_derivative(&self) -> bool {
+        match self.op {
+            Some(TexOp::Sample | TexOp::SampleWithBias | TexOp::Lod) => true,
+            Some(TexOp::Gather) => self.details.iter().any(|detail| detail == "implicit lod"),
+            _ => false,
+        }
+    }
+
     pub fn reads_floats(&self, operand: usize) -> bool {
         use TexRole::{Bias, Comparator, Coordinate, Lod, ProjectiveCoordinate};
         if self.op.is_some_and(TexOp::counts_in_texels) {

@@ -50,6 +50,20 @@ impl Definitions {
         self.all.push(Definition { name, family, result, inputs: inputs.to_vec(), rule });
     }
 
+    /// One operation that Mesa has had under several names.
+    pub fn add_spellings(
+        &mut self,
+        family: Family,
+        names: &[&str],
+        result: Slot,
+        inputs: &[Slot],
+        rule: Rule,
+    ) {
+        for &name in names {
+            self.add_variant(family, name.into(), result, inputs, rule);
+        }
+    }
+
     /// Two binary opcodes that only the signedness of their operands sets apart.
     pub fn add_pair(&mut self, signed: Family, unsigned: Family, rule: Rule) {
         self.add(signed, INT, &[INT, INT], rule);

@@ -3,6 +3,8 @@
 //! Each is computed in 64 bits and rounded once more, which for `+ - * /` and square roots gives
 //! exactly the IEEE result at 16 and 32 bits. `libm` makes the rest the same on every platform.
 
+use std::cmp::Ordering;
+
 use super::arguments::{Arguments, Cell, truth};
 use super::definitions::Definitions;
 use super::family::Family::*;
@@ -12,8 +14,12 @@ use crate::scalar::{float_bits, float_value};
 pub(super) fn define(table: &mut Definitions) {
     arithmetic(table);
     functions(table);
+    clamps(table);
     comparisons(table);
+    comparisons_with_nan(table);
+    logic(table);
     conversions(table);
+    directed_conversions(table);
 }
 
 fn arithmetic(t: &mut Definitions) {
@@ -32,6 +38,12 @@ fn arithmetic(t: &mut Definitions) {
     t.add(Ffmaz, F32, &[F32, F32, F32], |x| {
         if has_zero(x)? { x.encode(0.0 + x.float(2)?) } else { fused(x) }
     });
+    t.add(Fmadz, F32, &[F32, F32, F32], |x| {
+        let product = if has_zero(x)? { 0.0 } else { x.rounded(x.float(0)? * x.float(1)?) };
+        x.encode(product + x.float(2)?)
+    });
+    t.add(FmulRtz, F32, &[F32, F32], |x| Some(toward_zero(x.float(0)? * x.float(1)?, 32)));
+    t.add(Fcanonicalize, FLOAT, &[FLOAT], |x| x.encode(x.float(0)?));
     t.add(Flrp, FLOAT, &[FLOAT, FLOAT, FLOAT], |x| {
         let share = x.float(2)?;
         x.encode(x.rounded(x.float(0)? * x.rounded(1.0 - share)) + x.rounded(x.float(1)? * share))
@@ -72,6 +84,26 @@ fn functions(t: &mut Definitions) {
     });
 }
 
+fn clamps(t: &mut Definitions) {
+    t.add_spellings(FsatSigned, &["fsat_signed", "fsat_signed_mali"], FLOAT, &[FLOAT], |x| {
+        x.encode(smaller(larger(x.float(0)?, -1.0), 1.0))
+    });
+    t.add_spellings(FclampPos, &["fclamp_pos", "fclamp_pos_mali"], FLOAT, &[FLOAT], |x| {
+        x.encode(larger(x.float(0)?, 0.0))
+    });
+    t.add(Fmin3, FLOAT, &[FLOAT; 3], |x| {
+        x.encode(smaller(smaller(x.float(0)?, x.float(1)?), x.float(2)?))
+    });
+    t.add(Fmax3, FLOAT, &[FLOAT; 3], |x| {
+        x.encode(larger(larger(x.float(0)?, x.float(1)?), x.float(2)?))
+    });
+    t.add(Fmed3, FLOAT, &[FLOAT; 3], |x| {
+        let low = smaller(x.float(0)?, x.float(1)?);
+        let high = larger(x.float(0)?, x.float(1)?);
+        x.encode(larger(low, smaller(high, x.float(2)?)))
+    });
+}
+
 fn comparisons(t: &mut Definitions) {
     t.add_test(Feq, &[FLOAT, FLOAT], |x| truth(x.float(0)? == x.float(1)?));
     t.add_test(Fneu, &[FLOAT, FLOAT], |x| truth(x.float(0)? != x.float(1)?));
@@ -86,6 +118,24 @@ fn comparisons(t: &mut Definitions) {
     t.add(Fcsel, F32, &[F32, F32, F32], |x| x.uint(if x.float(0)? != 0.0 { 1 } else { 2 }));
     t.add(FcselGt, F32, &[F32, F32, F32], |x| x.uint(if x.float(0)? > 0.0 { 1 } else { 2 }));
     t.add(FcselGe, F32, &[F32, F32, F32], |x| x.uint(if x.float(0)? >= 0.0 { 1 } else { 2 }));
+}
+
+/// Those that treat a NaN the other way than C's operators do.
+fn comparisons_with_nan(t: &mut Definitions) {
+    t.add_test(Ford, &[FLOAT, FLOAT], |x| truth(order(x)?.is_some()));
+    t.add_test(Funord, &[FLOAT, FLOAT], |x| truth(order(x)?.is_none()));
+    t.add_test(Fneo, &[FLOAT, FLOAT], |x| truth(order(x)?.is_some_and(Ordering::is_ne)));
+    t.add_test(Fequ, &[FLOAT, FLOAT], |x| truth(order(x)?.is_none_or(Ordering::is_eq)));
+    t.add_test(Fltu, &[FLOAT, FLOAT], |x| truth(order(x)?.is_none_or(Ordering::is_lt)));
+    t.add_test(Fgeu, &[FLOAT, FLOAT], |x| truth(order(x)?.is_none_or(Ordering::is_ge)));
+}
+
+/// On booleans that are 0.0 or 1.0, for hardware without integers.
+fn logic(t: &mut Definitions) {
+    t.add(Fnot, FLOAT, &[FLOAT], |x| x.encode((!is_true(x, 0)?).into()));
+    t.add(Fand, F32, &[F32, F32], |x| x.encode((is_true(x, 0)? & is_true(x, 1)?).into()));
+    t.add(For, F32, &[F32, F32], |x| x.encode((is_true(x, 0)? | is_true(x, 1)?).into()));
+    t.add(Fxor, F32, &[F32, F32], |x| x.encode((is_true(x, 0)? ^ is_true(x, 1)?).into()));
 }
 
 fn conversions(t: &mut Definitions) {
@@ -105,10 +155,47 @@ fn conversions(t: &mut Definitions) {
     t.add(U2fmp, FLOAT.of_bits(16), &[U32], from_integer);
 }
 
+/// Conversions that say how they round, or what becomes of a number that does not fit.
+fn directed_conversions(t: &mut Definitions) {
+    t.add(F2f16Ru, FLOAT.of_bits(16), &[FLOAT], |x| Some(half_toward(x.float(0)?, 1.0)));
+    t.add(F2f16Rd, FLOAT.of_bits(16), &[FLOAT], |x| Some(half_toward(x.float(0)?, -1.0)));
+    t.add(F2i32Rtne, I32, &[F32], |x| Some(libm::rint(x.float(0)?) as i64 as u64));
+    t.add(F2u32Rtne, U32, &[F32], |x| Some(libm::rint(x.float(0)?) as u64));
+    for bits in [8, 16, 32] {
+        t.add_variant(F2iSat, format!("f2i{bits}_sat"), INT.of_bits(bits), &[FLOAT], |x| {
+            let highest = i64::MAX >> (64 - x.result_bits);
+            Some((x.float(0)? as i64).clamp(-highest - 1, highest) as u64)
+        });
+        t.add_variant(F2uSat, format!("f2u{bits}_sat"), UINT.of_bits(bits), &[FLOAT], |x| {
+            Some((x.float(0)? as u64).min(u64::MAX >> (64 - x.result_bits)))
+        });
+    }
+}
+
 pub(super) fn half_toward_zero(value: f64) -> u64 {
-    let nearest = float_bits(value, 16);
-    let was_rounded_away = float_value(nearest, 16).abs() > value.abs();
+    toward_zero(value, 16)
+}
+
+fn toward_zero(value: f64, bits: u8) -> u64 {
+    let nearest = float_bits(value, bits);
+    let was_rounded_away = float_value(nearest, bits).abs() > value.abs();
     if was_rounded_away { nearest - 1 } else { nearest }
+}
+
+/// Rounds up for a `direction` of 1, and down for one of -1.
+fn half_toward(value: f64, direction: f64) -> u64 {
+    let truncated = half_toward_zero(value);
+    let falls_short = float_value(truncated, 16) * direction < value * direction;
+    if falls_short { truncated + 1 } else { truncated }
+}
+
+/// Of the two operands. There is none if either is a NaN.
+fn order(x: &Arguments) -> Option<Option<Ordering>> {
+    Some(x.float(0)?.partial_cmp(&x.float(1)?))
+}
+
+fn is_true(x: &Arguments, operand: usize) -> Option<bool> {
+    Some(x.float(operand)? != 0.0)
 }
 
 /// Ignores a NaN, and puts -0 below +0.

@@ -1,6 +1,6 @@
 //! Integer, bit and boolean opcodes.
 
-use super::arguments::{Arguments, Cell, truth};
+use super::arguments::{Arguments, Cell, Rule, truth};
 use super::definitions::Definitions;
 use super::family::Family::*;
 use super::slot::*;
@@ -10,6 +10,8 @@ pub(super) fn define(table: &mut Definitions) {
     arithmetic(table);
     logic(table);
     bit_fields(table);
+    multiply_adds(table);
+    extremes_of_three(table);
 }
 
 fn arithmetic(t: &mut Definitions) {
@@ -49,6 +51,7 @@ fn arithmetic(t: &mut Definitions) {
         Some((x.wide(0)?.wrapping_mul(x.wide(1)?) >> x.bits[0]) as u64)
     });
 
+    t.add(UdivAligned4, UINT, &[UINT], |x| Some(x.uint(0)? / 4));
     t.add(Imod, INT, &[INT, INT], modulo);
     t.add(UaddCarry, UINT, &[UINT, UINT], |x| {
         Some(((x.wide(0)? + x.wide(1)?) >> x.bits[0]) as u64)
@@ -83,6 +86,7 @@ fn logic(t: &mut Definitions) {
             x.uint(if x.uint(0)? != 0 { 1 } else { 2 })
         });
     }
+    t.add(IcselEqz, INT, &[INT, INT, INT], |x| x.uint(if x.uint(0)? == 0 { 1 } else { 2 }));
     t.add(I32cselGt, I32, &[I32, I32, I32], |x| x.uint(if x.int(0)? > 0 { 1 } else { 2 }));
     t.add(I32cselGe, I32, &[I32, I32, I32], |x| x.uint(if x.int(0)? >= 0 { 1 } else { 2 }));
 }
@@ -93,6 +97,11 @@ fn bit_fields(t: &mut Definitions) {
     t.add(Ushr, UINT, &[UINT, U32], |x| Some(x.uint(0)? >> shift(x)?));
     t.add(Urol, UINT, &[UINT, U32], |x| rotated_left(x, shift(x)?));
     t.add(Uror, UINT, &[UINT, U32], |x| rotated_left(x, u32::from(x.bits[0]) - shift(x)?));
+    t.add(Shfr, U32, &[U32, U32, U32], |x| {
+        Some(joined_words(x.uint(0)?, x.uint(1)?) >> (x.uint(2)? & 31))
+    });
+    let halves = [UINT.of_bits(16); 2];
+    t.add_spellings(Interleave, &["interleave", "interleave_agx"], U32, &halves, interleaved);
     t.add(BitCount, U32, &[UINT], |x| Some(x.uint(0)?.count_ones().into()));
     t.add(BitfieldReverse, UINT, &[UINT], |x| Some(x.uint(0)?.reverse_bits() >> (64 - x.bits[0])));
     t.add(BitfieldSelect, UINT, &[UINT, UINT, UINT], |x| {
@@ -126,6 +135,60 @@ fn bit_fields(t: &mut Definitions) {
     });
 }
 
+fn multiply_adds(t: &mut Definitions) {
+    let multiply_add: Rule = |x| Some(x.uint(0)?.wrapping_mul(x.uint(1)?).wrapping_add(x.uint(2)?));
+    t.add(Imad, INT, &[INT, INT, INT], multiply_add);
+    t.add(Umad24Relaxed, U32, &[U32, U32, U32], multiply_add);
+    for family in [Umul16x16, UmulLow] {
+        t.add(family, U32, &[U32, U32], |x| Some((x.uint(0)? & 0xffff) * (x.uint(1)? & 0xffff)));
+    }
+
+    // These take and give a 64-bit number as two words, the low one first.
+    t.add(Uadd64And32, U32.of_width(2), &[U32.of_width(1); 3], |x| {
+        wanted_word(x, joined_words(x.uint(1)?, x.uint(0)?).wrapping_add(x.uint(2)?))
+    });
+    t.add(Umad64And32, U32.of_width(2), &[U32.of_width(1); 4], |x| {
+        let product = x.uint(0)?.wrapping_mul(x.uint(1)?);
+        wanted_word(x, joined_words(x.uint(3)?, x.uint(2)?).wrapping_add(product))
+    });
+}
+
+fn extremes_of_three(t: &mut Definitions) {
+    let rows: [(_, _, Rule); 3] = [
+        (Imin3, Umin3, |x| Some(sorted_three(x)?[0] as u64)),
+        (Imed3, Umed3, |x| Some(sorted_three(x)?[1] as u64)),
+        (Imax3, Umax3, |x| Some(sorted_three(x)?[2] as u64)),
+    ];
+    for (signed, unsigned, rule) in rows {
+        t.add(signed, INT, &[INT; 3], rule);
+        t.add(unsigned, UINT, &[UINT; 3], rule);
+    }
+}
+
+fn sorted_three(x: &Arguments) -> Option<[i128; 3]> {
+    let mut operands = [x.wide(0)?, x.wide(1)?, x.wide(2)?];
+    operands.sort_unstable();
+    Some(operands)
+}
+
+pub(super) fn joined_words(high: u64, low: u64) -> u64 {
+    high << 32 | low
+}
+
+fn wanted_word(x: &Arguments, both: u64) -> Cell {
+    Some(if x.component == 0 { both } else { both >> 32 })
+}
+
+/// The first operand gives the even bits, and the second the odd ones.
+fn interleaved(x: &Arguments) -> Cell {
+    let mut word = 0;
+    for bit in 0..16 {
+        word |= (x.uint(0)? >> bit & 1) << (2 * bit);
+        word |= (x.uint(1)? >> bit & 1) << (2 * bit + 1);
+    }
+    Some(word)
+}
+
 /// The remainder that has the divisor's sign.
 fn modulo(x: &Arguments) -> Cell {
     let dividend = x.wide(0)?;
@@ -152,7 +215,7 @@ fn absorbing(x: &Arguments, absorber: u64, combine: fn(u64, u64) -> u64) -> Cell
 }
 
 /// The second operand as a count, which wraps at the size of the first.
-fn shift(x: &Arguments) -> Option<u32> {
+pub(super) fn shift(x: &Arguments) -> Option<u32> {
     Some(x.uint(1)? as u32 % u32::from(x.bits[0]))
 }
 

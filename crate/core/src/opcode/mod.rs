@@ -9,8 +9,10 @@ mod definitions;
 mod family;
 mod float;
 mod integer;
+mod narrow;
 mod slot;
 mod vector;
+mod vendor;
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -33,6 +35,8 @@ static OPCODES: LazyLock<Definitions> = LazyLock::new(|| {
     integer::define(&mut table);
     float::define(&mut table);
     vector::define(&mut table);
+    narrow::define(&mut table);
+    vendor::define(&mut table);
     table
 });
 

@@ -25,12 +25,23 @@ pub(super) fn define(t: &mut Definitions) {
     t.add(FdphReplicated, FLOAT, &[FLOAT.of_width(3), FLOAT.of_width(4)], |x| {
         x.encode(dot(x)? + x.float_at(1, 3)?)
     });
+    let halves = FLOAT.of_bits(16).of_width(2);
+    t.add(F16dot2Fadd, FLOAT.of_width(1), &[halves, halves, FLOAT.of_width(1)], |x| {
+        let mut total = x.float(2)? as f32;
+        for c in 0..2 {
+            total = libm::fmaf(x.float_at(0, c)? as f32, x.float_at(1, c)? as f32, total);
+        }
+        x.encode(total.into())
+    });
     for word_bits in [32, 64] {
         bit_packing(t, word_bits, 2);
         bit_packing(t, word_bits, 4);
     }
+    integer_packing(t);
     float_packing(t);
+    flushing_unpacks(t);
     packed_dot_products(t);
+    saturating_dot_products(t);
 }
 
 fn float_reductions(t: &mut Definitions, n: u8) {
@@ -86,6 +97,18 @@ fn bit_packing(t: &mut Definitions, word_bits: u8, n: u8) {
     }
 }
 
+/// Words to the parts of one word, clamped or cut.
+fn integer_packing(t: &mut Definitions) {
+    t.add(PackUint2x16, U32.of_width(1), &[U32.of_width(2)], |x| {
+        pack(x, |c| Some(x.uint_at(0, c)?.min(0xffff)))
+    });
+    t.add(PackSint2x16, I32.of_width(1), &[I32.of_width(2)], |x| {
+        pack(x, |c| Some(signed_value(x.uint_at(0, c)?, 32).clamp(-0x8000, 0x7fff) as u64))
+    });
+    t.add(PackUvec2ToUint, U32.of_width(1), &[U32.of_width(2)], |x| pack(x, |c| x.uint_at(0, c)));
+    t.add(PackUvec4ToUint, U32.of_width(1), &[U32.of_width(4)], |x| pack(x, |c| x.uint_at(0, c)));
+}
+
 fn float_packing(t: &mut Definitions) {
     t.add(PackHalf2x16, U32.of_width(1), &[F32.of_width(2)], |x| {
         pack(x, |c| Some(float_bits(x.float_at(0, c)?, 16)))
@@ -101,8 +124,10 @@ fn float_packing(t: &mut Definitions) {
     });
     t.add(UnpackHalf2x16SplitX, F32, &[U32], |x| x.encode(float_value(x.uint(0)?, 16)));
     t.add(UnpackHalf2x16SplitY, F32, &[U32], |x| x.encode(float_value(x.uint(0)? >> 16, 16)));
-    t.add(PackUnorm2x16, U32.of_width(1), &[F32.of_width(2)], |x| pack_normalized(x, 0.0, 65535.0));
-    t.add(PackSnorm2x16, U32.of_width(1), &[F32.of_width(2)], |x| {
+    t.add(PackUnorm2x16, U32.of_width(1), &[FLOAT.of_width(2)], |x| {
+        pack_normalized(x, 0.0, 65535.0)
+    });
+    t.add(PackSnorm2x16, U32.of_width(1), &[FLOAT.of_width(2)], |x| {
         pack_normalized(x, -1.0, 32767.0)
     });
     t.add(PackUnorm4x8, U32.of_width(1), &[F32.of_width(4)], |x| pack_normalized(x, 0.0, 255.0));
@@ -117,12 +142,31 @@ fn float_packing(t: &mut Definitions) {
     t.add(UnpackSnorm4x8, F32.of_width(4), &[U32.of_width(1)], |x| unpack_signed(x, 8));
 }
 
+fn flushing_unpacks(t: &mut Definitions) {
+    t.add(UnpackHalf2x16FlushToZero, F32.of_width(2), &[U32.of_width(1)], |x| {
+        x.encode(flushed_half(part(x, 16)?))
+    });
+    t.add(UnpackHalf2x16SplitXFlushToZero, F32, &[U32], |x| x.encode(flushed_half(x.uint(0)?)));
+    t.add(UnpackHalf2x16SplitYFlushToZero, F32, &[U32], |x| {
+        x.encode(flushed_half(x.uint(0)? >> 16))
+    });
+}
+
 fn packed_dot_products(t: &mut Definitions) {
     t.add(Udot4x8Uadd, U32, &[U32, U32, U32], |x| packed_dot(x, 8, [Scalar::Uint; 2]));
     t.add(Sdot4x8Iadd, I32, &[U32, U32, I32], |x| packed_dot(x, 8, [Scalar::Int; 2]));
     t.add(Sudot4x8Iadd, I32, &[U32, U32, I32], |x| packed_dot(x, 8, [Scalar::Int, Scalar::Uint]));
     t.add(Udot2x16Uadd, U32, &[U32, U32, U32], |x| packed_dot(x, 16, [Scalar::Uint; 2]));
     t.add(Sdot2x16Iadd, I32, &[U32, U32, I32], |x| packed_dot(x, 16, [Scalar::Int; 2]));
+}
+
+fn saturating_dot_products(t: &mut Definitions) {
+    use Scalar::{Int, Uint};
+    t.add(Udot4x8UaddSat, U32, &[U32, U32, U32], |x| saturated_dot(x, 8, [Uint, Uint]));
+    t.add(Sdot4x8IaddSat, I32, &[U32, U32, I32], |x| saturated_dot(x, 8, [Int, Int]));
+    t.add(Sudot4x8IaddSat, I32, &[U32, U32, I32], |x| saturated_dot(x, 8, [Int, Uint]));
+    t.add(Udot2x16UaddSat, U32, &[U32, U32, U32], |x| saturated_dot(x, 16, [Uint, Uint]));
+    t.add(Sdot2x16IaddSat, I32, &[U32, U32, I32], |x| saturated_dot(x, 16, [Int, Int]));
 }
 
 /// From the first component on, rounding each time.
@@ -185,21 +229,35 @@ fn part(x: &Arguments, bits: u8) -> Cell {
     Some(x.uint(0)? >> (x.component * bits % 32) & ((1 << bits) - 1))
 }
 
+/// A subnormal one is zero.
+fn flushed_half(bits: u64) -> f64 {
+    let has_exponent = bits & 0x7c00 != 0;
+    float_value(if has_exponent { bits } else { bits & 0x8000 }, 16)
+}
+
 fn unpack_signed(x: &Arguments, bits: u8) -> Cell {
     let scale = f64::from((1u32 << (bits - 1)) - 1);
     x.encode((signed_value(part(x, bits)?, bits) as f64 / scale).max(-1.0))
 }
 
-/// The dot product of two packed words, whose parts have these types, added to the third operand.
 fn packed_dot(x: &Arguments, bits: u8, types: [Scalar; 2]) -> Cell {
+    Some(exact_packed_dot(x, bits, types)? as u64)
+}
+
+fn saturated_dot(x: &Arguments, bits: u8, types: [Scalar; 2]) -> Cell {
+    let lowest = if x.slots[2].scalar == Scalar::Int { i32::MIN.into() } else { 0 };
+    Some(exact_packed_dot(x, bits, types)?.clamp(lowest, lowest + i64::from(u32::MAX)) as u64)
+}
+
+/// The dot product of two packed words, whose parts have these types, added to the third operand.
+fn exact_packed_dot(x: &Arguments, bits: u8, types: [Scalar; 2]) -> Option<i64> {
     let factor = |operand: usize, index: u8| {
         let part = x.uint(operand)? >> (index * bits) & ((1 << bits) - 1);
         Some(if types[operand] == Scalar::Int { signed_value(part, bits) } else { part as i64 })
     };
-    let mut total = x.uint(2)?;
+    let mut total = x.wide(2)? as i64;
     for index in 0..32 / bits {
-        let product = factor(0, index)? * factor(1, index)?;
-        total = total.wrapping_add(product as u64);
+        total += factor(0, index)? * factor(1, index)?;
     }
     Some(total)
 }

@@ -216,6 +216,8 @@ fn is_held(e: &Evidence, value: Value, header: Block, reason: Held) -> bool {
                 old.reads(User::Inst(value), operand) && new.is_in_loop(operand, id)
             }
             Held::NotPure => old.func[value].effect() != Effect::Pure,
+            Held::CrossLane => old.func[value].is_cross_lane(),
+            Held::Guarded => old.func[value].may_fault(),
             Held::Irreducible => {
                 let mut body = new.func.layout.iter().filter(|&&b| new.loops.contains(id, b));
                 body.any(|&block| !new.dominates(header, block))

@@ -4,6 +4,7 @@ mod index;
 mod indices;
 mod row;
 mod table;
+mod uniformity;
 
 use std::sync::LazyLock;
 
@@ -87,8 +88,11 @@ impl IntrinsicOp {
         self.effect
     }
 
-    pub fn uniformity(&self) -> Uniformity {
-        self.known().map_or(Uniformity::Divergent, |intrinsic| intrinsic.row().uniformity)
+    /// Whether a pure one is unsafe to run where the program would not. Mesa marks those that it
+    /// knows to be safe.
+    pub fn may_fault(&self) -> bool {
+        let may_fault = self.known().is_none_or(|intrinsic| intrinsic.row().may_fault);
+        may_fault && !self.has_access_flag("speculatable")
     }
 
     /// Whether it may reach a variable through a pointer.
@@ -102,6 +106,16 @@ impl IntrinsicOp {
             Name::Known(intrinsic) => intrinsic.row().is_cross_lane,
             Name::Unknown(name) => CROSS_LANE_WORDS.iter().any(|word| name.contains(word)),
         }
+    }
+
+    /// What follows `key=` among the indices.
+    fn index_text(&self, key: &str) -> Option<&str> {
+        self.indices.spelled().find_map(|(_, text)| text.strip_prefix(key)?.strip_prefix('='))
+    }
+
+    fn has_access_flag(&self, flag: &str) -> bool {
+        self.indices.access().is_some()
+            && self.index_text("access").is_some_and(|all| all.split('|').any(|one| one == flag))
     }
 }
 

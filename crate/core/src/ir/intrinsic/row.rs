@@ -14,6 +14,10 @@ pub enum Effect {
 pub enum Uniformity {
     Uniform,
     LikeOperands,
+    /// It reads the lane that its second operand names, so only that operand counts.
+    LikeLaneIndex,
+    /// It is enough that one operand is uniform: the value, or the lane that it is read from.
+    LikeBestOperand,
     Divergent,
 }
 
@@ -24,6 +28,7 @@ pub(super) struct Row {
     pub uniformity: Uniformity,
     pub is_cross_lane: bool,
     pub goes_through_deref: bool,
+    pub may_fault: bool,
 }
 
 pub(super) const fn pure(name: &'static str) -> Row {
@@ -41,6 +46,7 @@ pub(super) const fn writes(name: &'static str) -> Row {
         uniformity: Uniformity::Divergent,
         is_cross_lane: false,
         goes_through_deref: false,
+        may_fault: false,
     }
 }
 
@@ -55,10 +61,20 @@ impl Row {
         Self { uniformity: Uniformity::LikeOperands, ..self }
     }
 
+    pub const fn like_lane_index(self) -> Self {
+        Self { uniformity: Uniformity::LikeLaneIndex, ..self }
+    }
+
+    pub const fn like_best_operand(self) -> Self {
+        Self { uniformity: Uniformity::LikeBestOperand, ..self }
+    }
+
+    /// It is pure, but reads memory at an address or through a descriptor that may be invalid.
+    pub const fn may_fault(self) -> Self {
+        Self { may_fault: true, ..self }
+    }
+
     /// The result depends on what other lanes hold, or on when they get here.
-    ///
-    /// Derivatives are left out on purpose, as are the texture reads that imply one. The mark excuses
-    /// every difference in a run, and so would blind the checker to most fragment shaders.
     pub const fn cross_lane(self) -> Self {
         Self { is_cross_lane: true, ..self }
     }

@@ -9,7 +9,9 @@
 //! ```
 //!
 //! In SSA the test is short: an instruction may leave a loop if none of its operands stays in it.
-//! A pure instruction cannot trap, so it may move even from a block that some iterations skip.
+//! Arithmetic cannot trap, so it may move even from a block that some iterations skip. A read of
+//! constant memory can fault, so it moves only if the loop is sure to run it. A derivative stays,
+//! as it depends on which lanes are still in the loop.
 //!
 //! So *hoistable* asks more than *invariant*, as [`Invariance`](crate::analysis::Invariance) has
 //! it. A phi after an `if` can be invariant, but no phi can move, and so neither can its users.
@@ -17,14 +19,16 @@
 //! Needs valid SSA, in either form. Keeps the CFG, except that a goto loop may get a preheader. An
 //! irreducible loop has no block before all its entries, so nothing leaves it.
 //!
-//! In Mesa: `nir_opt_licm.c`.
+//! In Mesa: `nir_opt_licm.c`, and `nir_instr_can_speculate`.
 
+mod guards;
 mod preheader;
 
 use crate::analysis::{Cfg, Loops};
 use crate::ir::{Block, Effect, Function, Inst, Loop, Table, Value};
 use crate::pass::{Context, Kind, Need, Pass};
 use crate::recorder::{Event, Recorder};
+use guards::Guards;
 use preheader::Preheaders;
 
 pub static PASS: Pass = Pass {
@@ -59,6 +63,9 @@ pub enum Held {
     OperandStays(Value),
     NotPure,
     Irreducible,
+    CrossLane,
+    /// It may fault, and the loop is not sure to run it.
+    Guarded,
 }
 
 /// What becomes of one instruction in a loop.
@@ -76,6 +83,7 @@ type DefLoops = Table<Value, Option<Loop>>;
 fn find_hoistable(func: &Function, cfg: &Cfg, loops: &Loops) -> Vec<Decision> {
     let mut decisions = Vec::new();
     let mut def_loops = func.insts.side_table(None);
+    let mut guards = Guards::new(func, cfg, loops);
     for block in cfg.forward_order(func) {
         let Some(innermost) = loops.innermost(block) else { continue };
         for &value in &func[block].insts {
@@ -83,7 +91,13 @@ fn find_hoistable(func: &Function, cfg: &Cfg, loops: &Loops) -> Vec<Decision> {
             if func[value].is_phi() {
                 continue;
             }
-            let leaves = outermost_loop_left(&func[value], innermost, loops, &def_loops);
+            let inst = &func[value];
+            let leaves = outermost_loop_left(innermost, loops, |id| {
+                if let Some(reason) = reason_to_stay(inst, id, loops, &def_loops) {
+                    return Some(reason);
+                }
+                (inst.may_fault() && guards.is_guarded(value, id)).then_some(Held::Guarded)
+            });
             if let Ok(outermost) = leaves {
                 def_loops[value] = loops.all[outermost].parent;
             }
@@ -94,17 +108,16 @@ fn find_hoistable(func: &Function, cfg: &Cfg, loops: &Loops) -> Vec<Decision> {
 }
 
 fn outermost_loop_left(
-    inst: &Inst,
     innermost: Loop,
     loops: &Loops,
-    def_loops: &DefLoops,
+    mut reason_to_stay_in: impl FnMut(Loop) -> Option<Held>,
 ) -> Result<Loop, Held> {
-    if let Some(reason) = reason_to_stay(inst, innermost, loops, def_loops) {
+    if let Some(reason) = reason_to_stay_in(innermost) {
         return Err(reason);
     }
     let mut outermost = innermost;
     while let Some(parent) = loops.all[outermost].parent
-        && reason_to_stay(inst, parent, loops, def_loops).is_none()
+        && reason_to_stay_in(parent).is_none()
     {
         outermost = parent;
     }
@@ -125,7 +138,7 @@ fn reason_to_stay(inst: &Inst, id: Loop, loops: &Loops, def_loops: &DefLoops) ->
             return Some(Held::OperandStays(operand.value));
         }
     }
-    None
+    inst.is_cross_lane().then_some(Held::CrossLane)
 }
 
 /// Constants and derefs cost nothing, so they move only to keep up with a user.

@@ -3,7 +3,10 @@
 use std::fmt::{self, Write};
 
 use super::marked::Text;
-use super::pieces::{indentation, mesa_declaration, opcode_with_flags, write_deref, write_mask};
+use super::pieces::{
+    float_flags_as_comment, indentation, mesa_declaration, opcode_with_flags, write_deref,
+    write_mask,
+};
 use crate::analysis::{Cfg, float_components};
 use crate::ir::{
     Block, Deref, Function, Index, Intrinsic, Module, Op, Operand, Seam, Table, Tex, Value,
@@ -205,7 +208,8 @@ impl Printer<'_> {
             Op::Undef => "undefined".into(),
             Op::Phi => self.phi(&inst.operands),
             &Op::Alu(opcode, flags) => {
-                format!("{} {}", opcode_with_flags(opcode, flags), self.operands_of(value))
+                let name = opcode_with_flags(opcode, flags);
+                format!("{name} {}{}", self.operands_of(value), float_flags_as_comment(flags))
             }
             Op::UnknownAlu(name) => format!("{name} {}", self.operands_of(value)),
             Op::Deref(deref) => self.deref(value, deref),

@@ -11,6 +11,7 @@ pub fn indentation(level: &str, depth: usize) -> String {
     level.repeat(depth.min(INDENTED_LEVELS))
 }
 
+/// With the flags that Mesa writes there too.
 pub fn opcode_with_flags(opcode: Opcode, flags: AluFlags) -> String {
     let mut text = opcode.name().to_owned();
     if flags.exact {
@@ -23,6 +24,28 @@ pub fn opcode_with_flags(opcode: Opcode, flags: AluFlags) -> String {
         text += ".nuw";
     }
     text
+}
+
+/// The other flags as the short form has them: `.no_contract.inf.nan`.
+pub fn float_flags_as_suffixes(flags: AluFlags) -> String {
+    let mut text = String::new();
+    if let Some(restriction) = flags.restriction {
+        text += &format!(".{}", restriction.name().replace('-', "_"));
+    }
+    for value in flags.kept() {
+        text += &format!(".{value}");
+    }
+    text
+}
+
+/// And as Mesa has them: ` // no-contract, preserve:inf,nan`.
+pub fn float_flags_as_comment(flags: AluFlags) -> String {
+    let mut items = Vec::from_iter(flags.restriction.map(|restriction| restriction.to_string()));
+    if flags.keeps_special_values {
+        let kept: Vec<_> = flags.kept().map(|value| value.name()).collect();
+        items.push(format!("preserve:{}", kept.join(",")));
+    }
+    if items.is_empty() { String::new() } else { format!(" // {}", items.join(", ")) }
 }
 
 /// `wrmask=xz`

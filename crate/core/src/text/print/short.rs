@@ -6,7 +6,7 @@ use super::folding::{Folding, is_any, is_use, partial_mask};
 use super::literals::{LiteralForm, looks_like_floats};
 use super::marked::{Role, Text};
 use super::paths::{Fields, fields, is_plain_name, quoted};
-use super::pieces::{opcode_with_flags, write_deref, write_mask};
+use super::pieces::{float_flags_as_suffixes, opcode_with_flags, write_deref, write_mask};
 use crate::analysis::{float_components, wanted_as_floats};
 use crate::ir::{
     Access, Block, Deref, DerefStep, Function, Inst, Intrinsic, IntrinsicOp, Module, Op, Operand,
@@ -144,7 +144,8 @@ impl ShortForm<'_> {
                 self.write_operands(text, value, " ");
             }
             &Op::Alu(opcode, flags) => {
-                text.marked(Role::Operation, opcode_with_flags(opcode, flags));
+                let name = opcode_with_flags(opcode, flags) + &float_flags_as_suffixes(flags);
+                text.marked(Role::Operation, name);
                 self.write_operands(text, value, " ");
             }
             Op::UnknownAlu(name) => {

@@ -44,6 +44,8 @@ fn why_held(n: &mut Narrator, reason: Held) -> String {
         }
         Held::NotPure => "it reads or writes memory, or has some other effect".into(),
         Held::Irreducible => "the loop has several entries, and so no preheader".into(),
+        Held::CrossLane => "its result depends on which other lanes are still there".into(),
+        Held::Guarded => "it may fault, and the loop is not sure to run it".into(),
     }
 }
 

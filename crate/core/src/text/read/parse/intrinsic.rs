@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::elision::elided_indices;
 use super::expression::{read_place, read_whole_term};
+use super::old_intrinsics::todays_intrinsic;
 use super::registers::{declare_register, register_access, write_mask};
-use crate::ir::{Indices, Inst, Intrinsic, IntrinsicOp, Op, Operand, Size, Value};
+use crate::ir::{Inst, Intrinsic, IntrinsicOp, Op, Operand, Size, Value};
 use crate::text::read::lexical::{Cursor, Read};
 use crate::text::read::state::{Name, Reader};
 use crate::text::words::Keyword;
@@ -32,8 +33,7 @@ pub fn read_intrinsic<'a>(
         let addresses = read_variables(reader)?;
         operands.splice(..0, addresses);
     }
-    let indices = Indices::parse(&read_indices(reader)?);
-    let intrinsic = IntrinsicOp::named(&todays_name(name), indices);
+    let intrinsic = todays_intrinsic(name, &read_indices(reader)?);
     if let Some(defined) = defined
         && intrinsic.known() == Some(Intrinsic::DeclReg)
     {
@@ -70,17 +70,6 @@ fn op_of(
         },
         _ => Ok(intrinsic.into()),
     }
-}
-
-fn todays_name(name: &str) -> Cow<'_, str> {
-    let mut name = Cow::from(name);
-    if let Some(verb) = name.strip_suffix("_var") {
-        name = format!("{verb}_deref").into();
-    }
-    if name.contains("work_group") {
-        name = name.replace("work_group", "workgroup").into();
-    }
-    name
 }
 
 fn read_operands(reader: &mut Reader) -> Read<Vec<Value>> {

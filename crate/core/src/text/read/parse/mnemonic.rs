@@ -2,7 +2,7 @@
 
 use super::terms::{Terms, any, build};
 use crate::error::closest;
-use crate::ir::{AluFlags, Inst, Op, Scalar, Size};
+use crate::ir::{AluFlags, Inst, Op, Restriction, Scalar, Size, SpecialValue};
 use crate::opcode::{Family, Opcode};
 use crate::text::read::lexical::{Cursor, Read};
 use crate::text::read::state::Reader;
@@ -55,7 +55,7 @@ impl<'a> Mnemonic<'a> {
             return Ok(any(size.unwrap_or(Size::WORD)));
         }
         let Suffixes { mut flags, saturates } = self.suffixes()?;
-        flags.exact |= comment_says_exact(reader.at);
+        read_flags_in_comment(reader.at, &mut flags);
         let op = match self.opcode {
             Some(opcode) => {
                 self.check_operand_count(opcode, terms.len())?;
@@ -86,12 +86,22 @@ impl<'a> Mnemonic<'a> {
                 "nsw" => flags.no_signed_wrap = true,
                 "nuw" => flags.no_unsigned_wrap = true,
                 _ if suffix.is_empty() || self.opcode.is_none() => {}
-                _ => {
-                    return self.start.fail(format!("`.{suffix}` is not `.sat`, `.nsw` or `.nuw`"));
-                }
+                _ => self.read_float_suffix(suffix, &mut flags)?,
             }
         }
         Ok(Suffixes { flags, saturates })
+    }
+
+    /// The short form's spelling of what Mesa says in a comment: `.nan`, `.no_contract`.
+    fn read_float_suffix(&self, suffix: &str, flags: &mut AluFlags) -> Read {
+        if let Some(value) = SpecialValue::named(suffix) {
+            flags.keep(value);
+        } else if let Some(restriction) = Restriction::named(&suffix.replace('_', "-")) {
+            flags.restriction = Some(restriction);
+        } else {
+            return self.start.fail(format!("`.{suffix}` is not a flag, as `.sat` and `.nsw` are"));
+        }
+        Ok(())
     }
 
     fn check_operand_count(&self, opcode: Opcode, found: usize) -> Read {
@@ -123,10 +133,17 @@ impl<'a> Mnemonic<'a> {
 }
 
 /// From Mesa 26 the flags are a list in a comment: `// exact, preserve:sz,inf`.
-fn comment_says_exact(at: Cursor) -> bool {
-    let Some(comment) = at.rest.strip_prefix("//") else { return false };
-    let before_remark = comment.split(['/', '<']).next().unwrap_or_default();
-    before_remark.split(',').any(|flag| flag.trim() == "exact")
+fn read_flags_in_comment(at: Cursor, flags: &mut AluFlags) {
+    let Some(comment) = at.rest.strip_prefix("//") else { return };
+    let list = comment.split(['/', '<', '(']).next().unwrap_or_default();
+    let (rewrites, preserved) = list.split_once("preserve:").unwrap_or((list, ""));
+    for word in rewrites.split(',').map(str::trim) {
+        flags.exact |= word == "exact";
+        flags.restriction = Restriction::named(word).or(flags.restriction);
+    }
+    for value in preserved.split([',', ' ']).filter_map(SpecialValue::named) {
+        flags.keep(value);
+    }
 }
 
 /// Today's opcode for the name that an old version has.
@@ -140,7 +157,8 @@ fn renamed_opcode(word: &str, size: Option<Size>) -> Option<Opcode> {
     }
     match word {
         "imov" | "fmov" => Opcode::named("mov"),
-        "fne" | "fne16" | "fne32" => Opcode::named(&word.replace("fne", "fneu")),
+        "f2f16_undef" => Opcode::named("f2f16"),
+        "fne" | "fne8" | "fne16" | "fne32" => Opcode::named(&word.replace("fne", "fneu")),
         _ => None,
     }
 }

@@ -30,6 +30,7 @@ mod intrinsic;
 mod labels;
 mod mnemonic;
 mod module;
+mod old_intrinsics;
 mod operators;
 mod phi;
 mod places;

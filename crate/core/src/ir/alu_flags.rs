@@ -1,0 +1,54 @@
+//! What an ALU instruction promises about its operands, and asks of those who rewrite it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::spelling::spelled_enum;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AluFlags {
+    pub exact: bool,
+    /// Asks for less than `exact` does.
+    pub restriction: Option<Restriction>,
+    /// Whether any [`SpecialValue`] must come out as IEEE 754 has it.
+    pub keeps_special_values: bool,
+    /// The exceptions to that, by [`SpecialValue`].
+    pub waived: [bool; 3],
+    pub no_signed_wrap: bool,
+    pub no_unsigned_wrap: bool,
+}
+
+spelled_enum! {
+    /// The floats that fast math may treat carelessly.
+    SpecialValue {
+        SignedZero = "sz",
+        Infinity = "inf",
+        Nan = "nan",
+    }
+}
+
+spelled_enum! {
+    /// One kind of inexact rewrite that is forbidden.
+    Restriction {
+        NoContract = "no-contract",
+        NoReassociation = "no-reassoc",
+        NoTransform = "no-transform",
+    }
+}
+
+impl AluFlags {
+    pub fn keeps(self, value: SpecialValue) -> bool {
+        self.keeps_special_values && !self.waived[value as usize]
+    }
+
+    pub fn kept(self) -> impl Iterator<Item = SpecialValue> {
+        SpecialValue::ALL.iter().copied().filter(move |&value| self.keeps(value))
+    }
+
+    pub fn keep(&mut self, value: SpecialValue) {
+        if !self.keeps_special_values {
+            self.keeps_special_values = true;
+            self.waived = [true; 3];
+        }
+        self.waived[value as usize] = false;
+    }
+}
