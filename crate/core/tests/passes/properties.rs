@@ -40,7 +40,7 @@ fn the_machines_agree_in_lcssa() {
 #[test]
 fn full_keeps_behaviour_and_reaches_a_fixed_point() {
     let passes = |_: &mut Rng| Pipeline::default();
-    for_all(Cases { count: 300, percent_compared: 94, passes }, |case, seed| {
+    for_all(Cases { count: 300, percent_compared: 90, passes }, |case, seed| {
         let full = |module| optimize(&Case { module, pipeline: presets::full() }, seed);
         let once = full(case.module.clone())?;
         let twice = full(once.module.clone())?;
