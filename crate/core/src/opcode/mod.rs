@@ -11,8 +11,10 @@ mod family;
 mod float;
 mod integer;
 mod operation;
+mod narrow;
 mod slot;
 mod vector;
+mod vendor;
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -36,6 +38,8 @@ static OPCODES: LazyLock<Definitions> = LazyLock::new(|| {
     integer::define(&mut table);
     float::define(&mut table);
     vector::define(&mut table);
+    narrow::define(&mut table);
+    vendor::define(&mut table);
     table
 });
 
