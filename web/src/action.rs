@@ -25,6 +25,8 @@ pub enum Action {
     /// Opens a binary source as NIR text.
     OpenAsText,
     OpenReduced(Box<State>),
+    /// Of two files, makes the second the first.
+    SwapFiles,
 
     // Editing it.
     TypeSource(Edit),
@@ -75,6 +77,12 @@ pub enum Action {
 
     // The view.
     Pick(Pick),
+    /// Selects an instruction of a difference's chain.
+    ShowInGraph {
+        step: usize,
+        function: String,
+        selection: String,
+    },
     Find(String),
     ClearSelection,
     SetFunction(String),
@@ -213,6 +221,14 @@ pub enum HostEvent {
         source: Vec<u8>,
         name: String,
     },
+    /// Picked or dropped together.
+    TwoFiles {
+        files: [BroughtFile; 2],
+    },
+    /// To compare the open program with.
+    SecondFile {
+        file: BroughtFile,
+    },
     /// Outside any field.
     Paste {
         #[serde(with = "serde_bytes")]
@@ -224,6 +240,14 @@ pub enum HostEvent {
     Notice {
         text: String,
     },
+}
+
+/// `web/ts/messages.ts` has its twin.
+#[derive(Clone, Deserialize)]
+pub struct BroughtFile {
+    #[serde(with = "serde_bytes")]
+    pub source: Vec<u8>,
+    pub name: String,
 }
 
 impl Direction {

@@ -1,5 +1,5 @@
 // Files and the clipboard.
-import type { Send } from './messages.ts';
+import type { BroughtFile, Send } from './messages.ts';
 
 /** One byte past the engine's limit, so that it gives its own refusal. */
 const MOST_BYTES = (64 << 20) + 1;
@@ -15,7 +15,8 @@ export function watchFiles(send: Send) {
   addEventListener('drop', (event) => takeDragged(event, send), true);
   addEventListener('change', ({ target }) => {
     if (!(target instanceof HTMLInputElement && target.files)) return;
-    void open(target.files[0], send);
+    const files = [...target.files];
+    void (target.id === 'second-file' ? compareWith(files, send) : open(files, send));
     target.value = '';
   });
   addEventListener('paste', ({ target, clipboardData }) => {
@@ -30,14 +31,36 @@ function takeDragged(event: DragEvent, send: Send) {
   if (!event.dataTransfer?.types.includes('Files')) return;
   event.preventDefault();
   event.stopPropagation();
-  void open(event.dataTransfer.files[0], send);
+  void open([...event.dataTransfer.files], send);
 }
 
-async function open(file: File | undefined, send: Send) {
-  if (!file) return;
-  const source = await read(file).catch(() => undefined);
-  if (source) send({ kind: 'file', source, name: file.name });
-  else send({ kind: 'notice', text: `${file.name} cannot be read.` });
+async function open(files: File[], send: Send) {
+  if (files.length > 2) {
+    send({ kind: 'notice', text: `That is ${files.length} files. Open one, or two to compare.` });
+    return;
+  }
+  const [first, second] = await readAll(files, send);
+  if (first && second) send({ kind: 'twoFiles', files: [first, second] });
+  else if (first) send({ kind: 'file', ...first });
+}
+
+async function compareWith(files: File[], send: Send) {
+  const [file] = await readAll(files, send);
+  if (file) send({ kind: 'secondFile', file });
+}
+
+/** None, if one of them cannot be read. */
+async function readAll(files: File[], send: Send): Promise<BroughtFile[]> {
+  const brought = [];
+  for (const file of files) {
+    const source = await read(file).catch(() => undefined);
+    if (!source) {
+      send({ kind: 'notice', text: `${file.name} cannot be read.` });
+      return [];
+    }
+    brought.push({ source, name: file.name });
+  }
+  return brought;
 }
 
 /** Text comes out as UTF-8, and a binary as it is. */

@@ -8,10 +8,20 @@ export type HostEvent =
   /** There is nothing to restore. The address may ask for a lesson. */
   | { kind: 'start'; lesson?: string }
   | { kind: 'file'; source: Uint8Array; name: string }
+  /** Picked or dropped together. */
+  | { kind: 'twoFiles'; files: [BroughtFile, BroughtFile] }
+  /** To compare the open program with. */
+  | { kind: 'secondFile'; file: BroughtFile }
   /** Outside any field. */
   | { kind: 'paste'; source: Uint8Array }
   | { kind: 'drafts'; drafts: DraftRow[] }
   | { kind: 'notice'; text: string };
+
+/** `BroughtFile` in action.rs. */
+export interface BroughtFile {
+  source: Uint8Array;
+  name: string;
+}
 
 export type Send = (event: HostEvent) => void;
 

@@ -20,9 +20,11 @@ Examples:
   phiscope opt shader.nir -p full --short
   phiscope explain shader.nir -p vars_to_ssa
   phiscope check nir-debug.log
+  phiscope diff before.nir after.nir
   phiscope graph shader.spv -p 'lower_goto_ifs, vars_to_ssa' > shader.svg
 
-Exit status: 0 fine, 1 a step is invalid or differs, 2 bad input or usage, 3 inconclusive.";
+Exit status: 0 fine, 1 a step is invalid or differs, 2 bad input or usage, 3 inconclusive.
+For diff, 1 means that something changes.";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -54,6 +56,16 @@ pub enum Command {
         #[command(flatten)]
         running: Running,
     },
+    /// Print the lines that change, matched by structure, and the counts before and after
+    ///
+    /// With one file, each step is compared with the one before. As with diff(1), the exit status is
+    /// 0 if nothing changes, 1 if something does, and 2 for bad input.
+    Diff {
+        #[command(flatten)]
+        input: Input,
+        /// Compare FILE, after the pipeline, with this file
+        after: Option<String>,
+    },
     /// Print each decision of each pass as a sentence
     Explain {
         #[command(flatten)]
@@ -71,10 +83,13 @@ pub enum Command {
         #[arg(long, value_delimiter = ',', value_parser = overlay_parser())]
         show: Vec<String>,
     },
-    /// Shrink a failing program and its pipeline, and print the program
+    /// Shrink a failing program and its pipeline, or two programs that differ, and print the result
     Reduce {
         #[command(flatten)]
         input: Input,
+        /// Cut FILE, after the pipeline, and this file down to what feeds their difference
+        #[arg(conflicts_with = "test")]
+        after: Option<String>,
         #[command(flatten)]
         running: Running,
         /// Keep what makes this program exit with 0, instead of the checker's failure. It gets a
@@ -101,7 +116,7 @@ pub enum Command {
     Passes,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Input {
     /// NIR, a log of dumps, Bril or SPIR-V; `-` for standard input; or a link
     pub file: String,
@@ -111,7 +126,7 @@ pub struct Input {
     /// The file's language, if it is not recognised
     #[arg(long, value_name = "LANGUAGE", value_parser = language_parser())]
     pub from: Option<Language>,
-    /// Which shader of a file that holds several, counting from 1
+    /// Which shader of a file that holds several, counting from 1; of two files, in both
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub shader: Option<u32>,
     /// Which dump of a log the pipeline goes on from, counting from 1 [default: the last]

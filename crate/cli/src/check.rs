@@ -2,15 +2,15 @@
 
 use phiscope::check::inputs::InputChoice;
 use phiscope::check::verdict;
-use phiscope::timeline::{Source, Verification};
+use phiscope::timeline::Source;
 use phiscope::{Verdict, VerdictKind};
-use phiscope_core::check::Relation;
+use phiscope_core::check::{Pair, Relation};
 use phiscope_core::verify::verify;
 
 use crate::arguments::{Input, Running};
 use crate::console::{Outcome, Status, print, say};
+use crate::files::{Compared, Files};
 use crate::job::{Comments, Job};
-use crate::optimize::optimize;
 
 /// Unless one was chosen, every shader of the file is checked.
 pub fn steps(input: &Input, running: &Running) -> Outcome {
@@ -18,11 +18,9 @@ pub fn steps(input: &Input, running: &Running) -> Outcome {
     let choice = job.set_running(running)?;
     let titles = job.source.shader_titles();
     let is_chosen = input.shader.is_some() || input.dump.is_some();
-    let chosen = job.state.program.shader;
-    let shaders = if is_chosen { chosen..chosen + 1 } else { 0..titles.len() };
 
     let mut status = Status::Fine;
-    for shader in shaders {
+    for shader in job.shaders(input) {
         if titles.len() > 1 {
             print(format_args!("shader {}: {}\n", shader + 1, titles[shader]))?;
         }
@@ -37,22 +35,32 @@ pub fn steps(input: &Input, running: &Running) -> Outcome {
 }
 
 pub fn pair(input: &Input, second_file: &str, running: &Running) -> Outcome {
-    let mut job = Job::open_one(input, Comments::Ignore)?;
-    let choice = job.set_running(running)?;
-    let before = optimize(&job, Verification::On)?;
-    let second_job = Job::open_one(&Input::without_pipeline(second_file), Comments::Ignore)?;
-    let after = optimize(&second_job, Verification::Off)?.module;
-
-    // An invalid second file is this command's verdict, and not a warning.
-    let violations = verify(&after);
-    if !violations.is_empty() {
-        return report(second_file, &verdict::invalid(&after, &violations));
+    let mut files = Files::open(input, second_file)?;
+    let choice = files.before.set_running(running)?;
+    let mut status = Status::Fine;
+    for shaders in files.shaders.clone() {
+        if let Some(heading) = files.heading(shaders) {
+            print(format_args!("{heading}\n"))?;
+        }
+        let compared = files.read(shaders)?;
+        status = status.max(check_pair(&files, &compared, &choice)?);
     }
-    let trials = choice.trials(&job.source, &before.module);
-    let of_files = verdict::of_pair(&before.module, &after, &trials, Relation::Foreign);
-    let mut status = before.status.max(report(second_file, &of_files)?);
-    if job.state.running.compares_machines() {
-        let of_machines = verdict::of_pair(&after, &after, &trials, Relation::Machines);
+    Ok(status)
+}
+
+fn check_pair(files: &Files, compared: &Compared, choice: &InputChoice) -> Outcome {
+    let Pair { before, after } = &compared.modules;
+    let name = &files.after.name;
+    // An invalid second file is this command's verdict, and not a warning.
+    let violations = verify(after);
+    if !violations.is_empty() {
+        return report(name, &verdict::invalid(after, &violations));
+    }
+    let trials = choice.trials(&files.before.source, before);
+    let of_files = verdict::of_pair(before, after, &trials, Relation::Foreign);
+    let mut status = compared.status.max(report(name, &of_files)?);
+    if files.before.state.running.compares_machines() {
+        let of_machines = verdict::of_pair(after, after, &trials, Relation::Machines);
         status = status.max(report("wave machine", &of_machines)?);
     }
     Ok(status)

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use phiscope::timeline::Reading;
 use phiscope_protocol::limits::SOURCE_BYTES;
-use phiscope_protocol::{Error, Language};
+use phiscope_protocol::{Error, files};
 
 use crate::console::{Failure, say};
 
@@ -19,7 +19,7 @@ const QUOTED_BYTES: usize = 2_000;
 pub fn read(path: &str) -> Result<Vec<u8>, Failure> {
     let bytes =
         read_bytes(path).map_err(|error| Failure::new(format!("cannot read {path}: {error}")))?;
-    if Language::is_spirv(&bytes) || bytes.len() > SOURCE_BYTES {
+    if files::holds_binary(&bytes) || bytes.len() > SOURCE_BYTES {
         return Ok(bytes);
     }
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);

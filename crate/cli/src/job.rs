@@ -1,5 +1,6 @@
 //! A file or a link, opened as the command line says.
 
+use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -119,6 +120,15 @@ impl Job {
         Ok(steps)
     }
 
+    /// Every shader of the file, unless the command line picks one.
+    pub fn shaders(&self, input: &Input) -> Range<usize> {
+        if input.shader.is_some() || input.dump.is_some() {
+            let chosen = self.state.program.shader;
+            return chosen..chosen + 1;
+        }
+        0..self.source.shader_titles().len()
+    }
+
     pub fn has_pipeline(&self) -> bool {
         !self.state.program.pipeline.trim().is_empty()
     }
@@ -144,7 +154,7 @@ impl Job {
     }
 
     /// As for the shader.
-    fn choose_dump(&mut self, number: Option<u32>) -> Result<(), Failure> {
+    pub fn choose_dump(&mut self, number: Option<u32>) -> Result<(), Failure> {
         let program = &mut self.state.program;
         let count = self.source.dump_count(program.shader);
         let Some(number) = number else {

@@ -3,6 +3,8 @@
 mod arguments;
 mod check;
 mod console;
+mod diff;
+mod files;
 mod input;
 mod job;
 mod optimize;
@@ -41,13 +43,18 @@ fn run(command: Command) -> Outcome {
         Command::Check { input, after: Some(after), running } => {
             check::pair(&input, &after, &running)
         }
+        Command::Diff { input, after: None } => diff::steps(&input),
+        Command::Diff { input, after: Some(after) } => diff::pair(&input, &after),
         Command::Explain { input, position } => {
             show::explain(Job::open_one(&input, Follow)?, &position)
         }
         Command::Graph { input, position, show } => {
             show::graph(Job::open_one(&input, Ignore)?, &position, &show)
         }
-        Command::Reduce { input, running, test, output } => {
+        Command::Reduce { input, after: Some(after), running, output, .. } => {
+            reduce::pair(&input, &after, &running, output.as_deref())
+        }
+        Command::Reduce { input, after: None, running, test, output } => {
             let job = Job::open_one(&input, Follow)?;
             reduce::reduce(job, &running, test.as_deref(), output.as_deref())
         }

@@ -1,17 +1,21 @@
-//! `reduce`, by the checker's failure or by a script's.
+//! `reduce`, by the checker's failure or by a script's, or of two files by their difference.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use phiscope::check::reproducer;
+use phiscope::check::{reproducer, verdict};
+use phiscope_core::check::{Pair, Relation};
+use phiscope_core::ir::Module;
 use phiscope_core::reduce::{self, Answer, Case};
 use phiscope_core::text::print_mesa;
+use phiscope_core::verify::verify;
 use phiscope_protocol::{Program, State, Syntax, listing};
 use tempfile::TempDir;
 
-use crate::arguments::Running;
+use crate::arguments::{Input, Running};
 use crate::console::{Failure, Outcome, Status, print, say};
+use crate::files::Files;
 use crate::job::Job;
 use crate::output::Output;
 
@@ -21,7 +25,7 @@ pub fn reduce(
     script: Option<&Path>,
     output: Option<&Path>,
 ) -> Outcome {
-    let mut inputs = vec![Path::new(if job.name == "-" { "/dev/stdin" } else { &job.name })];
+    let mut inputs = vec![path_of(&job)];
     inputs.extend(running.inputs.as_deref().map(Path::new));
     inputs.extend(script);
     let output = output.map(|path| Output::new(path, &inputs)).transpose()?;
@@ -46,6 +50,56 @@ pub fn reduce(
         Some(failure) => Err(failure),
         None => Ok(Status::Fine),
     }
+}
+
+/// The first shader that differs is the one that is reduced.
+pub fn pair(input: &Input, second_file: &str, running: &Running, output: Option<&Path>) -> Outcome {
+    let mut files = Files::open(input, second_file)?;
+    let mut inputs = vec![path_of(&files.before), path_of(&files.after)];
+    inputs.extend(running.inputs.as_deref().map(Path::new));
+    let output = output.map(|path| Output::new(path, &inputs)).transpose()?;
+    let choice = files.before.set_running(running)?;
+
+    let mut keeper = Keeper { output, has_warned: false };
+    let mut summaries = Vec::new();
+    for shaders in files.shaders.clone() {
+        let Pair { before, after } = files.read(shaders)?.modules;
+        for (job, module) in [(&files.before, &before), (&files.after, &after)] {
+            refuse_invalid(job, module)?;
+        }
+        let modules = Pair { before: &*before, after: &*after };
+        let names = Pair { before: &files.before, after: &files.after }.map(file_name);
+        let trials = choice.trials(&files.before.source, &before);
+        let mut progress = |smaller: &State| keeper.keep(smaller);
+        if let Some(smallest) = reproducer::shrink_pair(modules, names, &trials, &mut progress) {
+            keeper.finish(&smallest)?;
+            return Ok(Status::Fine);
+        }
+        summaries.push(verdict::of_pair(&before, &after, &trials, Relation::Foreign).summary);
+    }
+    let summaries = summaries.join("; ");
+    Err(Failure::new(format!("there is nothing to reduce: {} {summaries}", files.after.name)))
+}
+
+fn refuse_invalid(job: &Job, module: &Module) -> Result<(), Failure> {
+    let violations = verify(module);
+    if violations.is_empty() {
+        return Ok(());
+    }
+    let summary = verdict::invalid(module, &violations).summary;
+    Err(Failure::new(format!(
+        "only valid programs can be cut down together, and {} is {summary}",
+        job.name
+    )))
+}
+
+fn path_of(job: &Job) -> &Path {
+    Path::new(if job.name == "-" { "/dev/stdin" } else { &job.name })
+}
+
+/// Without its folders, which mean nothing to whoever is sent the result.
+fn file_name(job: &Job) -> &str {
+    path_of(job).file_name().and_then(|name| name.to_str()).unwrap_or(&job.name)
 }
 
 struct Reduced {

@@ -7,6 +7,7 @@ mod bytes;
 mod catalogue;
 mod error;
 mod exercise;
+pub mod files;
 mod language;
 pub mod lesson;
 pub mod limits;
@@ -34,7 +35,7 @@ pub use state::{
     LessonPlace, Machine, Overlay, Program, Running, State, Syntax, Tab, VerdictKey, View,
 };
 pub use update::{
-    Buffer, Caption, Decision, DiffLine, Inspection, Overview, RunView, Scenes, Sentence,
+    Buffer, Caption, Decision, DiffLine, Inspection, Output, Overview, RunView, Scenes, Sentence,
     StepOrigin, StepSummary, Update, Word,
 };
-pub use verdict::{Verdict, VerdictKind};
+pub use verdict::{Chain, ChainLink, Spot, Verdict, VerdictKind};

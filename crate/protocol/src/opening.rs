@@ -5,9 +5,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use crate::error::Error;
-use crate::language::{Language, refuse_all_but_text};
+use crate::language::refuse_all_but_text;
+use crate::limits::SOURCE_BYTES;
 use crate::state::{Program, State};
-use crate::{link, listing, report};
+use crate::{files, link, listing, report};
 
 pub struct Opened {
     pub state: State,
@@ -20,7 +21,7 @@ pub enum Kind {
     Report,
     /// A program whose first comments say how to run it.
     Listing,
-    /// A driver's dumps, which are steps already.
+    /// A driver's dumps or two files, which are steps already.
     Log,
     Program,
 }
@@ -37,7 +38,8 @@ impl Kind {
 
 /// It fails for a damaged link, and for bytes that no editing could make a program of.
 pub fn open(bytes: Rc<[u8]>) -> Result<Opened, Error> {
-    if !Language::is_binary(None, &bytes) {
+    let has_binary = files::holds_binary(&bytes) && bytes.len() <= SOURCE_BYTES;
+    if !has_binary {
         refuse_all_but_text(&bytes)?;
     }
     let text = str::from_utf8(&bytes).unwrap_or_default();
@@ -47,7 +49,8 @@ pub fn open(bytes: Rc<[u8]>) -> Result<Opened, Error> {
     if let Some(state) = report::read(text) {
         return Ok(Opened { state, kind: Kind::Report });
     }
-    let mut kind = if is_log(text) { Kind::Log } else { Kind::Program };
+    let has_steps = is_log(text) || files::split(&bytes).is_some();
+    let mut kind = if has_steps { Kind::Log } else { Kind::Program };
     let mut state = State::from(Program { source: bytes, ..Program::default() });
     if listing::follow_comments(&mut state) {
         kind = Kind::Listing;

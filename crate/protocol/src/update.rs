@@ -41,6 +41,8 @@ pub struct Scenes {
 pub struct Overview {
     pub language: Language,
     pub shaders: Vec<String>,
+    /// The index of the one that the steps are of.
+    pub shader: usize,
     pub steps: Vec<StepSummary>,
     pub notes: Vec<Error>,
     /// Mesa's and ours, in the source.
@@ -122,6 +124,7 @@ pub struct RunView {
     /// The inputs as JSON, with what was seeded written out.
     pub inputs: String,
     pub buffers: Vec<Buffer>,
+    pub outputs: Vec<Output>,
     pub printed: String,
     pub effects: Vec<String>,
     pub stop: Option<String>,
@@ -129,6 +132,13 @@ pub struct RunView {
     pub paths: Vec<String>,
     /// For the chosen lane.
     pub lights: Lights,
+}
+
+/// One of a shader's outputs, in the chosen lane.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Output {
+    pub name: String,
+    pub components: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -11,12 +11,44 @@ pub struct Verdict {
     pub kind: VerdictKind,
     /// One line.
     pub summary: String,
-    /// The instructions that feed a difference, or further violations.
+    /// The instructions that feed a difference in each program, with their values; or further
+    /// violations.
     pub details: Vec<String>,
     /// For a difference: the JSON with which `phiscope run --inputs` shows it.
     pub inputs: Option<String>,
     /// For a difference: the first lane that shows it.
     pub lane: Option<usize>,
+    /// For a difference: `details` as data. The first program's chain, then the second's.
+    #[doc(hidden)]
+    pub chains: Vec<Chain>,
+}
+
+/// How one of the two programs comes to its side of a difference.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Chain {
+    pub title: String,
+    /// The instruction that shows the difference, then those that feed it. Empty if there is none.
+    pub links: Vec<ChainLink>,
+    /// Where a run of this program shows it, if that is in a buffer or an output.
+    pub spot: Option<Spot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChainLink {
+    pub code: String,
+    /// Empty if it has no result, or never ran.
+    pub values: String,
+    /// The other chain has no such operation with these values.
+    pub is_unmatched: bool,
+    pub function: String,
+    /// What selects it in the graph.
+    pub selection: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Spot {
+    Word { buffer: u64, index: u64 },
+    Output { name: String, lane: usize, component: usize },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,7 +78,14 @@ impl VerdictKind {
 impl Verdict {
     #[doc(hidden)]
     pub fn new(kind: VerdictKind, summary: impl Into<String>) -> Self {
-        Self { kind, summary: summary.into(), details: Vec::new(), inputs: None, lane: None }
+        Self {
+            kind,
+            summary: summary.into(),
+            details: Vec::new(),
+            inputs: None,
+            lane: None,
+            chains: Vec::new(),
+        }
     }
 
     #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phiscope_protocol::{Language, State};
+use phiscope_protocol::{State, files};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default)]
@@ -76,7 +76,7 @@ pub struct Remembered {
 
 /// The editor is empty while the source is a binary.
 pub fn editor_text(source: &Rc<[u8]>) -> Rc<[u8]> {
-    if Language::is_spirv(source) { Rc::default() } else { source.clone() }
+    if files::holds_binary(source) { Rc::default() } else { source.clone() }
 }
 
 impl Document {

@@ -1,6 +1,7 @@
 //! All that the page knows, and what follows from it. Only the reducer changes it.
 
 mod checks;
+mod difference;
 mod document;
 mod drafts;
 mod failure;
@@ -21,7 +22,7 @@ pub use lesson::{Lesson, LessonRequest, ParsedLesson};
 pub use library::Library;
 use phiscope_protocol::pipeline::{Pipeline, PipelineError};
 use phiscope_protocol::{
-    Catalogue, Error, Language, Overview, RunView, Sheet, State, StepSummary, Target, Verdict, link,
+    Catalogue, Error, Overview, RunView, Sheet, State, StepSummary, Target, Verdict, files, link,
 };
 pub use screen::{Caret, Dialog, Notice, Pane, Remedy, Screen};
 pub use shown::Shown;
@@ -84,7 +85,7 @@ impl Model {
 
     /// The source is no text for the editor, whatever language is chosen for it.
     pub fn has_binary_source(&self) -> bool {
-        Language::is_spirv(&self.state.program.source)
+        files::holds_binary(&self.state.program.source)
     }
 
     /// A worker has read this program, or an earlier text of it.

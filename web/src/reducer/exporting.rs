@@ -1,7 +1,7 @@
 //! The files that the page saves, and the texts that it copies.
 
 use phiscope_protocol::report::{self, Findings, NoLink};
-use phiscope_protocol::{PrintedStep, State, Target, scene};
+use phiscope_protocol::{PrintedStep, State, Target, files, scene};
 
 use super::jobs;
 use crate::effect::{Effect, Timer};
@@ -29,7 +29,16 @@ pub fn save_link(model: &mut Model, effects: &mut Vec<Effect>) {
     }
 }
 
+/// Two files stay together if they are text, which opens again as it is.
 pub fn save_source(model: &Model, effects: &mut Vec<Effect>) {
+    if model.has_binary_source()
+        && let Some(pair) = files::split(&model.state.program.source)
+    {
+        for file in pair {
+            effects.push(Effect::Download { name: file.name.into(), content: file.bytes.into() });
+        }
+        return;
+    }
     let name = if model.has_binary_source() { "source.spv" } else { "source.txt" };
     let content = model.state.program.source.clone();
     effects.push(Effect::Download { name: name.into(), content });

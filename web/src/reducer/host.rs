@@ -2,7 +2,7 @@
 
 use phiscope_protocol::link;
 
-use super::{lessons, opening};
+use super::{comparing, lessons, opening};
 use crate::action::HostEvent;
 use crate::effect::Effect;
 use crate::model::{DraftRow, Model};
@@ -20,6 +20,8 @@ pub fn receive(model: &mut Model, event: HostEvent, effects: &mut Vec<Effect>) {
         HostEvent::Start { lesson: Some(name) } => lessons::open(model, name, effects),
         HostEvent::Start { lesson: None } => opening::fetch_example(model, 0, effects),
         HostEvent::File { source, name } => opening::open_file(model, source.into(), name),
+        HostEvent::TwoFiles { files } => comparing::open_two(model, files),
+        HostEvent::SecondFile { file } => comparing::compare_with(model, file),
         HostEvent::Paste { source } => opening::open_paste(model, source.into()),
         HostEvent::Drafts { drafts } => list_drafts(model, drafts),
         HostEvent::Notice { text } => model.screen.notify(text),

@@ -29,9 +29,10 @@ pub fn for_step_as_text(model: &Model) -> Job {
 }
 
 pub fn for_listing(model: &Model, purpose: ListingPurpose) -> Job {
+    // The bytes are read as a binary, whatever language is chosen for them.
+    let Program { source, shader, .. } = model.state.program.clone();
     Job {
-        // The bytes are read as a binary, whatever language is chosen for them.
-        state: State::from(Program::new(&model.state.program.source, "")),
+        state: State::from(Program { source, shader, ..Program::default() }),
         opened: model.document.opened,
         work: Work::PrintInput,
         purpose: Some(purpose),

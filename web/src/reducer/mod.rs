@@ -3,6 +3,7 @@
 
 mod change;
 mod checking;
+mod comparing;
 mod editing;
 mod exercises;
 mod exporting;
@@ -88,6 +89,7 @@ fn perform(model: &mut Model, action: Action, effects: &mut Vec<Effect>) {
         Action::UndoReplace => opening::undo_replace(model, Arrival::FromOutside),
         Action::OpenAsText => exporting::ask_for_listing(model, ListingPurpose::OpenAsText),
         Action::OpenReduced(state) => opening::open_reduced(model, *state),
+        Action::SwapFiles => comparing::swap(model),
 
         Action::TypeSource(edit) => editing::type_source(model, edit),
         Action::SetLanguage(language) => change(model, |state| state.program.language = language),
@@ -118,6 +120,9 @@ fn perform(model: &mut Model, action: Action, effects: &mut Vec<Effect>) {
 
         Action::Pick(pick) if model.state.view.exercise.is_some() => exercises::mark(model, pick),
         Action::Pick(pick) => viewing::pick(model, pick),
+        Action::ShowInGraph { step, function, selection } => {
+            viewing::show_in_graph(model, step, function, selection);
+        }
         Action::Find(words) => viewing::find(model, words.trim()),
         Action::ClearSelection => viewing::clear_selection(model),
         Action::SetFunction(name) => viewing::set_function(model, name),

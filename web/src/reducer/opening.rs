@@ -105,16 +105,22 @@ pub fn open_file_or_paste(
     if kind != Kind::Link {
         state.view.step = Some(0);
     }
+    open_own(model, state, file, if kind.is_source() { arrival } else { Arrival::FromOutside });
+    model.document.is_own = kind != Kind::Link;
+    Some(kind)
+}
+
+/// Opens what the user has brought, in a way that can be undone.
+pub fn open_own(model: &mut Model, state: State, file: Option<String>, arrival: Arrival) {
     let replaced = Replaced {
         state: model.state.clone(),
         is_own: model.document.is_own,
         file: model.document.origin.file.clone(),
     };
-    open(model, state, if kind.is_source() { arrival } else { Arrival::FromOutside });
-    model.document.is_own = kind != Kind::Link;
+    open(model, state, arrival);
+    model.document.is_own = true;
     model.document.origin.file = file;
     model.document.replaced = Some(replaced);
-    Some(kind)
 }
 
 pub fn undo_replace(model: &mut Model, arrival: Arrival) {
@@ -208,7 +214,7 @@ fn replace(model: &mut Model, state: State, arrival: Arrival) {
     drop_unknown_settings(model);
 }
 
-fn refusal(file: Option<&str>, error: &Error) -> String {
+pub fn refusal(file: Option<&str>, error: &Error) -> String {
     match file {
         Some(file) => format!("Cannot open {file}: {}", error.message),
         None => error.message.clone(),

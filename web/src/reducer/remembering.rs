@@ -1,6 +1,6 @@
 //! Hands each change to the browser, for the address bar, the history and the draft.
 
-use phiscope_protocol::{Fault, link};
+use phiscope_protocol::{Fault, files, link};
 
 use super::opening;
 use crate::effect::Effect;
@@ -55,8 +55,11 @@ fn is_refused(model: &Model) -> Option<bool> {
     None
 }
 
-/// A dump's name, or else its first line.
+/// The names of two files, a dump's name, or else its first line.
 fn title(model: &Model) -> String {
+    if let Some([before, after]) = files::split(&model.state.program.source) {
+        return format!("{} → {}", before.name, after.name);
+    }
     if model.has_binary_source() {
         return "SPIR-V binary".into();
     }

@@ -11,6 +11,24 @@ pub fn pick(model: &mut Model, pick: Pick) {
     select(model, pick.names.into_iter().next(), other_step);
 }
 
+/// The graph of another step comes up beside this one, so that the verdict stays in sight.
+pub fn show_in_graph(model: &mut Model, step: usize, function: String, selection: String) {
+    let other_step = (step != model.step()).then_some(step);
+    let is_other_function = function != model.shown.update.function;
+    change(model, |state| {
+        let view = &mut state.view;
+        if is_other_function {
+            view.function = Some(function);
+        }
+        view.compared = other_step.or(view.compared);
+        if other_step.is_some() || view.tab == Tab::Diff {
+            view.tab = Tab::Graph;
+        }
+    });
+    select(model, Some(selection), other_step);
+    model.is_finding = true;
+}
+
 pub fn find(model: &mut Model, words: &str) {
     if words.is_empty() {
         clear_selection(model);

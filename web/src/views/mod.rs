@@ -1,6 +1,7 @@
 //! The page. Each view is a function of the model, and sends actions.
 
 mod binary;
+mod chains;
 mod dialogs;
 mod diff;
 mod editor;

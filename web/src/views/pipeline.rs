@@ -1,7 +1,7 @@
 //! The list of steps, which is also where the pipeline is edited.
 
 use phiscope_protocol::pipeline::{Item, Pipeline, PipelineError};
-use phiscope_protocol::{StepOrigin, Target};
+use phiscope_protocol::{StepOrigin, Target, files};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -24,6 +24,7 @@ pub fn pipeline(ui: &Ui) -> Html {
             <div class="steps">
                 <ol>{dump_rows(ui)}{passes}</ol>
                 {adder(ui)}
+                {slot(second_file_button(ui))}
             </div>
             <div class="foot">
                 {wave_check(ui)}
@@ -179,6 +180,21 @@ fn adder(ui: &Ui) -> Html {
             </optgroup>
         </select>
     }
+}
+
+/// `web/ts/files.ts` knows the field by its id.
+fn second_file_button(ui: &Ui) -> Option<Html> {
+    let Model { state, screen, .. } = ui.model;
+    if state.program.source.is_empty() || state.view.lesson.is_some() || screen.is_embedded {
+        return None;
+    }
+    let has_two = files::split(&state.program.source).is_some();
+    let label = if has_two { "Replace the second file…" } else { "+ Compare with a file…" };
+    Some(html! {
+        <label class="button second-file">
+            {label}<input id="second-file" class="unseen" type="file" />
+        </label>
+    })
 }
 
 fn addable(name: &str, title: &str) -> Html {

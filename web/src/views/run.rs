@@ -1,7 +1,7 @@
 //! Beside the graph on the Run tab: the inputs, the lanes, and what the run left.
 
 use phiscope_protocol::wording::counted;
-use phiscope_protocol::{Buffer, Machine, RunView, Word};
+use phiscope_protocol::{Buffer, Machine, Output, RunView, Spot, Word};
 use yew::prelude::*;
 
 use super::ui::Ui;
@@ -60,19 +60,68 @@ fn inputs(ui: &Ui, view: Option<&RunView>) -> Html {
 
 fn outcome(ui: &Ui, view: &RunView) -> Html {
     let chosen = ui.model.state.view.lane.min(view.paths.len().saturating_sub(1));
+    let difference = ui.model.run_difference();
+    let spot = difference.as_ref().and_then(|difference| difference.spot);
+    let differing_lane = difference.as_ref().and_then(|difference| difference.verdict.lane);
     html! {
         <>
             <h3>{"Path and last values of lane"}</h3>
             <div class="lanes" role="group" aria-label="Lane">
                 for lane in 0..view.paths.len() {
-                    {toggle_button(lane.to_string(), lane == chosen, ui.on_click(Action::SetLane(lane)))}
+                    {lane_button(ui, lane, lane == chosen, Some(lane) == differing_lane)}
                 }
             </div>
             <p class="path">{view.paths.get(chosen).cloned()}</p>
+            {slot(outputs(&view.outputs, chosen, spot))}
             {slot(titled_text("Printed", &view.printed))}
-            {view.buffers.iter().map(buffer).collect::<Html>()}
+            {view.buffers.iter().map(|shown| buffer(shown, spot)).collect::<Html>()}
             {slot(titled_text("Other effects", &view.effects.join("\n")))}
         </>
+    }
+}
+
+fn lane_button(ui: &Ui, lane: usize, is_chosen: bool, differs: bool) -> Html {
+    let label = if differs { format!("≠\u{a0}{lane}") } else { lane.to_string() };
+    toggle_button(label, is_chosen, ui.on_click(Action::SetLane(lane)))
+}
+
+fn outputs(outputs: &[Output], lane: usize, spot: Option<&Spot>) -> Option<Html> {
+    if outputs.is_empty() {
+        return None;
+    }
+    Some(html! {
+        <>
+            <h3>{format!("Outputs of lane {lane}")}</h3>
+            <table class="outputs">
+                <tbody>for shown in outputs { {output(shown, lane, spot)} }</tbody>
+            </table>
+        </>
+    })
+}
+
+fn output(output: &Output, shown_lane: usize, spot: Option<&Spot>) -> Html {
+    let differing = match spot {
+        Some(Spot::Output { name, lane, component })
+            if *name == output.name && *lane == shown_lane =>
+        {
+            Some(*component)
+        }
+        _ => None,
+    };
+    // The component that differs may be one that this run leaves out.
+    let count = output.components.len().max(differing.map_or(1, |component| component + 1));
+    let mut items = Vec::new();
+    for component in 0..count {
+        let text = output.components.get(component).filter(|text| !text.is_empty());
+        let title = format!("component {component}, {}", fate(text.is_some()));
+        let shown = text.cloned().unwrap_or("–".into());
+        items.push(cell(shown, title, text.is_some(), differing == Some(component)));
+    }
+    html! {
+        <tr>
+            <th scope="row">{&output.name}</th>
+            <td><ol class="words-of-buffer">{for items}</ol></td>
+        </tr>
     }
 }
 
@@ -83,12 +132,13 @@ fn titled_text(title: &str, text: &str) -> Option<Html> {
     Some(html!(<><h3>{title}</h3><pre>{text}</pre></>))
 }
 
-fn buffer(buffer: &Buffer) -> Html {
+fn buffer(buffer: &Buffer, spot: Option<&Spot>) -> Html {
+    let differs = |index| spot == Some(&Spot::Word { buffer: buffer.index, index });
     html! {
         <>
             <h3>{format!("Buffer {}, after the run", buffer.index)}</h3>
             <ol class="words-of-buffer">
-                for (at, &shown) in buffer.words.iter().enumerate() { {word(at, shown)} }
+                for (at, &shown) in (0..).zip(&buffer.words) { {word(at, shown, differs(at))} }
             </ol>
             if buffer.more_words > 0 {
                 <p class="more">{"… and "}{counted(buffer.more_words, "more word")}</p>
@@ -97,8 +147,20 @@ fn buffer(buffer: &Buffer) -> Html {
     }
 }
 
-fn word(at: usize, Word { value, is_written }: Word) -> Html {
-    let fate = if is_written { "written" } else { "not written" };
-    let title = format!("word {at}, {fate}; as a float {}", f32::from_bits(value as u32));
-    html!(<li class={is_written.then_some("written")} {title}>{value}</li>)
+fn word(at: u64, Word { value, is_written }: Word, differs: bool) -> Html {
+    let float = f32::from_bits(value as u32);
+    let title = format!("word {at}, {}; as a float {float}", fate(is_written));
+    cell(value.to_string(), title, is_written, differs)
+}
+
+fn cell(text: String, mut title: String, is_written: bool, differs: bool) -> Html {
+    let class = classes!(is_written.then_some("written"), differs.then_some("differing"));
+    if differs {
+        title += "; this is what differs";
+    }
+    html!(<li {class} {title}>if differs { {"≠\u{a0}"} }{text}</li>)
+}
+
+fn fate(is_written: bool) -> &'static str {
+    if is_written { "written" } else { "not written" }
 }

@@ -1,7 +1,7 @@
 //! The source's pane.
 
 use phiscope_protocol::wording::counted;
-use phiscope_protocol::{Language, Overview};
+use phiscope_protocol::{Language, Overview, files};
 use yew::prelude::*;
 
 use super::binary;
@@ -22,9 +22,10 @@ pub fn source(ui: &Ui) -> Html {
             <div class="bar">
                 <h2>{"Source"}</h2>
                 {language_list(ui)}
-                <label class="button">{"Open…"}<input class="unseen" type="file" /></label>
+                <label class="button">{"Open…"}<input class="unseen" type="file" multiple=true /></label>
                 {hide_button(ui)}
             </div>
+            {slot(file_names(ui))}
             {slot(shader_list(ui))}
             {slot(is_binary.then(|| binary::card(ui)))}
             <Editor
@@ -92,8 +93,18 @@ fn hide_button(ui: &Ui) -> Html {
     }
 }
 
+fn file_names(ui: &Ui) -> Option<Html> {
+    let [before, after] = files::split(&ui.model.state.program.source)?;
+    Some(html! {
+        <div class="bar file-names">
+            <p><code>{before.name}</code>{" → "}<code>{after.name}</code></p>
+            {button("", "Swap", ui.on_click(Action::SwapFiles))}
+        </div>
+    })
+}
+
 fn shader_list(ui: &Ui) -> Option<Html> {
-    let shaders = &ui.model.overview()?.shaders;
+    let Overview { shaders, shader: shown, .. } = ui.model.overview()?;
     if shaders.len() < 2 {
         return None;
     }
@@ -102,7 +113,8 @@ fn shader_list(ui: &Ui) -> Option<Html> {
         let label = format!("{} of {}: {title}", index + 1, shaders.len());
         options.push(SelectOption::new(index, label));
     }
-    let chosen = ui.model.state.program.shader.to_string();
+    let asked = ui.model.state.program.shader;
+    let chosen = if asked < shaders.len() { asked } else { *shown }.to_string();
     let onchange = ui.on_change(|index| Action::SetShader(index.parse().unwrap_or(0)));
     Some(html!(<div class="bar">{select("Shader", options, &chosen, onchange)}</div>))
 }

@@ -99,7 +99,7 @@ fn banner(ui: &Ui) -> Option<Html> {
         return Some(failure_banner(ui, failure));
     }
     if state.program.source.is_empty() && !ui.model.is_starting() {
-        let hint = "Paste a program, drop a file, or pick one of the examples.";
+        let hint = "Paste a program, drop a file or two to compare, or pick one of the examples.";
         return Some(banner_of("hint", hint.into()));
     }
     None

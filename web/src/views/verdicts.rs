@@ -3,6 +3,7 @@
 use phiscope_protocol::{Machine, Target, Verdict, VerdictKind};
 use yew::prelude::*;
 
+use super::chains::chains;
 use super::ui::Ui;
 use super::widgets::{button, prose};
 use crate::action::Action;
@@ -45,8 +46,6 @@ pub fn in_full(ui: &Ui, target: Target) -> Option<Html> {
         return None;
     }
     let about = if target == Target::Machines { "Wave machine against lane machine: " } else { "" };
-    let is_difference = verdict.kind == VerdictKind::Differs;
-    let details_title = if is_difference { "The instructions that feed it" } else { "More" };
     Some(html! {
         <div class={classes!("verdict", word(Some(verdict)))}>
             <p>
@@ -56,9 +55,11 @@ pub fn in_full(ui: &Ui, target: Target) -> Option<Html> {
             if let Some(inputs) = &verdict.inputs {
                 <p class="detail">{"Input: "}{inputs}</p>
             }
-            if !verdict.details.is_empty() {
+            if !verdict.chains.is_empty() {
+                {chains(ui, target, &verdict.chains)}
+            } else if !verdict.details.is_empty() {
                 <details class="detail">
-                    <summary>{details_title}</summary>
+                    <summary>{"More"}</summary>
                     <ul>for detail in &verdict.details { <li>{detail}</li> }</ul>
                 </details>
             }

@@ -1,6 +1,6 @@
 //! Chooses the inputs and the fuel, runs both modules, and comes to a verdict.
 
-use super::difference::{first_difference, with_buffers_spelled_out};
+use super::difference::{fill_in, first_difference, with_buffers_spelled_out};
 use super::excuses::judge_differences;
 use super::pair::{Pair, Relation};
 use super::tally::Tally;
@@ -39,7 +39,11 @@ pub fn compare(
             let modules = comparison.modules();
             match judge_differences(modules, relation, tally.differences, tally.agreed) {
                 Verdict::Inconclusive(reason) => doubt = Some(reason),
-                differs => return differs,
+                Verdict::Differs(mut difference) => {
+                    comparison.fill_in_chains(&mut difference);
+                    return Verdict::Differs(difference);
+                }
+                other => return other,
             }
         } else if let Some(end) = tally.second_end {
             doubt = Some(Reason::SecondDoesNotFinish(end));
@@ -179,6 +183,12 @@ impl Comparison<'_> {
             }
         }
         tally.differences.push(difference);
+    }
+
+    fn fill_in_chains(mut self, difference: &mut Difference) {
+        let Difference { chains, inputs, what, steps, .. } = difference;
+        fill_in(&mut chains.before, &mut self.before, inputs, what.site.lane, *steps + 1);
+        fill_in(&mut chains.after, &mut self.after, inputs, what.site.lane, *steps + 1);
     }
 
     fn shows_again(&self, difference: &Difference, inputs: &Inputs, fuel: u64) -> bool {

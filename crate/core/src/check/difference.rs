@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::disagreements::{Disagreement, disagreements};
-use super::mismatch::Mismatch;
-use super::pair::Pair;
-use super::verdict::Difference;
+use super::mismatch::{Change, Mismatch};
+use super::pair::{Pair, Side};
+use super::verdict::{Difference, Link};
 use crate::ir::{Function, Module, Value};
-use crate::machine::{Inputs, NUMBERED_BUFFERS, Outcome};
+use crate::machine::{Inputs, NUMBERED_BUFFERS, Oracle, Outcome, Runner, Site};
 
 /// The search for a difference's feeders ends at this many.
 const FEEDERS: usize = 64;
@@ -24,11 +24,11 @@ pub(super) fn first_difference(
     let all = disagreements(runs);
     let first = all.iter().min_by_key(|found| (found.site.lane, found.order))?;
 
-    let func = &modules.on(first.side).functions[first.site.function];
+    let chain_on = |side| chain(modules.on(side), site_on(side, runs.on(side), first));
     Some(Difference {
         inputs: inputs.clone(),
         what: Mismatch { change: first.change.clone(), site: first.site, side: first.side },
-        feeders: nearest_feeders(func, first.site.value),
+        chains: Pair { before: chain_on(Side::Before), after: chain_on(Side::After) },
         steps: runs.before.steps.max(runs.after.steps),
         lanes_interact: runs.before.lanes_interact || runs.after.lanes_interact,
         float_error: largest_float_error(&all),
@@ -41,6 +41,40 @@ fn largest_float_error(all: &[Disagreement]) -> Option<f64> {
         largest = f64::max(largest, disagreement.relative_error()?);
     }
     Some(largest)
+}
+
+/// The instruction that does, in this run, what the runs disagree on.
+fn site_on(side: Side, run: &Outcome, found: &Disagreement) -> Option<Site> {
+    match &found.change {
+        Change::SecondStops(_) => (side == found.side).then_some(found.site),
+        Change::Memory(location, _) => Some(run.written.get(location)?.writer),
+        Change::Operand { effect, .. } | Change::Effect { effect, .. } => {
+            Some(run.traces[found.site.lane].get(effect - 1)?.site)
+        }
+    }
+}
+
+/// Its values are yet to be filled in.
+fn chain(module: &Module, start: Option<Site>) -> Vec<Link> {
+    let Some(Site { function, value, .. }) = start else { return Vec::new() };
+    let feeders = nearest_feeders(&module.functions[function], value);
+    feeders.into_iter().map(|value| Link { function, value, cells: Vec::new() }).collect()
+}
+
+/// Runs a program again, to see what its chain holds in one lane.
+pub(super) fn fill_in(
+    chain: &mut [Link],
+    runner: &mut Runner,
+    inputs: &Inputs,
+    lane: usize,
+    fuel: u64,
+) {
+    runner.watched = chain.first().map(|link| link.function);
+    let run = runner.run(inputs, &mut Oracle::new(inputs.seed), fuel);
+    let Some(watched) = run.watched.get(lane) else { return };
+    for link in chain {
+        link.cells = watched.values.get(&link.value).cloned().unwrap_or_default();
+    }
 }
 
 /// Breadth first.

@@ -18,7 +18,7 @@ pub use compare::{Trials, compare};
 pub use mismatch::{Change, EffectChange, Mismatch, Values};
 pub use pair::{Pair, Relation, Side};
 pub use steps::{CheckedStep, CheckedSteps};
-pub use verdict::{Difference, Excuse, Hazard, Reason, Rounding, Verdict};
+pub use verdict::{Difference, Excuse, Hazard, Link, Reason, Rounding, Verdict};
 
 use crate::analysis::useful_values;
 use crate::ir::{Function, Inst};

@@ -1,8 +1,10 @@
 //! What a comparison can conclude.
 
 use super::mismatch::Mismatch;
+use super::pair::Pair;
 use crate::ir::Value;
 use crate::machine::{Inputs, Interface, Refusal, Stop};
+use crate::opcode::Cell;
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -16,13 +18,23 @@ pub struct Difference {
     /// Gives the same result when it is run again.
     pub inputs: Inputs,
     pub what: Mismatch,
-    /// The instruction that shows the difference, then the nearest that feed it, in order.
-    pub feeders: Vec<Value>,
+    /// For each program: the instruction that shows the difference, if it has one, then the nearest
+    /// that feed it, breadth first.
+    pub chains: Pair<Vec<Link>>,
     /// Instructions that all lanes ran, in the longer of the two runs.
     pub steps: u64,
     pub(super) lanes_interact: bool,
     /// The largest relative error, if every difference is one between two floats.
     pub(super) float_error: Option<f64>,
+}
+
+/// An instruction of a chain.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub function: usize,
+    pub value: Value,
+    /// What it held in the difference's lane. Empty if it has no result, or never ran.
+    pub cells: Vec<Cell>,
 }
 
 /// Why a comparison is inconclusive.

@@ -21,13 +21,14 @@ const LINE: usize = 4;
 
 impl Case {
     pub(super) fn weight(&self) -> Weight {
-        let Module { header, globals, declarations, functions } = &self.module;
-        let bodies: usize = functions.iter().map(function_weight).sum();
-        Weight {
-            pipeline: self.pipeline.items.len(),
-            module: header.len() + globals.len() + declarations.len() + bodies,
-        }
+        Weight { pipeline: self.pipeline.items.len(), module: module_weight(&self.module) }
     }
+}
+
+pub fn module_weight(module: &Module) -> usize {
+    let Module { header, globals, declarations, functions } = module;
+    let bodies: usize = functions.iter().map(function_weight).sum();
+    header.len() + globals.len() + declarations.len() + bodies
 }
 
 fn function_weight(func: &Function) -> usize {

@@ -6,12 +6,13 @@
 mod block_cuts;
 mod case;
 mod cuts;
+pub mod edits;
 mod failure;
 mod value_cuts;
 
 use std::ops::ControlFlow;
 
-pub use case::Case;
+pub use case::{Case, module_weight};
 pub use failure::{Failure, Symptom};
 
 use crate::ir::Module;

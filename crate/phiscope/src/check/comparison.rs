@@ -1,8 +1,7 @@
 //! The words for what the checker finds between two modules.
 
 use phiscope_core::check::{
-    self, Change, Difference, EffectChange, Excuse, Hazard, Mismatch, Pair, Reason, Relation,
-    Rounding, Trials,
+    self, Change, EffectChange, Excuse, Hazard, Mismatch, Pair, Reason, Relation, Rounding, Trials,
 };
 use phiscope_core::ir::{Function, Module, Op};
 use phiscope_core::machine::Interface;
@@ -18,9 +17,6 @@ pub struct Comparison<'a> {
     modules: Pair<&'a Module>,
     relation: Relation,
 }
-
-/// Instructions that are listed under a difference.
-const FEEDERS_SHOWN: usize = 8;
 
 impl<'a> Comparison<'a> {
     pub fn new(before: &'a Module, after: &'a Module, relation: Relation) -> Self {
@@ -128,19 +124,6 @@ impl<'a> Comparison<'a> {
                 format!("side effect {effect} {change}")
             }
         }
-    }
-
-    /// The instruction that shows the difference, then the nearest feeders that have a line.
-    pub fn feeder_lines(self, difference: &Difference) -> Vec<String> {
-        let form = self.short_form_at(&difference.what);
-        let mut feeders = difference.feeders.clone();
-        feeders.retain(|&value| value == difference.what.site.value || !form.is_hidden(value));
-        let shown = feeders.iter().take(FEEDERS_SHOWN);
-        let mut lines: Vec<_> = shown.map(|&value| form.instruction(value).string).collect();
-        if feeders.len() > FEEDERS_SHOWN {
-            lines.push("… and those that feed these".into());
-        }
-        lines
     }
 
     /// Whether what the mismatch's instruction stores or passes on is a float.

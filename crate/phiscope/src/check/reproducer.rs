@@ -2,13 +2,17 @@
 //!
 //! `progress` is called with each smaller state, so that whoever stops the work keeps the best so far.
 
+use phiscope_core::check::{Pair, Trials};
 use phiscope_core::front::RunConventions;
+use phiscope_core::ir::Module;
 use phiscope_core::pipeline::{Item, Pipeline};
 use phiscope_core::reduce::{Answer, Case, Failure, reduce};
 use phiscope_core::text::{print_mesa, print_short};
+use phiscope_protocol::files::{self, File};
 use phiscope_protocol::{Error, Machine, Program, Running, State, Target, View};
 
 use super::inputs::{self, InputChoice};
+use super::pair_reducer::{self, Reproducer};
 use super::run::core_machine;
 use super::verdict;
 use crate::timeline::{Origin, Steps, pipeline};
@@ -23,7 +27,7 @@ pub fn shrink(
 ) -> Result<State, Error> {
     let smallest = match target {
         Target::Step(step) if steps.list[step].is_dump() => {
-            pair_of_dumps(steps, running, choice, step)
+            pair_of_dumps(steps, running, choice, step, progress)
         }
         Target::Step(step) => {
             let on_lanes = Running { checked_on: Machine::Lane, ..running.clone() };
@@ -48,7 +52,7 @@ pub fn shrink_first_failure(
         return Ok(smallest);
     }
     let mut dumps = 1..=steps.last_dump(steps.last());
-    let pair = dumps.find_map(|step| pair_of_dumps(steps, &state.running, choice, step));
+    let pair = dumps.find_map(|step| pair_of_dumps(steps, &state.running, choice, step, progress));
     pair.ok_or_else(nothing_to_reduce)
 }
 
@@ -62,7 +66,10 @@ pub fn can_shrink(steps: &Steps, step: usize) -> bool {
     if !current.is_dump() {
         return true;
     }
-    // A log comes down to a pair of dumps, so it has to hold more than that.
+    if current.violations.is_empty() {
+        return true;
+    }
+    // An invalid dump is only cut out of its log, with the one before it.
     let has_third_dump = steps.list.get(2).is_some_and(|third| third.is_dump());
     has_third_dump || steps.source.shader_titles().len() > 1
 }
@@ -130,23 +137,50 @@ fn case_after_failures(steps: &Steps, choice: &InputChoice) -> Case {
     case_of_steps(steps, start + 1, steps.last())
 }
 
+/// Cuts two programs down to what feeds their difference. `None` if they do not differ.
+pub fn shrink_pair(
+    modules: Pair<&Module>,
+    names: Pair<&str>,
+    trials: &Trials,
+    progress: &mut dyn FnMut(&State),
+) -> Option<State> {
+    let state_of = |reproducer: &Reproducer| {
+        let mut state = state_of_pair(&reproducer.texts, names);
+        state.running.inputs = inputs::to_json(&reproducer.inputs);
+        state
+    };
+    let smallest =
+        pair_reducer::reduce(modules, trials, &mut |smaller| progress(&state_of(smaller)))?;
+    Some(state_of(&smallest))
+}
+
 /// Mesa's passes cannot be run again, so a log comes down to the two dumps around a fault.
 fn pair_of_dumps(
     steps: &Steps,
     running: &Running,
     choice: &InputChoice,
     step: usize,
+    progress: &mut dyn FnMut(&State),
 ) -> Option<State> {
-    let verdict = verdict::of_step(steps, step, choice);
-    if step == 0 || !verdict.is_failure() {
+    if step == 0 || !verdict::of_step(steps, step, choice).is_failure() {
         return None;
     }
-    let before = print_mesa(&steps.module(step - 1));
-    let after = print_mesa(&steps.module(step));
-    let title = &steps.list[step].title;
-    let mut pair = State::from(Program::new(format!("{before}{title}\n{after}"), ""));
-    pair.running.inputs = verdict.inputs.unwrap_or_else(|| running.inputs.clone());
+    let before = steps.module(step - 1);
+    let after = steps.module(step);
+    let modules = Pair { before: &*before, after: &*after };
+    let names = Pair { before: &*steps.list[step - 1].title, after: &*steps.list[step].title };
+    if steps.list[step].violations.is_empty() {
+        return shrink_pair(modules, names, &choice.trials(&steps.source, &after), progress);
+    }
+    let mut pair = state_of_pair(&modules.map(print_mesa), names);
+    pair.running.inputs = running.inputs.clone();
     Some(pair)
+}
+
+fn state_of_pair(texts: &Pair<String>, names: Pair<&str>) -> State {
+    let before = File { name: names.before, bytes: texts.before.as_bytes() };
+    let after = File { name: names.after, bytes: texts.after.as_bytes() };
+    State::from(Program::new(files::join(before, after), ""))
 }
 
 fn nothing_to_reduce() -> Error {

@@ -1,5 +1,7 @@
 //! One run of one step, for a person to look at.
 
+use std::collections::BTreeMap;
+
 use phiscope_core::ir::{Intrinsic, Module};
 use phiscope_core::limits;
 use phiscope_core::machine::{
@@ -112,6 +114,29 @@ impl Run {
         format!("{{{}}}", inputs::buffers_json(&self.after))
     }
 
+    /// A shader's outputs by name, then by lane, then by component. What is not written is empty.
+    pub fn outputs(&self, module: &Module) -> Vec<(String, Vec<Vec<String>>)> {
+        let forms: Vec<_> =
+            module.functions.iter().map(|func| ShortForm::new(module, func)).collect();
+        let mut outputs = BTreeMap::<String, Vec<Vec<String>>>::new();
+        for (location, seen) in &self.outcome.written {
+            let (name, lane, component) = match location {
+                Location::Output { lane, slot, component } => {
+                    (format!("output {slot}"), *lane, usize::from(*component))
+                }
+                Location::Variable { lane: Some(lane), path, component } => {
+                    (path.clone(), *lane, usize::from(*component))
+                }
+                _ => continue,
+            };
+            let lanes = outputs.entry(name).or_insert(vec![Vec::new(); self.before.lanes]);
+            let components = &mut lanes[lane];
+            components.resize(components.len().max(component + 1), String::new());
+            components[component] = written_value(module, &forms, seen);
+        }
+        outputs.into_iter().collect()
+    }
+
     /// What the buffers do not show: outputs, undefined words, and opaque side effects.
     pub fn other_effects(&self, module: &Module) -> Vec<String> {
         let forms: Vec<_> =
@@ -146,14 +171,18 @@ fn describe_write(
     location: &Location,
     seen: &Observation,
 ) -> String {
-    let Site { lane, function, value } = seen.writer;
-    let location = describe_location(location);
+    let value = written_value(module, forms, seen);
+    format!("lane {}: {} = {value}", seen.writer.lane, describe_location(location))
+}
+
+fn written_value(module: &Module, forms: &[ShortForm], seen: &Observation) -> String {
+    let Site { function, value, .. } = seen.writer;
     if seen.defined == 0 {
-        return format!("lane {lane}: {location} = undefined");
+        return "undefined".into();
     }
     let operands = &module.functions[function][value].operands;
     let is_float = operands.iter().any(|operand| forms[function].is_float(operand.value, 0));
-    format!("lane {lane}: {location} = {}", literal(seen.bits, seen.size, is_float))
+    literal(seen.bits, seen.size, is_float)
 }
 
 fn describe_effect(forms: &[ShortForm], entry: &TraceEntry) -> String {

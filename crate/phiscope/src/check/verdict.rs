@@ -1,12 +1,15 @@
 //! What the checker says of a step, in words.
 
-use phiscope_core::check::{self, Relation, Trials};
-use phiscope_core::ir::{Module, User};
+use std::collections::BTreeSet;
+
+use phiscope_core::check::{self, Pair, Relation, Trials};
+use phiscope_core::ir::{Intrinsic, Module, User};
 use phiscope_core::text::ShortForm;
 use phiscope_core::verify::Violation;
 use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Verdict, VerdictKind};
 
+use super::chain;
 use super::comparison::Comparison;
 use super::inputs::{self, InputChoice};
 use crate::explain::describe_remark;
@@ -58,14 +61,33 @@ pub fn of_pair(before: &Module, after: &Module, trials: &Trials, relation: Relat
         check::Verdict::Differs(difference) => {
             let lane = difference.what.site.lane;
             let what = comparison.describe_mismatch(&difference.what);
+            if relation == Relation::Foreign && !guesses(after).is_subset(&guesses(before)) {
+                let reason =
+                    "the second fragment reads values from outside that the first does not";
+                return Verdict::inconclusive(&format!("{reason}; if they are unrelated, {what}"));
+            }
             let summary = format!("differs in lane {lane}: {what}");
             let mut verdict = Verdict::new(VerdictKind::Differs, summary);
             verdict.inputs = Some(inputs::to_json(&difference.inputs));
             verdict.lane = Some(lane);
-            verdict.details = comparison.feeder_lines(&difference);
+            verdict.chains = chain::chains(Pair { before, after }, &difference, relation);
+            verdict.details = chain::lines(&verdict.chains);
             verdict
         }
     }
+}
+
+/// The values that a fragment reads and does not define. Between listings they may be renumbered.
+fn guesses(module: &Module) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for func in &module.functions {
+        for (_, value) in func.placed() {
+            if func[value].is_intrinsic(Intrinsic::UnknownValue) {
+                names.extend(func[value].as_intrinsic().map(|input| input.indices().to_string()));
+            }
+        }
+    }
+    names
 }
 
 /// There must be a violation.

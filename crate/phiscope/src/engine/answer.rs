@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use phiscope_core::text::{print_mesa, print_short};
+use phiscope_protocol::files::{self, File};
 use phiscope_protocol::{
     Error, Fault, Language, PrintedStep, Program, Reply, Request, Running, State, Syntax, Target,
     Verdict, VerdictKind, View, Work,
@@ -14,7 +15,7 @@ use super::memo::Memo;
 use super::screen::Screen;
 use crate::check::inputs::InputChoice;
 use crate::check::{reproducer, verdict};
-use crate::timeline::{FrontEnds, Source, Steps, function_index, language_of, pipeline};
+use crate::timeline::{FrontEnds, Source, Steps, function_index, languages_of, pipeline};
 
 pub struct Engine {
     front_ends: Rc<dyn FrontEnds>,
@@ -79,9 +80,8 @@ impl Engine {
         if is_open {
             return None;
         }
-        let language = language_of(&program.source, program.language).ok()?;
-        let is_missing = language != Language::Nir && !self.front_ends.has(language);
-        is_missing.then_some(language)
+        let mut languages = languages_of(&program.source, program.language).into_iter();
+        languages.find(|&language| language != Language::Nir && !self.front_ends.has(language))
     }
 
     fn work(&mut self, work: Work, state: &State, send: Sender) -> Result<Reply, Failure> {
@@ -107,8 +107,7 @@ impl Engine {
             }
             Work::PrintInput => {
                 let source = self.source(&state.program)?;
-                let text =
-                    print_input(&source, state.program.shader).map_err(Failure::of_source)?;
+                let text = print_input(&source, &state.program).map_err(Failure::of_source)?;
                 Ok(Reply::PrintedInput(text))
             }
             Work::CheckLesson(blocks) => {
@@ -189,8 +188,25 @@ fn print(steps: &Steps, view: &View) -> PrintedStep {
     }
 }
 
-fn print_input(source: &Source, shader: usize) -> Result<String, Error> {
-    let input = source.parse(source.nearest_shader(shader), 0)?;
+/// Of two files, one that is text already stays as it is.
+fn print_input(source: &Source, program: &Program) -> Result<String, Error> {
+    let shader = source.nearest_shader(program.shader);
+    let Some(pair) = files::split(&program.source) else { return print_dump(source, shader, 0) };
+    let mut texts = Vec::new();
+    for (dump, file) in pair.iter().enumerate() {
+        if file.is_binary() {
+            texts.push(print_dump(source, shader, dump)?.into_bytes());
+        } else {
+            texts.push(file.bytes.to_vec());
+        }
+    }
+    let joined =
+        files::join(File { bytes: &texts[0], ..pair[0] }, File { bytes: &texts[1], ..pair[1] });
+    Ok(String::from_utf8_lossy(&joined).into())
+}
+
+fn print_dump(source: &Source, shader: usize, dump: usize) -> Result<String, Error> {
+    let input = source.parse(shader, dump)?;
     let mut text = String::new();
     for note in &input.notes {
         text += &format!("// {}\n", note.message.replace('\n', " "));

@@ -1,10 +1,10 @@
 //! A run, as the Run tab shows it.
 
-use phiscope_core::ir::Function;
+use phiscope_core::ir::{Function, Module};
 use phiscope_core::machine::{Location, Space, Watched};
 use phiscope_protocol::scene::{Light, Lights};
 use phiscope_protocol::wording::counted;
-use phiscope_protocol::{Buffer, Error, RunView, Running, Word};
+use phiscope_protocol::{Buffer, Error, Output, RunView, Running, Word};
 
 use crate::check::inputs::{self, InputChoice};
 use crate::check::run::{self, Run};
@@ -31,6 +31,7 @@ pub fn run_view(
     let view = RunView {
         inputs: inputs::to_json(&run.before),
         buffers: buffers(&run),
+        outputs: outputs(&run, &frame.module, nearest_lane),
         printed: first_part(&run.outcome.printed),
         effects: run.other_effects(&frame.module),
         stop: run.stop,
@@ -71,6 +72,14 @@ fn buffers(run: &Run) -> Vec<Buffer> {
         buffers.push(Buffer { index, words, more_words: all.len().saturating_sub(LISTED) });
     }
     buffers
+}
+
+fn outputs(run: &Run, module: &Module, lane: usize) -> Vec<Output> {
+    let mut outputs = Vec::new();
+    for (name, lanes) in run.outputs(module).into_iter().take(LISTED) {
+        outputs.push(Output { name, components: lanes.into_iter().nth(lane).unwrap_or_default() });
+    }
+    outputs
 }
 
 fn first_part(printed: &str) -> String {

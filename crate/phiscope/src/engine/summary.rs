@@ -7,7 +7,7 @@ use phiscope_protocol::{Caption, Error, Overview, Sentence, StepOrigin, StepSumm
 use crate::check::reproducer;
 use crate::explain::{Story, describe_remark};
 use crate::frame::Frame;
-use crate::timeline::{Origin, Step, Steps, phi_count};
+use crate::timeline::{Origin, Sizes, Step, Steps, phi_count};
 
 /// Of notes, and of errors. Each is drawn in the editor.
 const LISTED: usize = 200;
@@ -18,6 +18,7 @@ pub fn overview(steps: &Steps) -> Overview {
     Overview {
         language: steps.source.language,
         shaders: steps.source.shader_titles(),
+        shader: steps.shader,
         steps: (0..steps.list.len()).map(|step| summary(steps, step)).collect(),
         notes: notes.iter().take(LISTED).cloned().collect(),
         more_notes: notes.len().saturating_sub(LISTED),
@@ -87,6 +88,11 @@ fn headline(steps: &Steps, step: usize, frame: &Frame, story: Option<&Story>) ->
     if let Some(remark) = remark {
         return format!("`{title}` did not finish its work: it {}.", describe_remark(remark));
     }
+    if let Origin::Dump(dump) = *origin
+        && steps.source.dump_pass(steps.shader, dump).is_none()
+    {
+        return sizes_compared(steps, step);
+    }
     let before = steps.frame(step - 1, Some(&func.name));
     if before.func().name != func.name {
         return format!("`{title}` adds the function `{}`.", func.name);
@@ -111,6 +117,27 @@ fn headline(steps: &Steps, step: usize, frame: &Frame, story: Option<&Story>) ->
     }
     let (first, rest) = invocation.pass.summary.split_at(1);
     format!("`{title}` {}{rest}.", first.to_lowercase())
+}
+
+/// For a step that no pass is known to have made.
+fn sizes_compared(steps: &Steps, step: usize) -> String {
+    let old = Sizes::of(&steps.module(step - 1));
+    let new = Sizes::of(&steps.module(step));
+    let count = |before: usize, after: usize, noun| {
+        if before == after {
+            counted(after, noun)
+        } else {
+            format!("{before} → {}", counted(after, noun))
+        }
+    };
+    format!(
+        "From `{}` to `{}`: {}, {}, {}.",
+        steps.list[step - 1].title,
+        steps.list[step].title,
+        count(old.instructions, new.instructions, "instruction"),
+        count(old.blocks, new.blocks, "block"),
+        count(old.phis, new.phis, "phi"),
+    )
 }
 
 fn count_change(before: usize, after: usize, noun: &str) -> Option<String> {

@@ -24,6 +24,7 @@ pub(super) fn old_items(old: &Outline, new: &Outline) -> FxHashMap<Item, Item> {
     matching.pair_moved_instructions();
     matching.pair_within_gaps(|entry| entry.shallow);
     matching.pair_within_gaps(|entry| entry.operation);
+    matching.pair_within_gaps(|entry| entry.operands);
     matching.pair_constants();
     matching.old_items
 }

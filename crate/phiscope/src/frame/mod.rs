@@ -16,6 +16,31 @@ pub(crate) use keys::Keys;
 pub(crate) use matching::common_subsequence;
 pub(crate) use outline::{Outline, constant_hashes};
 
+/// The indices of a function in two modules, of which one may lack it.
+#[derive(Clone, Copy)]
+pub struct Counterparts {
+    pub before: Option<usize>,
+    pub after: Option<usize>,
+}
+
+/// Every function of either module. They go by their names, but an entry goes with the entry.
+pub fn counterparts(before: &Module, after: &Module) -> Vec<Counterparts> {
+    let mut all = Vec::new();
+    let mut is_taken = vec![false; before.functions.len()];
+    for (index, func) in after.functions.iter().enumerate() {
+        let namesake = before.function_named(&func.name).filter(|&old| old != before.entry());
+        let old = if index == after.entry() { Some(before.entry()) } else { namesake };
+        if let Some(old) = old {
+            is_taken[old] = true;
+        }
+        all.push(Counterparts { before: old, after: Some(index) });
+    }
+    for old in (0..is_taken.len()).filter(|&old| !is_taken[old]) {
+        all.push(Counterparts { before: Some(old), after: None });
+    }
+    all
+}
+
 pub struct Frame {
     pub module: Rc<Module>,
     /// Of the function, in the module.
@@ -24,6 +49,18 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// A function of a module that no other came before.
+    pub fn first(module: Rc<Module>, index: usize) -> Self {
+        Self { module, index, keys: Rc::default() }
+    }
+
+    /// A function of another module, with this one's keys for what the two share.
+    pub fn followed_by(&self, module: Rc<Module>, index: usize) -> Self {
+        let old = Outline::new(&self.module, self.func());
+        let new = Outline::new(&module, &module.functions[index]);
+        Self { keys: Rc::new(self.keys.inherit(&old, &new)), module, index }
+    }
+
     pub fn func(&self) -> &Function {
         &self.module.functions[self.index]
     }

@@ -35,6 +35,8 @@ pub struct Entry {
     pub shallow: u64,
     /// Covers only which operation it is.
     pub operation: u64,
+    /// For arithmetic, covers only what it reads. So `fadd` can become `fsub`, and its users stay.
+    pub operands: u64,
 }
 
 impl Outline {
@@ -58,6 +60,7 @@ impl Outline {
                 deep: FxBuildHasher.hash_one((opening, condition.map(|value| deep[value]))),
                 shallow: opening,
                 operation: opening,
+                operands: opening,
             });
             seam_before = Some(func[block].seam);
             for &value in &func[block].insts {
@@ -68,6 +71,7 @@ impl Outline {
                         deep: deep[value],
                         shallow: shallow[value],
                         operation: operation_hash(module, func, &func[value]),
+                        operands: operands_hash(&func[value], &shallow).unwrap_or(deep[value]),
                     }),
                 }
             }
@@ -127,6 +131,13 @@ fn shallow_hash(
         }
     }
     hasher.finish()
+}
+
+/// `None` for all but arithmetic.
+fn operands_hash(inst: &Inst, hashes: &Table<Value, u64>) -> Option<u64> {
+    inst.opcode()?;
+    let operands: Vec<_> = inst.operands.iter().map(|operand| hashes[operand.value]).collect();
+    Some(FxBuildHasher.hash_one((inst.size, operands)))
 }
 
 fn operation_hash(module: &Module, func: &Function, inst: &Inst) -> u64 {

@@ -13,4 +13,5 @@ mod tree;
 
 pub use build::{Draft, Extras, build};
 pub(crate) use diff::diff;
+pub use diff::{Section, diff_of_modules};
 pub(crate) use folds::headers_around;

@@ -1,7 +1,7 @@
 //! Which language a source is in, told without a reader.
 
 use phiscope_core::text::code_in;
-use phiscope_protocol::{Error, Language, holds_nir, refuse_all_but_text};
+use phiscope_protocol::{Error, Language, files, holds_nir, refuse_all_but_text};
 
 /// For a language that people paste and phiscope does not read, the error says what to do.
 pub fn language_of(bytes: &[u8], chosen: Option<Language>) -> Result<Language, Error> {
@@ -27,6 +27,19 @@ pub fn language_of(bytes: &[u8], chosen: Option<Language>) -> Result<Language, E
         Some(advice) => Err(Error::whole(advice)),
         None => Ok(Language::Nir),
     }
+}
+
+/// One for each file of the source, as far as they are known.
+pub fn languages_of(bytes: &[u8], chosen: Option<Language>) -> Vec<Language> {
+    let Some(pair) = files::split(bytes) else {
+        return language_of(bytes, chosen).into_iter().collect();
+    };
+    pair.iter().flat_map(|file| language_of(file.bytes, chosen_for(file, chosen))).collect()
+}
+
+/// A language that is chosen for a pair is that of its texts.
+pub fn chosen_for(file: &files::File, chosen: Option<Language>) -> Option<Language> {
+    chosen.filter(|language| language.is_text() && !file.is_binary())
 }
 
 /// It is known by a line that has one of the `starts`, or holds one of the `parts`.

@@ -4,8 +4,10 @@
 //! of each step. [`Steps`] is the observer that remembers them all.
 
 mod detection;
+mod file_pair;
 mod front_ends;
 pub mod pipeline;
+mod sizes;
 mod snapshots;
 mod source;
 mod stats;
@@ -13,8 +15,10 @@ mod step;
 mod steps;
 mod walk;
 
-pub use detection::language_of;
+pub use detection::{language_of, languages_of};
+pub use file_pair::shaders_to_compare;
 pub use front_ends::{FrontEnds, Linked};
+pub use sizes::{Sizes, operation_name};
 pub use source::{Dump, Source};
 pub use stats::{FunctionStats, LoopStats, ModuleStats, module_stats, phi_count, stats};
 pub use step::{Origin, Step};

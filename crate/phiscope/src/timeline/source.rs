@@ -4,9 +4,10 @@ use phiscope_core::error::Diagnostic;
 use phiscope_core::front::{RunConventions, Translation};
 use phiscope_core::ir::Module;
 use phiscope_core::text::Document;
-use phiscope_protocol::{Error, Language};
+use phiscope_protocol::{Error, Language, files};
 
 use super::detection::language_of;
+use super::file_pair::FilePair;
 use super::front_ends::FrontEnds;
 
 pub struct Source {
@@ -19,6 +20,8 @@ enum Content {
     Nir(Document),
     /// It counts as one shader with one dump.
     Translated(Translation),
+    /// Each shader has two dumps, one from each file.
+    Pair(Box<FilePair>),
 }
 
 pub struct Dump {
@@ -35,17 +38,33 @@ impl Source {
         chosen: Option<Language>,
         front_ends: &dyn FrontEnds,
     ) -> Result<Self, Error> {
+        if let Some(pair) = files::split(bytes) {
+            return Ok(Self::of_pair(FilePair::open(bytes, pair, chosen, front_ends)?));
+        }
         let language = language_of(bytes, chosen)?;
-        let content = if language == Language::Nir {
-            Content::Nir(Document::scan(&String::from_utf8_lossy(bytes)).map_err(error_of)?)
-        } else {
-            Content::Translated(front_ends.read(language, bytes).map_err(error_of)?)
-        };
-        let conventions = match &content {
-            Content::Nir(_) => RunConventions::default(),
-            Content::Translated(translation) => translation.conventions.clone(),
-        };
-        Ok(Self { language, conventions, content })
+        if language == Language::Nir {
+            let document = Document::scan(&String::from_utf8_lossy(bytes)).map_err(error_of)?;
+            let conventions = RunConventions::default();
+            return Ok(Self { language, conventions, content: Content::Nir(document) });
+        }
+        let translation = front_ends.read(language, bytes).map_err(error_of)?;
+        let conventions = translation.conventions.clone();
+        Ok(Self { language, conventions, content: Content::Translated(translation) })
+    }
+
+    /// Both are run as the first is, unless only the second has a way of its own.
+    fn of_pair(pair: FilePair) -> Self {
+        let [before, after] = &pair.files;
+        let mut conventions = before.source.conventions.clone();
+        if conventions == RunConventions::default() {
+            conventions = after.source.conventions.clone();
+        }
+        let language = before.source.language;
+        Self { language, conventions, content: Content::Pair(Box::new(pair)) }
+    }
+
+    pub fn is_pair_of_files(&self) -> bool {
+        matches!(self.content, Content::Pair(_))
     }
 
     /// Never empty.
@@ -55,12 +74,37 @@ impl Source {
                 document.shaders.iter().map(|dumps| dumps[0].title.clone()).collect()
             }
             Content::Translated(_) => vec![self.language.title().into()],
+            Content::Pair(pair) => pair.shader_titles(),
         }
+    }
+
+    /// Such as `VERTEX`, if a header says.
+    pub fn stage(&self, shader: usize) -> Option<&str> {
+        let Content::Nir(document) = &self.content else { return None };
+        document.stage(&document.shaders[shader][0])
     }
 
     /// The shader that stands in for one that may not exist.
     pub fn nearest_shader(&self, shader: usize) -> usize {
-        shader.min(self.shader_titles().len() - 1)
+        let count = self.shader_titles().len();
+        if shader < count {
+            return shader;
+        }
+        self.shader_of_unnamed_dump(shader).unwrap_or(count - 1)
+    }
+
+    /// A stored link may count each dump that no pass names as a shader.
+    fn shader_of_unnamed_dump(&self, index: usize) -> Option<usize> {
+        let Content::Nir(document) = &self.content else { return None };
+        let mut dumps = Vec::new();
+        for (shader, own) in document.shaders.iter().enumerate() {
+            if own.iter().any(|dump| dump.pass.is_some()) {
+                return None;
+            }
+            dumps.extend(own.iter().map(|dump| (dump.lines.start, shader)));
+        }
+        dumps.sort_unstable();
+        dumps.get(index).map(|&(_, shader)| shader)
     }
 
     /// At least one.
@@ -68,17 +112,31 @@ impl Source {
         match &self.content {
             Content::Nir(document) => document.shaders[shader].len(),
             Content::Translated(_) => 1,
+            Content::Pair(_) => 2,
         }
     }
 
     /// The pass that printed the dump, if the log names it.
+    pub fn dump_pass(&self, shader: usize, dump: usize) -> Option<&str> {
+        let Content::Nir(document) = &self.content else { return None };
+        document.shaders[shader][dump].pass.as_deref()
+    }
+
     pub fn dump_title(&self, shader: usize, dump: usize) -> String {
-        if let Content::Nir(document) = &self.content
-            && let Some(pass) = &document.shaders[shader][dump].pass
-        {
-            return pass.clone();
+        if let Content::Pair(pair) = &self.content {
+            return pair.files[dump].name.clone();
         }
-        if dump == 0 { "input".into() } else { format!("dump {}", dump + 1) }
+        if let Some(pass) = self.dump_pass(shader, dump) {
+            return pass.into();
+        }
+        let is_unnamed_pair =
+            self.dump_count(shader) == 2 && self.dump_pass(shader, 1 - dump).is_none();
+        match dump {
+            0 if is_unnamed_pair => "before".into(),
+            1 if is_unnamed_pair => "after".into(),
+            0 => "input".into(),
+            _ => format!("dump {}", dump + 1),
+        }
     }
 
     pub fn parse(&self, shader: usize, dump: usize) -> Result<Dump, Error> {
@@ -96,6 +154,7 @@ impl Source {
                 notes: translation.notes.iter().cloned().map(error_of).collect(),
                 mesa_errors: Vec::new(),
             }),
+            Content::Pair(pair) => pair.parse(shader, dump),
         }
     }
 

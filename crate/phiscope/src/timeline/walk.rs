@@ -119,6 +119,12 @@ impl<'a> DumpReader<'a> {
                 }
             }
         }
+        // A log can do without a dump, but two files are there to be compared.
+        if self.source.is_pair_of_files()
+            && let Some(error) = self.first_error
+        {
+            return Err(error);
+        }
         let Some(module) = self.module else {
             return Err(self.first_error.expect("a dump that gives no module gives an error"));
         };

@@ -281,6 +281,7 @@ fn overview(pipeline: &str) -> Overview {
     Overview {
         language: Language::Nir,
         shaders: Vec::new(),
+        shader: 0,
         steps,
         notes: vec![Error::whole("a guess")],
         errors: Vec::new(),

@@ -1,6 +1,6 @@
 //! A text, and the dumps in it.
 
-use super::find::{self, Dump, Lines};
+use super::find::{self, Dump, Header, Lines};
 use super::parse::read_module;
 use super::state::Parsed;
 use crate::error::Diagnostic;
@@ -35,6 +35,11 @@ impl Document {
         parsed.notes.splice(..0, dump.notes.iter().cloned());
         self.lines.clip_wrapped_spans(&mut parsed.module);
         Ok(parsed)
+    }
+
+    /// Such as `VERTEX`, if the dump has a header.
+    pub fn stage(&self, dump: &Dump) -> Option<&str> {
+        Header::of(&self.lines, &dump.lines).stage
     }
 
     /// The line from which the text may be unfinished, counting from 1: that of the last function

@@ -2,28 +2,34 @@
 
 mod listing;
 mod mesa;
+mod modules;
 
 use phiscope_core::ir::Function;
 use phiscope_protocol::scene::{Change, Code, Token};
 use phiscope_protocol::{DiffLine, Syntax, View};
 
 use super::comparer::{Comparer, Numbers, has_marks};
-use crate::frame::common_subsequence;
+use crate::frame::{Frame, common_subsequence};
 use crate::timeline::Steps;
 use listing::{Listing, short_listing};
 use mesa::mesa_listing;
+pub use modules::{Section, diff_of_modules};
 
 pub fn diff(steps: &Steps, step: usize, view: &View) -> Vec<DiffLine> {
     let base = view.compared.unwrap_or(step.saturating_sub(1));
     let old = steps.frame(steps.nearest(Some(base)), view.function.as_deref());
     let new = steps.frame(step, view.function.as_deref());
+    diff_of_frames(&old, &new, view.syntax)
+}
+
+fn diff_of_frames(old: &Frame, new: &Frame, syntax: Syntax) -> Vec<DiffLine> {
     let mut lines = Vec::from_iter(note_on_marks(old.func(), new.func()));
-    if view.syntax == Syntax::Mesa {
-        let comparer = Comparer::new(&old, &new, Numbers::InTextOrder);
-        lines.extend(merged(mesa_listing(&old, &comparer), mesa_listing(&new, &comparer)));
+    if syntax == Syntax::Mesa {
+        let comparer = Comparer::new(old, new, Numbers::InTextOrder);
+        lines.extend(merged(mesa_listing(old, &comparer), mesa_listing(new, &comparer)));
     } else {
-        let comparer = Comparer::new(&old, &new, Numbers::Lasting);
-        lines.extend(merged(short_listing(&old, &comparer), short_listing(&new, &comparer)));
+        let comparer = Comparer::new(old, new, Numbers::Lasting);
+        lines.extend(merged(short_listing(old, &comparer), short_listing(new, &comparer)));
     }
     lines
 }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Parts of the names of operations that passes add and remove at will.
-const CHURNED: [&str; 6] = ["mov", "vec", "phi", "deref", "undefined", "_reg"];
+pub const CHURNED: [&str; 6] = ["mov", "vec", "phi", "deref", "undefined", "_reg"];
 
 #[derive(Default)]
 pub struct Contents {
@@ -44,7 +44,7 @@ impl Contents {
 }
 
 /// An instruction without the name that it defines, a variable, or the start of a loop.
-fn compared_part(line: &str) -> Option<&str> {
+pub fn compared_part(line: &str) -> Option<&str> {
     if ["@", "intrinsic ", "decl_var ", "loop {"].iter().any(|start| line.starts_with(start)) {
         return Some(line);
     }
@@ -77,7 +77,7 @@ enum Feature {
 }
 
 impl Bag {
-    fn add(&mut self, feature: impl Hash) {
+    pub fn add(&mut self, feature: impl Hash) {
         self.insert(Feature::Hashed(FxBuildHasher.hash_one(feature)));
     }
 
@@ -88,6 +88,12 @@ impl Bag {
     /// Dice's coefficient, in percent.
     pub fn likeness(&self, other: &Self) -> u32 {
         percent(2 * self.shared_with(other), self.total() + other.total())
+    }
+
+    /// The same, with each feature counted once.
+    pub fn likeness_of_kinds(&self, other: &Self) -> u32 {
+        let shared = self.0.keys().filter(|feature| other.0.contains_key(feature)).count();
+        percent(2 * shared as u64, (self.0.len() + other.0.len()) as u64)
     }
 
     /// The percentage of its distinct features that the other has too, truth values aside.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::Lines;
-use crate::text::read::lexical::shape::{SHADER, pass_name};
+use crate::text::read::lexical::shape::{SHADER, is_fence, pass_name};
 
 /// More lines than this that name no pass are a back end's assembly, or the dump before.
 const GAP: usize = 8;
@@ -35,6 +35,21 @@ impl<'a> Header<'a> {
         };
         digits.contains(|c: char| c.is_ascii_hexdigit() && c != '0')
     }
+}
+
+/// Mesa has spelt its key in two ways.
+pub fn workgroup_size<'a>(lines: &'a Lines, dump: &Range<usize>) -> Option<&'a str> {
+    header_value(lines, dump, "workgroup-size: ").or(header_value(lines, dump, "workgroup_size: "))
+}
+
+/// The line that introduces a dump: a comment at its top, or else the last one above it.
+pub fn caption<'a>(lines: &'a Lines, dump: &Range<usize>) -> &'a str {
+    let has_text = |line: &&str| !line.is_empty() && !is_fence(line);
+    if let Some(comment) = lines.within(dump).find(has_text).and_then(|top| top.strip_prefix("//"))
+    {
+        return comment.trim();
+    }
+    (0..dump.start).rev().map(|index| lines.get(index)).find(has_text).unwrap_or_default()
 }
 
 fn header_value<'a>(lines: &'a Lines, dump: &Range<usize>, key: &str) -> Option<&'a str> {

@@ -1,4 +1,4 @@
-//! Sorts the dumps of a log by shader.
+//! Sorts the dumps of a log of passes by shader.
 //!
 //! The header settles it when its hash can be trusted. But some drivers print one hash for all
 //! shaders, and a shader can be compiled twice, so dumps with the same header are also compared by
@@ -58,10 +58,6 @@ struct UnsortedDump {
 }
 
 pub fn group(lines: &Lines, dumps: Vec<Dump>) -> Vec<Vec<Dump>> {
-    // Without the names of passes, these are a driver's results and not the steps towards one.
-    if dumps.len() == 1 || dumps.iter().all(|dump| dump.pass.is_none()) {
-        return one_each(dumps);
-    }
     let hashes_differ = hashes_differ(lines, &dumps);
     let mut shaders = Vec::<Shader>::new();
     let mut by_header = FxHashMap::<Header, Vec<usize>>::default();
@@ -91,11 +87,6 @@ pub fn group(lines: &Lines, dumps: Vec<Dump>) -> Vec<Vec<Dump>> {
         }
     }
     shaders.into_iter().map(|shader| shader.dumps).collect()
-}
-
-/// Takes each dump for a shader of its own.
-pub fn one_each(dumps: Vec<Dump>) -> Vec<Vec<Dump>> {
-    dumps.into_iter().map(|dump| vec![dump]).collect()
 }
 
 fn hashes_differ(lines: &Lines, dumps: &[Dump]) -> bool {

@@ -1,0 +1,49 @@
+//! Under a difference: how each of the two programs comes to its result.
+
+use phiscope_protocol::{Chain, ChainLink, Target};
+use yew::prelude::*;
+
+use super::ui::Ui;
+use crate::action::Action;
+
+pub fn chains(ui: &Ui, target: Target, chains: &[Chain]) -> Html {
+    let steps = match target {
+        Target::Step(step) => [step.saturating_sub(1), step],
+        Target::Machines => [ui.model.last_step(); 2],
+    };
+    let has_marks = chains.iter().flat_map(|chain| &chain.links).any(|link| link.is_unmatched);
+    html! {
+        <details class="detail" open=true>
+            <summary>
+                {"The instructions that feed it"}
+                if has_marks { {"; ≠ marks a value that only one side has"} }
+            </summary>
+            <div class="chains">
+                for (shown, step) in chains.iter().zip(steps) { {chain(ui, shown, step)} }
+            </div>
+        </details>
+    }
+}
+
+fn chain(ui: &Ui, chain: &Chain, step: usize) -> Html {
+    html! {
+        <table class="chain">
+            <caption>{&chain.title}</caption>
+            <tbody>
+                for shown in &chain.links { {link(ui, shown, step)} }
+                if chain.links.is_empty() { <tr><td>{"Nothing here does this."}</td></tr> }
+            </tbody>
+        </table>
+    }
+}
+
+fn link(ui: &Ui, link: &ChainLink, step: usize) -> Html {
+    let ChainLink { code, values, is_unmatched, function, selection } = link.clone();
+    let onclick = ui.on_click(Action::ShowInGraph { step, function, selection });
+    html! {
+        <tr class={is_unmatched.then_some("unmatched")}>
+            <td><button class="link" title={code.clone()} {onclick}>{code}</button></td>
+            <td class="values">if is_unmatched { {"≠\u{a0}"} }{values}</td>
+        </tr>
+    }
+}
