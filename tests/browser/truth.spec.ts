@@ -41,7 +41,6 @@ test('a log does not inherit the pipeline, and each fault is reduced by its butt
   await app.button('Reduce').click();
   await expect(app.find('.steps .step')).toHaveText([/input/, /nir_opt_second_bug/]);
   await expect(app.find('.verdict.differs')).toBeVisible();
-  await expect(app.button('Reduce')).toHaveCount(0);
 });
 
 test('a reduction outlives an export and the wave box, and offers what it has', async ({ app }) => {

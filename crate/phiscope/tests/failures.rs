@@ -65,7 +65,7 @@ fn the_dump_that_was_asked_for_is_reduced() {
         let steps = &show(&pair).overview.unwrap().steps;
         assert_eq!((steps.len(), &*steps[1].title), (2, pass));
         assert!(verdict(&pair, Step(1)).is_failure());
-        assert!(!steps[1].can_reduce, "a pair is as small as a log gets");
+        assert!(pair.program.line_count() < 30, "the two dumps are cut down too");
     }
 }
 

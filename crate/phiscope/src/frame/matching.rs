@@ -20,6 +20,11 @@ pub(super) fn old_items(old: &Outline, new: &Outline) -> FxHashMap<Item, Item> {
         taken: FxHashSet::default(),
         anchors: vec![Pair { old: old.entries.len(), new: new.entries.len() }],
     };
+    // The code for x, y and z looks alike nearby, and only its whole history tells which is which.
+    let untouched = whole_hashes_in_both(old, new);
+    matching.pair_within_gaps(|entry| {
+        if untouched.contains(&entry.whole) { entry.whole } else { entry.deep }
+    });
     matching.pair_within_gaps(|entry| entry.deep);
     matching.pair_moved_instructions();
     matching.pair_within_gaps(|entry| entry.shallow);
@@ -52,12 +57,12 @@ impl Matching<'_> {
         self.taken.insert(old);
     }
 
-    fn pair_within_gaps(&mut self, hash: fn(&Entry) -> u64) {
+    fn pair_within_gaps(&mut self, hash: impl Fn(&Entry) -> u64) {
         let mut old_start = 0;
         let mut new_start = 0;
         for anchor in self.anchors.clone() {
             if old_start < anchor.old && new_start < anchor.new {
-                self.pair_within(old_start..anchor.old, new_start..anchor.new, hash);
+                self.pair_within(old_start..anchor.old, new_start..anchor.new, &hash);
             }
             old_start = anchor.old + 1;
             new_start = anchor.new + 1;
@@ -69,7 +74,7 @@ impl Matching<'_> {
         &mut self,
         old_gap: Range<usize>,
         new_gap: Range<usize>,
-        hash: fn(&Entry) -> u64,
+        hash: impl Fn(&Entry) -> u64,
     ) {
         let old = &self.old.entries;
         let new = &self.new.entries;
@@ -113,6 +118,11 @@ impl Matching<'_> {
             }
         }
     }
+}
+
+fn whole_hashes_in_both(old: &Outline, new: &Outline) -> FxHashSet<u64> {
+    let in_old: FxHashSet<_> = old.entries.iter().map(|entry| entry.whole).collect();
+    new.entries.iter().map(|entry| entry.whole).filter(|hash| in_old.contains(hash)).collect()
 }
 
 /// By deep hash, the instructions that share it with no other.

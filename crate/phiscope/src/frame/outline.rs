@@ -29,13 +29,15 @@ pub struct Constant {
 
 pub struct Entry {
     pub item: Item,
+    /// Covers all that feeds the instruction, but for what comes round a loop.
+    pub whole: u64,
     /// Covers the instruction, its operands, and theirs.
     pub deep: u64,
     /// Covers the instruction and its constant operands.
     pub shallow: u64,
     /// Covers only which operation it is.
     pub operation: u64,
-    /// For arithmetic, covers only what it reads. So `fadd` can become `fsub`, and its users stay.
+    /// For arithmetic, covers only its computed operands, so that `imul` can become `ishl`.
     pub operands: u64,
 }
 
@@ -47,6 +49,7 @@ impl Outline {
             shallow[value] = shallow_hash(module, func, value, &constant);
         }
         let deep = deepened(func, &deepened(func, &shallow));
+        let whole = whole_hashes(func, &shallow);
 
         let mut entries = Vec::new();
         let mut constants = Vec::new();
@@ -57,6 +60,7 @@ impl Outline {
             let condition = seam_before.and_then(Seam::condition);
             entries.push(Entry {
                 item: Item::Block(block),
+                whole: FxBuildHasher.hash_one((opening, condition.map(|value| whole[value]))),
                 deep: FxBuildHasher.hash_one((opening, condition.map(|value| deep[value]))),
                 shallow: opening,
                 operation: opening,
@@ -68,10 +72,11 @@ impl Outline {
                     Some(hash) => constants.push(Constant { value, block, hash }),
                     None => entries.push(Entry {
                         item: Item::Value(value),
+                        whole: whole[value],
                         deep: deep[value],
                         shallow: shallow[value],
                         operation: operation_hash(module, func, &func[value]),
-                        operands: operands_hash(&func[value], &shallow).unwrap_or(deep[value]),
+                        operands: operands_hash(func, value, &shallow).unwrap_or(deep[value]),
                     }),
                 }
             }
@@ -108,6 +113,20 @@ fn deepened(func: &Function, hashes: &Table<Value, u64>) -> Table<Value, u64> {
     deeper
 }
 
+/// In text order, so an operand that is defined further down counts by its shallow hash.
+fn whole_hashes(func: &Function, shallow: &Table<Value, u64>) -> Table<Value, u64> {
+    let mut whole = shallow.clone();
+    for (_, value) in func.placed() {
+        let mut hasher = FxHasher::default();
+        shallow[value].hash(&mut hasher);
+        for operand in &func[value].operands {
+            whole[operand.value].hash(&mut hasher);
+        }
+        whole[value] = hasher.finish();
+    }
+    whole
+}
+
 fn shallow_hash(
     module: &Module,
     func: &Function,
@@ -134,9 +153,11 @@ fn shallow_hash(
 }
 
 /// `None` for all but arithmetic.
-fn operands_hash(inst: &Inst, hashes: &Table<Value, u64>) -> Option<u64> {
+fn operands_hash(func: &Function, value: Value, hashes: &Table<Value, u64>) -> Option<u64> {
+    let inst = &func[value];
     inst.opcode()?;
-    let operands: Vec<_> = inst.operands.iter().map(|operand| hashes[operand.value]).collect();
+    let computed = inst.operands.iter().filter(|operand| !func[operand.value].is_literal());
+    let operands: Vec<_> = computed.map(|operand| hashes[operand.value]).collect();
     Some(FxBuildHasher.hash_one((inst.size, operands)))
 }
 

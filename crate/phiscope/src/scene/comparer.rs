@@ -43,7 +43,7 @@ impl Comparer {
         }
         Self {
             ignores_names: is_other_dump || numbers == Numbers::InTextOrder,
-            ignores_marks: !has_marks(earlier.func()) || !has_marks(later.func()),
+            ignores_marks: !is_analysed(earlier.func()) || !is_analysed(later.func()),
             constants,
         }
     }
@@ -77,4 +77,11 @@ impl Comparer {
 /// Whether its values are marked `div` and `con`.
 pub fn has_marks(func: &Function) -> bool {
     func.placed().any(|(_, value)| func.facts.is_divergent(value).is_some())
+}
+
+/// Whether its marks are up to date. Mesa 22 prints `div` on all that is newer than its last
+/// analysis, even on constants.
+pub fn is_analysed(func: &Function) -> bool {
+    let mut constants = func.placed().filter(|&(_, value)| func[value].as_const().is_some());
+    has_marks(func) && !constants.any(|(_, value)| func.facts.is_divergent(value) == Some(true))
 }

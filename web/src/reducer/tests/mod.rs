@@ -1,6 +1,7 @@
 //! The reducer, with the test in the place of the browser and of the workers.
 
 mod binaries;
+mod comparing;
 mod editing;
 mod overtaking;
 mod page;

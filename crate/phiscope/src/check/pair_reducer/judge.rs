@@ -90,6 +90,17 @@ impl Judge {
         true
     }
 
+    /// Leaves out the lanes after the difference's, if it does not need them. Returns whether it did.
+    pub fn drop_later_lanes(&mut self, modules: Pair<&Module>) -> bool {
+        let all_lanes = self.inputs.lanes;
+        self.inputs.lanes = self.lane() + 1;
+        let is_dropped = self.inputs.lanes < all_lanes && self.accept(modules);
+        if !is_dropped {
+            self.inputs.lanes = all_lanes;
+        }
+        is_dropped
+    }
+
     /// For programs that were read back from text, and so have other ids.
     pub fn finds_same_results(&self, modules: Pair<&Module>) -> bool {
         self.difference_with_same_results(modules).is_some()

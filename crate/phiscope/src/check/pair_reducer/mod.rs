@@ -6,7 +6,7 @@
 //! - Side effects go from both programs, except those that differ.
 //! - A value that both compute alike ([`twins`]) becomes that constant in both. What fed it dies, and
 //!   a branch on it folds. A branch that the programs take differently stays, with its condition.
-//! - Dead code goes, and variables become values.
+//! - Dead code and later lanes go, and variables become values.
 //!
 //! The [`judge`] then confirms that the same instruction gives the same two results.
 
@@ -46,6 +46,9 @@ pub fn reduce(
         reducer.share_values(Twins::matched_values);
         reducer.try_on_both(edits::drop_idle_loops);
         reducer.try_on_both(edits::drop_unused_functions);
+        if reducer.judge.drop_later_lanes(borrowed(&reducer.modules)) {
+            continue;
+        }
         if weight(&reducer.modules) == weight_before {
             // These are the less sure, so they wait until nothing else helps.
             reducer.share_values(Twins::equal_values);
@@ -132,7 +135,7 @@ impl Reducer<'_> {
 
     fn publish(&mut self) {
         if let Some(texts) = listing::confirmed(borrowed(&self.modules), &self.judge) {
-            self.smallest.texts = texts;
+            self.smallest = Reproducer { texts, inputs: self.judge.inputs.clone() };
             (self.progress)(&self.smallest);
         }
     }

@@ -60,8 +60,15 @@ impl Twins {
         let mut after = others(&self.modules.after, culprits.after);
         let mut groups = Vec::new();
         for twins in &self.matched {
-            if before.contains(&twins.before) && after.remove(&twins.after) {
+            // Where the programs take different arms, a culprit's twin does not run. It stays.
+            let has_culprit =
+                Some(twins.before) == culprits.before || Some(twins.after) == culprits.after;
+            let can_both_go = before.contains(&twins.before) && after.contains(&twins.after);
+            if has_culprit || can_both_go {
                 before.remove(&twins.before);
+                after.remove(&twins.after);
+            }
+            if can_both_go {
                 groups.push(twins.map(|effect| vec![effect]));
             }
         }
@@ -90,6 +97,10 @@ impl Twins {
                 lanes.after.cells.get(&twins.after),
             ) {
                 (Some(first), Some(second)) if first != second => continue,
+                // Two different comparisons are as likely as not to give the same answer.
+                (Some(_), Some(_)) if old.size.bits == 1 && !self.read_alike(twins, &lanes) => {
+                    continue;
+                }
                 (Some(cells), _) | (None, Some(cells)) => cells,
                 (None, None) => &zeros,
             };
@@ -113,6 +124,20 @@ impl Twins {
             }
         }
         shared
+    }
+
+    /// Whether their operands held the same values, in whatever order.
+    fn read_alike(&self, twins: Pair<InstId>, lanes: &Pair<LaneValues>) -> bool {
+        let operands_of = |module, id: InstId, lane: &LaneValues| {
+            let mut held = Vec::new();
+            for operand in &inst(module, id).operands {
+                held.push(lane.cells.get(&InstId { value: operand.value, ..id }).cloned());
+            }
+            held.sort();
+            held
+        };
+        operands_of(&self.modules.before, twins.before, &lanes.before)
+            == operands_of(&self.modules.after, twins.after, &lanes.after)
     }
 
     /// A run watches one function, so only those that the difference comes through are watched.

@@ -8,7 +8,7 @@ use phiscope_core::ir::Function;
 use phiscope_protocol::scene::{Change, Code, Token};
 use phiscope_protocol::{DiffLine, Syntax, View};
 
-use super::comparer::{Comparer, Numbers, has_marks};
+use super::comparer::{Comparer, Numbers, has_marks, is_analysed};
 use crate::frame::{Frame, common_subsequence};
 use crate::timeline::Steps;
 use listing::{Listing, short_listing};
@@ -57,17 +57,21 @@ fn marked(lines: &[DiffLine], change: Change) -> impl Iterator<Item = DiffLine> 
 
 /// One line in place of a change to every line.
 fn note_on_marks(old: &Function, new: &Function) -> Option<DiffLine> {
-    if has_marks(old) == has_marks(new) {
+    if has_marks(old) == has_marks(new) && is_analysed(old) == is_analysed(new) {
         return None;
     }
-    if has_marks(old) {
+    if !has_marks(new) {
         return Some(note(Change::Removed, "// Divergence marks were dropped.".into()));
+    }
+    if is_analysed(old) {
+        return Some(note(Change::Removed, "// Divergence marks are out of date.".into()));
     }
     let marks: Vec<_> =
         new.placed().filter_map(|(_, value)| new.facts.is_divergent(value)).collect();
     let divergent = marks.iter().filter(|&&is_divergent| is_divergent).count();
     let uniform = marks.len() - divergent;
-    let text = format!("// Divergence marks were added: {divergent} div and {uniform} con.");
+    let verb = if has_marks(old) { "renewed" } else { "added" };
+    let text = format!("// Divergence marks were {verb}: {divergent} div and {uniform} con.");
     Some(note(Change::Added, text))
 }
 

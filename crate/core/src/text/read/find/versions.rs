@@ -30,9 +30,8 @@ struct Version<'a> {
 struct Point<'a> {
     /// Such as `NIR shader before instruction selection:`.
     banner: Option<&'a str>,
-    has_divergence_marks: bool,
-    /// It tells versions of Mesa apart.
-    hash_algorithm: Option<&'a str>,
+    /// Drivers analyse divergence last. Until then a constant has no mark, or a stale `div`.
+    is_analysed: bool,
 }
 
 /// Each shader's dumps, in order. They have a header or an `impl`.
@@ -82,7 +81,8 @@ fn continued_shader(shaders: &[Vec<Version>], new: &Version) -> Option<usize> {
         let last = shader.last()?;
         let is_bare = new.header.stage.is_none() && last.header.stage.is_none();
         let is_further_on = shader.iter().all(|earlier| earlier.point != new.point);
-        if (is_bare || is_further_on) && new.is_of_same_shader(last) {
+        let is_same_driver = new.header.hash == last.header.hash;
+        if (is_bare || is_further_on) && is_same_driver && new.is_of_same_shader(last) {
             let nearness = new.gist.nearness(&last.gist);
             if nearest.is_none_or(|(_, best)| nearness >= best) {
                 nearest = Some((index, nearness));
@@ -114,8 +114,7 @@ impl<'a> Version<'a> {
         let caption = caption(lines, &dump.lines);
         let point = Point {
             banner: caption.strip_suffix(':'),
-            has_divergence_marks: lines.within(&dump.lines).any(has_divergence_mark),
-            hash_algorithm: header.hash.and_then(|hash| hash.split(':').next()),
+            is_analysed: lines.within(&dump.lines).filter(is_constant).all(is_marked_uniform),
         };
         Self {
             header,
@@ -135,8 +134,12 @@ impl<'a> Version<'a> {
         {
             return false;
         }
-        let has_hashes = self.header.has_hash() && other.header.has_hash();
-        if has_hashes && self.point.hash_algorithm == other.point.hash_algorithm {
+        // A driver hashes all of its shaders or none.
+        let both_have_entry = self.header.hash.is_some() && other.header.hash.is_some();
+        if both_have_entry && self.header.has_hash() != other.header.has_hash() {
+            return false;
+        }
+        if self.header.has_hash() && hash_algorithm(&self.header) == hash_algorithm(&other.header) {
             // Some drivers print one hash for all shaders.
             return self.header.hash == other.header.hash && self.gist.may_be_like(&other.gist);
         }
@@ -158,7 +161,16 @@ impl<'a> Version<'a> {
     }
 }
 
-fn has_divergence_mark(line: &str) -> bool {
+fn is_constant(line: &&str) -> bool {
+    line.contains(" = load_const ")
+}
+
+fn is_marked_uniform(line: &str) -> bool {
     let Some((defined, _)) = line.split_once(" = ") else { return false };
-    defined.split(' ').any(|word| word == "con" || word == "div")
+    defined.split(' ').any(|word| word == "con")
+}
+
+/// It tells versions of Mesa apart.
+fn hash_algorithm<'a>(header: &Header<'a>) -> Option<&'a str> {
+    header.hash?.split(':').next()
 }
