@@ -40,7 +40,7 @@ impl Subject {
         let last = steps.last();
         match name {
             "reader" => work(move || Source::open(&source, None, &Linked)?.parse(0, 0)),
-            "checker" => work(move || verdict::of_step(&steps, last, &InputChoice::Usual)),
+            "checker" => work(move || verdict::of_step(&steps, last, &InputChoice::default())),
             "scene" => work(move || draft(&steps).place()),
             "layout" => {
                 let graph = draft(&steps).graph;

@@ -62,6 +62,7 @@ impl Job {
 
     /// Inputs on the command line replace the usual ones. Those of a link or a listing add to them.
     pub fn set_running(&mut self, flags: &Running) -> Result<InputChoice, Failure> {
+        let shader = self.state.program.shader;
         let running = &mut self.state.running;
         if let Some(path) = &flags.inputs {
             running.inputs = String::from_utf8_lossy(&read(path)?).into();
@@ -73,16 +74,20 @@ impl Job {
             running.checked_on = machine;
             running.run_on = None;
         }
-        let choice = InputChoice::also(&running.inputs, &self.source)?;
+        let choice = InputChoice::of(running, &self.source, shader)?;
         if flags.inputs.is_none() && flags.arguments.is_empty() {
             return Ok(choice);
         }
-        let mut only = choice.for_run(&self.source);
+        let first = self
+            .source
+            .parse(shader, 0)
+            .map_err(|error| located(&self.name, &self.state.program.source, &error))?;
+        let mut only = choice.for_run(&self.source, &first.module);
         if !flags.arguments.is_empty() {
             only.arguments = flags.arguments.clone();
             running.inputs = inputs::to_json(&only);
         }
-        Ok(InputChoice::Only(only))
+        Ok(choice.narrowed_to(only))
     }
 
     pub fn set_position(&mut self, position: &Position, steps: &Steps) -> Result<(), Failure> {

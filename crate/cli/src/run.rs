@@ -15,8 +15,9 @@ use crate::job::Job;
 use crate::optimize::{Optimized, optimize};
 
 pub fn run(mut job: Job, running: &Running) -> Outcome {
-    let given = job.set_running(running)?.for_run(&job.source);
-    let Optimized { module, status } = optimize(&job, Verification::On)?;
+    let choice = job.set_running(running)?;
+    let Optimized { module, mut status } = optimize(&job, Verification::On)?;
+    let given = choice.for_run(&job.source, &module);
     let conventions = &job.source.conventions;
     if let Some(entry) = &conventions.required_entry {
         check_entry(&module, entry, &given)?;
@@ -31,10 +32,16 @@ pub fn run(mut job: Job, running: &Running) -> Outcome {
         None => {}
     }
     if !conventions.only_prints && (!output.has_printed || running.inputs.is_some()) {
-        print(run.buffers_json() + "\n")?;
-        for effect in run.other_effects(&module) {
+        print(run.json(&module) + "\n")?;
+        for effect in run.other_effects(&module, run.first_lane()) {
             say(effect);
         }
+    }
+    for note in run.made_up.notes() {
+        say(format_args!("note: {note}"));
+    }
+    if !run.made_up.operations.is_empty() {
+        status = status.max(Status::Inconclusive);
     }
     if let Some(stop) = &run.stop {
         say(format_args!("error: {stop}"));

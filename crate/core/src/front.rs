@@ -36,6 +36,8 @@ pub struct RunConventions {
     pub only_prints: bool,
     /// Using an undefined value is an error, and so is a leak.
     pub is_strict: bool,
+    /// A pass may not round otherwise.
+    pub floats_are_exact: bool,
 }
 
 impl Translation {

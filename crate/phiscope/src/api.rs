@@ -57,7 +57,7 @@ impl Timeline {
 
     /// Verifies the step, and runs it against the one before, as `phiscope check` does.
     pub fn verdict(&self, step: usize) -> Verdict {
-        verdict::of_step(&self.steps, self.clamped(step), &InputChoice::Usual)
+        verdict::of_step(&self.steps, self.clamped(step), &InputChoice::default())
     }
 
     /// The JSON that `phiscope stats` prints.

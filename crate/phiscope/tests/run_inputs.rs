@@ -3,13 +3,16 @@
 use phiscope::Error;
 use phiscope::check::inputs::{InputChoice, to_json};
 use phiscope::timeline::{Linked, Source};
+use phiscope_protocol::Running;
 
 const NIR: &str = "use 1";
 
 /// The inputs of a run, written out again.
 fn read(json: &str, program: &str) -> Result<String, Error> {
     let source = Source::open(program.as_bytes(), None, &Linked).unwrap();
-    Ok(to_json(&InputChoice::also(json, &source)?.for_run(&source)))
+    let running = Running { inputs: json.into(), ..Running::default() };
+    let module = source.parse(0, 0)?.module;
+    Ok(to_json(&InputChoice::of(&running, &source, 0)?.for_run(&source, &module)))
 }
 
 #[test]

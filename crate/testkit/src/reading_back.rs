@@ -47,7 +47,7 @@ fn assert_same_text(name: &str, old: &str, new: &str) {
 fn assert_same_behaviour(name: &str, module: &Module, read_back: &Module) {
     let inputs = Inputs { lanes: 2, ..Inputs::default() };
     match compare_within(module, read_back, Some(&inputs), Relation::OwnPass, FUEL) {
-        Verdict::Agrees { .. }
+        Verdict::Agrees(_)
         | Verdict::Inconclusive(Reason::FirstNeverFinishes(_) | Reason::NothingObservable) => {}
         verdict => panic!("{name}: {verdict:?}"),
     }

@@ -51,10 +51,6 @@ impl<T> Pair<T> {
         Pair { before: &self.before, after: &self.after }
     }
 
-    pub(super) fn as_mut(&mut self) -> Pair<&mut T> {
-        Pair { before: &mut self.before, after: &mut self.after }
-    }
-
     pub(super) fn both(self) -> [T; 2] {
         [self.before, self.after]
     }

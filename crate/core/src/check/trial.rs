@@ -305,7 +305,7 @@ impl<'a> Comparison<'a> {
         let lane = if is_cooperative { 0 } else { one.moment().site.lane };
         let changes_subgroup_work = SIDES.both().into_iter().any(|side| {
             let mut roots = self.changes.as_ref().on(side).roots.iter();
-            is_cooperative && roots.any(|&id| is_cross_lane(self.modules().on(side).inst(id)))
+            is_cooperative && roots.any(|&id| self.modules().on(side).inst(id).is_cross_lane())
         });
         let shows_change = self.relation != Relation::Machines && !changes_subgroup_work;
         match self.attempt(&runs.inputs.with_active(vec![lane]), oracle, fuel) {
@@ -339,11 +339,8 @@ fn gives_half(inst: &Inst) -> bool {
     inst.size.bits == 16 && inst.opcode().is_some_and(Opcode::rounds)
 }
 
-fn is_cross_lane(inst: &Inst) -> bool {
-    inst.as_intrinsic().is_some_and(|intrinsic| intrinsic.is_cross_lane())
-}
-
 fn keeps_special_values(module: &Module) -> bool {
     let mut insts = module.functions.iter().flat_map(|func| func.insts.values());
-    insts.any(|inst| matches!(inst.op, Op::Alu(_, flags) if flags.exact)) // KEEPS
+    module.keeps_special_floats()
+        || insts.any(|inst| matches!(inst.op, Op::Alu(_, flags) if flags.keeps_all()))
 }

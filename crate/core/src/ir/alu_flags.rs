@@ -40,6 +40,11 @@ impl AluFlags {
         self.keeps_special_values && !self.waived[value as usize]
     }
 
+    /// Whether NaN, the infinities and -0 must all come out as IEEE 754 has them.
+    pub fn keeps_all(self) -> bool {
+        self.exact || self.kept().count() == SpecialValue::ALL.len()
+    }
+
     pub fn kept(self) -> impl Iterator<Item = SpecialValue> {
         SpecialValue::ALL.iter().copied().filter(move |&value| self.keeps(value))
     }

@@ -11,7 +11,6 @@ use crate::spelling::spelled_enum;
 /// Such as `(VARYING_SLOT_VAR0.xy, 0, 0)`. The text stays, so that a dump prints as it came.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct VariableLocation {
-    system_value: Option<SystemValue>,
     text: Box<str>,
 }
 
@@ -48,29 +47,14 @@ spelled_enum! {
     }
 }
 
-const BEFORE_SYSTEM_VALUE: &str = "(SYSTEM_VALUE_";
-
 impl VariableLocation {
-    pub fn of_system_value(value: SystemValue) -> Self {
-        Self { system_value: Some(value), text: format!("{BEFORE_SYSTEM_VALUE}{value})").into() }
-    }
-
-    /// Of an input or an output.
-    pub fn numbered(location: u32) -> Self {
-        Self { system_value: None, text: format!("({location})").into() }
-    }
-
     pub fn of_buffer(binding: u64) -> Self {
-        Self { system_value: None, text: format!("(~0, 0, {binding})").into() }
+        Self { text: format!("(~0, 0, {binding})").into() }
     }
 
     /// The text has its brackets.
     pub fn parse(text: &str) -> Self {
-        Self { system_value: parse_system_value(text), text: text.into() }
-    }
-
-    pub fn system_value(&self) -> Option<SystemValue> {
-        self.system_value
+        Self { text: text.into() }
     }
 
     /// The name of the intrinsic that loads the same as a system value's variable.
@@ -103,11 +87,6 @@ impl VariableLocation {
     }
 }
 
-fn parse_system_value(location: &str) -> Option<SystemValue> {
-    let name = location.strip_prefix(BEFORE_SYSTEM_VALUE)?.split([',', ')']).next()?;
-    SystemValue::in_any_release(name)
-}
-
 impl SystemValue {
     /// By the name of the intrinsic.
     pub fn loaded_by(load: &str) -> Option<Self> {
@@ -134,14 +113,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_system_value_reads_back_and_has_a_load_of_its_name() {
-        for &value in SystemValue::ALL {
-            let text = VariableLocation::of_system_value(value).to_string();
-            assert_eq!(VariableLocation::parse(&text).system_value(), Some(value));
-            let load = VariableLocation::parse(&text).loading_intrinsic().unwrap();
-            assert_eq!(SystemValue::loaded_by(&load), Some(value));
-        }
+    fn a_location_says_what_it_stands_for() {
         let older = VariableLocation::parse("(SYSTEM_VALUE_WORK_GROUP_ID, 0, 0)");
-        assert_eq!(older.system_value(), Some(SystemValue::WorkgroupId));
+        let load = older.loading_intrinsic().unwrap();
+        assert_eq!(SystemValue::loaded_by(&load), Some(SystemValue::WorkgroupId));
+        let packed = VariableLocation::parse("(VARYING_SLOT_VAR2.zw, 1, 0)");
+        assert_eq!(packed.slot(), Some((Slot(34), 2)));
+        assert_eq!(VariableLocation::of_buffer(7).binding(), Some(7));
     }
 }

@@ -42,6 +42,22 @@ impl Slot {
         None
     }
 
+    /// The inverse of [`Self::named`].
+    pub fn name_of_output(self, is_fragment: bool) -> Option<String> {
+        const NUMBERED: [&str; 9] =
+            ["COL", "TEX", "BFC", "CLIP_DIST", "CULL_DIST", "BOUNDING_BOX", "VAR", "PATCH", "DATA"];
+        let (prefix, slots) = NAMES[if is_fragment { 2 } else { 0 }];
+        // Of two names for one slot, the first is the usual one.
+        let (stem, first) = slots
+            .iter()
+            .rev()
+            .filter(|(_, first)| *first <= self.0)
+            .max_by_key(|(_, first)| first)?;
+        let number =
+            if NUMBERED.contains(stem) { (self.0 - first).to_string() } else { String::new() };
+        Some(format!("{prefix}{stem}{number}"))
+    }
+
     /// Whether an array of floats here has an element in each component, and not in each slot.
     /// So it is for clip and cull distances, and for tessellation levels.
     pub fn is_compact(self) -> bool {

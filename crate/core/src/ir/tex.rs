@@ -49,10 +49,9 @@ pub enum TexRole {
     TextureOffset,
     SamplerOffset,
     Coordinate,
-    /// Its last component divides the others.
-    ProjectiveCoordinate,
+    /// It divides the coordinates.
+    Projector,
     Comparator,
-    Component,
     Bias,
     Lod,
     MinLod,
@@ -65,7 +64,7 @@ pub enum TexRole {
     Other(Box<str>),
 }
 
-static ROLE_NAMES: [(TexRole, &str); 18] = [
+static ROLE_NAMES: [(TexRole, &str); 17] = [
     (TexRole::Texture, "texture_deref"),
     (TexRole::Sampler, "sampler_deref"),
     (TexRole::TextureHandle, "texture_handle"),
@@ -73,9 +72,8 @@ static ROLE_NAMES: [(TexRole, &str); 18] = [
     (TexRole::TextureOffset, "texture_offset"),
     (TexRole::SamplerOffset, "sampler_offset"),
     (TexRole::Coordinate, "coord"),
-    (TexRole::ProjectiveCoordinate, "projective_coord"),
+    (TexRole::Projector, "projector"),
     (TexRole::Comparator, "comparator"),
-    (TexRole::Component, "component"),
     (TexRole::Bias, "bias"),
     (TexRole::Lod, "lod"),
     (TexRole::MinLod, "min_lod"),
@@ -87,12 +85,6 @@ static ROLE_NAMES: [(TexRole, &str); 18] = [
 ];
 
 impl Tex {
-    /// It does not say what type its result has.
-    pub fn new(op: TexOp, roles: Vec<TexRole>) -> Self {
-        let name = op.name().into();
-        Self { op: Some(op), gives_floats: false, name, roles, details: Vec::new() }
-    }
-
     /// From the two parts of a name such as `(float32)txl`. It has no operands yet.
     pub fn parse(result_type: Option<&str>, op: &str) -> Self {
         let name = match result_type {
@@ -130,13 +122,13 @@ impl Tex {
     }
 
     pub fn reads_floats(&self, operand: usize) -> bool {
-        use TexRole::{Bias, Comparator, Coordinate, Ddx, Ddy, Lod, MinLod, ProjectiveCoordinate};
+        use TexRole::{Bias, Comparator, Coordinate, Ddx, Ddy, Lod, MinLod, Projector};
         if self.op.is_some_and(TexOp::counts_in_texels) {
             return false;
         }
         matches!(
             self.roles[operand],
-            Coordinate | ProjectiveCoordinate | Lod | MinLod | Bias | Comparator | Ddx | Ddy
+            Coordinate | Projector | Lod | MinLod | Bias | Comparator | Ddx | Ddy
         )
     }
 }

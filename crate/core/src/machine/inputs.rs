@@ -38,6 +38,16 @@ impl Inputs {
         words[index as usize] = word;
     }
 
+    /// Gives a component of this many bits, which must be aligned to them. The rest of a word that
+    /// it does not fill is 0, unless that is given too.
+    pub(super) fn give_bytes(&mut self, space: Space, byte: u64, size: u8, bits: u64) {
+        let shifted = bits << (8 * (byte % 4));
+        *self.values.entry(Origin::Word(space, byte / 4)).or_default() |= shifted & 0xffff_ffff;
+        if size == 64 {
+            self.values.insert(Origin::Word(space, byte / 4 + 1), bits >> 32);
+        }
+    }
+
     pub fn active_lanes(&self) -> Vec<usize> {
         let mut lanes = self.active.clone().unwrap_or_else(|| (0..self.lanes).collect());
         lanes.retain(|&lane| lane < self.lanes);

@@ -28,6 +28,7 @@ mod lane;
 mod launch;
 mod leeway;
 mod memory;
+mod named;
 mod opaque;
 mod options;
 mod oracle;
@@ -53,10 +54,11 @@ pub use interface::Interface;
 pub(crate) use interface::{InterfaceUse, Stability, interface_of, operation_name};
 pub use launch::Launch;
 pub(crate) use leeway::Perturbation;
+pub use named::{InputPlace, named_inputs};
 pub(crate) use options::Checking;
 pub use options::{Machine, Options, Refusal, Strictness};
+pub(crate) use oracle::mix;
 pub use oracle::{Oracle, Question};
-pub(crate) use oracle::{key_of, mix};
 pub use outcome::{
     BufferWord, Location, Observation, Outcome, Race, Site, Stop, TraceEntry, TracedOperand,
     Watched,
@@ -66,6 +68,7 @@ pub(crate) use palette::{Dictionary, Palette};
 pub(crate) use resources::Resources;
 pub use run_error::{ArgumentKind, RunError};
 pub use space::{NUMBERED_BUFFERS, Space, Texel, Varying};
+pub use variables::identity;
 pub use world::LineHandler;
 
 use crate::ir::Module;

@@ -51,6 +51,15 @@ impl VaryingPlace {
         Some(Self { direction, word, is_per_vertex, is_compact })
     }
 
+    pub fn of_input(first: Varying) -> Self {
+        Self {
+            direction: Direction::Input,
+            word: first.word(),
+            is_per_vertex: false,
+            is_compact: false,
+        }
+    }
+
     /// `ty` is the element's.
     pub fn element(self, index: u64, ty: &Type) -> Self {
         let stride = if self.is_per_vertex {

@@ -25,12 +25,13 @@ pub(super) fn domain_of(family: Family, flags: AluFlags) -> Option<Rule> {
         UbitfieldExtract | IbitfieldExtract => |x| field_fits(x, 1),
         BitfieldInsert => |x| field_fits(x, 2),
         Amul | Imul24Relaxed => |x| only_if(fits_24_bits(x.int(0)?) && fits_24_bits(x.int(1)?)),
-        Umul24Relaxed => |x| only_if((x.uint(0)? | x.uint(1)?) >> 24 == 0),
-        F2i | F2imp => |x| {
+        Umul24Relaxed | Umad24Relaxed => |x| only_if((x.uint(0)? | x.uint(1)?) >> 24 == 0),
+        UdivAligned4 => |x| only_if(x.uint(0)? % 4 == 0),
+        F2i | F2imp | F2i32Rtne => |x| {
             let limit = libm::exp2(f64::from(x.result_bits) - 1.0);
             only_if((-limit..limit).contains(&libm::trunc(x.float(0)?)))
         },
-        F2u | F2ump => |x| {
+        F2u | F2ump | F2u32Rtne => |x| {
             let limit = libm::exp2(x.result_bits.into());
             only_if((0.0..limit).contains(&x.float(0)?))
         },
@@ -54,6 +55,7 @@ impl Opcode {
             Fneg | Fabs | Fsat | Fmin | Fmax | Fsign | Ffloor | Fceil | Ftrunc | FroundEven
                 | FrexpSig | Seq | Sne | Slt | Sge | Fcsel | FcselGt | FcselGe | B2f | I2f | U2f
                 | FallEqual | FanyNequal | F2f16Rtne | F2f16Rtz | Fquantize2f16
+                | Fcanonicalize | FsatSigned | FclampPos | Fmin3 | Fmax3 | Fmed3 | Fnot | Fand | For | Fxor
                 | UnpackHalf2x16 | UnpackHalf2x16SplitX | UnpackHalf2x16SplitY
         );
         let packs = matches!(

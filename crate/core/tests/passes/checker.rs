@@ -50,7 +50,7 @@ fn an_undefined_result_may_become_anything_but_not_the_reverse() {
     let undefined = storing("undefined");
     let defined = storing("%n");
     let verdict = |before, after| compare(before, after, None, Relation::OwnPass);
-    assert!(matches!(verdict(&undefined, &defined), Verdict::Agrees { .. }));
+    assert!(matches!(verdict(&undefined, &defined), Verdict::Agrees(_)));
     assert!(matches!(verdict(&defined, &undefined), Verdict::Differs(_)));
 }
 
@@ -118,6 +118,6 @@ fn only_steps_that_leave_a_changed_and_valid_module_are_compared() {
     let steps: Vec<_> = CheckedSteps::new(&pipeline, module, &trials).collect();
     let [breaks, repairs, idles] = &steps[..] else { panic!("{} steps", steps.len()) };
     assert!(!breaks.violations.is_empty() && breaks.verdict.is_none());
-    assert!(matches!(repairs.verdict, Some(Verdict::Agrees { .. })));
+    assert!(matches!(repairs.verdict, Some(Verdict::Agrees(_))));
     assert!(!idles.progress.changed && idles.verdict.is_none());
 }

@@ -115,7 +115,7 @@ fn every_step_of_full_agrees_on_programs_without_expected_values() {
             assert!(step.violations.is_empty(), "{pass}: {:?}", step.violations);
             assert_eq!(step.progress.remark, None, "{pass}");
             if let Some(verdict) = step.verdict {
-                assert!(matches!(verdict, Verdict::Agrees { .. }), "{pass}: {verdict:?}");
+                assert!(matches!(verdict, Verdict::Agrees(_)), "{pass}: {verdict:?}");
                 compared += 1;
             }
         }

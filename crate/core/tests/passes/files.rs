@@ -136,7 +136,7 @@ fn optimized(input: &Module, pipeline: &Pipeline) -> (Module, Vec<String>) {
 
 fn problem(comparison: Comparison, verdict: Verdict) -> Option<String> {
     match verdict {
-        Verdict::Agrees { .. } => None,
+        Verdict::Agrees(_) => None,
         Verdict::Differs(difference) => {
             Some(format!("differs: {}", comparison.describe_mismatch(&difference.what)))
         }

@@ -14,7 +14,7 @@ fn check(graph: &Graph, lanes: usize, visits: u64) {
     assert!(structured.functions[0].is_structured(), "{graph:?}");
     let inputs = Inputs { lanes, ..Inputs::default() };
     let verdict = compare(&gotos, &structured, Some(&inputs), Relation::OwnPass);
-    assert!(matches!(verdict, Verdict::Agrees { .. }), "{graph:?}: {verdict:?}");
+    assert!(matches!(verdict, Verdict::Agrees(_)), "{graph:?}: {verdict:?}");
 }
 
 #[test]

@@ -157,7 +157,7 @@ fn must_be_valid(step: &CheckedStep, was_valid: bool) -> bool {
 
 fn evidence_in(verdict: Verdict) -> Result<Evidence, Failure> {
     let reason = match verdict {
-        Verdict::Agrees { .. } => return Ok(Evidence::Compared),
+        Verdict::Agrees(_) => return Ok(Evidence::Compared),
         Verdict::Differs(_) => return Err(Failure::Differs),
         Verdict::Inconclusive(reason) => reason,
     };

@@ -38,7 +38,7 @@ fn check_all() {
 fn agreeing_result(input: &Module, passes: &str, trials: &Trials) -> Module {
     let result = after(input, passes);
     let verdict = compare(input, &result, trials, Relation::OwnPass, None);
-    assert!(matches!(verdict, Verdict::Agrees { .. }), "{passes}: {verdict:?}");
+    assert!(matches!(verdict, Verdict::Agrees(_)), "{passes}: {verdict:?}");
     result
 }
 
@@ -50,5 +50,5 @@ fn check_alone(input: &Module, pass: &'static Pass, trials: &Trials) {
     let remark = step.progress.remark;
     assert!(matches!(remark, None | Some(Remark::Unmet(Need::Structured))), "{name}: {remark:?}");
     let verdict = step.verdict;
-    assert!(matches!(verdict, None | Some(Verdict::Agrees { .. })), "{name}: {verdict:?}");
+    assert!(matches!(verdict, None | Some(Verdict::Agrees(_))), "{name}: {verdict:?}");
 }

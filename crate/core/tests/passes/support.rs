@@ -48,7 +48,7 @@ pub fn assert_share(what: &str, found: usize, usual_count: u64, percent: usize) 
 }
 
 pub fn run(module: &Module, machine: Machine, inputs: &Inputs) -> Outcome {
-    Runner::new(module, machine).run(inputs, &mut Oracle::new(inputs.seed), limits::CHECK_FUEL)
+    Runner::new(module, machine).run(inputs, &mut Oracle::new(inputs), limits::CHECK_FUEL)
 }
 
 /// One of the given buffers, after a run that must finish.

@@ -46,7 +46,7 @@ fn run(module: &Module, seed: u64) -> Run {
     let func = &module.functions[0];
     let fuel = COUNTED * (func.instruction_count() + func.layout.len()) as u64;
     let inputs = Inputs { lanes: 1, seed, ..Inputs::default() };
-    let outcome = Runner::new(module, Machine::Lane).run(&inputs, &mut Oracle::new(seed), fuel);
+    let outcome = Runner::new(module, Machine::Lane).run(&inputs, &mut Oracle::new(&inputs), fuel);
     assert!(
         matches!(outcome.stop, None | Some(Stop::OutOfFuel)),
         "seed {seed}: {:?}",

@@ -43,6 +43,7 @@ fn conventions(arguments: Vec<String>) -> RunConventions {
         reads_only_arguments: true,
         only_prints: true,
         is_strict: true,
+        floats_are_exact: true,
     }
 }
 

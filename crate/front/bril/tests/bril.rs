@@ -43,7 +43,7 @@ fn each_program_prints_its_out_file_before_and_after_full() {
             assert!(violations.is_empty(), "{name} after `{passes}`: {violations:?}");
             assert_reads_back(&name, &module);
             let runner = Runner::new(&module, Machine::Lane);
-            let outcome = runner.run(&inputs, &mut Oracle::new(0), limits::RUN_FUEL);
+            let outcome = runner.run(&inputs, &mut Oracle::new(&inputs), limits::RUN_FUEL);
             assert_eq!(outcome.stop, None, "{name}");
             assert_eq!(outcome.printed, expected, "{name}");
         }

@@ -99,8 +99,7 @@ fn graphics_shaders_agree_at_each_step_of_full() {
         while let Some(step) = driver.step(&mut module) {
             if step.changed {
                 let verdict = compare(&before, &module, None, Relation::OwnPass);
-                let agrees =
-                    matches!(verdict, Verdict::Agrees { .. }) && driver.violations.is_empty();
+                let agrees = matches!(verdict, Verdict::Agrees(_)) && driver.violations.is_empty();
                 assert!(agrees, "{name} at {}: {verdict:?}", step.invocation);
                 before = module.clone();
             }

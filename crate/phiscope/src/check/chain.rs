@@ -31,7 +31,7 @@ pub fn chains(modules: Pair<&Module>, difference: &Difference, relation: Relatio
         Relation::Machines => Pair { before: "lane machine", after: "wave machine" },
         _ => Pair { before: "before", after: "after" },
     };
-    let spots = spots(modules, difference, relation);
+    let spots = spots(modules, difference);
     let chain = |side: Side, links, spot| Chain { title: titles.on(side).into(), links, spot };
     vec![
         chain(Side::Before, before.describe(after), spots.before),

@@ -1,15 +1,18 @@
 //! The words for what the checker finds between two modules.
 
 use phiscope_core::check::{
-    self, Change, EffectChange, Excuse, Hazard, Mismatch, Pair, Reason, Relation, Rounding, Trials,
+    self, Agreement, Change, EffectChange, Mismatch, Pair, Reason, Relation, Trials,
 };
-use phiscope_core::ir::{Function, Module, Op};
-use phiscope_core::machine::Interface;
+use phiscope_core::ir::{Format, Function, Module, Op};
+use phiscope_core::machine::Location;
 use phiscope_core::text::ShortForm;
+use phiscope_protocol::wording::counted;
 
-use super::run_words::{
-    describe_cell, describe_location, describe_operand, describe_refusal, describe_stop,
-};
+use super::reasons::describe_reason;
+use super::run_words::{describe_cell, describe_location, describe_operand, describe_stop};
+
+/// Of those that did not run.
+const BLOCKS_NAMED: usize = 4;
 
 /// What was compared. The checker's verdict points into these modules.
 #[derive(Clone, Copy)]
@@ -28,41 +31,41 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn describe_reason(self, reason: &Reason) -> String {
-        match reason {
-            Reason::MachineRefuses(refusal) => describe_refusal(*refusal).into(),
-            Reason::NoInput => "there is no input to try".into(),
-            Reason::FirstNeverFinishes(stop) => {
-                let ends = describe_stop(self.modules.before, stop);
-                format!("on every input tried, the program {ends}")
-            }
-            Reason::SecondDoesNotFinish(stop) => {
-                let ends = describe_stop(self.modules.after, stop);
-                format!("the first run finishes, but the second {ends}")
-            }
-            Reason::NothingObservable => {
-                "nothing observable: the program writes no buffer and no output".into()
-            }
-            Reason::OutputsNeverVary => {
-                "the outputs never vary with the inputs, so agreeing shows little".into()
-            }
-            Reason::NotComparable(excuse) => format!("not comparable: {}", describe_excuse(excuse)),
-            Reason::Rounding(rounding) => {
-                format!("the step rewrites float arithmetic, {}", self.describe_rounding(rounding))
-            }
-        }
+        describe_reason(self.modules, reason)
     }
 
-    fn describe_rounding(self, rounding: &Rounding) -> String {
-        match rounding {
-            Rounding::AllAreSmall { largest_error } => {
-                format!("and results differ by at most {largest_error:.1e} of their size")
-            }
-            Rounding::FewAreLarge { large, tried, example } => {
-                let example = self.describe_mismatch(example);
-                format!("which may explain why on {large} of {tried} inputs {example}")
-            }
-            Rounding::FeedsOpaque => "whose last bits decide what an opaque operation gives".into(),
+    pub fn describe_agreement(self, agreement: &Agreement) -> String {
+        let Agreement { inputs, blocks, unreached, .. } = agreement;
+        let mut words = format!("agrees on {}", counted(*inputs, "input"));
+        if agreement.is_within_rounding {
+            words += " within rounding";
         }
+        if agreement.has_lanes_alone {
+            words += ", one lane at a time where lanes race";
+        }
+        words +=
+            &format!(", reaching {} of {}", blocks - unreached.len(), counted(*blocks, "block"));
+        if unreached.is_empty() {
+            return words;
+        }
+        let functions = &self.modules.after.functions;
+        let mut labels = Vec::new();
+        for &(function, block) in unreached.iter().take(BLOCKS_NAMED) {
+            let func = &functions[function];
+            let is_entry = function == self.modules.after.entry();
+            labels.push(if is_entry {
+                func[block].label.to_string()
+            } else {
+                format!("{} of {}", func[block].label, func.name)
+            });
+        }
+        let more = if unreached.len() > BLOCKS_NAMED { " and others" } else { "" };
+        format!("{words}; {}{more} did not run", labels.join(", "))
+    }
+
+    fn describe_location(self, location: &Location, mismatch: &Mismatch) -> String {
+        let module = self.modules.on(mismatch.side);
+        describe_location(module, location, module.inst(mismatch.site.id()))
     }
 
     pub fn describe_mismatch(self, mismatch: &Mismatch) -> String {
@@ -82,7 +85,14 @@ impl<'a> Comparison<'a> {
             Change::Memory(location, values) => {
                 let Pair { before, after } =
                     values.cells.map(|cell| describe_cell(cell, values.bits, is_float));
-                format!("{} was {before}, and is now {after}", describe_location(location))
+                format!(
+                    "{} was {before}, and is now {after}",
+                    self.describe_location(location, mismatch)
+                )
+            }
+            Change::Race(location) => {
+                let location = self.describe_location(location, mismatch);
+                format!("lanes now race on {location}, and the result depends on their order")
             }
             Change::Operand { effect, values } => {
                 let Pair { before, after } =
@@ -109,8 +119,13 @@ impl<'a> Comparison<'a> {
             }
             Change::Memory(location, values) => {
                 let shown = values.cells.map(|cell| describe_cell(cell, values.bits, is_float));
-                format!("{} is {}", describe_location(location), on_each_machine(shown))
+                format!(
+                    "{} is {}",
+                    self.describe_location(location, mismatch),
+                    on_each_machine(shown)
+                )
             }
+            Change::Race(_) => self.between_modules(mismatch),
             Change::Operand { effect, values } => {
                 let shown = values.cells.map(|cell| describe_operand(cell, values.bits, is_float));
                 format!("side effect {effect} is given {}", on_each_machine(shown))
@@ -129,7 +144,13 @@ impl<'a> Comparison<'a> {
     /// Whether what the mismatch's instruction stores or passes on is a float.
     fn takes_float(self, mismatch: &Mismatch) -> bool {
         let inst = &self.function_at(mismatch)[mismatch.site.value];
-        let index = if matches!(inst.op, Op::Store { .. }) { 1 } else { 0 };
+        let index = match &inst.op {
+            Op::Store { .. } => 1,
+            Op::Intrinsic(store) if store.name().contains("image") => {
+                return store.indices().source_format() == Some(Format::Float);
+            }
+            _ => 0,
+        };
         let Some(taken) = inst.operands.get(index) else { return false };
         self.short_form_at(mismatch).is_float(taken.value, 0)
     }
@@ -145,40 +166,4 @@ impl<'a> Comparison<'a> {
 
 fn on_each_machine(shown: Pair<String>) -> String {
     format!("{} on the lane machine, but {} on the wave machine", shown.before, shown.after)
-}
-
-fn describe_excuse(excuse: &Excuse) -> String {
-    const IS_OPAQUE: &str = "and what that reads or writes is opaque";
-    match excuse {
-        Excuse::LanesInteract => {
-            "lanes talk to each other, so the order in which they run matters".into()
-        }
-        Excuse::AddsOpaque(added) => format!("the step brings in {}, {IS_OPAQUE}", one_of(added)),
-        Excuse::RemovesOpaque(removed) => {
-            format!("the step does away with {}, {IS_OPAQUE}", one_of(removed))
-        }
-        Excuse::MovesUnknown(name) => {
-            format!("the step moves, merges or removes @{name}, which phiscope does not know")
-        }
-        Excuse::Lowers(Hazard::Division) => {
-            "the step lowers division, which is undefined by zero".into()
-        }
-        Excuse::Lowers(Hazard::Indexing) => {
-            "the step lowers indexing, which is undefined out of bounds".into()
-        }
-    }
-}
-
-/// The first in the alphabet.
-fn one_of(interfaces: &[Interface]) -> String {
-    interfaces.iter().map(describe_interface).min().unwrap_or_default()
-}
-
-fn describe_interface(interface: &Interface) -> String {
-    match interface {
-        Interface::Operation(name) => name.clone(),
-        Interface::Variable(identity) => format!("the variable {identity}"),
-        Interface::Cast(ty) => format!("a cast to {ty}"),
-        Interface::Initializer { variable, .. } => format!("the initializer of {variable}"),
-    }
 }

@@ -5,75 +5,88 @@ use std::collections::BTreeMap;
 use phiscope_core::check::Trials;
 use phiscope_core::ir::Module;
 use phiscope_core::limits;
-use phiscope_core::machine::Inputs;
-use phiscope_protocol::Error;
+use phiscope_core::machine::{Inputs, Launch};
+use phiscope_protocol::{Error, Running};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
+use super::values::{give_all, values_json, word_bits};
 use crate::timeline::Source;
 
-/// What the user asks the checker to try.
-#[derive(Clone, Debug)]
-pub enum InputChoice {
-    Usual,
-    /// As well as the usual inputs.
-    Also(Inputs),
-    /// In place of the usual inputs.
-    Only(Inputs),
+/// What the user asks the checker to try. The default is only the usual inputs.
+#[derive(Clone, Debug, Default)]
+pub struct InputChoice {
+    given: Option<Inputs>,
+    replaces_usual: bool,
+    is_on_wave: bool,
 }
 
 impl InputChoice {
-    /// The inputs of a link, of the Run tab or of a listing's comment add to the usual ones.
-    pub fn also(json: &str, source: &Source) -> Result<Self, Error> {
-        if json.trim().is_empty() {
-            return Ok(Self::Usual);
+    /// The inputs of a link, of the Run tab or of a listing's comment add to the usual ones. Their
+    /// names are those of the shader's first dump.
+    pub fn of(running: &Running, source: &Source, shader: usize) -> Result<Self, Error> {
+        let mut choice = Self { is_on_wave: running.compares_machines(), ..Self::default() };
+        if !running.inputs.trim().is_empty() {
+            let module = source.parse(source.nearest_shader(shader), 0)?.module;
+            let inputs = read(&running.inputs, source, &module);
+            choice.given =
+                Some(inputs.map_err(|cause| Error::whole(format!("in the inputs: {cause}")))?);
         }
-        Ok(Self::Also(read(json, source)?))
+        Ok(choice)
+    }
+
+    /// In place of the usual inputs.
+    pub fn narrowed_to(self, inputs: Inputs) -> Self {
+        Self { given: Some(inputs), replaces_usual: true, ..self }
     }
 
     /// The one input for a single run.
-    pub fn for_run(&self, source: &Source) -> Inputs {
-        match self {
-            Self::Usual => defaults(source),
-            Self::Also(inputs) | Self::Only(inputs) => inputs.clone(),
-        }
+    pub fn for_run(&self, source: &Source, module: &Module) -> Inputs {
+        self.given.clone().unwrap_or_else(|| defaults(source, module))
     }
 
     pub fn trials(&self, source: &Source, module: &Module) -> Trials {
-        let mut trials = usual_trials(source, module);
-        match self {
-            Self::Usual => {}
-            Self::Also(inputs) => trials.given.insert(0, inputs.clone()),
-            Self::Only(inputs) => trials = Trials::only(inputs),
+        let conventions = &source.conventions;
+        let mut given = Vec::from_iter(self.given.clone());
+        // The program's own arguments, or its lack of any, make a run that may be long.
+        let parameters = module.functions[module.entry()].signature.parameter_count();
+        let has_one_run = conventions.reads_only_arguments && parameters == Some(0);
+        if !self.replaces_usual && (has_one_run || !conventions.arguments.is_empty()) {
+            given.push(defaults(source, module));
         }
-        trials
+        Trials {
+            given,
+            adds_seeded: !self.replaces_usual,
+            has_one_lane: conventions.has_one_lane,
+            floats_are_exact: conventions.floats_are_exact,
+            is_on_wave: self.is_on_wave,
+        }
     }
 }
 
-/// Seeded ones, except for a program that names its arguments, or has no input at all.
-fn usual_trials(source: &Source, module: &Module) -> Trials {
-    let parameters = module.functions[module.entry()].signature.parameter_count();
-    let has_one_run = source.conventions.reads_only_arguments && parameters == Some(0);
-    if has_one_run || !source.conventions.arguments.is_empty() {
-        return Trials::only(&defaults(source));
-    }
-    Trials::seeded()
+/// A compute shader runs one workgroup.
+fn defaults(source: &Source, module: &Module) -> Inputs {
+    let usual = Inputs { arguments: source.conventions.arguments.clone(), ..Inputs::default() };
+    let lanes = if source.conventions.has_one_lane { Some(1) } else { Launch::of(module).lanes() };
+    Inputs { lanes: lanes.unwrap_or(usual.lanes), ..usual }
 }
 
-fn defaults(source: &Source) -> Inputs {
-    let lanes = if source.conventions.has_one_lane { 1 } else { Inputs::default().lanes };
-    Inputs { lanes, arguments: source.conventions.arguments.clone(), ..Inputs::default() }
-}
-
-/// What the JSON leaves out is as usual for the source.
-fn read(json: &str, source: &Source) -> Result<Inputs, Error> {
+/// What the JSON leaves out is as usual for the program.
+fn read(json: &str, source: &Source, module: &Module) -> Result<Inputs, String> {
     // Mail and editors add these.
     let json = json.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
-    let given: Given = serde_json::from_str(&json)
-        .map_err(|error| Error::whole(format!("in the inputs: {error}")))?;
-    let mut inputs = defaults(source);
+    let given: Given = serde_json::from_str(&json).map_err(|error| error.to_string())?;
+    let mut inputs = defaults(source, module);
     if let Some(Lanes(lanes)) = given.lanes {
         inputs.lanes = lanes;
+    }
+    if let Some(mut active) = given.active {
+        active.sort_unstable();
+        active.dedup();
+        if active.last().is_none_or(|&last| last >= inputs.lanes) {
+            return Err(format!("`active` lists some of the lanes from 0 to {}", inputs.lanes - 1));
+        }
+        inputs.active = Some(active);
     }
     if let Some(Seed(seed)) = given.seed {
         inputs.seed = seed;
@@ -84,6 +97,7 @@ fn read(json: &str, source: &Source) -> Result<Inputs, Error> {
     for (BufferNumber(number), words) in given.buffers.unwrap_or_default() {
         inputs.buffers.insert(number, words.into_iter().map(|Word(bits)| bits).collect());
     }
+    give_all(&given.values.unwrap_or_default(), module, &mut inputs)?;
     Ok(inputs)
 }
 
@@ -93,6 +107,8 @@ struct Given {
     lanes: Option<Lanes>,
     buffers: Option<BTreeMap<BufferNumber, Vec<Word>>>,
     arguments: Option<Vec<Argument>>,
+    values: Option<Map<String, Value>>,
+    active: Option<Vec<usize>>,
     seed: Option<Seed>,
 }
 
@@ -149,16 +165,7 @@ impl TryFrom<Value> for Word {
     type Error = String;
 
     fn try_from(json: Value) -> Result<Self, String> {
-        if let Ok(unsigned) = u32::deserialize(&json) {
-            return Ok(Self(unsigned));
-        }
-        if let Ok(signed) = i32::deserialize(&json) {
-            return Ok(Self(signed.cast_unsigned()));
-        }
-        match json.as_f64() {
-            Some(float) if json.is_f64() => Ok(Self((float as f32).to_bits())),
-            _ => Err(format!("{json} is not a 32-bit number")),
-        }
+        word_bits(&json).map(Self).ok_or(format!("{json} is not a 32-bit number"))
     }
 }
 
@@ -174,11 +181,17 @@ impl From<Value> for Argument {
 /// On one line, spaced for people to read and edit.
 pub fn to_json(inputs: &Inputs) -> String {
     let mut fields = vec![format!("\"lanes\": {}", inputs.lanes)];
+    if let Some(active) = &inputs.active {
+        fields.push(format!("\"active\": {active:?}"));
+    }
     if inputs.seed != 0 {
         fields.push(format!("\"seed\": {}", inputs.seed));
     }
     if !inputs.arguments.is_empty() {
         fields.push(format!("\"arguments\": {}", Value::from(inputs.arguments.clone())));
+    }
+    if !inputs.values.is_empty() {
+        fields.push(values_json(inputs));
     }
     if !inputs.buffers.is_empty() {
         fields.push(buffers_json(inputs));

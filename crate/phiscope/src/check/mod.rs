@@ -3,9 +3,13 @@
 mod chain;
 pub mod comparison;
 pub mod inputs;
+mod made_up;
+pub mod outputs;
 pub mod pair_reducer;
+mod reasons;
 pub mod reproducer;
 pub mod run;
 pub mod run_words;
 mod spot;
+mod values;
 pub mod verdict;

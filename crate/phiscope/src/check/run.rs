@@ -1,18 +1,18 @@
 //! One run of one step, for a person to look at.
 
-use std::collections::BTreeMap;
-
 use phiscope_core::ir::{Intrinsic, Module};
 use phiscope_core::limits;
 use phiscope_core::machine::{
-    self, BufferWord, Inputs, LineHandler, Location, NUMBERED_BUFFERS, Observation, Oracle,
-    Outcome, Runner, Site, Space, Stop, Strictness, TraceEntry,
+    self, BufferWord, Inputs, LineHandler, Location, NUMBERED_BUFFERS, Observation, Options,
+    Oracle, Outcome, Runner, Site, Space, Stop, Strictness, TraceEntry,
 };
-use phiscope_core::text::{ShortForm, literal};
+use phiscope_core::text::ShortForm;
 use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Error, Machine};
 
 use super::inputs;
+use super::made_up::MadeUp;
+use super::outputs::{Number, output_part, outputs, outputs_json};
 use super::run_words::{describe_location, describe_operand, describe_refusal, describe_stop};
 
 pub struct Run {
@@ -22,6 +22,7 @@ pub struct Run {
     pub after: Inputs,
     /// Why the run ended early.
     pub stop: Option<String>,
+    pub made_up: MadeUp,
 }
 
 /// A buffer that was not given is listed up to this many words.
@@ -34,12 +35,12 @@ pub fn run(
     machine: Machine,
     watched: usize,
 ) -> Result<Run, Error> {
-    let mut runner = runner(module, machine)?;
-    runner.watched = Some(watched);
+    let runner = runner(module, machine, Options { watched: Some(watched), ..Options::default() })?;
     // Someone who watches is waiting for a picture.
     let fuel = 16 * limits::CHECK_FUEL;
-    let outcome = runner.run(inputs, &mut Oracle::new(inputs.seed), fuel / inputs.lanes as u64);
-    Ok(finished(&runner, inputs, fuel, outcome))
+    let oracle = &mut Oracle::new(inputs);
+    let outcome = runner.run(inputs, oracle, fuel / inputs.lanes as u64);
+    Ok(finished(&runner, inputs, oracle, fuel, outcome))
 }
 
 /// For the command. Each line goes to `output` as the program prints it.
@@ -50,12 +51,12 @@ pub fn stream(
     strictness: Strictness,
     output: &mut LineHandler,
 ) -> Result<Run, Error> {
-    let mut runner = runner(module, machine)?;
-    runner.strictness = strictness;
-    runner.cell_limit = limits::RUN_CELLS;
+    let options = Options { strictness, cell_limit: limits::RUN_CELLS, ..Options::default() };
+    let runner = runner(module, machine, options)?;
     let lane_fuel = limits::RUN_FUEL / inputs.lanes as u64;
-    let outcome = runner.stream(inputs, &mut Oracle::new(inputs.seed), lane_fuel, output);
-    Ok(finished(&runner, inputs, limits::RUN_FUEL, outcome))
+    let oracle = &mut Oracle::new(inputs);
+    let outcome = runner.stream(inputs, oracle, lane_fuel, output);
+    Ok(finished(&runner, inputs, oracle, limits::RUN_FUEL, outcome))
 }
 
 pub(super) fn core_machine(machine: Machine) -> machine::Machine {
@@ -65,15 +66,15 @@ pub(super) fn core_machine(machine: Machine) -> machine::Machine {
     }
 }
 
-fn runner(module: &Module, machine: Machine) -> Result<Runner<'_>, Error> {
+fn runner(module: &Module, machine: Machine, options: Options) -> Result<Runner<'_>, Error> {
     let machine = core_machine(machine);
     match machine.refusal(module) {
         Some(refusal) => Err(Error::whole(describe_refusal(refusal))),
-        None => Ok(Runner::new(module, machine)),
+        None => Ok(Runner::with_options(module, Options { machine, ..options })),
     }
 }
 
-fn finished(runner: &Runner, inputs: &Inputs, fuel: u64, outcome: Outcome) -> Run {
+fn finished(runner: &Runner, inputs: &Inputs, oracle: &Oracle, fuel: u64, outcome: Outcome) -> Run {
     let mut before = inputs.clone();
     let mut after = inputs.clone();
     for (&BufferWord { buffer, index }, &first) in &outcome.touched_words {
@@ -87,7 +88,8 @@ fn finished(runner: &Runner, inputs: &Inputs, fuel: u64, outcome: Outcome) -> Ru
         after.set_word(buffer, index, last);
     }
     let stop = outcome.stop.as_ref().map(|stop| explain(runner, fuel, stop));
-    Run { outcome, before, after, stop }
+    let made_up = MadeUp::of(runner.module, &outcome, oracle);
+    Run { outcome, before, after, stop, made_up }
 }
 
 /// With the limit that was reached, or the line that failed.
@@ -96,7 +98,7 @@ fn explain(runner: &Runner, fuel: u64, stop: &Stop) -> String {
     let what = format!("the program {}", describe_stop(runner.module, stop));
     let limit = match stop {
         Stop::OutOfFuel => format!("{} million instructions", fuel / MILLION as u64),
-        Stop::OutOfMemory => format!("{} million cells", runner.cell_limit / MILLION),
+        Stop::OutOfMemory => format!("{} million cells", runner.options.cell_limit / MILLION),
         Stop::OutOfStack => format!("{} calls in progress", limits::CALL_DEPTH),
         Stop::Interrupted => return what,
         Stop::Undefined(site) | Stop::Error(site, _) => {
@@ -110,39 +112,25 @@ fn explain(runner: &Runner, fuel: u64, stop: &Stop) -> String {
 }
 
 impl Run {
-    pub fn buffers_json(&self) -> String {
-        format!("{{{}}}", inputs::buffers_json(&self.after))
+    /// The buffers, and the outputs of the first lane that ran.
+    pub fn json(&self, module: &Module) -> String {
+        let mut fields = vec![inputs::buffers_json(&self.after)];
+        fields.extend(outputs_json(&outputs(module, &self.outcome), self.first_lane()));
+        format!("{{{}}}", fields.join(", "))
     }
 
-    /// A shader's outputs by name, then by lane, then by component. What is not written is empty.
-    pub fn outputs(&self, module: &Module) -> Vec<(String, Vec<Vec<String>>)> {
-        let forms: Vec<_> =
-            module.functions.iter().map(|func| ShortForm::new(module, func)).collect();
-        let mut outputs = BTreeMap::<String, Vec<Vec<String>>>::new();
-        for (location, seen) in &self.outcome.written {
-            let (name, lane, component) = match location {
-                Location::Output { lane, slot, component } => {
-                    (format!("output {slot}"), *lane, usize::from(*component))
-                }
-                Location::Variable { lane: Some(lane), path, component } => {
-                    (path.clone(), *lane, usize::from(*component))
-                }
-                _ => continue,
-            };
-            let lanes = outputs.entry(name).or_insert(vec![Vec::new(); self.before.lanes]);
-            let components = &mut lanes[lane];
-            components.resize(components.len().max(component + 1), String::new());
-            components[component] = written_value(module, &forms, seen);
-        }
-        outputs.into_iter().collect()
+    pub fn first_lane(&self) -> usize {
+        self.before.active_lanes()[0]
     }
 
-    /// What the buffers do not show: outputs, undefined words, and opaque side effects.
-    pub fn other_effects(&self, module: &Module) -> Vec<String> {
+    /// What neither the buffers show nor the outputs of `shown_lane`: other writes and side effects.
+    pub fn other_effects(&self, module: &Module, shown_lane: usize) -> Vec<String> {
         let forms: Vec<_> =
             module.functions.iter().map(|func| ShortForm::new(module, func)).collect();
-        let writes =
-            self.outcome.written.iter().filter(|(location, seen)| !self.lists(location, seen));
+        let writes = self.outcome.written.iter().filter(|(location, seen)| {
+            let output = output_part(module, location, module.inst(seen.writer.id()));
+            !self.lists(location, seen) && output.is_none_or(|output| output.lane != shown_lane)
+        });
         let effects = self.outcome.traces.iter().flatten().filter(|entry| !is_print(module, entry));
 
         let mut lines = first_few(writes, "more write", |(location, seen)| {
@@ -171,18 +159,9 @@ fn describe_write(
     location: &Location,
     seen: &Observation,
 ) -> String {
-    let value = written_value(module, forms, seen);
-    format!("lane {}: {} = {value}", seen.writer.lane, describe_location(location))
-}
-
-fn written_value(module: &Module, forms: &[ShortForm], seen: &Observation) -> String {
-    let Site { function, value, .. } = seen.writer;
-    if seen.defined == 0 {
-        return "undefined".into();
-    }
-    let operands = &module.functions[function][value].operands;
-    let is_float = operands.iter().any(|operand| forms[function].is_float(operand.value, 0));
-    literal(seen.bits, seen.size, is_float)
+    let place = describe_location(module, location, module.inst(seen.writer.id()));
+    let value = Number::of(module, forms, seen).text();
+    format!("lane {}: {place} = {value}", seen.writer.lane)
 }
 
 fn describe_effect(forms: &[ShortForm], entry: &TraceEntry) -> String {

@@ -1,11 +1,13 @@
 //! The words for what a run does: where it writes, and why it ends early or cannot start.
 
-use phiscope_core::ir::Module;
+use phiscope_core::ir::{Inst, Module};
 use phiscope_core::machine::{
-    ArgumentKind, Location, NUMBERED_BUFFERS, Refusal, RunError, Site, Space, Stop,
+    ArgumentKind, Location, NUMBERED_BUFFERS, Refusal, RunError, Site, Space, Stop, Texel,
 };
 use phiscope_core::opcode::Cell;
 use phiscope_core::text::{ShortForm, literal};
+
+use super::outputs::output_part;
 
 /// Completes "the program ...".
 pub fn describe_stop(module: &Module, stop: &Stop) -> String {
@@ -69,20 +71,34 @@ pub fn describe_refusal(refusal: Refusal) -> &'static str {
     }
 }
 
-pub fn describe_location(location: &Location) -> String {
-    match location {
-        Location::Word(Space::Storage(index @ ..NUMBERED_BUFFERS), word) => {
-            format!("word {word} of buffer {index}")
+/// `writer` is an instruction that writes it.
+pub fn describe_location(module: &Module, location: &Location, writer: &Inst) -> String {
+    if let Some(output) = output_part(module, location, writer) {
+        return format!("component {} of {}", output.component, output.name);
+    }
+    match *location {
+        Location::Word(space, word) => describe_word(space, word),
+        Location::Variable { ref path, component: 0, .. } => path.clone(),
+        Location::Variable { ref path, component, .. } => {
+            format!("component {component} of {path}")
         }
-        Location::Word(Space::Storage(_), word) => {
-            format!("word {word} of a buffer behind a descriptor")
+    }
+}
+
+fn describe_word(space: Space, word: u64) -> String {
+    match space {
+        Space::Storage(index @ ..NUMBERED_BUFFERS) => format!("word {word} of buffer {index}"),
+        Space::Storage(_) => format!("word {word} of a buffer behind a descriptor"),
+        Space::Shared(_) => format!("word {word} of shared memory"),
+        Space::Global => format!("global memory at {:#x}", word.wrapping_mul(4)),
+        Space::Image(image) => {
+            let Texel { coordinates: [x, y, z, _], channel } = Texel::of_word(word);
+            let place = if z == 0 { format!("{x}, {y}") } else { format!("{x}, {y}, {z}") };
+            let image =
+                if image < NUMBERED_BUFFERS { format!("image {image}") } else { "an image".into() };
+            format!("channel {channel} of texel ({place}) of {image}")
         }
-        Location::Word(_, word) => format!("global memory at {:#x}", word.wrapping_mul(4)),
-        Location::Output { slot, component, .. } => {
-            format!("component {component} of output {slot}")
-        }
-        Location::Variable { path, component: 0, .. } => path.clone(),
-        Location::Variable { path, component, .. } => format!("component {component} of {path}"),
+        _ => format!("word {word} of a driver's own memory"),
     }
 }
 

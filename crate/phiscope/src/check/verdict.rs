@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use phiscope_core::check::{self, Pair, Relation, Trials};
+use phiscope_core::check::{self, Pair, Reason, Relation, Trials};
 use phiscope_core::ir::{Intrinsic, Module, User};
 use phiscope_core::text::ShortForm;
 use phiscope_core::verify::Violation;
-use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Verdict, VerdictKind};
 
 use super::chain;
 use super::comparison::Comparison;
 use super::inputs::{self, InputChoice};
+use super::reasons::remedy;
 use crate::explain::describe_remark;
 use crate::timeline::Steps;
 
@@ -49,14 +49,21 @@ pub fn of_machines(steps: &Steps, choice: &InputChoice) -> Verdict {
 pub fn of_pair(before: &Module, after: &Module, trials: &Trials, relation: Relation) -> Verdict {
     let comparison = Comparison::new(before, after, relation);
     match comparison.run(trials) {
-        check::Verdict::Agrees { inputs, reached, blocks } => {
-            let inputs = counted(inputs, "input");
-            let blocks = counted(blocks, "block");
-            let summary = format!("agrees on {inputs}, reaching {reached} of {blocks}");
-            Verdict::new(VerdictKind::Agrees, summary)
+        check::Verdict::Agrees(agreement) => {
+            Verdict::new(VerdictKind::Agrees, comparison.describe_agreement(&agreement))
         }
         check::Verdict::Inconclusive(reason) => {
-            Verdict::inconclusive(&comparison.describe_reason(&reason))
+            let mut verdict = Verdict::inconclusive(&comparison.describe_reason(&reason));
+            if let Reason::Excused(_, difference) = &reason {
+                let what = comparison.describe_mismatch(&difference.what);
+                verdict
+                    .details
+                    .push(format!("the runs part in lane {}: {what}", difference.what.site.lane));
+                verdict.inputs = Some(inputs::to_json(&difference.inputs));
+                verdict.lane = Some(difference.what.site.lane);
+            }
+            verdict.details.extend(remedy(&reason).map(|remedy| format!("to settle it, {remedy}")));
+            verdict
         }
         check::Verdict::Differs(difference) => {
             let lane = difference.what.site.lane;

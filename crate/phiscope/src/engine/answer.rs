@@ -156,8 +156,8 @@ fn make_steps(source: Rc<Source>, program: &Program, send: Sender) -> Result<Rc<
 
 fn check(steps: &Steps, running: &Running, target: Target) -> Result<Verdict, Error> {
     refuse_missing_step(steps, target)?;
-    let read = InputChoice::also(&running.inputs, &steps.source);
-    let asked = read.as_ref().unwrap_or(&InputChoice::Usual);
+    let read = InputChoice::of(running, &steps.source, steps.shader);
+    let asked = &read.clone().unwrap_or_default();
     let mut verdict = match target {
         Target::Step(step) => verdict::of_step(steps, step, asked),
         Target::Machines => verdict::of_machines(steps, asked),
@@ -171,7 +171,7 @@ fn check(steps: &Steps, running: &Running, target: Target) -> Result<Verdict, Er
 
 fn reduce(steps: &Steps, running: &Running, target: Target, send: Sender) -> Result<State, Error> {
     refuse_missing_step(steps, target)?;
-    let asked = InputChoice::also(&running.inputs, &steps.source).unwrap_or(InputChoice::Usual);
+    let asked = InputChoice::of(running, &steps.source, steps.shader).unwrap_or_default();
     let mut progress = |smaller: &State| send(Reply::Smaller(Box::new(smaller.clone())));
     reproducer::shrink(steps, running, &asked, target, &mut progress)
 }

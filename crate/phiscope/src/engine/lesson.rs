@@ -71,9 +71,9 @@ impl<'a> PageCheck<'a> {
     fn inputs_and_lane(&mut self) {
         let state = &self.page.state;
         let source = &self.steps.source;
-        match InputChoice::also(&state.running.inputs, source) {
+        match InputChoice::of(&state.running, source, self.steps.shader) {
             Ok(asked) => {
-                let lanes = asked.for_run(source).lanes;
+                let lanes = asked.for_run(source, &self.steps.module(0)).lanes;
                 self.index(SettingName::Lane, "lane", Some(state.view.lane), lanes);
             }
             Err(error) => self.complain(SettingName::Inputs, error.message),

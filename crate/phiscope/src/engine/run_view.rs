@@ -7,6 +7,7 @@ use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Buffer, Error, Output, RunView, Running, Word};
 
 use crate::check::inputs::{self, InputChoice};
+use crate::check::outputs::{self, Number};
 use crate::check::run::{self, Run};
 use crate::frame::Frame;
 use crate::timeline::Source;
@@ -18,22 +19,25 @@ const PRINTED_CHARACTERS: usize = 16_384;
 /// With what the chosen lane did, for the graph.
 pub fn run_view(
     source: &Source,
+    shader: usize,
     frame: &Frame,
     running: &Running,
     lane: usize,
 ) -> Result<(RunView, Watched), Error> {
-    let given = InputChoice::also(&running.inputs, source)?.for_run(source);
+    let given = InputChoice::of(running, source, shader)?.for_run(source, &frame.module);
     let mut run = run::run(&frame.module, &given, running.machine(), frame.index)?;
     let lanes = std::mem::take(&mut run.outcome.watched);
     let paths = lanes.iter().map(|lane| path_text(frame.func(), lane)).collect();
     let nearest_lane = lane.min(lanes.len().saturating_sub(1));
     let chosen = lanes.into_iter().nth(nearest_lane).unwrap_or_default();
+    let mut effects = run.made_up.notes();
+    effects.extend(run.other_effects(&frame.module, nearest_lane));
     let view = RunView {
         inputs: inputs::to_json(&run.before),
         buffers: buffers(&run),
         outputs: outputs(&run, &frame.module, nearest_lane),
         printed: first_part(&run.outcome.printed),
-        effects: run.other_effects(&frame.module),
+        effects,
         stop: run.stop,
         paths,
         lights: path_lights(frame, &chosen),
@@ -75,11 +79,13 @@ fn buffers(run: &Run) -> Vec<Buffer> {
 }
 
 fn outputs(run: &Run, module: &Module, lane: usize) -> Vec<Output> {
-    let mut outputs = Vec::new();
-    for (name, lanes) in run.outputs(module).into_iter().take(LISTED) {
-        outputs.push(Output { name, components: lanes.into_iter().nth(lane).unwrap_or_default() });
+    let mut shown = Vec::new();
+    for (name, lanes) in outputs::outputs(module, &run.outcome).into_iter().take(LISTED) {
+        let components =
+            lanes[lane].iter().map(|number| number.map(Number::text).unwrap_or_default());
+        shown.push(Output { name, components: components.collect() });
     }
-    outputs
+    shown
 }
 
 fn first_part(printed: &str) -> String {

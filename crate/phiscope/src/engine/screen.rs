@@ -142,7 +142,7 @@ impl Screen {
         }
         self.sent_run = Some(key);
         self.lane = None;
-        match run_view(&steps.source, frame, running, view.lane) {
+        match run_view(&steps.source, steps.shader, frame, running, view.lane) {
             Ok((run, lane)) => {
                 self.lane = Some(lane);
                 Some(Rc::new(Ok(run)))

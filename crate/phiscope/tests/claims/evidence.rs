@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use phiscope_core::analysis::{Cfg, IfSpan, LoopSpan, Loops, Places};
 use phiscope_core::ir::{Block, Function, Loop, Module, Seam, Table, User, Value};
-use phiscope_core::machine::{Machine, Oracle, Runner, Watched};
+use phiscope_core::machine::{Options, Oracle, Runner, Watched};
 use phiscope_core::pass::Pass;
 use phiscope_core::recorder::Event;
 use phiscope_core::text::{ShortForm, print_mesa};
@@ -94,9 +94,11 @@ impl<'a> Version<'a> {
 
     pub fn lanes(&self) -> &[Watched] {
         self.lanes.get_or_init(|| {
-            let mut runner = Runner::new(self.module, Machine::Lane);
-            runner.watched = Some(self.index);
-            runner.run(&inputs(0), &mut Oracle::new(0), FUEL).watched
+            let options = Options { watched: Some(self.index), ..Options::default() };
+            let inputs = inputs(0);
+            Runner::with_options(self.module, options)
+                .run(&inputs, &mut Oracle::new(&inputs), FUEL)
+                .watched
         })
     }
 

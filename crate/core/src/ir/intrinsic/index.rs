@@ -178,7 +178,11 @@ impl Access {
         if flags == "none" || flags == "0" {
             return None;
         }
-        Some(Self { flags: flags.into(), is_volatile: flags.contains("volatile") })
+        // Older releases of Mesa print the flags as a number.
+        const VOLATILE: u32 = 4;
+        let is_volatile =
+            flags.parse().map_or(flags.contains("volatile"), |bits: u32| bits & VOLATILE != 0);
+        Some(Self { flags: flags.into(), is_volatile })
     }
 
     pub fn is_volatile(&self) -> bool {

@@ -59,7 +59,7 @@ impl Indices {
         self.spelled().filter(move |(index, _)| !index.is_default(full_mask))
     }
 
-    /// What follows `key=`, for an index that only the machines look into.
+    /// What follows `key=`, for an index that has no variant of its own.
     pub fn value_of(&self, key: &str) -> Option<&str> {
         let rest = items_of(&self.text).find_map(|item| item.strip_prefix(key)?.strip_prefix('='));
         rest.map(str::trim)

@@ -108,14 +108,12 @@ impl IntrinsicOp {
         }
     }
 
-    /// What follows `key=` among the indices.
-    fn index_text(&self, key: &str) -> Option<&str> {
-        self.indices.spelled().find_map(|(_, text)| text.strip_prefix(key)?.strip_prefix('='))
-    }
-
     fn has_access_flag(&self, flag: &str) -> bool {
         self.indices.access().is_some()
-            && self.index_text("access").is_some_and(|all| all.split('|').any(|one| one == flag))
+            && self
+                .indices
+                .value_of("access")
+                .is_some_and(|all| all.split('|').any(|one| one == flag))
     }
 }
 

@@ -18,7 +18,9 @@ impl IntrinsicOp {
             Reduce if self.reduces_whole_subgroup() => Uniformity::Uniform,
             Reduce | InclusiveScan if self.is_idempotent() => Uniformity::LikeOperands,
             // Without the index, a lane that reads an inactive one gets 0.
-            QuadSwizzleAmd | MaskedSwizzleAmd if self.index_text("fetch_inactive") == Some("1") => {
+            QuadSwizzleAmd | MaskedSwizzleAmd
+                if self.indices.value_of("fetch_inactive") == Some("1") =>
+            {
                 Uniformity::LikeOperands
             }
             _ => intrinsic.row().uniformity,
@@ -26,10 +28,12 @@ impl IntrinsicOp {
     }
 
     fn reduces_whole_subgroup(&self) -> bool {
-        self.index_text("cluster_size").is_none_or(|size| size == "0")
+        self.indices.value_of("cluster_size").is_none_or(|size| size == "0")
     }
 
     fn is_idempotent(&self) -> bool {
-        self.index_text("reduction_op").is_some_and(|operation| IDEMPOTENT.contains(&operation))
+        self.indices
+            .value_of("reduction_op")
+            .is_some_and(|operation| IDEMPOTENT.contains(&operation))
     }
 }

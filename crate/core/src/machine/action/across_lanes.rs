@@ -90,7 +90,7 @@ pub(super) fn action(inst: &Inst, intrinsic: &IntrinsicOp) -> Option<Action> {
 /// Memory is always up to date here, so a barrier that stops no lane does nothing.
 fn barrier(intrinsic: &IntrinsicOp) -> Option<Action> {
     let name = intrinsic.name();
-    if name.starts_with("memory_barrier") || name == "group_memory_barrier" {
+    if name.contains("memory_barrier") {
         return Some(Action::Nothing);
     }
     match intrinsic.known()? {

@@ -164,7 +164,7 @@ fn of_varying(func: &Function, inst: &Inst, intrinsic: &IntrinsicOp) -> Option<A
         Some(Action::StoreVarying(access, indices.write_mask().unwrap_or(u16::MAX)))
     };
     match (intrinsic.known()?, inst.operands.len()) {
-        (I::LoadInput, 1) => load(Input, false),
+        (I::LoadInput | I::LoadPerPrimitiveInput, 1) => load(Input, false),
         (I::LoadInterpolatedInput, 2) if is_usual_point(&func[inst.operands[0].value]) => {
             load(Input, false)
         }

@@ -71,7 +71,7 @@ impl Emitter<'_> {
             return None;
         }
         let rounds = opcode.rounds() && !(flags.exact && opcode.is_settled_by_exactness());
-        let keeps_special_values = flags.exact; // KEEPS
+        let keeps_special_values = flags.keeps_all() || self.context.keeps_special_floats;
         let is_half = self.context.checking.has_half_precision;
         (rounds || !keeps_special_values).then_some(Leeway {
             bits: 0,

@@ -27,6 +27,7 @@ struct Context<'a> {
     parameters: Vec<Vec<ParameterRegisters>>,
     /// Some instruction depends on which lanes run it together.
     needs_convergence: bool,
+    keeps_special_floats: bool,
     /// A strict run has to look out for undefined operands.
     may_hold_undefined: bool,
 }
@@ -102,6 +103,7 @@ impl<'a> Context<'a> {
             checking,
             parameters: allocations.iter().map(|one| parameter_registers(&one.code)).collect(),
             needs_convergence: false,
+            keeps_special_floats: module.keeps_special_floats(),
             // At the strictest, no variable is read before it is assigned.
             may_hold_undefined: makes_undefined || options.strictness != Strictness::Everything,
         };

@@ -9,8 +9,16 @@ use super::short::ShortForm;
 use crate::ir::{Module, Signature, Type};
 
 /// The entries of the header that are kept.
-const HEADER_KEYS: [&str; 5] =
-    ["shader:", "name:", "label:", "workgroup_size:", "float_controls_execution_mode:"];
+const HEADER_KEYS: [&str; 8] = [
+    "shader:",
+    "name:",
+    "label:",
+    "workgroup_size:",
+    "workgroup-size:",
+    "subgroup_size:",
+    "first_ubo_is_default_ubo:",
+    "float_controls_execution_mode:",
+];
 
 pub fn print_short(module: &Module) -> String {
     let fields = fields(module);

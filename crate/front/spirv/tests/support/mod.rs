@@ -14,7 +14,7 @@ use rspirv::spirv::{ExecutionModel, MAGIC_NUMBER, Op, StorageClass};
 /// A storage buffer's words after a run. It must be among the inputs.
 pub fn buffer_after_run(module: &Module, inputs: &Inputs, buffer: u64) -> Vec<u32> {
     let runner = Runner::new(module, Machine::Lane);
-    let outcome = runner.run(inputs, &mut Oracle::new(0), limits::RUN_FUEL);
+    let outcome = runner.run(inputs, &mut Oracle::new(inputs), limits::RUN_FUEL);
     assert_eq!(outcome.stop, None);
     let mut words = inputs.buffers[&buffer].to_vec();
     for (index, word) in (0..).zip(&mut words) {

@@ -1,0 +1,84 @@
+//! Says what in a run's results was neither given nor computed.
+
+use std::collections::BTreeSet;
+
+use phiscope_core::analysis::useful_values;
+use phiscope_core::ir::{InstId, Intrinsic, Module, Op};
+use phiscope_core::machine::{NUMBERED_BUFFERS, Oracle, Origin, Outcome, Space};
+
+use crate::timeline::operation_name;
+
+/// The names of instructions that ran, and that feed something which the run shows.
+#[derive(Default)]
+pub struct MadeUp {
+    /// Operations that the machines cannot compute.
+    pub operations: BTreeSet<String>,
+    /// Inputs that the seed has decided, other than the buffers that are listed.
+    inputs: BTreeSet<String>,
+}
+
+const NAMES_SHOWN: usize = 6;
+
+impl MadeUp {
+    pub fn of(module: &Module, outcome: &Outcome, oracle: &Oracle) -> Self {
+        let mut made_up = Self::default();
+        let mut sites = outcome.opaque.clone();
+        for question in oracle.questions.iter().filter(|question| question.is_seeded) {
+            if !matches!(question.origin, Origin::Word(Space::Storage(..NUMBERED_BUFFERS), _)) {
+                sites.insert(question.site.id());
+            }
+        }
+        if sites.is_empty() {
+            return made_up;
+        }
+        let is_useful: Vec<_> = module.functions.iter().map(useful_values).collect();
+        for id in sites {
+            let inst = module.inst(id);
+            if !is_useful[id.function][id.value] || !inst.has_result() {
+                continue;
+            }
+            let reads_input = inst.is_intrinsic(Intrinsic::UnknownValue)
+                || inst.as_intrinsic().is_some_and(|load| load.name().starts_with("load_"));
+            if outcome.opaque.contains(&id) && !reads_input {
+                made_up.operations.insert(name_of(module, id));
+            } else {
+                made_up.inputs.insert(name_of(module, id));
+            }
+        }
+        made_up
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if !self.operations.is_empty() {
+            let names = listed(&self.operations);
+            notes.push(format!("the results are not real: they depend on opaque operations, whose values are made up: {names}"));
+        }
+        if !self.inputs.is_empty() {
+            let names = listed(&self.inputs);
+            notes.push(format!("the results depend on opaque inputs, which were not given and are made up from the seed: {names}"));
+        }
+        notes
+    }
+}
+
+fn name_of(module: &Module, id: InstId) -> String {
+    let func = &module.functions[id.function];
+    let inst = &func[id.value];
+    match &inst.op {
+        Op::Load { .. } if let Some(var) = func.root_variable(inst.operands[0].value) => {
+            module.variable(func, var).name.clone()
+        }
+        Op::Intrinsic(intrinsic) => format!("@{}", intrinsic.name()),
+        Op::Tex(_) => "textures".into(),
+        _ => operation_name(inst).to_string(),
+    }
+}
+
+fn listed(names: &BTreeSet<String>) -> String {
+    let mut shown: Vec<_> = names.iter().map(String::as_str).take(NAMES_SHOWN).collect();
+    if names.len() > NAMES_SHOWN {
+        shown.push("…");
+    }
+    shown.join(", ")
+}

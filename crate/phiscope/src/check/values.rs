@@ -1,0 +1,193 @@
+//! The `values` of a run's inputs: `{"iTime": 1.5, "scene": {"eye": [0, 1, 5]}, "ubo0+16": 3}`.
+//!
+//! A name is that of a uniform, a push constant, an input or a specialization constant. Where a dump
+//! has lost the names, and in the checker's own inputs, a word of memory goes by its place.
+
+use phiscope_core::ir::{Module, Scalar, Size};
+use phiscope_core::machine::{InputPlace, Inputs, Origin, Space, named_inputs};
+use phiscope_core::scalar::float_bits;
+use serde_json::{Map, Value};
+
+/// Names that an error lists.
+const NAMES_SHOWN: usize = 12;
+
+pub fn give_all(
+    values: &Map<String, Value>,
+    module: &Module,
+    inputs: &mut Inputs,
+) -> Result<(), String> {
+    for (name, value) in values {
+        if let Some(place) = InputPlace::named(module, name) {
+            give(&place, name, value, inputs)?;
+        } else if let Some(origin) = parse_origin(name) {
+            give_words(origin, name, value, inputs)?;
+        } else {
+            return Err(no_such_input(name, module));
+        }
+    }
+    Ok(())
+}
+
+/// `path` leads to the place, as the user wrote it.
+fn give(place: &InputPlace, path: &str, value: &Value, inputs: &mut Inputs) -> Result<(), String> {
+    match (place.as_vector(), value) {
+        (Some((scalar, size)), _) => {
+            let components = items(value);
+            if components.len() > size.width.into() {
+                return Err(format!(
+                    "`{path}` holds {} of the {} numbers given",
+                    size.width,
+                    components.len()
+                ));
+            }
+            for (component, at) in components.iter().zip(0..) {
+                let bits = bits_as(component, scalar, size).ok_or_else(|| {
+                    format!(
+                        "`{path}` takes {}, and {component} is not one",
+                        describe_scalar(scalar, size)
+                    )
+                })?;
+                place.give(at, bits, inputs);
+            }
+        }
+        (None, Value::Array(elements)) => {
+            for (element, index) in elements.iter().zip(0..) {
+                let inner = place
+                    .element(index)
+                    .ok_or_else(|| format!("`{path}` has no element {index}"))?;
+                give(&inner, &format!("{path}[{index}]"), element, inputs)?;
+            }
+        }
+        (None, Value::Object(fields)) => {
+            for (name, field) in fields {
+                let inner =
+                    place.field(name).ok_or_else(|| format!("`{path}` has no member `{name}`"))?;
+                give(&inner, &format!("{path}.{name}"), field, inputs)?;
+            }
+        }
+        (None, _) => {
+            return Err(format!(
+                "`{path}` has parts: give a list of its elements or columns, or an object with its members"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// A place has no type, so a number with a point is a float. A list fills one word after another.
+fn give_words(first: Origin, name: &str, value: &Value, inputs: &mut Inputs) -> Result<(), String> {
+    for (word, further) in items(value).iter().zip(0..) {
+        let (origin, bits) = match first {
+            Origin::Word(space, index) => {
+                (Origin::Word(space, index.wrapping_add(further)), word_bits(word).map(u64::from))
+            }
+            Origin::Key(_) if further > 0 => return Err(format!("`{name}` is one number")),
+            Origin::Key(_) => (first, word.as_u64().or(word_bits(word).map(u64::from))),
+        };
+        inputs.values.insert(origin, bits.ok_or_else(|| format!("{word} is not a 32-bit number"))?);
+    }
+    Ok(())
+}
+
+/// Those of a signed or an unsigned integer, or of a float.
+pub(super) fn word_bits(json: &Value) -> Option<u32> {
+    if json.is_f64() {
+        return Some((json.as_f64()? as f32).to_bits());
+    }
+    let number = json.as_i64()?;
+    u32::try_from(number).ok().or(i32::try_from(number).ok().map(i32::cast_unsigned))
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+fn bits_as(json: &Value, scalar: Scalar, size: Size) -> Option<u64> {
+    if let Some(truth) = json.as_bool() {
+        return (scalar != Scalar::Float).then_some(truth.into());
+    }
+    if scalar == Scalar::Float {
+        // JSON has no numbers for these.
+        let special = json
+            .as_str()
+            .and_then(|text| text.parse::<f64>().ok())
+            .filter(|value| !value.is_finite());
+        return Some(float_bits(json.as_f64().or(special)?, size.bits));
+    }
+    let number = json.as_i64().map(i128::from).or(json.as_u64().map(i128::from))?;
+    let span = 1i128 << size.bits;
+    let lowest = if size.bits == 1 { 0 } else { -span / 2 };
+    (lowest..span).contains(&number).then_some(number as u64 & size.mask())
+}
+
+fn describe_scalar(scalar: Scalar, size: Size) -> String {
+    match scalar {
+        Scalar::Float => "numbers".into(),
+        Scalar::Bool => "true or false".into(),
+        Scalar::Int | Scalar::Uint => format!("whole numbers of {} bits", size.bits),
+    }
+}
+
+fn no_such_input(name: &str, module: &Module) -> String {
+    let named = named_inputs(module);
+    let mut names: Vec<_> = named.iter().map(|(name, _)| name.as_str()).take(NAMES_SHOWN).collect();
+    if named.len() > NAMES_SHOWN {
+        names.push("…");
+    }
+    let known = if names.is_empty() {
+        "this program names none".into()
+    } else {
+        format!("there are {}", names.join(", "))
+    };
+    format!(
+        "no input is called `{name}`; {known}. A word of a buffer can also go by its place, as in `ubo0+16` or `push+4`"
+    )
+}
+
+fn parse_origin(name: &str) -> Option<Origin> {
+    if let Some(key) = name.strip_prefix('#') {
+        return u64::from_str_radix(key, 16).ok().map(Origin::Key);
+    }
+    let (memory, byte) = name.split_once('+')?;
+    let kind = memory.trim_end_matches(|c: char| c.is_ascii_digit());
+    let number = memory[kind.len()..].parse::<u64>();
+    let space = match kind {
+        "ubo" => Space::Uniform(number.ok()?),
+        "ssbo" => Space::Storage(number.ok()?),
+        "lane" => Space::Input { lane: number.ok()?.try_into().ok()? },
+        "push" => Space::PushConstants,
+        _ => return None,
+    };
+    let byte = byte.parse::<u64>().ok().filter(|byte| byte % 4 == 0)?;
+    Some(Origin::Word(space, byte / 4))
+}
+
+fn spell_origin(origin: Origin) -> String {
+    match origin {
+        Origin::Word(Space::Uniform(buffer), index) => format!("ubo{buffer}+{}", 4 * index),
+        Origin::Word(Space::Storage(buffer), index) => format!("ssbo{buffer}+{}", 4 * index),
+        Origin::Word(Space::Input { lane }, index) => format!("lane{lane}+{}", 4 * index),
+        Origin::Word(_, index) => format!("push+{}", 4 * index),
+        Origin::Key(key) => format!("#{key:x}"),
+    }
+}
+
+/// The field `"values": {...}`, with each by its place.
+pub(super) fn values_json(inputs: &Inputs) -> String {
+    let mut fields = Vec::new();
+    for (&origin, &bits) in &inputs.values {
+        fields.push(format!("\"{}\": {}", spell_origin(origin), spell_bits(bits)));
+    }
+    format!("\"values\": {{{}}}", fields.join(", "))
+}
+
+/// As a float where it looks like one. Either way it reads back as the same bits.
+fn spell_bits(bits: u64) -> String {
+    let Ok(word) = u32::try_from(bits) else { return bits.to_string() };
+    let float = f32::from_bits(word);
+    if (1e-4..1e9).contains(&float.abs()) {
+        format!("{float:?}")
+    } else {
+        word.cast_signed().to_string()
+    }
+}
