@@ -9,7 +9,7 @@
 //!
 //! Works on both forms. Mesa's `nir_gather_types` serves the same end.
 
-use crate::ir::{Format, Function, Inst, Op, Scalar, Table, Value};
+use crate::ir::{Format, Function, Inst, Intrinsic, Op, Scalar, Table, Value};
 use crate::opcode::Family;
 
 /// For each value, a mask with a bit for each component.
@@ -19,11 +19,24 @@ const ALL_COMPONENTS: u16 = u16::MAX;
 
 /// For each value, a mask of the components that seem to be floats.
 pub fn float_components(func: &Function) -> Table<Value, u16> {
+    use Intrinsic::*;
     let integers = integer_components(func);
     let mut floats = func.insts.side_table(0);
     // Backwards, so that uses come first. The second sweep carries a guess around a loop.
     for _ in 0..2 {
+        let mut memory_holds_floats = false;
         for (_, value) in func.placed().rev() {
+            let inst = &func[value];
+            // Shared and scratch memory only pass bits on, from stores above to loads below.
+            match inst.as_intrinsic().and_then(|intrinsic| intrinsic.known()) {
+                Some(LoadShared | LoadShared2Amd | LoadScratch) => memory_holds_floats |= floats[value] != 0,
+                Some(StoreShared | StoreShared2Amd | StoreScratch) if memory_holds_floats => {
+                    if let Some(stored) = inst.operands.first() {
+                        floats[stored.value] |= !integers[stored.value];
+                    }
+                }
+                _ => {}
+            }
             floats[value] |= defined_as_floats(func, value, &floats, &integers);
             mark_operands(func, value, &mut floats);
         }

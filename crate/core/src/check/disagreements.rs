@@ -133,6 +133,12 @@ impl Disagreement {
         Mismatch { change: self.change.clone(), site: self.moment().site, side: self.side() }
     }
 
+    /// Only one of the runs writes there.
+    pub fn is_one_sided_write(&self) -> bool {
+        let is_missing = self.moments.before.is_none() || self.moments.after.is_none();
+        is_missing && matches!(self.change, Change::Memory(..))
+    }
+
     pub fn values(&self) -> Option<Values> {
         match self.change {
             Change::Memory(_, values) | Change::Operand { values, .. } => Some(values),

@@ -3,6 +3,8 @@
 //! Each excuse is put to the test: a module is run again with just that one thing perturbed, and
 //! the excuse counts only for the results that this moves, and only as far as it moves them.
 
+use rustc_hash::FxHashMap;
+
 use super::disagreements::Disagreement;
 use super::mismatch::{Change, Values};
 use super::pair::{Pair, SIDES, Side};
@@ -10,7 +12,7 @@ use super::slice::{Through, backward_slice};
 use super::trial::{Comparison, Runs};
 use super::verdict::Excuse;
 use crate::ir::Effect;
-use crate::machine::{Oracle, Perturbation};
+use crate::machine::{Location, Oracle, Outcome, Perturbation};
 use crate::opcode::Cell;
 use crate::scalar::{float_bits, float_value, signed_value};
 
@@ -59,6 +61,7 @@ impl Comparison<'_> {
     ) {
         let has_doubtful_effect = SIDES.map(|side| self.has_doubtful_effect(side, runs));
         found.retain(|one| !self.is_doubtful_effect(one, has_doubtful_effect));
+        let has_gained_write = found.iter().any(|one| one.is_one_sided_write() && one.side() == Side::After);
         for salt in 0..SCRAMBLED_RERUNS {
             for side in SIDES.both() {
                 if found.is_empty() || self.doubts.as_ref().on(side).is_empty() {
@@ -66,13 +69,17 @@ impl Comparison<'_> {
                 }
                 let rerun = self.rerun(side, runs, oracle, Perturbation::Scramble { salt });
                 let usual = runs.outcomes.as_ref().on(side);
-                // A lost write is not brought back by what its operands might have been.
-                let is_lost_write = |one: &Disagreement| {
-                    matches!(one.change, Change::Memory(..)) && one.moments.after.is_none()
-                };
+                let mut has_moved_writes = FxHashMap::default();
                 found.retain(|one| {
-                    let [old, new] = [usual, &rerun].map(|run| one.found_in(run));
-                    old == new || (side == Side::Before && is_lost_write(one) && new.is_some())
+                    if !one.is_one_sided_write() {
+                        return one.found_in(usual) == one.found_in(&rerun);
+                    }
+                    let lane = one.moment().site.lane;
+                    // Another address explains a lost write only if it has turned up elsewhere.
+                    !*has_moved_writes.entry(lane).or_insert_with(|| {
+                        let [old, new] = [usual, &rerun].map(|run| places_written(run, lane));
+                        old.len() != new.len() || (old != new && has_gained_write)
+                    })
                 });
             }
         }
@@ -115,15 +122,21 @@ impl Comparison<'_> {
 
 /// Whether a rerun, which gave `nudged` for `usual`, has moved as far as the second module did.
 fn moves_as_far(one: &Disagreement, usual: Cell, nudged: Cell) -> bool {
-    if nudged == usual {
-        return false;
+    match (one.values(), usual, nudged) {
+        _ if nudged == usual => false,
+        // The rerun has gained or lost the write or the side effect.
+        (None, ..) | (_, None, _) | (_, _, None) => true,
+        (Some(values), Some(old), Some(nudged)) => {
+            let is_near = |new| gap(old, new, values.bits) <= MARGIN * gap(old, nudged, values.bits);
+            values.cells.after.is_some_and(is_near)
+        }
     }
-    let Some(Values { cells: Pair { before: Some(old), after: Some(new) }, bits }) = one.values()
-    else {
-        return true;
-    };
-    let (Some(_), Some(nudged)) = (usual, nudged) else { return true };
-    gap(old, new, bits) <= MARGIN * gap(old, nudged, bits)
+}
+
+/// Those that a lane was the last to write.
+fn places_written(run: &Outcome, lane: usize) -> Vec<&Location> {
+    let own = run.written.iter().filter(|(_, write)| write.writer.lane == lane);
+    own.map(|(location, _)| location).collect()
 }
 
 /// Memory has no types. Small integers look like denormals, which lie as far apart as they do.

@@ -14,7 +14,7 @@ use super::excuses::is_small;
 use super::mismatch::Change;
 use super::pair::{Pair, Relation, SIDES, Side};
 use super::verdict::Excuse;
-use crate::ir::{Block, Inst, InstId, Module, Op, Table, Value};
+use crate::ir::{Block, Inst, InstId, Mode, Module, Op, Table, Value};
 use crate::limits;
 use crate::machine::{
     Checking, Cooperation, Dictionary, Inputs, Launch, Machine, Options, Oracle, Outcome,
@@ -129,6 +129,7 @@ impl<'a> Comparison<'a> {
             ..self.runners.as_ref().on(side).checking.clone()
         });
         checking.before.is_reference = true;
+        checking.before.forgets_shared_memory = shared_layout(modules.before) != shared_layout(modules.after);
         checking.before.loose = loose;
         checking.before.has_half_precision = halves.after > halves.before;
         self.runners.before =
@@ -337,6 +338,19 @@ fn is_inexact_float(inst: &Inst) -> bool {
 
 fn gives_half(inst: &Inst) -> bool {
     inst.size.bits == 16 && inst.opcode().is_some_and(Opcode::rounds)
+}
+
+/// Where this is the same in two modules, a read of what was never written finds the same in both.
+fn shared_layout(module: &Module) -> (Vec<&str>, Option<&str>) {
+    let mut names = Vec::new();
+    for func in &module.functions {
+        let roots = func.placed().filter_map(|(_, value)| func.root_variable(value));
+        let variables = roots.map(|var| module.variable(func, var));
+        names.extend(variables.filter(|variable| variable.mode == Mode::Shared).map(|variable| variable.name.as_str()));
+    }
+    names.sort_unstable();
+    names.dedup();
+    (names, module.header_value("shared").or(module.header_value("shared_size")))
 }
 
 fn keeps_special_values(module: &Module) -> bool {

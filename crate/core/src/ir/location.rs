@@ -76,6 +76,12 @@ impl VariableLocation {
         self.item(2)?.parse().ok()
     }
 
+    /// Of a buffer. One from Vulkan has `~0` for its location, and no such index.
+    pub fn index_in_gl(&self) -> Option<u64> {
+        self.item(0)?.parse::<u32>().ok()?;
+        self.item(1)?.parse().ok()
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

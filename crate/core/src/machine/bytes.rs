@@ -29,7 +29,7 @@ impl Execution<'_, '_> {
     }
 
     pub(super) fn buffer_size(&mut self) -> Cell {
-        let buffer = self.read_as_number(&self.inst.operands[0])?;
+        let buffer = self.storage_buffer(&self.inst.operands[0])?;
         self.world.outcome.took_input = true;
         Some(self.world.memory.size(buffer, self.world.oracle))
     }
@@ -88,9 +88,13 @@ impl Execution<'_, '_> {
         Some(ByteAddress::new(self.space(access.region, selectors)?, byte, bits))
     }
 
+    fn storage_buffer(&self, which: &Operand) -> Option<u64> {
+        Some(self.world.runner.checking.resources.storage_buffer(self.read_as_number(which)?))
+    }
+
     fn space(&self, region: Region, selectors: &[Operand]) -> Option<Space> {
         Some(match region {
-            Region::Storage => Space::Storage(self.read_as_number(&selectors[0])?),
+            Region::Storage => Space::Storage(self.storage_buffer(&selectors[0])?),
             Region::Uniform => {
                 let index = self.read_as_number(&selectors[0])?;
                 Space::Uniform(self.world.runner.checking.resources.uniform_buffer(index))

@@ -55,6 +55,8 @@ pub(crate) struct Checking {
     pub is_foreign: bool,
     /// It is the first of two foreign ones, so what NIR does not promise is undefined.
     pub is_reference: bool,
+    /// Shared memory is undefined until it is written, and not seeded.
+    pub forgets_shared_memory: bool,
     /// The ALU instructions that are held only to what NIR promises of them.
     pub loose: FxHashSet<InstId>,
     /// Floats need be no better than halves.

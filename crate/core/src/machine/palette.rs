@@ -23,6 +23,8 @@ enum Integers {
     /// The ends of each type, and their neighbours.
     Edges,
     Mixed,
+    /// For where a float has been taken for an integer.
+    BitsOfFloats,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,9 +53,9 @@ const PLAIN_INTEGERS: [Integers; 8] = {
 };
 
 /// The two tables have lengths with no common factor, so that every pair turns up.
-const INTEGERS: [Integers; 9] = {
+const INTEGERS: [Integers; 11] = {
     use Integers::*;
-    [Below(8), Edges, Below(300), Mixed, Below(3), AnyLength, Signed, AnyBits, Below(33)]
+    [Below(8), Edges, Below(300), Mixed, Below(3), AnyLength, Signed, AnyBits, Below(33), BitsOfFloats, Below(16)]
 };
 
 const FLOATS: [Floats; 10] = {
@@ -106,6 +108,7 @@ impl Integers {
             Self::Below(limit) => random % limit,
             Self::Signed => (random % 120).wrapping_sub(20),
             Self::AnyBits => random,
+            Self::BitsOfFloats => float_bits(Floats::Between(-4.0, 4.0).draw(random), bits),
             Self::AnyLength => (random >> 6) % (2 << (random % u64::from(bits.min(62)))),
             Self::Edges => {
                 let sign = 1u64 << (bits - 1);

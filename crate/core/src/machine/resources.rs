@@ -1,4 +1,4 @@
-//! Which texture, image or uniform buffer a module means, before and after these are lowered.
+//! Which texture, image or buffer a module means, before and after these are lowered.
 //!
 //! A texture or an image is known by its binding. A driver renumbers those as it lowers derefs to
 //! *units*, so the second of two modules takes its numbers from the first, by their names.
@@ -14,6 +14,18 @@ pub(crate) struct Resources {
     declared: FxHashMap<u32, Declared>,
     /// Whether buffer 0 holds the plain uniforms, so that the shader's own buffers start at 1.
     has_default_buffer: bool,
+    buffers: Vec<Buffer>,
+}
+
+/// Vulkan numbers a buffer by its binding, and GL by its place among the shader's own.
+#[derive(Clone, Copy)]
+struct Buffer {
+    is_storage: bool,
+    binding: u64,
+    is_gl: bool,
+    /// As the module's instructions have it, and as runs have it.
+    index: u64,
+    number: u64,
 }
 
 #[derive(Clone)]
@@ -43,7 +55,9 @@ impl Resources {
                 declared.insert(index, resource);
             }
         }
-        let mut resources = Self { declared, has_default_buffer: has_default_buffer(module) };
+        let has_default_buffer = has_default_buffer(module);
+        let buffers = module.globals.iter().filter_map(|variable| Buffer::of(variable, has_default_buffer)).collect();
+        let mut resources = Self { declared, has_default_buffer, buffers };
         resources.number_by_unique_bindings();
         resources
     }
@@ -53,6 +67,14 @@ impl Resources {
             let mut namesakes = other.declared.values().filter(|known| known.name == resource.name);
             if let (Some(only), None) = (namesakes.next(), namesakes.next()) {
                 resource.number = only.number;
+            }
+        }
+        for buffer in &mut self.buffers {
+            let is_twin = |known: &&Buffer| known.is_storage == buffer.is_storage && known.binding == buffer.binding;
+            if let Some(twin) = other.buffers.iter().find(is_twin)
+                && twin.is_gl != buffer.is_gl
+            {
+                buffer.number = twin.number;
             }
         }
         self
@@ -72,7 +94,20 @@ impl Resources {
 
     /// Counts the shader's own buffers from 0.
     pub(super) fn uniform_buffer(&self, index: u64) -> u64 {
-        if self.has_default_buffer { index.checked_sub(1).unwrap_or(DEFAULT_BUFFER) } else { index }
+        match index.checked_sub(self.has_default_buffer.into()) {
+            Some(own) => self.buffer(false, own),
+            None => DEFAULT_BUFFER,
+        }
+    }
+
+    pub(super) fn storage_buffer(&self, index: u64) -> u64 {
+        self.buffer(true, index)
+    }
+
+    fn buffer(&self, is_storage: bool, index: u64) -> u64 {
+        let mut all = self.buffers.iter();
+        let declared = all.find(|buffer| buffer.is_storage == is_storage && buffer.index == index);
+        declared.map_or(index, |buffer| buffer.number)
     }
 
     /// GLSL leaves all bindings at 0 unless the shader sets them.
@@ -86,6 +121,22 @@ impl Resources {
                 resource.number = binding;
             }
         }
+    }
+}
+
+impl Buffer {
+    fn of(variable: &Variable, has_default_buffer: bool) -> Option<Self> {
+        let is_storage = match variable.mode {
+            Mode::Ssbo => true,
+            Mode::Ubo => false,
+            _ => return None,
+        };
+        let location = variable.location.as_ref()?;
+        let shift = u64::from(has_default_buffer && !is_storage);
+        let binding = location.binding()?.checked_sub(shift)?;
+        let gl_index = location.index_in_gl();
+        let index = gl_index.unwrap_or(binding + shift).checked_sub(shift)?;
+        Some(Self { is_storage, binding, is_gl: gl_index.is_some(), index, number: index })
     }
 }
 

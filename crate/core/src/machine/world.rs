@@ -64,7 +64,7 @@ impl<'a> World<'a> {
             inputs,
             oracle,
             grid: runner.checking.launch.grid(inputs),
-            memory: Memory::new(inputs, runner.checking.is_reference),
+            memory: Memory::new(inputs, runner.checking.forgets_shared_memory),
             variables: Variables::default(),
             heap: Heap::new(runner.options.cell_limit),
             output: None,

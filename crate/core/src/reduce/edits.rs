@@ -12,13 +12,6 @@ use crate::ir::{Block, DerefStep, Effect, Function, Inst, Jump, Module, Op, Valu
 use crate::passes::{copy_prop, dce, dead_cf, remove_phis, vars_to_ssa};
 use crate::pipeline::Pipeline;
 
-/// An instruction of a module.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct InstId {
-    pub function: usize,
-    pub value: Value,
-}
-
 /// The stores, calls and other side effects whose result, if any, nothing reads.
 pub fn droppable_effects(module: &Module) -> Vec<InstId> {
     let mut effects = Vec::new();
