@@ -52,6 +52,7 @@ test('two files open at their diff, and come back from a reload and a link', asy
     await expect(app.find('.diff .removed')).toHaveText([/flt!/]);
     await expect(app.find('.diff .added')).toHaveText([/fge!/]);
     await expect(app.find('.verdict.differs')).toBeVisible();
+    await expect(app.find('.diff .added')).toBeInViewport();
   };
   await pick(app, file('after.nir', faultyToneMap), file('before.nir', toneMap));
   await expectPair();
@@ -148,4 +149,13 @@ test('the Run tab lists outputs, and marks the component that differs', async ({
   await app.button('Run this input').click();
   await expect(app.find('.outputs li')).toHaveText([/^[^≠]/, /^[^≠]/, /^≠/, /^[^≠]/]);
   expect((await new AxeBuilder({ page: app.page }).analyze()).violations).toEqual([]);
+});
+
+test('on a phone, a link and a run bring what differs into sight', async ({ app }) => {
+  await app.page.setViewportSize({ width: 390, height: 800 });
+  await pick(app, file('a.nir', toneMap), file('b.nir', faultyToneMap));
+  await app.find('.chain').last().getByRole('button', { name: /= fge/ }).click();
+  await expect(app.value('%187')).toBeInViewport();
+  await app.button('Run this input').click();
+  await expect(app.find('.run .differing')).toBeInViewport();
 });

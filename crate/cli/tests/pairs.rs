@@ -146,6 +146,20 @@ fn a_reduced_pair_keeps_its_fault_and_its_results() {
     }
 }
 
+/// Each result of the faulty instruction is a value that the other program has too.
+#[test]
+fn a_fault_does_not_vanish_into_constants() {
+    let program = |choice: &str| {
+        format!(
+            "impl main {{\n%x = @load_ssbo (0, 0)\n%a = ixor %x, 0x55555555\n%b = ixor %x, 0x33333333\n\
+             %c = ult %x, 1000000\n%y = bcsel %c, {choice}\n%z = iadd %y, %a\n%w = imul %z, %b\n\
+             %lane = @load_local_invocation_index\n%at = imul %lane, 4\n@store_ssbo (%w, 1, %at)\n}}\n"
+        )
+    };
+    let reduced = fed(&["reduce", "-"], program("%a, %b") + &program("%b, %a")).out;
+    assert!(reduced.matches("bcsel").count() == 2 && !reduced.contains("ixor"), "{reduced}");
+}
+
 /// One store does in the first program what two do in the second.
 #[test]
 fn cutting_leaves_no_write_to_one_side() {

@@ -1,5 +1,6 @@
 //! Where the camera goes by itself, as the scene or the viewport changes.
 
+use phiscope_protocol::scene::measure::ROW;
 use phiscope_protocol::scene::{Bounds, Change, Node, Scene};
 
 use super::camera::{Camera, READABLE};
@@ -13,6 +14,8 @@ pub struct CameraTarget {
     pub subject: Subject,
     /// The block to bring into sight.
     pub anchor: Option<u32>,
+    /// The value in it whose row is wanted, if the block is too tall to be seen whole.
+    pub anchor_row: Option<u32>,
     /// The block to keep in its place on the screen.
     pub selected: Option<u32>,
     /// A lesson's. When this changes, the camera starts afresh.
@@ -65,7 +68,8 @@ impl Framing {
             self.frame(new);
             self.reveal_changes(&new.scene);
         }
-        if new.anchor != old.anchor || new.page != old.page {
+        let seeks_other_row = new.anchor_row.is_some() && new.anchor_row != old.anchor_row;
+        if new.anchor != old.anchor || new.page != old.page || seeks_other_row {
             self.reveal_anchor(new);
         }
     }
@@ -138,15 +142,25 @@ impl Framing {
     fn reveal_anchor(&mut self, target: &CameraTarget) {
         if self.camera.is_measured()
             && let Some(anchor) = target.anchor
-            && let Some(bounds) = bounds_of(&target.scene, anchor)
+            && let Some(node) = target.scene.nodes.iter().find(|node| node.key == anchor)
         {
-            self.camera.reveal(bounds);
+            let is_tall = node.bounds.height > self.camera.area(0.0).height - 2 * ROW;
+            let row =
+                target.anchor_row.filter(|_| is_tall).and_then(|value| around_row(node, value));
+            self.camera.reveal(row.unwrap_or(node.bounds));
         }
     }
 }
 
 fn bounds_of(scene: &Scene, key: u32) -> Option<Bounds> {
     scene.nodes.iter().find(|node| node.key == key).map(|node| node.bounds)
+}
+
+/// The value's row, and one on each side.
+fn around_row(node: &Node, value: u32) -> Option<Bounds> {
+    let index = node.rows.iter().position(|row| row.values.contains(&value))?;
+    // The block's label takes the first row.
+    Some(Bounds { y: node.bounds.y + ROW * index as i32, height: 3 * ROW, ..node.bounds })
 }
 
 fn has_changed(node: &Node) -> bool {

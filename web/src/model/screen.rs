@@ -20,6 +20,8 @@ pub struct Screen {
     pub notice: Option<Notice>,
     /// Until then, the Inputs field shows the seeded ones.
     pub has_typed_inputs: bool,
+    /// The selection was made outside the graph, so its row has to be brought into sight.
+    pub seeks_selection: bool,
     /// Counts the requests to fit the graph.
     pub fits: u32,
     pub caret: Caret,

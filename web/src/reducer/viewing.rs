@@ -25,16 +25,14 @@ pub fn show_in_graph(model: &mut Model, step: usize, function: String, selection
             view.tab = Tab::Graph;
         }
     });
-    select(model, Some(selection), other_step);
-    model.is_finding = true;
+    seek(model, selection, other_step);
 }
 
 pub fn find(model: &mut Model, words: &str) {
     if words.is_empty() {
         clear_selection(model);
     } else {
-        select(model, Some(words.into()), None);
-        model.is_finding = true;
+        seek(model, words.into(), None);
     }
 }
 
@@ -42,7 +40,15 @@ pub fn clear_selection(model: &mut Model) {
     select(model, None, None);
 }
 
+/// Selects what may be out of sight.
+fn seek(model: &mut Model, name: String, other_step: Option<usize>) {
+    select(model, Some(name), other_step);
+    model.is_finding = true;
+    model.screen.seeks_selection = true;
+}
+
 fn select(model: &mut Model, name: Option<String>, other_step: Option<usize>) {
+    model.screen.seeks_selection = false;
     model.is_finding = false;
     change(model, |state| {
         state.view.selection = name;

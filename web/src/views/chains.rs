@@ -1,6 +1,6 @@
 //! Under a difference: how each of the two programs comes to its result.
 
-use phiscope_protocol::{Chain, ChainLink, Target};
+use phiscope_protocol::{Chain, ChainLink, Tab, Target};
 use yew::prelude::*;
 
 use super::ui::Ui;
@@ -12,8 +12,11 @@ pub fn chains(ui: &Ui, target: Target, chains: &[Chain]) -> Html {
         Target::Machines => [ui.model.last_step(); 2],
     };
     let has_marks = chains.iter().flat_map(|chain| &chain.links).any(|link| link.is_unmatched);
+    // A run and a lesson need the room for the graph.
+    let view = &ui.model.state.view;
+    let open = view.tab != Tab::Run && view.lesson.is_none();
     html! {
-        <details class="detail" open=true>
+        <details class="detail" {open}>
             <summary>
                 {"The instructions that feed it"}
                 if has_marks { {"; ≠ marks a value that only one side has"} }
@@ -27,13 +30,13 @@ pub fn chains(ui: &Ui, target: Target, chains: &[Chain]) -> Html {
 
 fn chain(ui: &Ui, chain: &Chain, step: usize) -> Html {
     html! {
-        <table class="chain">
-            <caption>{&chain.title}</caption>
-            <tbody>
+        <div class="chain" role="group" aria-label={chain.title.clone()}>
+            <p>{&chain.title}</p>
+            <ol>
                 for shown in &chain.links { {link(ui, shown, step)} }
-                if chain.links.is_empty() { <tr><td>{"Nothing here does this."}</td></tr> }
-            </tbody>
-        </table>
+                if chain.links.is_empty() { <li>{"Nothing here does this."}</li> }
+            </ol>
+        </div>
     }
 }
 
@@ -41,9 +44,9 @@ fn link(ui: &Ui, link: &ChainLink, step: usize) -> Html {
     let ChainLink { code, values, is_unmatched, function, selection } = link.clone();
     let onclick = ui.on_click(Action::ShowInGraph { step, function, selection });
     html! {
-        <tr class={is_unmatched.then_some("unmatched")}>
-            <td><button class="link" title={code.clone()} {onclick}>{code}</button></td>
-            <td class="values">if is_unmatched { {"≠\u{a0}"} }{values}</td>
-        </tr>
+        <li class={is_unmatched.then_some("unmatched")}>
+            <button class="link" title={code.clone()} {onclick}>{code}</button>
+            <span class="values">if is_unmatched { {"≠\u{a0}"} }{values}</span>
+        </li>
     }
 }

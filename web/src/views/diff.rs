@@ -14,6 +14,8 @@ use crate::shared::Shared;
 pub struct Props {
     pub lines: Shared<Vec<DiffLine>>,
     pub lights: Rc<Lights>,
+    /// A failure's verdict arrives late, and may take the room in which the change was.
+    pub has_failed: bool,
     pub on_click: Callback<ClickedValue>,
 }
 
@@ -31,11 +33,13 @@ const STRIDE: usize = 40;
 const MOST_INDENTS: usize = 60;
 
 #[component]
-pub fn Diff(Props { lines, lights, on_click }: &Props) -> Html {
+pub fn Diff(Props { lines, lights, has_failed, on_click }: &Props) -> Html {
     let frame = use_node_ref();
     let strides = use_state_eq(|| 0);
     let scrolled = frame.clone();
-    use_effect_with(lines.clone(), move |lines| reveal_first_change(&scrolled, lines));
+    use_effect_with((lines.clone(), *has_failed), move |(lines, _)| {
+        reveal_first_change(&scrolled, lines)
+    });
 
     let rendered = rendered_range(lines.len(), *strides);
     let height = lines.len() * LINE_HEIGHT;

@@ -49,10 +49,19 @@ fn camera_target(model: &Model, scene: &Rc<Scene>) -> CameraTarget {
             function: shown.update.function.clone(),
         },
         anchor: block_spoken_of(scene, &shown.update.caption.sentence.lights).or(selected),
+        anchor_row: sought_row(model),
         selected,
         page: shown.state.view.lesson.as_ref().map(|place| place.page),
         is_enlarged: screen.is_presenting,
     }
+}
+
+/// What was clicked in the graph is in sight already.
+fn sought_row(model: &Model) -> Option<u32> {
+    let selected =
+        model.shown.update.inspection.as_ref().filter(|_| model.screen.seeks_selection)?;
+    let first_row = selected.lights.rows.first().map(|&(row, _)| row);
+    selected.lights.values.first().copied().or(first_row)
 }
 
 /// The block that a sentence has in focus, or else the one that defines its first value.

@@ -2,6 +2,7 @@
 
 use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Buffer, Machine, Output, RunView, Spot, Word};
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::ui::Ui;
@@ -153,12 +154,44 @@ fn word(at: u64, Word { value, is_written }: Word, differs: bool) -> Html {
     cell(value.to_string(), title, is_written, differs)
 }
 
-fn cell(text: String, mut title: String, is_written: bool, differs: bool) -> Html {
-    let class = classes!(is_written.then_some("written"), differs.then_some("differing"));
+fn cell(text: String, title: String, is_written: bool, differs: bool) -> Html {
+    let class = classes!(is_written.then_some("written"));
     if differs {
-        title += "; this is what differs";
+        return html!(<DifferingCell {text} {title} {class} />);
     }
-    html!(<li {class} {title}>if differs { {"≠\u{a0}"} }{text}</li>)
+    html!(<li {class} {title}>{text}</li>)
+}
+
+#[derive(PartialEq, Properties)]
+struct CellProps {
+    text: String,
+    title: String,
+    class: Classes,
+}
+
+/// It scrolls into sight as it appears.
+#[component]
+fn DifferingCell(CellProps { text, title, class }: &CellProps) -> Html {
+    let item = use_node_ref();
+    let shown = item.clone();
+    use_effect_with((), move |()| {
+        if let Some(item) = shown.cast::<Element>() {
+            scroll_pane_to(&item);
+        }
+    });
+    let title = format!("{title}; this is what differs");
+    html!(<li ref={item} class={classes!(class.clone(), "differing")} {title}>{"≠\u{a0}"}{text}</li>)
+}
+
+/// `scrollIntoView` would also scroll a page that this one is embedded in.
+fn scroll_pane_to(item: &Element) {
+    const MARGIN: f64 = 12.0;
+    let Ok(Some(pane)) = item.closest(".run") else { return };
+    let item_bottom = item.get_bounding_client_rect().bottom();
+    let hidden = item_bottom + MARGIN - pane.get_bounding_client_rect().bottom();
+    if hidden > 0.0 {
+        pane.set_scroll_top(pane.scroll_top() + hidden as i32);
+    }
 }
 
 fn fate(is_written: bool) -> &'static str {

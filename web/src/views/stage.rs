@@ -50,7 +50,8 @@ fn diff(ui: &Ui) -> Option<Html> {
         let step = if value.is_on_removed_line { base } else { None };
         Action::Pick(Pick { names: vec![value.name], step })
     });
-    Some(html!(<Diff {lines} lights={Rc::new(ui.model.lights())} {on_click} />))
+    let has_failed = ui.model.has_failed(shown.update.step);
+    Some(html!(<Diff {lines} lights={Rc::new(ui.model.lights())} {has_failed} {on_click} />))
 }
 
 fn figures(ui: &Ui) -> Option<Html> {

@@ -2,6 +2,7 @@
 
 use phiscope_core::check::{Difference, Link, Pair, Relation, Side};
 use phiscope_core::ir::{Inst, Module};
+use phiscope_core::opcode::Cell;
 use phiscope_core::text::{ShortForm, Text};
 use phiscope_protocol::{Chain, ChainLink};
 use rustc_hash::FxHashMap;
@@ -75,7 +76,7 @@ impl<'a> Trail<'a> {
             if index > 0 && !self.is_worth_showing(link, &self.links[..index], &followed) {
                 continue;
             }
-            let is_matched = other.has_match(self.inst(link), link);
+            let is_matched = self.has_match_in(other, link);
             if index == 0 || !is_matched {
                 followed.push(link);
             }
@@ -105,12 +106,26 @@ impl<'a> Trail<'a> {
         followed.iter().any(|user| reads_it(user)) || !earlier.iter().any(reads_it)
     }
 
-    /// Whether the same operation gives the same values here. `inst` and `link` are the other's.
-    fn has_match(self, inst: &Inst, link: &Link) -> bool {
-        let is_match = |own: &Link| {
-            own.cells == link.cells && operation_name(self.inst(own)) == operation_name(inst)
+    /// Whether the same operation gives the same values there.
+    fn has_match_in(self, other: Self, link: &Link) -> bool {
+        let inst = self.inst(link);
+        let is_match = |candidate: &Link| {
+            candidate.cells == link.cells
+                && operation_name(other.inst(candidate)) == operation_name(inst)
+                // Any two comparisons may well give the same answer.
+                && (inst.size.bits > 1 || other.operands_of(candidate) == self.operands_of(link))
         };
-        !link.cells.is_empty() && inst.as_deref().is_none() && self.links.iter().any(is_match)
+        !link.cells.is_empty() && inst.as_deref().is_none() && other.links.iter().any(is_match)
+    }
+
+    /// Their values, as far as the chain has them.
+    fn operands_of(self, user: &Link) -> Vec<Option<&'a [Cell]>> {
+        let mut values = Vec::new();
+        for operand in &self.inst(user).operands {
+            let mut links = self.links.iter().filter(|link| link.function == user.function);
+            values.push(links.find(|link| link.value == operand.value).map(|link| &link.cells[..]));
+        }
+        values
     }
 
     fn describe_link(self, link: &Link, form: &ShortForm, is_unmatched: bool) -> ChainLink {

@@ -111,15 +111,23 @@ impl Twins {
         shared
     }
 
-    /// For programs that are written too differently to be matched: the distinctive values that
-    /// both come to, by whatever instructions.
+    /// For programs that are laid out too differently to be matched: the distinctive values that
+    /// both come to by the same operation, wherever that stands.
     pub fn equal_values(&self, judge: &Judge) -> Vec<SharedValue> {
-        let lanes = self.lane_values(judge);
+        let mut lanes = self.lane_values(judge);
+        // These carry the difference, even if the other program has their value somewhere else.
+        for twins in &self.matched {
+            if lanes.before.cells.get(&twins.before) != lanes.after.cells.get(&twins.after) {
+                lanes.before.cells.remove(&twins.before);
+                lanes.after.cells.remove(&twins.after);
+            }
+        }
         let before = distinctive_values(&self.modules.before, &lanes.before);
         let mut after = distinctive_values(&self.modules.after, &lanes.after);
         let mut shared = Vec::new();
-        for (components, before) in before {
-            if let Some(after) = after.remove(&components) {
+        for (result, before) in before {
+            if let Some(after) = after.remove(&result) {
+                let (_, components) = result;
                 shared.push(SharedValue { insts: Pair { before, after }, components });
             }
         }
@@ -186,7 +194,11 @@ fn matched_instructions(old: &Frame, new: &Frame) -> Vec<Pair<InstId>> {
     matched
 }
 
-fn distinctive_values(module: &Module, lane: &LaneValues) -> BTreeMap<Vec<u64>, Vec<InstId>> {
+/// By the name of the operation, and the components.
+fn distinctive_values<'a>(
+    module: &'a Module,
+    lane: &LaneValues,
+) -> BTreeMap<(&'a str, Vec<u64>), Vec<InstId>> {
     let is_distinctive = |bits: &u64| (bits ^ (bits >> 1)).count_ones() >= DISTINCTIVE_CHANGES;
     let mut by_value = BTreeMap::<_, Vec<_>>::new();
     for (&id, cells) in &lane.cells {
@@ -194,7 +206,7 @@ fn distinctive_values(module: &Module, lane: &LaneValues) -> BTreeMap<Vec<u64>, 
             && components.iter().any(is_distinctive)
             && is_computed(inst(module, id))
         {
-            by_value.entry(components).or_default().push(id);
+            by_value.entry((operation_name(inst(module, id)), components)).or_default().push(id);
         }
     }
     by_value
