@@ -39,7 +39,7 @@ test('a log does not inherit the pipeline, and each fault is reduced by its butt
   await expect(app.page.getByLabel('Pipeline as text')).toHaveValue('');
   await app.press('End');
   await app.button('Reduce').click();
-  await expect(app.find('.steps .step')).toHaveText([/input/, /nir_opt_second_bug/]);
+  await expect(app.find('.steps .step')).toHaveText([/nir_opt_first_bug/, /nir_opt_second_bug/]);
   await expect(app.find('.verdict.differs')).toBeVisible();
 });
 

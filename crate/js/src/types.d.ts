@@ -7,7 +7,7 @@ export interface Verdict {
   kind: 'valid' | 'agrees' | 'inconclusive' | 'differs' | 'invalid';
   /** One line. */
   summary: string;
-  /** The instructions that feed a difference, or further violations. */
+  /** The instructions that feed a difference in each program, with their values; or further violations. */
   details: string[];
   /** For a difference: the JSON with which `phiscope run --inputs` shows it. */
   inputs: string | null;
