@@ -29,7 +29,9 @@ pub fn float_components(func: &Function) -> Table<Value, u16> {
             let inst = &func[value];
             // Shared and scratch memory only pass bits on, from stores above to loads below.
             match inst.as_intrinsic().and_then(|intrinsic| intrinsic.known()) {
-                Some(LoadShared | LoadShared2Amd | LoadScratch) => memory_holds_floats |= floats[value] != 0,
+                Some(LoadShared | LoadShared2Amd | LoadScratch) => {
+                    memory_holds_floats |= floats[value] != 0
+                }
                 Some(StoreShared | StoreShared2Amd | StoreScratch) if memory_holds_floats => {
                     if let Some(stored) = inst.operands.first() {
                         floats[stored.value] |= !integers[stored.value];

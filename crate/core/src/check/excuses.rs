@@ -61,7 +61,8 @@ impl Comparison<'_> {
     ) {
         let has_doubtful_effect = SIDES.map(|side| self.has_doubtful_effect(side, runs));
         found.retain(|one| !self.is_doubtful_effect(one, has_doubtful_effect));
-        let has_gained_write = found.iter().any(|one| one.is_one_sided_write() && one.side() == Side::After);
+        let has_gained_write =
+            found.iter().any(|one| one.is_one_sided_write() && one.side() == Side::After);
         for salt in 0..SCRAMBLED_RERUNS {
             for side in SIDES.both() {
                 if found.is_empty() || self.doubts.as_ref().on(side).is_empty() {
@@ -127,7 +128,8 @@ fn moves_as_far(one: &Disagreement, usual: Cell, nudged: Cell) -> bool {
         // The rerun has gained or lost the write or the side effect.
         (None, ..) | (_, None, _) | (_, _, None) => true,
         (Some(values), Some(old), Some(nudged)) => {
-            let is_near = |new| gap(old, new, values.bits) <= MARGIN * gap(old, nudged, values.bits);
+            let is_near =
+                |new| gap(old, new, values.bits) <= MARGIN * gap(old, nudged, values.bits);
             values.cells.after.is_some_and(is_near)
         }
     }

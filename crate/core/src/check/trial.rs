@@ -129,7 +129,8 @@ impl<'a> Comparison<'a> {
             ..self.runners.as_ref().on(side).checking.clone()
         });
         checking.before.is_reference = true;
-        checking.before.forgets_shared_memory = shared_layout(modules.before) != shared_layout(modules.after);
+        checking.before.forgets_shared_memory =
+            shared_layout(modules.before) != shared_layout(modules.after);
         checking.before.loose = loose;
         checking.before.has_half_precision = halves.after > halves.before;
         self.runners.before =
@@ -346,7 +347,11 @@ fn shared_layout(module: &Module) -> (Vec<&str>, Option<&str>) {
     for func in &module.functions {
         let roots = func.placed().filter_map(|(_, value)| func.root_variable(value));
         let variables = roots.map(|var| module.variable(func, var));
-        names.extend(variables.filter(|variable| variable.mode == Mode::Shared).map(|variable| variable.name.as_str()));
+        names.extend(
+            variables
+                .filter(|variable| variable.mode == Mode::Shared)
+                .map(|variable| variable.name.as_str()),
+        );
     }
     names.sort_unstable();
     names.dedup();

@@ -169,7 +169,9 @@ impl Execution<'_, '_> {
         }
         let backing = runner.code.backings[index as usize];
         let root = variables.add_global(instance, variable, backing, self.site.lane);
-        if class == Class::Shared && runner.checking.forgets_shared_memory && variable.initializer.is_none()
+        if class == Class::Shared
+            && runner.checking.forgets_shared_memory
+            && variable.initializer.is_none()
         {
             variables.forget_contents(root);
         }

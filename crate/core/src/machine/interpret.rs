@@ -5,15 +5,17 @@ use super::execute::Execution;
 use super::lane::{Lane, State};
 use super::step::{Edge, Step};
 use super::world::World;
-use super::{RunError, Stop};
+use super::{RunError, Stop, Strictness};
 use crate::ir::{Size, Value};
 use crate::scalar::signed_value;
 
 /// Runs the lane until it has ended, or has to wait.
+#[inline(never)]
 pub(super) fn interpret(lane: &mut Lane, world: &mut World) -> Result<State, Stop> {
     let code = &world.runner.code;
     let steps = &code.steps[..];
     let is_watching = world.runner.options.watched.is_some();
+    let is_strict = world.runner.options.strictness != Strictness::Lenient;
     let mut next = lane.next;
     let mut cells = lane.stack.frame();
     loop {
@@ -24,6 +26,11 @@ pub(super) fn interpret(lane: &mut Lane, world: &mut World) -> Result<State, Sto
             Step::Copy { from, to } => cells[to as usize] = cells[from as usize],
             Step::Jump(edge) => next = follow(edge, &mut lane.fuel)?,
             Step::Branch { condition, then, otherwise, value } => match cells[condition as usize] {
+                Some(0) => next = follow(otherwise, &mut lane.fuel)?,
+                Some(_) => next = follow(then, &mut lane.fuel)?,
+                None => return Err(undefined(lane, value)),
+            },
+            Step::Test { ref operation, then, otherwise, value } => match operation.apply(cells) {
                 Some(0) => next = follow(otherwise, &mut lane.fuel)?,
                 Some(_) => next = follow(then, &mut lane.fuel)?,
                 None => return Err(undefined(lane, value)),
@@ -69,6 +76,9 @@ pub(super) fn interpret(lane: &mut Lane, world: &mut World) -> Result<State, Sto
                     return Err(undefined(lane, value));
                 };
                 match world.heap.cell(pointer) {
+                    Some(None) if is_strict => {
+                        return Err(failure(lane, value, RunError::NothingStored));
+                    }
                     Some(cell) => cells[to as usize] = *cell,
                     None => return Err(failure(lane, value, world.heap.fault(pointer))),
                 }

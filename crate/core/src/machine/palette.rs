@@ -55,7 +55,19 @@ const PLAIN_INTEGERS: [Integers; 8] = {
 /// The two tables have lengths with no common factor, so that every pair turns up.
 const INTEGERS: [Integers; 11] = {
     use Integers::*;
-    [Below(8), Edges, Below(300), Mixed, Below(3), AnyLength, Signed, AnyBits, Below(33), BitsOfFloats, Below(16)]
+    [
+        Below(8),
+        Edges,
+        Below(300),
+        Mixed,
+        Below(3),
+        AnyLength,
+        Signed,
+        AnyBits,
+        Below(33),
+        BitsOfFloats,
+        Below(16),
+    ]
 };
 
 const FLOATS: [Floats; 10] = {

@@ -56,7 +56,11 @@ impl Resources {
             }
         }
         let has_default_buffer = has_default_buffer(module);
-        let buffers = module.globals.iter().filter_map(|variable| Buffer::of(variable, has_default_buffer)).collect();
+        let buffers = module
+            .globals
+            .iter()
+            .filter_map(|variable| Buffer::of(variable, has_default_buffer))
+            .collect();
         let mut resources = Self { declared, has_default_buffer, buffers };
         resources.number_by_unique_bindings();
         resources
@@ -70,7 +74,9 @@ impl Resources {
             }
         }
         for buffer in &mut self.buffers {
-            let is_twin = |known: &&Buffer| known.is_storage == buffer.is_storage && known.binding == buffer.binding;
+            let is_twin = |known: &&Buffer| {
+                known.is_storage == buffer.is_storage && known.binding == buffer.binding
+            };
             if let Some(twin) = other.buffers.iter().find(is_twin)
                 && twin.is_gl != buffer.is_gl
             {

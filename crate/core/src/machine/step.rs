@@ -76,6 +76,8 @@ pub(super) struct Edge {
 }
 
 /// The `value` of a step is the instruction to name if it fails.
+// An explicit tag is quicker to dispatch on than one that is hidden in a field.
+#[repr(u8)]
 pub(super) enum Step {
     Compute {
         operation: Operation,
@@ -88,6 +90,13 @@ pub(super) enum Step {
     Jump(Edge),
     Branch {
         condition: Register,
+        then: Edge,
+        otherwise: Edge,
+        value: Value,
+    },
+    /// A branch on what is computed only for it.
+    Test {
+        operation: Operation,
         then: Edge,
         otherwise: Edge,
         value: Value,
@@ -219,7 +228,9 @@ impl Step {
     pub fn edges_mut(&mut self) -> impl Iterator<Item = &mut Edge> {
         let edges = match self {
             Self::Jump(edge) => [Some(edge), None],
-            Self::Branch { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            Self::Branch { then, otherwise, .. } | Self::Test { then, otherwise, .. } => {
+                [Some(then), Some(otherwise)]
+            }
             _ => [None, None],
         };
         edges.into_iter().flatten()

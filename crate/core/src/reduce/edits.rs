@@ -8,7 +8,7 @@ use super::block_cuts::BlockCut;
 use super::value_cuts::ValueCut;
 use crate::analysis::Cfg;
 use crate::edit::cleanup_cfg;
-use crate::ir::{Block, DerefStep, Effect, Function, Inst, Jump, Module, Op, Value, Var};
+use crate::ir::{Block, DerefStep, Effect, Function, Inst, InstId, Jump, Module, Op, Value, Var};
 use crate::passes::{copy_prop, dce, dead_cf, remove_phis, vars_to_ssa};
 use crate::pipeline::Pipeline;
 

@@ -140,13 +140,22 @@ impl Emitter<'_> {
             return self.take_edge(block, successors[0], layout);
         };
         let labels = [self.new_label(), self.new_label()];
-        let [then_edge, else_edge] = labels.map(|step| Edge { step, cost: 0 });
-        let condition = self.source(&value.into(), 0);
-        self.push(Step::Branch { condition, then: then_edge, otherwise: else_edge, value });
+        self.branch(value, labels.map(|step| Edge { step, cost: 0 }));
         for (label, successor) in labels.into_iter().zip([then, otherwise]) {
             self.place_label(label);
             self.take_edge(block, successor, layout);
         }
+    }
+
+    fn branch(&mut self, value: Value, [then, otherwise]: [Edge; 2]) {
+        if self.is_only_for_next_step(value)
+            && let Some(&Step::Compute { operation, .. }) = self.steps.last()
+        {
+            self.steps.pop();
+            return self.push(Step::Test { operation, then, otherwise, value });
+        }
+        let condition = self.source(&value.into(), 0);
+        self.push(Step::Branch { condition, then, otherwise, value });
     }
 
     fn take_edge(&mut self, from: Block, to: Block, layout: &Layout) {
@@ -210,19 +219,15 @@ impl Emitter<'_> {
             }
         }
         for index in first_step..self.steps.len() {
-            match self.steps[index] {
-                Step::Jump(edge) => {
-                    let edge = self.threaded(edge);
-                    let returns = matches!(self.steps[edge.step as usize], Step::Return);
-                    self.steps[index] =
-                        if returns && edge.cost == 0 { Step::Return } else { Step::Jump(edge) };
-                }
-                Step::Branch { condition, then, otherwise, value } => {
-                    let then = self.threaded(then);
-                    let otherwise = self.threaded(otherwise);
-                    self.steps[index] = Step::Branch { condition, then, otherwise, value };
-                }
-                _ => {}
+            let edges: Vec<_> = self.steps[index].edges_mut().map(|edge| *edge).collect();
+            let threaded: Vec<_> = edges.into_iter().map(|edge| self.threaded(edge)).collect();
+            for (edge, shortcut) in self.steps[index].edges_mut().zip(threaded) {
+                *edge = shortcut;
+            }
+            if let Step::Jump(Edge { step, cost: 0 }) = self.steps[index]
+                && matches!(self.steps[step as usize], Step::Return)
+            {
+                self.steps[index] = Step::Return;
             }
         }
     }

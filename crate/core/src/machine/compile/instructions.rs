@@ -89,13 +89,12 @@ impl Emitter<'_> {
     fn store_local(&mut self, local: Local, stored: &Operand, mask: u16) {
         let first = self.allocation.code.locals[local];
         let size = self.func.operand_size(*stored);
-        let is_only_use = self.allocation.uses[stored.value].count == 1;
-        let is_fresh = self.latest == Some(stored.value) && !self.allocation.keeps_every_value;
-        if is_fresh
-            && is_only_use
+        if self.is_only_for_next_step(stored.value)
             && size.width == 1
             && mask & 1 == 1
-            && let Some(Step::Compute { to, .. } | Step::Divide { to, .. }) = self.steps.last_mut()
+            && let Some(
+                Step::Compute { to, .. } | Step::Divide { to, .. } | Step::LoadHeap { to, .. },
+            ) = self.steps.last_mut()
         {
             *to = first;
             self.latest = None;
@@ -143,25 +142,23 @@ impl Emitter<'_> {
             Alu(_) | CheckedDivide | CheckedCharacter => Strictness::Everything,
             _ => return,
         };
-        if self.context.options.strictness < needs || !self.context.may_hold_undefined {
+        if self.context.options.strictness < needs || !self.may_hold_undefined {
             return;
         }
         for (index, operand) in self.func[value].operands.iter().enumerate() {
-            if !self.allocation.is_surely_defined(operand.value) {
-                let error = Box::new(RunError::UndefinedOperand { index });
-                self.push(Step::Require { register: self.source(operand, 0), error, value });
-            }
+            let error = Box::new(RunError::UndefinedOperand { index });
+            self.push(Step::Require { register: self.source(operand, 0), error, value });
         }
     }
 
     fn require_result(&mut self, value: Value, action: Action) {
-        let error = match action {
-            _ if self.context.options.strictness == Strictness::Lenient => return,
-            Action::LoadHeap => RunError::NothingStored,
-            Action::Call(_) | Action::Result if self.func[value].has_result() => RunError::NoResult,
-            _ => return,
-        };
-        self.push(Step::Require { register: self.target(value, 0), error: Box::new(error), value });
+        let is_strict = self.context.options.strictness != Strictness::Lenient;
+        let takes_result =
+            matches!(action, Action::Call(_) | Action::Result) && self.func[value].has_result();
+        if is_strict && takes_result {
+            let error = Box::new(RunError::NoResult);
+            self.push(Step::Require { register: self.target(value, 0), error, value });
+        }
     }
 
     /// Only memory and shared registers can show that the lanes of a wave are not in lock-step.

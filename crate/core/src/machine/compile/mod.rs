@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod blocks;
+mod coalescing;
 mod handles;
 mod instructions;
 mod locals;
@@ -15,7 +16,7 @@ use super::class::Backing;
 use super::options::{Checking, Machine, Options, Strictness};
 use super::step::{Code, Cooperation, FunctionCode, Register, Step};
 use crate::analysis::{Cfg, Divergence};
-use crate::ir::{Function, InstId, Mode, Module, Operand, Value};
+use crate::ir::{Function, Inst, InstId, Mode, Module, Op, Operand, Value};
 use registers::{Allocation, UNDEFINED};
 
 /// What holds for the whole module.
@@ -28,8 +29,6 @@ struct Context<'a> {
     /// Some instruction depends on which lanes run it together.
     needs_convergence: bool,
     keeps_special_floats: bool,
-    /// A strict run has to look out for undefined operands.
-    may_hold_undefined: bool,
 }
 
 struct ParameterRegisters {
@@ -45,6 +44,8 @@ struct Emitter<'a> {
     func: &'a Function,
     cfg: &'a Cfg,
     allocation: Allocation,
+    /// A strict run has to look out for undefined operands.
+    may_hold_undefined: bool,
     /// Only the wave machine has it.
     divergence: Option<Divergence>,
     steps: &'a mut Vec<Step>,
@@ -76,6 +77,7 @@ pub(super) fn compile(module: &Module, options: &Options, checking: &Checking) -
             func,
             cfg,
             allocation,
+            may_hold_undefined: may_hold_undefined(func, options.strictness),
             divergence,
             steps: &mut steps,
             labels: Vec::new(),
@@ -95,8 +97,6 @@ impl<'a> Context<'a> {
         checking: &'a Checking,
         allocations: &[Allocation],
     ) -> Self {
-        let mut insts = module.functions.iter().flat_map(|func| func.insts.values());
-        let makes_undefined = insts.any(|inst| inst.is_undef() || inst.is_phi());
         let mut context = Self {
             module,
             options,
@@ -104,8 +104,6 @@ impl<'a> Context<'a> {
             parameters: allocations.iter().map(|one| parameter_registers(&one.code)).collect(),
             needs_convergence: false,
             keeps_special_floats: module.keeps_special_floats(),
-            // At the strictest, no variable is read before it is assigned.
-            may_hold_undefined: makes_undefined || options.strictness != Strictness::Everything,
         };
         context.needs_convergence =
             actions(allocations).any(|action| context.is_run_together(action));
@@ -140,6 +138,14 @@ impl<'a> Context<'a> {
     }
 }
 
+/// In a strict run, which checks all that comes from a call or from the heap.
+fn may_hold_undefined(func: &Function, strictness: Strictness) -> bool {
+    let has = |test: fn(&Inst) -> bool| func.placed().any(|(_, value)| test(&func[value]));
+    // At the strictest, only a phi may read a variable before it is assigned.
+    let checks_loads = strictness == Strictness::Everything && !has(Inst::is_phi);
+    has(Inst::is_undef) || (!checks_loads && has(|inst| matches!(inst.op, Op::Load { .. })))
+}
+
 fn actions(allocations: &[Allocation]) -> impl Iterator<Item = Action> {
     allocations.iter().flat_map(|one| one.code.values.values()).map(|held| held.action)
 }
@@ -158,6 +164,12 @@ impl Emitter<'_> {
     fn push(&mut self, step: Step) {
         self.steps.push(step);
         self.latest = None;
+    }
+
+    /// Whether the latest step computes the value, and nothing needs it but what comes now.
+    fn is_only_for_next_step(&self, value: Value) -> bool {
+        let is_used_once = self.allocation.uses[value].count == 1;
+        self.latest == Some(value) && is_used_once && !self.allocation.keeps_every_value
     }
 
     fn copy(&mut self, from: Register, to: Register) {

@@ -77,6 +77,10 @@ impl Allocation {
         for &block in &func.layout {
             allocation.place_values(func, block, options.watched.is_some());
         }
+        // A loose instruction reads its operands once more, after it has written its result.
+        if !allocation.keeps_every_value && checking.loose.is_empty() {
+            allocation.coalesce_phis(func, cfg);
+        }
         allocation
     }
 
@@ -100,15 +104,6 @@ impl Allocation {
     /// The local that a load or a store goes to, if that is in registers.
     pub fn register_local(&self, func: &Function, access: Value) -> Option<Local> {
         accessed_local(func, access).filter(|&local| self.is_in_registers[local])
-    }
-
-    /// In a strict run, where these have been checked on their way in.
-    pub fn is_surely_defined(&self, value: Value) -> bool {
-        use Action::*;
-        matches!(
-            self.code.values[value].action,
-            Const | Parameter { .. } | Call(_) | LoadHeap | Allocate
-        )
     }
 
     fn add_holding(&mut self, cells: impl Iterator<Item = Cell>) -> Register {

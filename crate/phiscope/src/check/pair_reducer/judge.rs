@@ -6,10 +6,9 @@ use std::mem::{Discriminant, discriminant};
 use phiscope_core::check::{
     Change, Difference, Link, Pair, Relation, Side, Trials, Verdict, compare,
 };
-use phiscope_core::ir::{Module, Value};
+use phiscope_core::ir::{InstId, Module, Value};
 use phiscope_core::machine::{Inputs, Outcome};
 use phiscope_core::opcode::Cell;
-use phiscope_core::reduce::edits::InstId;
 use phiscope_core::verify::verify;
 use phiscope_protocol::Machine;
 

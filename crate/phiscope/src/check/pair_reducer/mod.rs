@@ -15,9 +15,9 @@ mod listing;
 mod twins;
 
 use phiscope_core::check::{Pair, Trials};
-use phiscope_core::ir::Module;
+use phiscope_core::ir::{InstId, Module};
 use phiscope_core::machine::Inputs;
-use phiscope_core::reduce::edits::{self, InstId};
+use phiscope_core::reduce::edits;
 use phiscope_core::reduce::module_weight;
 use phiscope_core::text::print_mesa;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use phiscope_core::check::Pair;
-use phiscope_core::ir::{Inst, Module, Value};
+use phiscope_core::ir::{Inst, InstId, Module, Value};
 use phiscope_core::opcode::Cell;
-use phiscope_core::reduce::edits::{InstId, droppable_effects};
+use phiscope_core::reduce::edits::droppable_effects;
 use phiscope_protocol::Machine;
 use rustc_hash::{FxHashMap, FxHashSet};
 
