@@ -7,13 +7,14 @@ import { run } from './native.ts';
 import { layout } from './tables/layout.ts';
 import { mesa } from './tables/mesa.ts';
 import { page } from './tables/page.ts';
+import { checks, runs } from './tables/runs.ts';
 import { scaling } from './tables/scaling.ts';
 import { shapes } from './tables/shapes.ts';
 import { spirv } from './tables/spirv.ts';
+import { verdicts } from './tables/verdicts.ts';
 
-const DOCS = 'docs/performance.md';
 const TABLES = new Map<string, () => string | Promise<string>>(
-  Object.entries({ machine, mesa, spirv, layout, scaling, shapes, page }),
+  Object.entries({ machine, mesa, spirv, runs, checks, verdicts, layout, scaling, shapes, page }),
 );
 
 async function machine(): Promise<string> {
@@ -24,9 +25,10 @@ async function machine(): Promise<string> {
 
 function writeIntoDocs(name: string, table: string): void {
   const place = new RegExp(`(?<=<!-- ${name} -->\n).*?(?=<!-- end -->)`, 's');
-  const docs = readFileSync(DOCS, 'utf8');
-  if (!place.test(docs)) throw new Error(`${DOCS} has no place for the table "${name}"`);
-  writeFileSync(DOCS, docs.replace(place, `${table}\n`));
+  const path = name === 'verdicts' ? 'docs/checker.md' : 'docs/performance.md';
+  const docs = readFileSync(path, 'utf8');
+  if (!place.test(docs)) throw new Error(`${path} has no place for the table "${name}"`);
+  writeFileSync(path, docs.replace(place, `${table}\n`));
 }
 
 const { values, positionals } = parseArgs({

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import AxeBuilder from '@axe-core/playwright';
 import { type Playground, corpus, expect, input, test } from './playground.ts';
 
-const toneMap = input('pairs/tone-map.nir');
+const toneMap = corpus('pairs/tone_map/radv-final.nir');
 const faultyToneMap = toneMap.replace('ssa_187 = flt!', 'ssa_187 = fge!');
 const spirv = (name: string) => readFileSync(`tests/corpus/shaders/${name}/source.spv`);
 

@@ -65,7 +65,7 @@ fn an_initializer_that_cannot_be_followed_is_still_defined() {
 fn lowering_an_initializer_that_cannot_be_followed_is_no_fault() {
     let before = using_field("{ { 100 }, { 200 } }", "use %low");
     let lowered = "decl_var INTERP_MODE_NONE none Pair p\np.low = 100\n%low = p.low\nuse %low";
-    assert_says(&verdict(&before, lowered, &[]), "does away with the initializer of p");
+    assert_says(&verdict(&before, lowered, &[]), "does away with or rewrites the initializer of p");
 }
 
 #[test]
@@ -87,22 +87,15 @@ fn the_inputs_of_a_difference_keep_the_size_of_a_buffer() {
     assert_says(&again, "differs");
 }
 
-fn changing_the_operand_of(intrinsic: &str) -> String {
-    let given = |operand| format!("32 %x = @{intrinsic} ({operand})\nuse %x");
-    verdict(&given(1), &given(2), &[])
+#[test]
+fn an_opaque_operation_across_lanes_is_not_taken_to_agree() {
+    let given = |operand| format!("32 %x = @vote_of_some_driver ({operand})\nuse %x");
+    assert_says(&verdict(&given(1), &given(2), &[]), "inconclusive: not comparable");
 }
 
 #[test]
-fn lanes_talk_through_a_permutation_but_not_through_a_derivative() {
-    for intrinsic in ["shuffle", "rotate", "lane_permute_16_amd", "masked_swizzle_amd"] {
-        assert_says(&changing_the_operand_of(intrinsic), "lanes talk to each other");
-    }
-    assert_says(&changing_the_operand_of("ddx"), "differs");
-}
-
-#[test]
-fn a_projective_coordinate_is_a_float() {
-    let program = main_with("%third = 0x3eaaaaab\n%texel = tex %third (projective_coord)");
+fn a_projector_is_a_float() {
+    let program = main_with("%third = 0x3eaaaaab\n%texel = tex %third (projector)");
     assert_says(&fed(&["opt", "-", "--short"], program).out, "%third = 0.33333334");
 }
 

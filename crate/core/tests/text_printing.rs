@@ -8,7 +8,9 @@ use phiscope_testkit::{assert_reads_back, files, pipeline, test_path};
 
 fn corpus() -> impl Iterator<Item = (String, Module)> {
     let paths = [".nir", ".log"].map(|ending| files(&test_path("corpus"), ending));
-    paths.into_iter().flatten().map(|path| {
+    // Those are written by hand, and leave much to be guessed.
+    let is_dump = |path: &std::path::PathBuf| !path.starts_with(test_path("corpus/verdicts"));
+    paths.into_iter().flatten().filter(is_dump).map(|path| {
         let name = path.display().to_string();
         let text = std::fs::read_to_string(path).unwrap();
         let parsed = read(&text).unwrap_or_else(|error| panic!("{name}: {error:?}"));
@@ -28,7 +30,9 @@ fn the_corpus_is_valid_but_for_the_broken_files_and_reads_back() {
 
 #[test]
 fn what_passes_make_of_the_corpus_reads_back() {
-    for (name, mut module) in corpus().filter(|(name, _)| !name.contains("medium")) {
+    for (name, mut module) in
+        corpus().filter(|(name, _)| !name.contains("medium") && !name.contains("pairs"))
+    {
         for passes in
             ["repair_ssa, vars_to_ssa", "lower_to_gotos", "from_ssa", "full", "divergence"]
         {

@@ -43,16 +43,19 @@ fn the_input_of_one_shader_does_not_hide_the_fault_of_another() {
 fn an_input_adds_to_the_seeded_ones() {
     let dump = |test: &str| {
         format!(
-            "impl main {{\n%x = @load_ssbo (0, 0)\n%rare = {test}\n%y = bcsel %rare, 7, %x\n\
+            "impl main {{\n%x = @load_ssbo (0, 0)\n%square = imul %x, %x\n%hash = ixor %square, %x\n\
+             %rare = {test}\n%y = bcsel %rare, 7, %x\n\
              %lane = @load_local_invocation_index\n%at = imul %lane, 4\n@store_ssbo (%y, 1, %at)\n}}\n"
         )
     };
-    let seeded =
-        state(&(dump("ieq %x, 123456") + "nir_opt_algebraic\n" + &dump("ieq %x, 123457")), "");
-    assert!(verdict(&seeded, Step(1)).summary.starts_with("agrees on 16 inputs"));
+    // Steering cannot undo the hash.
+    let rare = 123_456_789_u32;
+    let test = format!("ieq %hash, {}", rare.wrapping_mul(rare) ^ rare);
+    let seeded = state(&(dump(&test) + "nir_opt_algebraic\n" + &dump("mov false")), "");
+    assert!(verdict(&seeded, Step(1)).summary.starts_with("agrees on 256 inputs"));
     let with = |word| with_inputs(&seeded, &format!(r#"{{"buffers": {{"0": [{word}]}}}}"#));
-    assert!(verdict(&with(5), Step(1)).summary.starts_with("agrees on 17 inputs"));
-    assert_eq!(verdict(&with(123_456), Step(1)).kind, VerdictKind::Differs);
+    assert!(verdict(&with(5), Step(1)).summary.starts_with("agrees on 257 inputs"));
+    assert_eq!(verdict(&with(rare), Step(1)).kind, VerdictKind::Differs);
     let half_typed = with_inputs(&seeded, "{\"lanes\": 2");
     assert!(verdict(&half_typed, Step(1)).summary.ends_with("were not tried"));
 }

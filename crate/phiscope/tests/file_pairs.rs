@@ -73,7 +73,7 @@ fn a_link_that_counts_each_dump_as_a_shader_opens_the_same_stage() {
 
 #[test]
 fn a_difference_points_at_its_output_and_its_instructions() {
-    let good = String::from_utf8(file("inputs/pairs/tone-map.nir")).unwrap();
+    let good = String::from_utf8(file("corpus/pairs/tone_map/radv-final.nir")).unwrap();
     let bad = good.replace("ssa_187 = flt!", "ssa_187 = fge!");
     let mut state = pair(good.as_bytes(), bad.as_bytes());
     let verdict = verdict(&state);

@@ -45,7 +45,7 @@ fn a_log_blames_the_guilty_pass_and_no_other() {
 #[test]
 fn an_excuse_covers_the_innocent_pass_only() {
     for path in files(&test_path("inputs/excuses"), ".log") {
-        assert_eq!(steps_that(VerdictKind::Inconclusive, &path), ["innocent_pass"], "{path:?}");
+        assert_eq!(steps_that(VerdictKind::Agrees, &path), ["innocent_pass"], "{path:?}");
         assert_eq!(steps_that(VerdictKind::Differs, &path), ["guilty_pass"], "{path:?}");
     }
 }

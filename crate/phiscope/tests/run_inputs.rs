@@ -46,10 +46,13 @@ fn what_is_left_out_is_as_the_source_says() {
 #[test]
 fn a_mistake_has_its_cause_and_its_line() {
     for (field, cause) in [
-        (r#""lanes": 0"#, "`lanes` is a number from 1 to 64"),
-        (r#""lanes": 65"#, "`lanes` is a number from 1 to 64"),
-        (r#""lanes": "8""#, "`lanes` is a number from 1 to 64"),
-        (r#""lane": 8"#, "`lane`, expected one of `lanes`, `buffers`, `arguments`, `seed`"),
+        (r#""lanes": 0"#, "`lanes` is a number from 1 to 1024"),
+        (r#""lanes": 1025"#, "`lanes` is a number from 1 to 1024"),
+        (r#""lanes": "8""#, "`lanes` is a number from 1 to 1024"),
+        (
+            r#""lane": 8"#,
+            "`lane`, expected one of `lanes`, `buffers`, `arguments`, `values`, `active`, `seed`",
+        ),
         (r#""seed": -1"#, "`seed` is a whole number"),
         (r#""arguments": 5"#, "expected a sequence"),
         (r#""buffers": [1]"#, "expected a map"),

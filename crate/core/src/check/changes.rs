@@ -13,6 +13,7 @@ use rustc_hash::{FxHashSet, FxHasher};
 
 use super::pair::{Pair, SIDES};
 use super::useful_insts;
+use crate::analysis::Cfg;
 use crate::ir::{
     DerefStep, Effect, Function, Inst, InstId, Intrinsic, Mode, Module, Op, Table, Value,
 };
@@ -112,25 +113,42 @@ fn is_within_program(func: &Function, inst: &Inst) -> bool {
     }
 }
 
-fn hash_module(module: &Module) -> Hashes {
-    let mut all = Vec::new();
-    for func in &module.functions {
-        // What a phi gets from further down has no hash yet, and counts as 0.
-        let mut hashes = func.insts.side_table(0);
-        for (_, value) in func.placed() {
+/// What a phi gets from further down has no hash yet, and counts as 0.
+fn hash_function(module: &Module, func: &Function) -> Table<Value, u64> {
+    let cfg = Cfg::new(func);
+    let mut hashes = func.insts.side_table(0);
+    // The branch that leads to each block, on which effects and phis depend too.
+    let mut guards = func.blocks.side_table(0);
+    for &block in &func.layout {
+        if let &[pred] = cfg.preds(block) {
+            let is_first_arm = cfg.succs(pred)[0] == block;
+            let condition = func[pred].seam.condition();
+            guards[block] =
+                condition.map_or(guards[pred], |test| mix(hashes[test], is_first_arm.into()));
+        }
+        for &value in &func[block].insts {
             let inst = &func[value];
             let mut hash = hash_operation(module, func, inst);
+            if inst.effect() == Effect::Writes {
+                hash = mix(hash, guards[block]);
+            }
             for operand in &inst.operands {
                 hash = mix(hash, hashes[operand.value]);
+                if inst.is_phi() {
+                    hash = mix(hash, guards[operand.pred]);
+                }
                 for component in operand.swizzle.components(func[operand.value].size.width) {
                     hash = mix(hash, component.into());
                 }
             }
             hashes[value] = hash;
         }
-        all.push(hashes);
     }
-    all
+    hashes
+}
+
+fn hash_module(module: &Module) -> Hashes {
+    module.functions.iter().map(|func| hash_function(module, func)).collect()
 }
 
 fn hash_operation(module: &Module, func: &Function, inst: &Inst) -> u64 {

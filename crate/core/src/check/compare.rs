@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use super::comparison::Comparison;
 use super::pair::{Pair, Relation};
 use super::steering::{Goal, steer};
 use super::tally::Tally;
-use super::trial::{Comparison, Finding, Trial};
+use super::trial::{Finding, Trial};
 use super::verdict::{Difference, Reason, Verdict};
 use crate::ir::Module;
 use crate::limits;
@@ -62,7 +63,7 @@ struct Effort {
 }
 
 /// A pipeline has many steps, and our passes have been tested before.
-const QUICK: Effort = Effort { seeds: 32, work: 150_000 };
+const QUICK: Effort = Effort { seeds: 48, work: 400_000 };
 const THOROUGH: Effort = Effort { seeds: 256, work: 4_000_000 };
 
 /// However long the runs are, this many seeds are tried, unless they take more than this much.
@@ -109,7 +110,7 @@ impl Search<'_> {
             self.try_input(
                 inputs,
                 Oracle::new(inputs),
-                self.fuel.unwrap_or(GIVEN_FUEL),
+                self.fuel.unwrap_or(GIVEN_FUEL / crowding(inputs)),
                 Choice::Given,
             )?;
         }
@@ -136,7 +137,7 @@ impl Search<'_> {
             }
             let is_tame = share_of_dictionary(turn).is_none()
                 && Palette::of_seed(inputs.seed).has_small_integers();
-            self.try_input(&inputs, oracle, self.seeded_fuel(is_tame), Choice::Own)?;
+            self.try_input(&inputs, oracle, self.seeded_fuel(&inputs, is_tame), Choice::Own)?;
         }
         ControlFlow::Continue(())
     }
@@ -150,7 +151,7 @@ impl Search<'_> {
             && let Some((goal, start)) = Goal::next(self.comparison, &self.tally, &pursued)
         {
             pursued.push(goal);
-            let fuel = self.seeded_fuel(false);
+            let fuel = self.seeded_fuel(start, false);
             let Some(found) = steer(self.comparison, goal, start, fuel, limit) else { continue };
             for variation in 0..=VARIATIONS {
                 // The other inputs change, and the kinds of number stay.
@@ -226,7 +227,7 @@ impl Search<'_> {
         Inputs { lanes, active: Some(active), ..usual }
     }
 
-    fn seeded_fuel(&self, is_tame: bool) -> u64 {
+    fn seeded_fuel(&self, inputs: &Inputs, is_tame: bool) -> u64 {
         let needed = self.tally.longest_lane.map(|steps| 4 * steps);
         let usual = match (needed, is_tame) {
             (None, true) => limits::CHECK_FUEL,
@@ -234,8 +235,13 @@ impl Search<'_> {
             (Some(needed), true) => needed.max(USUAL_FUEL),
             (Some(needed), false) => needed.max(LEAST_FUEL),
         };
-        usual.min(self.fuel.unwrap_or(limits::CHECK_FUEL))
+        usual.min(self.fuel.unwrap_or(limits::CHECK_FUEL / crowding(inputs)))
     }
+}
+
+/// The fuel is meant for the usual number of lanes. More have to share it.
+fn crowding(inputs: &Inputs) -> u64 {
+    inputs.active_lanes().len().div_ceil(Inputs::default().lanes).max(1) as u64
 }
 
 /// A few plain seeds come early, so that a fault which any input shows is shown on a plain one.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::comparison::Comparison;
 use super::disagreements::Disagreement;
 use super::pair::{Pair, SIDES, Side};
 use super::slice::{Through, backward_slice};
-use super::trial::{Comparison, Finding, Runs, Trial};
+use super::trial::{Finding, Runs, Trial};
 use super::verdict::{Difference, Link};
 use crate::machine::{Checking, Inputs, NUMBERED_BUFFERS, Oracle, Origin, Outcome, Runner, Space};
 

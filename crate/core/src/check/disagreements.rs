@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::mismatch::{Change, EffectChange, Mismatch, Values};
 use super::pair::{Pair, Side};
 use crate::ir::Size;
-use crate::machine::{Location, Observation, Outcome, Site, Stop, TraceEntry, mix};
+use crate::machine::{Location, Observation, Outcome, Site, Stop, TraceEntry};
 use crate::opcode::Cell;
 
 #[derive(Clone)]
@@ -146,23 +146,26 @@ impl Disagreement {
         }
     }
 
-    /// What any run has in the place that this is about. `None` if that is nothing, or undefined.
-    pub fn found_in(&self, run: &Outcome) -> Cell {
+    /// What any run has in the place that this is about. `None` if it stopped before it got there.
+    pub fn found_in(&self, run: &Outcome) -> Option<Cell> {
         let lane = self.moment().site.lane;
-        let steps = run.lane_steps[lane]?;
-        match &self.change {
+        let steps = run.lane_steps[lane];
+        let found = match &self.change {
             Change::Memory(location, _) => {
-                let write = run.written.get(location).filter(|write| write.defined != 0)?;
-                Some(write.bits & write.defined)
+                let write = run.written.get(location);
+                write.map(|write| (write.defined != 0).then_some(write.bits & write.defined))
             }
             Change::Operand { effect, .. } => {
-                run.traces[lane].get(effect - 1)?.operands.get(self.operand)?.cell
+                let entry = run.traces[lane].get(effect - 1);
+                entry.map(|entry| entry.operands.get(self.operand)?.cell)
             }
-            Change::Effect { .. } => {
-                Some(run.traces[lane].iter().fold(0, |all, entry| mix(all, entry.key)))
+            Change::Effect { effect, .. } => {
+                run.traces[lane].get(effect - 1).map(|entry| Some(entry.key))
             }
             // These come of the path that the lane takes.
-            Change::SecondStops(_) | Change::Race(_) => Some(steps),
-        }
+            Change::SecondStops(_) | Change::Race(_) => return Some(steps),
+        };
+        // A run that has finished without it has nothing there.
+        found.or(steps.map(|_| None))
     }
 }

@@ -5,11 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::disagreements::Disagreement;
+use super::comparison::{Comparison, is_inexact_float};
+use super::disagreements::{Disagreement, Moment};
 use super::mismatch::{Change, Values};
 use super::pair::{Pair, SIDES, Side};
 use super::slice::{Through, backward_slice};
-use super::trial::{Comparison, Runs};
+use super::trial::Runs;
 use super::verdict::Excuse;
 use crate::ir::Effect;
 use crate::machine::{Location, Oracle, Outcome, Perturbation};
@@ -21,35 +22,78 @@ use crate::scalar::{float_bits, float_value, signed_value};
 const NUDGED_RERUNS: u64 = 48;
 /// In units of the last place. The small ones can hit an equality that the large ones jump over.
 const NUDGES: [u32; 6] = [16, 16, 4, 16, 1, 1];
+/// Two compilers have their own formulas for `asin` and its kin, which Vulkan allows 4,096 units.
+const ROUGHER: u32 = 64;
 /// How much further than any rerun a result may be off.
 const MARGIN: f64 = 4.0;
 const SCRAMBLED_RERUNS: u64 = 24;
 /// A relative error up to this is no more than rounding usually makes.
 const SMALL_ERROR: f64 = 1e-2;
 const SLICE: usize = 4_096;
+const NEAR_SLICE: usize = 64;
 
 impl Comparison<'_> {
-    /// Keeps those that are larger than the first module's own sensitivity to rounding.
+    /// Keeps those that are larger than the first module's own sensitivity to rounding. Returns one
+    /// that cannot be judged, if there is such: a nudge mostly kept the rerun from getting there.
     pub(super) fn drop_rounding(
         &self,
         found: &mut Vec<Disagreement>,
         runs: &Runs,
         oracle: &mut Oracle,
-    ) {
+    ) -> Option<Disagreement> {
         if !self.rewrites_floats {
-            return;
+            return None;
         }
-        found.retain(|one| !one.values().is_some_and(is_only_sign));
+        self.drop_signs_of_zero(found);
+        let mut open: Vec<_> = found.drain(..).map(|one| (one, 0)).collect();
         for salt in 0..NUDGED_RERUNS {
-            if found.is_empty() {
-                return;
+            if open.is_empty() {
+                break;
             }
-            let nudge = Perturbation::Nudge { salt, units: NUDGES[salt as usize % NUDGES.len()] };
-            let rerun = self.rerun(Side::Before, runs, oracle, nudge);
-            found.retain(|one| {
-                !moves_as_far(one, one.found_in(&runs.outcomes.before), one.found_in(&rerun))
+            let units = NUDGES[salt as usize % NUDGES.len()];
+            let units =
+                if units > 1 && self.spans_two_compilers() { ROUGHER * units } else { units };
+            let rerun = self.rerun(Side::Before, runs, oracle, Perturbation::Nudge { salt, units });
+            open.retain_mut(|(one, judged)| {
+                let Some(nudged) = one.found_in(&rerun) else { return true };
+                *judged += 1;
+                !moves_as_far(one, one.found_in(&runs.outcomes.before).flatten(), nudged)
             });
         }
+        let mut unjudged = None;
+        for (one, judged) in open {
+            if judged >= NUDGED_RERUNS / 2 {
+                found.push(one);
+            } else {
+                unjudged.get_or_insert(one);
+            }
+        }
+        unjudged
+    }
+
+    /// The second module may make a -0 where the first has none to flip, so no rerun can show this.
+    fn drop_signs_of_zero(&self, found: &mut Vec<Disagreement>) {
+        let mut is_inexact = FxHashMap::default();
+        found.retain(|one| {
+            let mut comes_of_floats = |side: Side| {
+                let Some(Moment { site, .. }) = one.moments.on(side) else { return false };
+                *is_inexact.entry((side, site.id())).or_insert_with(|| {
+                    let module = self.modules().on(side);
+                    let slice = backward_slice(module, site.id(), Through::Everything, NEAR_SLICE);
+                    slice.into_iter().any(|id| is_inexact_float(module.inst(id)))
+                })
+            };
+            let is_sign = one.values().is_some_and(is_only_sign);
+            !(is_sign && (comes_of_floats(Side::Before) || comes_of_floats(Side::After)))
+        });
+    }
+
+    /// Whether just one of the modules has been through Mesa, which prints a hash of the source.
+    fn spans_two_compilers(&self) -> bool {
+        let is_dump = self
+            .modules()
+            .map(|module| module.header.iter().any(|line| line.starts_with("source_")));
+        is_dump.before != is_dump.after
     }
 
     /// Keeps those that do not depend on an instruction whose meaning is in doubt.

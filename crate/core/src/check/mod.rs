@@ -10,6 +10,7 @@
 
 mod changes;
 mod compare;
+mod comparison;
 mod dictionary;
 mod difference;
 mod disagreements;

@@ -3,11 +3,11 @@
 //! As a fuzzer does, it notes both sides of a comparison, and moves one input by their difference.
 //! If the comparison moves too, but not by as much, it goes on along the secant.
 
+use super::comparison::Comparison;
 use super::distance::{Distance, Gap, Shortfall, Wanted, nearest, tree_of};
 use super::pair::Side;
 use super::slice::{Through, backward_slice};
 use super::tally::Tally;
-use super::trial::Comparison;
 use crate::ir::{InstId, Scalar, Size};
 use crate::machine::{Checking, Cooperation, Inputs, Oracle, Question, Runner};
 use crate::scalar::{float_bits, float_value, signed_value};

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::comparison::Comparison;
 use super::disagreements::Disagreement;
-use super::pair::{Pair, Relation, SIDES, Side};
-use super::trial::{Comparison, Runs};
+use super::pair::{Pair, SIDES, Side};
+use super::trial::Runs;
 use super::verdict::{Agreement, Excuse, Reason, Verdict};
-use crate::ir::{Block, Effect, InstId, Table};
+use crate::ir::{Block, InstId, Table};
 use crate::machine::{Inputs, Outcome, Site, Stop, Truths};
 
 #[derive(Default)]
@@ -34,7 +35,9 @@ pub(super) struct Tally {
     varies: bool,
     sample: Option<Vec<u64>>,
     change_has_run: bool,
-    change_is_seen: bool,
+    /// Of the first module's results that the change affects.
+    defined_results: usize,
+    undefined_results: usize,
     /// Of the second module, by function.
     reached: Vec<Table<Block, bool>>,
 }
@@ -44,6 +47,9 @@ pub(super) struct Test {
     /// The first of the own inputs on which it was computed.
     pub input: usize,
 }
+
+/// With more, the few that are defined are likely to be trivial, such as a product with zero.
+const UNDEFINED_FOR_EACH_DEFINED: usize = 32;
 
 struct Excused {
     excuse: Excuse,
@@ -73,7 +79,12 @@ impl Tally {
                 changes.roots.iter().any(|&id| comparison.has_run(side, id, outcome));
         }
         let affected = &comparison.changes.before.affected;
-        self.change_is_seen |= defined_effects(before).any(|site| affected.contains(&site.id()));
+        for (site, is_defined) in effects(before) {
+            if affected.contains(&site.id()) {
+                self.defined_results += usize::from(is_defined);
+                self.undefined_results += usize::from(!is_defined);
+            }
+        }
     }
 
     pub fn add_excused(&mut self, excuse: Excuse, runs: Runs, one: Disagreement) {
@@ -142,7 +153,7 @@ impl Tally {
             Reason::NothingObservable
         } else if has_roots && !self.change_has_run {
             Reason::ChangeNeverRuns
-        } else if !self.change_is_seen && change_shows_only_in_effects(comparison) {
+        } else if self.undefined_results > UNDEFINED_FOR_EACH_DEFINED * self.defined_results {
             Reason::ChangeIsNeverSeen
         } else if !self.varies {
             Reason::OutputsNeverVary
@@ -163,34 +174,14 @@ impl Tally {
     }
 }
 
-/// Whether what has changed gives values to effects, and decides no branch.
-fn change_shows_only_in_effects(comparison: &Comparison) -> bool {
-    let module = comparison.modules().before;
-    let affected = &comparison.changes.before.affected;
-    let mut decides_branch = false;
-    for (function, func) in module.functions.iter().enumerate() {
-        let mut conditions = func.layout.iter().filter_map(|&block| func[block].seam.condition());
-        decides_branch |= conditions.any(|value| affected.contains(&InstId { function, value }));
+/// The instruction behind each write and each number of a side effect, and whether that was defined.
+fn effects(outcome: &Outcome) -> Vec<(Site, bool)> {
+    let mut all: Vec<_> =
+        outcome.written.values().map(|write| (write.writer, write.defined != 0)).collect();
+    for entry in outcome.traces.iter().flatten() {
+        all.extend(entry.operands.iter().map(|operand| (entry.site, operand.cell.is_some())));
     }
-    let is_fed = |id: &InstId| {
-        let inst = module.inst(*id);
-        let mut operands =
-            inst.operands.iter().map(|operand| InstId { value: operand.value, ..*id });
-        let is_output = comparison.runners.before.is_observed(*id);
-        inst.effect() == Effect::Writes
-            && is_output
-            && operands.any(|operand| affected.contains(&operand))
-    };
-    comparison.relation == Relation::Foreign && !decides_branch && affected.iter().any(is_fed)
-}
-
-/// The instructions whose writes or side effects were seen with something defined.
-fn defined_effects(outcome: &Outcome) -> impl Iterator<Item = Site> {
-    let writes = outcome.written.values().filter(|write| write.defined != 0);
-    let entries = outcome.traces.iter().flatten().filter(|entry| {
-        entry.operands.is_empty() || entry.operands.iter().any(|operand| operand.cell.is_some())
-    });
-    writes.map(|write| write.writer).chain(entries.map(|entry| entry.site))
+    all
 }
 
 /// The defined numbers in each lane's side effects and writes.

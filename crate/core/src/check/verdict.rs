@@ -58,7 +58,7 @@ pub enum Reason {
     NothingObservable,
     OutputsNeverVary,
     ChangeNeverRuns,
-    /// All that the changed code fed was undefined.
+    /// All, or nearly all, that the changed code fed was undefined.
     ChangeIsNeverSeen,
     /// The runs differ, but the step may well be right.
     Excused(Excuse, Box<Difference>),

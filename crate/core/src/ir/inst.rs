@@ -202,8 +202,7 @@ impl Inst {
         match &self.op {
             Op::Intrinsic(intrinsic) => intrinsic.is_cross_lane(),
             Op::Tex(tex) => tex.has_implicit_derivative(),
-            // Up to Mesa 24.2, derivatives are ALU opcodes.
-            Op::UnknownAlu(name) => name.starts_with("fddx") || name.starts_with("fddy"),
+            Op::UnknownAlu(name) => is_old_derivative(name),
             _ => false,
         }
     }
@@ -221,6 +220,11 @@ impl Inst {
             _ => None,
         }
     }
+}
+
+/// Up to Mesa 24.2, derivatives are ALU opcodes. They are none of ours, as no lane computes one alone.
+pub fn is_old_derivative(name: &str) -> bool {
+    name.starts_with("fddx") || name.starts_with("fddy")
 }
 
 impl From<Opcode> for Op {

@@ -41,7 +41,7 @@ pub use facts::Facts;
 pub use function::Function;
 pub use ids::{Block, Component, Id, InstId, Local, Loop, Table, User, Value};
 pub use initializer::{Constant, Initializer};
-pub use inst::{Deref, DerefStep, Inst, Op, Operand, Operands};
+pub use inst::{Deref, DerefStep, Inst, Op, Operand, Operands, is_old_derivative};
 pub use intrinsic::{
     Access, Atomic, Effect, Format, Index, Indices, Intrinsic, IntrinsicOp, Side, Uniformity,
 };

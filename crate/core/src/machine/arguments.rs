@@ -8,6 +8,8 @@ use super::{Oracle, Origin, RunError, Runner, Stop};
 use crate::ir::{Format, Size};
 use crate::scalar::{float_bits, float_value, signed_value};
 
+const SPELLED_ARGUMENTS: usize = 64;
+
 /// Fills the parameters of a lane that is about to start. Those that are not given are seeded.
 pub(super) fn pass_arguments(lane: &mut Lane, world: &mut World) -> Result<(), Stop> {
     let code = &world.runner.code.functions[lane.stack.function];
@@ -41,6 +43,9 @@ impl Runner<'_> {
         for parameter in &code.parameters {
             let bits = oracle.known(Origin::Key(argument_key(parameter.index, 0)))?;
             let size = code.values[parameter.value].size.bits;
+            if parameter.index >= SPELLED_ARGUMENTS {
+                return None;
+            }
             // One that the function never reads may be anything.
             texts.resize(parameter.index + 1, "0".into());
             texts[parameter.index] = match parameter.format {

@@ -6,7 +6,7 @@ use super::action::DerefAction;
 use super::class::{Backing, Class};
 use super::execute::{Cells, Execution, defined};
 use super::memory::ByteAddress;
-use super::oracle::{Usage, mix};
+use super::oracle::{Usage, key_of, mix};
 use super::source::Part;
 use super::step::written_components;
 use super::variables::{Node, Pointer};
@@ -94,7 +94,7 @@ impl Execution<'_, '_> {
         defined(self.pointer(&self.inst.operands[0], Class::Storage), self.site)
     }
 
-    /// Inputs and outputs are not in the tree, so it takes loads and stores to copy them.
+    /// Part by part where inputs are read, which are not in the tree, or where the writes are seen.
     fn copy_parts(&mut self, to: Pointer, from: Pointer, ty: &Type) {
         if let Some((scalar, size)) = ty.as_vector() {
             let usage = if scalar == Scalar::Float { Usage::Float } else { Usage::Integer };
@@ -104,14 +104,19 @@ impl Execution<'_, '_> {
             }
             return;
         }
-        let variables = &mut self.world.variables;
-        let is_varying =
-            |pointer: Pointer| matches!(variables.backing(pointer.node), Backing::Varying(_));
-        let (true, Some(element)) = (is_varying(to) || is_varying(from), ty.element()) else {
+        let variables = &self.world.variables;
+        let is_varying = matches!(variables.backing(from.node), Backing::Varying(_));
+        let is_observed = variables.class(to.node).is_observed();
+        let is_short = ty.length().is_some_and(|length| length <= COPIED_ELEMENTS);
+        let Some(element) = ty.element().filter(|_| is_short && (is_varying || is_observed)) else {
+            // Its parts are not known, so all that can be seen is that it was copied.
+            if is_observed {
+                self.trace(key_of("copy"), &self.inst.operands[..1]);
+            }
             self.world.outcome.took_input = true;
-            return variables.copy(to.node, from.node, self.site, self.world.clock);
+            return self.world.variables.copy(to.node, from.node, self.site, self.world.clock);
         };
-        for index in 0..ty.length().unwrap_or(0).min(COPIED_ELEMENTS) {
+        for index in 0..ty.length().unwrap_or(0) {
             let to = self.world.variables.child(to.node, Part::Element(index), &element);
             let from = self.world.variables.child(from.node, Part::Element(index), &element);
             if self.world.cell_count() <= self.world.runner.options.cell_limit {

@@ -9,7 +9,8 @@ use super::class::{Backing, Class};
 use super::source::initializer_in_force;
 use super::variables::identity;
 use crate::ir::{
-    DerefStep, Function, Inst, InstId, Op, Operand, SystemValue, Tex, TexRole, Type, Var,
+    DerefStep, Function, Inst, InstId, Intrinsic, Op, Operand, SystemValue, Tex, TexOp, TexRole,
+    Type, Var,
 };
 use crate::opcode::Family;
 
@@ -29,6 +30,8 @@ pub enum Interface {
     /// With the width of what says which: 1 for an index, and more for a descriptor.
     StorageBuffers(u8),
     UniformBuffers(u8),
+    /// The buffer in which a driver keeps those that are in no block, and its own.
+    PlainUniforms,
     GlobalMemory,
     PushConstants,
     Varyings {
@@ -72,14 +75,17 @@ pub(crate) fn interface_of(runner: &Runner, id: InstId) -> Option<InterfaceUse> 
         Action::Load | Action::Store(_) | Action::Atomic(AtomicTarget::Deref, _) => {
             return of_pointer(runner, func, &inst.operands[0]);
         }
+        Action::Copy if is_copy_of_struct(func, inst) => (operation(), Replaceable),
         Action::Copy => return inst.operands.iter().find_map(|end| of_pointer(runner, func, end)),
         Action::LoadBytes(access) | Action::Atomic(AtomicTarget::Bytes(access), _) => {
-            return of_region(access.region, func, inst, &inst.operands[0]);
+            return of_region(runner, access.region, func, inst, &inst.operands[0]);
         }
         Action::StoreBytes(access, _) => {
-            return of_region(access.region, func, inst, &inst.operands[1]);
+            return of_region(runner, access.region, func, inst, &inst.operands[1]);
         }
-        Action::BufferSize => return of_region(Region::Storage, func, inst, &inst.operands[0]),
+        Action::BufferSize => {
+            return of_region(runner, Region::Storage, func, inst, &inst.operands[0]);
+        }
         Action::LoadVarying(access) | Action::StoreVarying(access, _) => {
             let held = if inst.has_result() { inst } else { &func[inst.operands[0].value] };
             (varyings(access.direction, held.size.bits, access.is_located), Fixed)
@@ -107,27 +113,6 @@ pub(crate) fn interface_of(runner: &Runner, id: InstId) -> Option<InterfaceUse> 
         _ => return None,
     };
     Some(InterfaceUse { interface, stability })
-}
-
-impl Runner<'_> {
-    /// Whether an instruction with effects has any that a run shows.
-    pub(crate) fn is_observed(&self, id: InstId) -> bool {
-        let func = &self.module.functions[id.function];
-        match self.code.functions[id.function].values[id.value].action {
-            Action::Store(_) => {
-                let target = func[func[id.value].operands[0].value].as_deref();
-                target.is_some_and(|deref| Class::of_mode(&deref.mode).is_observed())
-            }
-            Action::StoreBytes(access, _) => {
-                matches!(access.region, Region::Storage | Region::Global)
-            }
-            Action::StoreVarying(..)
-            | Action::StoreImage(_)
-            | Action::Print
-            | Action::Opaque(_) => true,
-            _ => false,
-        }
-    }
 }
 
 fn of_pointer(runner: &Runner, func: &Function, pointer: &Operand) -> Option<InterfaceUse> {
@@ -163,16 +148,27 @@ fn of_pointer(runner: &Runner, func: &Function, pointer: &Operand) -> Option<Int
     Some(InterfaceUse { interface, stability })
 }
 
+/// To where it is seen. A dump does not say what fields the struct has.
+fn is_copy_of_struct(func: &Function, copy: &Inst) -> bool {
+    let Some(target) = func[copy.operands[0].value].as_deref() else { return false };
+    let mut parts = std::iter::successors(Some(target.ty.clone()), Type::element);
+    Class::of_mode(&target.mode).is_observed() && !parts.any(|part| part.as_vector().is_some())
+}
+
 fn of_region(
+    runner: &Runner,
     region: Region,
     func: &Function,
     inst: &Inst,
     which: &Operand,
 ) -> Option<InterfaceUse> {
     let width = func.operand_size(*which).width;
+    let is_default_buffer =
+        runner.checking.resources.has_default_buffer && func.constant(which.reads(0)) == Some(0);
     let interface = match region {
         Region::Shared | Region::Scratch => return None,
         Region::Storage => Interface::StorageBuffers(width),
+        Region::Uniform if is_default_buffer => Interface::PlainUniforms,
         Region::Uniform => Interface::UniformBuffers(width),
         Region::Global => Interface::GlobalMemory,
         Region::PushConstants => Interface::PushConstants,
@@ -181,7 +177,7 @@ fn of_region(
         }
     };
     // A dump does not print the shader's constant data.
-    let is_constant_data = inst.is_intrinsic(crate::ir::Intrinsic::LoadConstant);
+    let is_constant_data = inst.is_intrinsic(Intrinsic::LoadConstant);
     let stability = if is_constant_data { Stability::Foldable } else { Stability::Fixed };
     Some(InterfaceUse { interface, stability })
 }
@@ -220,7 +216,8 @@ fn bits_of(ty: &Type) -> u8 {
     parts.find_map(|part| part.as_vector()).map_or(32, |(_, size)| size.bits)
 }
 
-/// Lowering changes which operands there are, rounds an array's layer, and edits descriptors.
+/// Lowering changes which operands there are, rounds an array's layer, asks for the size of level 0
+/// only, and edits descriptors.
 fn kind_of_read(func: &Function, inst: &Inst, tex: &Tex) -> String {
     let mut roles = Vec::new();
     for (role, &operand) in tex.roles.iter().zip(&inst.operands) {
@@ -229,6 +226,7 @@ fn kind_of_read(func: &Function, inst: &Inst, tex: &Tex) -> String {
         let first = &func[func.through_copies(operand.reads(0)).value];
         let is_adjusted = match role {
             TexRole::Texture | TexRole::Sampler => continue,
+            TexRole::Lod if tex.op() == Some(TexOp::Size) => first.as_const().is_some(),
             TexRole::Coordinate => size.width > 1 && last.family() == Some(Family::FroundEven),
             _ => role.picks_resource() && (first.opcode().is_some() || last.opcode().is_some()),
         };

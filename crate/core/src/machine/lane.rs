@@ -95,9 +95,19 @@ impl Lane {
 }
 
 impl Stack {
-    pub fn new(code: &Code, function: usize, cell_limit: usize) -> Self {
-        let cells = code.functions[function].frame.clone();
-        Self { top: cells.len(), cells, base: 0, function, callers: Vec::new(), cell_limit }
+    pub fn new(code: &Code, function: usize, cell_limit: usize) -> Result<Self, Stop> {
+        let frame = &code.functions[function].frame;
+        if frame.len() > cell_limit {
+            return Err(Stop::OutOfMemory);
+        }
+        Ok(Self {
+            cells: frame.clone(),
+            base: 0,
+            top: frame.len(),
+            function,
+            callers: Vec::new(),
+            cell_limit,
+        })
     }
 
     /// The registers of the innermost call.

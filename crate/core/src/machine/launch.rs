@@ -2,7 +2,7 @@
 
 use super::inputs::Inputs;
 use super::palette::Palette;
-use crate::ir::Module;
+use crate::ir::{Intrinsic, Module};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,6 +10,8 @@ pub struct Launch {
     pub(super) stage: Stage,
     workgroup_size: Option<[usize; 3]>,
     subgroup_size: Option<usize>,
+    /// A ballot has a bit for each lane, so the narrowest bounds the subgroup.
+    ballot_bits: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,6 +47,7 @@ impl Launch {
             stage: Stage::of(module),
             workgroup_size: workgroup_size(module),
             subgroup_size: subgroup_size(module),
+            ballot_bits: narrowest_ballot(module),
         }
     }
 
@@ -54,6 +57,7 @@ impl Launch {
             stage: if self.stage == Stage::Unstated { other.stage } else { self.stage },
             workgroup_size: self.workgroup_size.or(other.workgroup_size),
             subgroup_size: self.subgroup_size.or(other.subgroup_size),
+            ballot_bits: self.ballot_bits.into_iter().chain(other.ballot_bits).min(),
         }
     }
 
@@ -62,17 +66,27 @@ impl Launch {
         Some(self.workgroup_size?.iter().product())
     }
 
+    pub(super) fn may_be_one_subgroup(self) -> bool {
+        self.lanes().is_none_or(|lanes| lanes <= self.largest_subgroup())
+    }
+
+    fn largest_subgroup(self) -> usize {
+        let by_ballots = self.ballot_bits.unwrap_or(LARGEST_SUBGROUP);
+        self.subgroup_size.unwrap_or(by_ballots.clamp(USUAL_SUBGROUP, LARGEST_SUBGROUP))
+    }
+
     pub(super) fn grid(self, inputs: &Inputs) -> Grid {
         let turn = inputs.seed.checked_sub(Palette::PLAIN_SEEDS);
         let workgroup_size = self.workgroup_size.unwrap_or(match (inputs.lanes, turn) {
             (8, Some(turn)) => [[4, 2, 1], [2, 2, 2], [8, 1, 1]][(turn % 3) as usize],
             (lanes, _) => [lanes, 1, 1],
         });
-        let subgroup_size = self.subgroup_size.unwrap_or(match (self.workgroup_size, turn) {
+        let chosen = match (self.workgroup_size, turn) {
             (None, _) => inputs.lanes.clamp(USUAL_SUBGROUP, LARGEST_SUBGROUP),
             (Some(_), None) => USUAL_SUBGROUP,
             (Some(_), Some(turn)) => [USUAL_SUBGROUP, 32, LARGEST_SUBGROUP][(turn % 3) as usize],
-        });
+        };
+        let subgroup_size = self.subgroup_size.unwrap_or(chosen.min(self.largest_subgroup()));
         let workgroups = inputs.lanes.div_ceil(workgroup_size.iter().product());
         Grid { workgroup_size, subgroup_size, workgroups }
     }
@@ -139,6 +153,12 @@ fn workgroup_size(module: &Module) -> Option<[usize; 3]> {
     }
     let lanes = size.iter().fold(1, |lanes: usize, &side| lanes.saturating_mul(side));
     (1..=limits::LANES).contains(&lanes).then_some(size)
+}
+
+fn narrowest_ballot(module: &Module) -> Option<usize> {
+    let insts = module.functions.iter().flat_map(|func| func.insts.values());
+    let ballots = insts.filter(|inst| inst.is_intrinsic(Intrinsic::Ballot));
+    ballots.map(|ballot| usize::from(ballot.size.bits) * usize::from(ballot.size.width)).min()
 }
 
 fn subgroup_size(module: &Module) -> Option<usize> {

@@ -19,8 +19,10 @@ impl Execution<'_, '_> {
             self.world.outcome.took_input = true;
             self.world.outcome.opaque.insert(self.site.id());
         }
-        // An effect's operands are in the trace. A vote must give all lanes one answer.
-        let is_vote = opaque.involves_other_lanes && !opaque.differs_by_lane;
+        // An effect's operands are in the trace. On the wave machine a vote has one answer for all.
+        let is_vote = opaque.involves_other_lanes
+            && !opaque.differs_by_lane
+            && self.world.runner.checking.trusts_marks;
         let deciding = if opaque.has_effect || is_vote { &[] } else { operands };
 
         let lane = opaque.differs_by_lane.then(|| self.input_lane());

@@ -13,7 +13,7 @@ pub(crate) struct Resources {
     /// By the variable's index among the globals.
     declared: FxHashMap<u32, Declared>,
     /// Whether buffer 0 holds the plain uniforms, so that the shader's own buffers start at 1.
-    has_default_buffer: bool,
+    pub(super) has_default_buffer: bool,
     buffers: Vec<Buffer>,
 }
 

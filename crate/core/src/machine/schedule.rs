@@ -37,7 +37,10 @@ pub(super) fn run(world: World, fuel: u64) -> Outcome {
     if world.perturbation == Some(Perturbation::ReverseLanes) {
         lanes.reverse();
     }
-    let stack_limit = world.runner.options.cell_limit / lanes.len().max(1);
+    let is_one_at_a_time = world.runner.cooperation() == Cooperation::Independent;
+    let open_stacks =
+        if is_one_at_a_time { 1 } else { lanes.len().clamp(1, grid.lanes_of_workgroup()) };
+    let stack_limit = world.runner.options.cell_limit / open_stacks;
     let mut scheduler = Scheduler { world, fuel, stack_limit, lanes_out_of_fuel: 0 };
 
     let mut workgroups =
@@ -123,7 +126,7 @@ impl Scheduler<'_> {
         let runner = self.world.runner;
         let entry = runner.module.entry();
         let edge = runner.code.functions[entry].entry;
-        lane.stack = Stack::new(&runner.code, entry, self.stack_limit);
+        lane.stack = Stack::new(&runner.code, entry, self.stack_limit)?;
         lane.state = State::Ready;
         lane.next = edge.step as usize;
         lane.fuel -= i64::from(edge.cost);
@@ -179,17 +182,24 @@ impl Scheduler<'_> {
         let world = &mut self.world;
         let runner = world.runner;
         let function = lanes[active[0]].stack.function;
-        let mut party = subgroup::Party::new(world, function, value, lanes, active);
+        let action = runner.code.functions[function].values[value].action;
+        let mut active = active.to_vec();
+        // A helper is there to be read from, and has no vote.
+        if matches!(action, Action::Subgroup(operation) if !operation.reads_one_lane()) {
+            active.retain(|&index| !lanes[index].is_helper);
+        }
+        let mut party = subgroup::Party::new(world, function, value, lanes, &active);
         // A sum, since the order of two meetings of different lanes means nothing.
         let members = mix(party.mask(), party.first_lane() as u64);
         world.outcome.meetings = world.outcome.meetings.wrapping_add(members);
         world.outcome.took_input = true;
-        match runner.code.functions[function].values[value].action {
+        match action {
             Action::Subgroup(operation) => party.compute(operation),
             Action::Derivative(derivative) => quads::differentiate(&mut party, derivative),
+            Action::SubgroupBarrier => {}
             Action::Texture(_) => quads::require_whole_quads(&mut party),
             _ => {
-                for &index in active {
+                for index in active {
                     Execution::new(&mut lanes[index], world, value).run()?;
                 }
             }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::heap::Heap;
 use super::lane::Lane;
-use super::launch::Grid;
+use super::launch::{Grid, Stage};
 use super::leeway::Perturbation;
 use super::memory::Memory;
 use super::outcome::{Sample, Truths};
@@ -138,9 +138,12 @@ impl<'a> World<'a> {
     pub fn into_outcome(mut self) -> Outcome {
         self.memory.report(&mut self.outcome);
         self.variables.report(&mut self.outcome, self.oracle);
+        let is_geometry = self.runner.checking.launch.stage == Stage::Geometry;
         self.outcome.written.retain(|location, _| match *location {
             // What a geometry shader writes after its last vertex goes nowhere.
-            Location::Word(Space::Output { lane, emitted }, _) if self.emitted[lane] > 0 => {
+            Location::Word(Space::Output { lane, emitted }, _)
+                if is_geometry || self.emitted[lane] > 0 =>
+            {
                 emitted < self.emitted[lane]
             }
             Location::Word(Space::Output { lane, .. }, _)

@@ -10,13 +10,21 @@ use crate::scalar::Scalar;
 /// A rule whose result is defined just where the family's is.
 pub(super) fn domain_of(family: Family, flags: AluFlags) -> Option<Rule> {
     Some(match family {
-        Iadd if flags.no_unsigned_wrap => {
-            |x| only_if((u128::from(x.uint(0)?) + u128::from(x.uint(1)?)) >> x.bits[0] == 0)
-        }
-        Iadd if flags.no_signed_wrap => |x| {
-            let limit = 1 << (x.bits[0] - 1);
-            only_if((-limit..limit).contains(&(x.wide(0)? + x.wide(1)?)))
+        Iadd => match (flags.no_signed_wrap, flags.no_unsigned_wrap) {
+            (true, true) => |x| signed_sum_fits(x).and(unsigned_sum_fits(x)),
+            (true, false) => signed_sum_fits,
+            (false, true) => unsigned_sum_fits,
+            (false, false) => return None,
         },
+        Imul if flags.no_unsigned_wrap => {
+            |x| only_if((u128::from(x.uint(0)?) * u128::from(x.uint(1)?)) >> x.bits[0] == 0)
+        }
+        Ishl if flags.no_unsigned_wrap => {
+            |x| only_if(u128::from(x.uint(0)?) << (x.uint(1)? % 64) >> x.bits[0] == 0)
+        }
+        Imul if flags.no_signed_wrap => |x| fits_signed(x, x.wide(0)? * x.wide(1)?),
+        Isub if flags.no_signed_wrap => |x| fits_signed(x, x.wide(0)? - x.wide(1)?),
+        Ishl if flags.no_signed_wrap => |x| fits_signed(x, x.wide(0)? << (x.uint(1)? % 64)),
         Udiv | Umod => |x| only_if(x.uint(1)? != 0),
         Idiv | Irem | Imod => |x| {
             let overflows = x.int(1)? == -1 && x.uint(0)? == 1 << (x.bits[0] - 1);
@@ -75,6 +83,19 @@ impl Opcode {
 
 fn only_if(is_defined: bool) -> Cell {
     is_defined.then_some(0)
+}
+
+fn fits_signed(x: &Arguments, value: i128) -> Cell {
+    let limit = 1 << (x.bits[0] - 1);
+    only_if((-limit..limit).contains(&value))
+}
+
+fn signed_sum_fits(x: &Arguments) -> Cell {
+    fits_signed(x, x.wide(0)? + x.wide(1)?)
+}
+
+fn unsigned_sum_fits(x: &Arguments) -> Cell {
+    only_if((u128::from(x.uint(0)?) + u128::from(x.uint(1)?)) >> x.bits[0] == 0)
 }
 
 fn fits_24_bits(value: i64) -> bool {

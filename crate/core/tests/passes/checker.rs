@@ -74,7 +74,8 @@ fn agreeing_on_nothing_is_inconclusive() {
     let nothing = reason(silent, silent);
     assert_eq!(nothing.what, Reason::NothingObservable);
     assert_eq!(nothing.words, "nothing observable: the program writes no buffer and no output");
-    let constant = reason("use 1", "use 1");
+    let times_zero = "%n = @load_ssbo (0, 0)\n%m = imul %n, 0\nuse %m";
+    let constant = reason(times_zero, times_zero);
     assert_eq!(constant.what, Reason::OutputsNeverVary);
     assert_eq!(constant.words, "the outputs never vary with the inputs, so agreeing shows little");
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use phiscope_core::check::{CheckedStep, CheckedSteps, Reason, Relation, Trials, Verdict, compare};
 use phiscope_core::driver::Remark;
 use phiscope_core::ir::Module;
-use phiscope_core::machine::Stop;
+use phiscope_core::machine::{Inputs, Stop};
 use phiscope_core::pass::{OptionKind, Pass, PassOption};
 use phiscope_core::passes::{continue_constructs, repair_ssa};
 use phiscope_core::pipeline::{Invocation, Item, Pipeline};
@@ -144,9 +144,21 @@ fn optimize(case: &Case, seed: u64) -> Result<Optimized, Failure> {
         return Ok(Optimized { module, evidence: Evidence::Nothing });
     }
     // A step that hides its change is not compared, so the ends are compared as well.
-    let overall = compare(&case.module, &module, &trials, Relation::OwnPass, Some(FUEL));
+    let overall =
+        compare(&case.module, &module, &harder_trials(seed), Relation::OwnPass, Some(FUEL));
     let evidence = evidence_in(overall)?;
     Ok(Optimized { module, evidence: if has_changed { evidence } else { Evidence::Nothing } })
+}
+
+/// Two of the checker's palettes on top of the usual input, and now and then its whole search.
+fn harder_trials(seed: u64) -> Trials {
+    const PLAIN_SEEDS: u64 = 16;
+    let mut trials = Trials::only(&inputs(seed));
+    for turn in [2 * seed, 2 * seed + 1] {
+        trials.given.push(Inputs { seed: PLAIN_SEEDS + turn, ..Inputs::default() });
+    }
+    trials.adds_seeded = seed.is_multiple_of(13);
+    trials
 }
 
 /// Only `no_repair` may break a valid module. This does not take the driver's word for it.

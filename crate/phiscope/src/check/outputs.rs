@@ -73,7 +73,8 @@ pub fn output_part(module: &Module, location: &Location, writer: &Inst) -> Optio
             });
             let has_vertices = matches!(stage(module), "GEOMETRY" | "TESS_CTRL" | "MESH");
             if has_vertices {
-                part.name += &format!(" of vertex {}", emitted + varying.vertex);
+                part.name +=
+                    &format!(" of vertex {}", u64::from(emitted) + u64::from(varying.vertex));
             }
             Some(part)
         }

@@ -23,7 +23,9 @@ pub fn describe_reason(modules: Pair<&Module>, reason: &Reason) -> String {
             "the outputs never vary with the inputs, so agreeing shows little".into()
         }
         Reason::ChangeNeverRuns => "none of the code that changed ran on any input tried".into(),
-        Reason::ChangeIsNeverSeen => "all that the changed code fed was undefined".into(),
+        Reason::ChangeIsNeverSeen => {
+            "what the changed code fed was undefined, always or nearly so".into()
+        }
         Reason::Excused(excuse, _) => describe_excuse(excuse),
     }
 }
@@ -81,6 +83,7 @@ fn describe_interface(interface: &Interface) -> String {
         Interface::Initializer { variable, .. } => format!("the initializer of {variable}"),
         Interface::StorageBuffers(width) => format!("access to storage buffers {}", by(*width)),
         Interface::UniformBuffers(width) => format!("access to uniform buffers {}", by(*width)),
+        Interface::PlainUniforms => "the buffer of plain uniforms".into(),
         Interface::GlobalMemory => "access to global memory".into(),
         Interface::PushConstants => "access to push constants".into(),
         Interface::Varyings { are_outputs: true, bits, .. } => {

@@ -95,9 +95,11 @@ fn barrier(intrinsic: &IntrinsicOp) -> Option<Action> {
     }
     match intrinsic.known()? {
         Intrinsic::Barrier | Intrinsic::ScopedBarrier | Intrinsic::ControlBarrier => {
-            let scope = intrinsic.indices().value_of("execution_scope");
-            let stops_none = matches!(scope, Some("NONE" | "INVOCATION" | "0" | "1"));
-            Some(if stops_none { Action::Nothing } else { Action::Barrier })
+            Some(match intrinsic.indices().value_of("execution_scope") {
+                Some("NONE" | "INVOCATION" | "0" | "1") => Action::Nothing,
+                Some("SUBGROUP") => Action::SubgroupBarrier,
+                _ => Action::Barrier,
+            })
         }
         _ => None,
     }
@@ -167,6 +169,13 @@ fn lane_bits(intrinsic: Intrinsic, operands: usize, indices: &Indices) -> Option
         }
         _ => return None,
     })
+}
+
+impl SubgroupOp {
+    /// Whether each lane names the one that it reads, whoever else is there.
+    pub fn reads_one_lane(self) -> bool {
+        matches!(self, Self::Shuffle(shuffle) if !matches!(shuffle, Shuffle::First))
+    }
 }
 
 impl Derivative {

@@ -60,6 +60,7 @@ pub(super) enum Action {
     Discard(Discard),
 
     Barrier,
+    SubgroupBarrier,
     Subgroup(SubgroupOp),
     LaneBits(LaneBits),
     Derivative(Derivative),

@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Emitter;
+use super::order::block_order;
 use super::registers::UNDEFINED;
 use crate::ir::{Block, Function, Id, Jump, Table, Value};
 use crate::machine::step::{Edge, FunctionCode, Meeting, Register, Step};
@@ -49,7 +50,7 @@ impl Emitter<'_> {
     }
 
     fn lay_out(&mut self) -> Layout {
-        let order = self.cfg.forward_order(self.func);
+        let order = block_order(self.func, self.cfg);
         let mut places = self.func.blocks.side_table(usize::MAX);
         for (place, &block) in order.iter().enumerate() {
             places[block] = place;

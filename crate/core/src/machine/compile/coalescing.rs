@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::registers::Allocation;
 use crate::analysis::Cfg;
 use crate::ir::{Block, Function, Value};
+use crate::machine::action::Action;
 
 impl Allocation {
     /// Backwards, so that a phi has its final register before its own sources are looked at.
@@ -27,6 +28,11 @@ impl Allocation {
                 }
             }
         }
+    }
+
+    /// Such a value is undefined only as long as its register is its own.
+    fn is_never_written(&self, func: &Function, value: Value) -> bool {
+        matches!(self.code.values[value].action, Action::Nothing) && !func[value].is_phi()
     }
 
     /// Those that the block defines, uses nowhere else, and defines after the last read of their phi.
@@ -55,6 +61,7 @@ impl Allocation {
             if let Some(&phi) = phi_of.get(&value)
                 && inst.size.width == 1
                 && !self.needs_no_step[value]
+                && !self.is_never_written(func, value)
                 && !read_below.contains(&register(phi))
                 && self.uses[value].count == 1 + uses_below.get(&value).unwrap_or(&0)
             {

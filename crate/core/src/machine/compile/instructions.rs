@@ -65,6 +65,9 @@ impl Emitter<'_> {
                 });
             }
             (Action::Barrier, _) => self.push(Step::Meet(Meeting::Barrier)),
+            (Action::SubgroupBarrier, _) if self.context.is_one_subgroup => {
+                self.push(Step::Meet(Meeting::Barrier))
+            }
             _ => self.execute(value, action),
         }
     }

@@ -9,6 +9,7 @@ mod coalescing;
 mod handles;
 mod instructions;
 mod locals;
+mod order;
 mod registers;
 
 use super::action::{Action, Region};
@@ -28,6 +29,8 @@ struct Context<'a> {
     parameters: Vec<Vec<ParameterRegisters>>,
     /// Some instruction depends on which lanes run it together.
     needs_convergence: bool,
+    /// A driver has made the barriers a subgroup's, as it knows that one holds the whole workgroup.
+    is_one_subgroup: bool,
     keeps_special_floats: bool,
 }
 
@@ -103,6 +106,8 @@ impl<'a> Context<'a> {
             checking,
             parameters: allocations.iter().map(|one| parameter_registers(&one.code)).collect(),
             needs_convergence: false,
+            is_one_subgroup: checking.launch.may_be_one_subgroup()
+                && !actions(allocations).any(|action| matches!(action, Action::Barrier)),
             keeps_special_floats: module.keeps_special_floats(),
         };
         context.needs_convergence =
@@ -116,7 +121,9 @@ impl<'a> Context<'a> {
             return Cooperation::Workgroup;
         }
         let of_action = |action| match action {
-            Action::Barrier | Action::Subgroup(_) => Cooperation::Workgroup,
+            Action::Barrier | Action::SubgroupBarrier | Action::Subgroup(_) => {
+                Cooperation::Workgroup
+            }
             Action::LoadBytes(access) if access.region == Region::Shared => Cooperation::Workgroup,
             Action::Derivative(_) | Action::Texture(_) if self.is_run_together(action) => {
                 Cooperation::Quads
@@ -129,6 +136,7 @@ impl<'a> Context<'a> {
     fn is_run_together(&self, action: Action) -> bool {
         match action {
             Action::Subgroup(_) | Action::Derivative(_) => true,
+            Action::SubgroupBarrier => !self.is_one_subgroup,
             Action::Atomic(..) => self.checking.meets_at_atomics,
             Action::Texture(access) => {
                 access.has_implicit_derivatives && self.checking.textures_need_quads

@@ -61,6 +61,9 @@ impl Structurizer<'_> {
     }
 
     /// The natural loop: a walk backwards from the heads, through the blocks that they dominate.
+    ///
+    /// A subgroup operation on the way to a `break` stays inside too, if the text has it there. After
+    /// the loop, lanes that left in different iterations would run it together.
     fn find_inside(&self, heads: &[Block]) -> Inside {
         let mut dominating_head = NearestDominator::new(&self.dominators);
         dominating_head.choose_among(heads);
@@ -69,10 +72,20 @@ impl Structurizer<'_> {
             inside.add(head);
         }
         let mut visited = 0;
+        let mut last_position = 0;
+        let mut convergent = self.convergent_blocks.iter().peekable();
         while let Some(&block) = inside.blocks.get(visited) {
             for &pred in self.cfg.preds(block) {
                 if dominating_head.of(pred).is_some() {
                     inside.add(pred);
+                }
+            }
+            last_position = last_position.max(self.cfg.position(block));
+            while let Some(&early) =
+                convergent.next_if(|&&early| self.cfg.position(early) < last_position)
+            {
+                if dominating_head.of(early).is_some() {
+                    inside.add(early);
                 }
             }
             visited += 1;

@@ -14,6 +14,8 @@ pub struct Structurizer<'a> {
     pub frontiers: Frontiers,
     /// Each block's children in the dominator tree, in text order.
     pub children: Table<Block, Vec<Block>>,
+    /// Those with an instruction that depends on which lanes run it together, in text order.
+    pub convergent_blocks: Vec<Block>,
 
     // What has been built so far.
     pub body: Body<'a>,
@@ -45,6 +47,9 @@ impl<'a> Structurizer<'a> {
         let dominators = Dominators::new(func, &cfg);
         let frontiers = Frontiers::new(func, &cfg, &dominators);
         let children = dominator_children(func, &dominators);
+        let mut convergent_blocks = func.layout.clone();
+        convergent_blocks
+            .retain(|&block| func[block].insts.iter().any(|&value| func[value].is_cross_lane()));
         let is_placed = func.blocks.side_table(false);
         let outside_set = keeps_outside_set
             .then(|| OutsideSet { contains: func.blocks.side_table(false), listed: Vec::new() });
@@ -53,6 +58,7 @@ impl<'a> Structurizer<'a> {
             dominators,
             frontiers,
             children,
+            convergent_blocks,
             body: Body::new(func),
             paths: Paths::new(),
             is_placed,

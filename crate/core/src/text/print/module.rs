@@ -8,14 +8,15 @@ use super::pieces::indentation;
 use super::short::ShortForm;
 use crate::ir::{Module, Signature, Type};
 
-/// The entries of the header that are kept.
-const HEADER_KEYS: [&str; 8] = [
+/// The entries of the header that are kept: those that say what the shader is, or how it runs.
+const HEADER_KEYS: [&str; 9] = [
     "shader:",
     "name:",
     "label:",
     "workgroup_size:",
     "workgroup-size:",
     "subgroup_size:",
+    "ubos:",
     "first_ubo_is_default_ubo:",
     "float_controls_execution_mode:",
 ];

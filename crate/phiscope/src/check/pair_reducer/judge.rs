@@ -91,13 +91,18 @@ impl Judge {
 
     /// Leaves out the lanes after the difference's, if it does not need them. Returns whether it did.
     pub fn drop_later_lanes(&mut self, modules: Pair<&Module>) -> bool {
-        let all_lanes = self.inputs.lanes;
-        self.inputs.lanes = self.lane() + 1;
-        let is_dropped = self.inputs.lanes < all_lanes && self.accept(modules);
-        if !is_dropped {
-            self.inputs.lanes = all_lanes;
+        let all = self.inputs.clone();
+        // Once their addresses are constants, all lanes do the same and the last one is named.
+        for lanes in [1, self.lane() + 1] {
+            self.inputs.lanes = lanes;
+            self.inputs.active = all.active.is_some().then(|| self.inputs.active_lanes());
+            let has_lane = !self.inputs.active_lanes().is_empty();
+            if lanes < all.lanes && has_lane && self.accept(modules) {
+                return true;
+            }
+            self.inputs = all.clone();
         }
-        is_dropped
+        false
     }
 
     /// For programs that were read back from text, and so have other ids.

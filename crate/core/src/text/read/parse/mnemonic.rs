@@ -2,7 +2,7 @@
 
 use super::terms::{Terms, any, build};
 use crate::error::closest;
-use crate::ir::{AluFlags, Inst, Op, Restriction, Scalar, Size, SpecialValue};
+use crate::ir::{AluFlags, Inst, Op, Restriction, Scalar, Size, SpecialValue, is_old_derivative};
 use crate::opcode::{Family, Opcode};
 use crate::text::read::lexical::{Cursor, Read};
 use crate::text::read::state::Reader;
@@ -115,7 +115,7 @@ impl<'a> Mnemonic<'a> {
     fn note_as_unknown(&self, reader: &mut Reader<'a>) {
         let word = self.word;
         let is_new = reader.unknown_opcodes.insert(word);
-        if !is_new {
+        if !is_new || is_old_derivative(word) {
             return;
         }
         let mut hint = String::new();
