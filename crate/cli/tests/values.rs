@@ -31,7 +31,7 @@ fn a_pixel_is_replayed_from_its_named_inputs() {
     assert_eq!(ran.err, "");
 
     // One white light straight above, at the distance of its range, fades to a half.
-    values["lightCount"] = json!(1);
+    values["scene.lightCount"] = json!(1);
     values["scene"]["lights"] = json!([{"positionRange": [0, 0, 1, 1], "colorPower": [1, 1, 1, 1], "axisCone": [0, 0, 0, -1]}]);
     let lit = outputs(&run_with(LIT, &values));
     assert!((lit["outColor"][0].as_f64().unwrap() - (0.5 + 0.5 + 0.3 * 0.5)).abs() < 1e-6, "{lit}");
@@ -40,7 +40,7 @@ fn a_pixel_is_replayed_from_its_named_inputs() {
 #[test]
 fn a_lowered_dump_takes_slots_and_places() {
     let values = json!({
-        "ubo0+208": [0.5, 0.25, 2.0, 0], "albedoMap": [1, 0.5, 0.125, 0.75], "VARYING_SLOT_VAR2": [0, 0],
+        "ubo0+208": [0.5, 0.25, 2.0, 0], "albedoMap": [1, 0.5, 0.125, 0.75], "VARYING_SLOT_VAR2": [0, 0, 0, 0],
     });
     let expected = json!([0.5, 0.125, 0.25, 0.75]);
     assert_eq!(
@@ -59,12 +59,12 @@ fn a_mistake_in_the_values_says_where_and_why() {
         (json!({"colour": 1}), "no input is called `colour`; there are worldPos, "),
         (json!({"scene": {"sun": 1}}), "`scene` has no member `sun`"),
         (json!({"scene": 1}), "`scene` has parts"),
-        (json!({"uv": [1, 2, 3]}), "`uv` holds 2 of the 3 numbers given"),
+        (json!({"uv": [1, 2, 3]}), "`uv` takes 2 numbers, not 3"),
         (
             json!({"lightCount": 1.5}),
             "`lightCount` takes whole numbers of 32 bits, and 1.5 is not one",
         ),
-        (json!({"lights": [{}, {}, {}, {}, {}]}), "`lights` has no element 4"),
+        (json!({"lights": [{}, {}, {}, {}, {}]}), "`lights` has only 4 parts"),
     ] {
         let ran = run_with(LIT, &values);
         assert!(ran.status == 2 && ran.err.contains(cause), "{values}: {}", ran.err);

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashSet, FxHasher};
 use super::pair::{Pair, SIDES};
 use super::useful_insts;
 use crate::analysis::Cfg;
-use crate::ir::{
+use crate::ir::{Block, 
     DerefStep, Effect, Function, Inst, InstId, Intrinsic, Mode, Module, Op, Table, Value,
 };
 use crate::machine::{mix, operation_name};
@@ -27,27 +27,43 @@ pub(super) struct Changes {
     pub affected: FxHashSet<InstId>,
 }
 
-/// By function.
-type Hashes = Vec<Table<Value, u64>>;
+/// Those of one function.
+struct Hashes {
+    values: Table<Value, u64>,
+    /// The branch that leads to each block, on which effects and phis depend too.
+    guards: Table<Block, Option<Guard>>,
+    def_blocks: Table<Value, Option<Block>>,
+}
+
+#[derive(Clone, Copy)]
+struct Guard {
+    condition: Value,
+    is_true: bool,
+}
 
 pub(super) fn find_changes(modules: Pair<&Module>) -> Pair<Changes> {
     let hashes = modules.map(hash_module);
     let useful = modules.map(useful_insts);
     SIDES.map(|side| {
-        let hash_on = |side, id: &InstId| hashes.as_ref().on(side)[id.function][id.value];
+        let hash_on = |side, id: &InstId| hashes.as_ref().on(side)[id.function].values[id.value];
         let others = useful.as_ref().on(side.other()).iter();
         let known: FxHashSet<_> = others.map(|id| hash_on(side.other(), id)).collect();
         let own = useful.as_ref().on(side);
         let unmatched = own.iter().copied().filter(|id| !known.contains(&hash_on(side, id)));
-        Changes::new(modules.on(side), own, unmatched.collect())
+        Changes::new(modules.on(side), hashes.as_ref().on(side), own, unmatched.collect())
     })
 }
 
 impl Changes {
-    fn new(module: &Module, useful: &[InstId], mut affected: FxHashSet<InstId>) -> Self {
+    fn new(module: &Module, hashes: &[Hashes], useful: &[InstId], mut affected: FxHashSet<InstId>) -> Self {
         // A new constant is in the entry block, and counts where it is used.
         affected.retain(|&id| !module.inst(id).is_literal());
+        let is_guard_affected = |id: &InstId| {
+            let guards = hashes[id.function].guards_of(&module.functions[id.function], id.value);
+            guards.iter().any(|guard| affected.contains(&InstId { value: guard.condition, ..*id }))
+        };
         let mut roots = useful.to_vec();
+        roots.retain(|id| !is_guard_affected(id));
         roots.retain(|id| affected.contains(id) && !reads_any(module, *id, &affected));
 
         // A hash does not see around a loop, through memory, or into a call.
@@ -113,42 +129,54 @@ fn is_within_program(func: &Function, inst: &Inst) -> bool {
     }
 }
 
-/// What a phi gets from further down has no hash yet, and counts as 0.
-fn hash_function(module: &Module, func: &Function) -> Table<Value, u64> {
-    let cfg = Cfg::new(func);
-    let mut hashes = func.insts.side_table(0);
-    // The branch that leads to each block, on which effects and phis depend too.
-    let mut guards = func.blocks.side_table(0);
-    for &block in &func.layout {
-        if let &[pred] = cfg.preds(block) {
-            let is_first_arm = cfg.succs(pred)[0] == block;
-            let condition = func[pred].seam.condition();
-            guards[block] =
-                condition.map_or(guards[pred], |test| mix(hashes[test], is_first_arm.into()));
-        }
-        for &value in &func[block].insts {
-            let inst = &func[value];
-            let mut hash = hash_operation(module, func, inst);
-            if inst.effect() == Effect::Writes {
-                hash = mix(hash, guards[block]);
-            }
-            for operand in &inst.operands {
-                hash = mix(hash, hashes[operand.value]);
-                if inst.is_phi() {
-                    hash = mix(hash, guards[operand.pred]);
-                }
-                for component in operand.swizzle.components(func[operand.value].size.width) {
-                    hash = mix(hash, component.into());
-                }
-            }
-            hashes[value] = hash;
-        }
-    }
-    hashes
+fn hash_module(module: &Module) -> Vec<Hashes> {
+    module.functions.iter().map(|func| Hashes::new(module, func)).collect()
 }
 
-fn hash_module(module: &Module) -> Hashes {
-    module.functions.iter().map(|func| hash_function(module, func)).collect()
+impl Hashes {
+    /// What a phi gets from further down has no hash yet, and counts as 0.
+    fn new(module: &Module, func: &Function) -> Self {
+        let cfg = Cfg::new(func);
+        let mut hashes = Self {
+            values: func.insts.side_table(0),
+            guards: func.blocks.side_table(None),
+            def_blocks: func.def_blocks(),
+        };
+        for &block in &func.layout {
+            if let &[pred] = cfg.preds(block) {
+                let is_true = cfg.succs(pred)[0] == block;
+                let own = func[pred].seam.condition().map(|condition| Guard { condition, is_true });
+                hashes.guards[block] = own.or(hashes.guards[pred]);
+            }
+            for &value in &func[block].insts {
+                hashes.values[value] = hashes.hash_of(module, func, value);
+            }
+        }
+        hashes
+    }
+
+    fn hash_of(&self, module: &Module, func: &Function, value: Value) -> u64 {
+        let mut hash = hash_operation(module, func, &func[value]);
+        for operand in &func[value].operands {
+            hash = mix(hash, self.values[operand.value]);
+            for component in operand.swizzle.components(func[operand.value].size.width) {
+                hash = mix(hash, component.into());
+            }
+        }
+        for guard in self.guards_of(func, value) {
+            hash = mix(mix(hash, self.values[guard.condition]), guard.is_true.into());
+        }
+        hash
+    }
+
+    fn guards_of(&self, func: &Function, value: Value) -> Vec<Guard> {
+        let inst = &func[value];
+        if inst.is_phi() {
+            return inst.operands.iter().filter_map(|source| self.guards[source.pred]).collect();
+        }
+        let block = self.def_blocks[value].filter(|_| inst.effect() == Effect::Writes);
+        Vec::from_iter(block.and_then(|block| self.guards[block]))
+    }
 }
 
 fn hash_operation(module: &Module, func: &Function, inst: &Inst) -> u64 {

@@ -12,7 +12,7 @@ use super::doubts::{Doubts, find_doubts};
 use super::pair::{Pair, Relation, SIDES, Side};
 use crate::ir::{Block, Inst, InstId, Mode, Module, Op, Table, Value};
 use crate::machine::{
-    Checking, Cooperation, Dictionary, Launch, Machine, Options, Outcome, Resources, Runner,
+    Checking, Cooperation, Dictionary, Launch, Machine, Options, Outcome, Resources, Runner, Unordered,
 };
 use crate::opcode::Opcode;
 
@@ -102,6 +102,7 @@ impl<'a> Comparison<'a> {
         checking.before.forgets_shared_memory =
             shared_layout(modules.before) != shared_layout(modules.after);
         checking.before.loose = loose;
+        checking.after.unordered = Unordered::between(modules.before, modules.after);
         checking.before.has_half_precision = halves.after > halves.before;
         self.runners.before =
             Runner::for_checker(modules.before, Options::default(), checking.before);
@@ -149,7 +150,9 @@ impl<'a> Comparison<'a> {
 }
 
 pub(super) fn is_inexact_float(inst: &Inst) -> bool {
-    let Op::Alu(opcode, flags) = inst.op else { return false };
+    let Op::Alu(opcode, flags) = inst.op else {
+        return matches!(inst.as_intrinsic().and_then(|op| op.indices().value_of("reduction_op")), Some("fadd" | "fmul"));
+    };
     opcode.involves_floats() && !(flags.exact && opcode.is_settled_by_exactness())
 }
 

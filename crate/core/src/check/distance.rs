@@ -145,7 +145,7 @@ impl Tree<'_> {
         let shortfall = if opcode.inputs()[0].scalar == Scalar::Float {
             let [first, second] = sides.map(|side| float_value(side, bits));
             // Far enough that rounding cannot tip it back.
-            let margin = first.abs().min(second.abs()) / 16.0 + 1.0 / 256.0;
+            let margin = first.abs().min(second.abs()) / 16_384.0 + 1e-5;
             Shortfall::Float(second - first + f64::from(sign) * margin)
         } else {
             let needed = sides[1].wrapping_sub(sides[0]).wrapping_add_signed(sign.into());

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::changes::Changes;
+use super::linking::is_relinked;
 use super::pair::{Pair, SIDES, Side};
 use super::useful_insts;
 use super::verdict::Excuse;
-use crate::ir::{InstId, Mode, Module, Slot, without_number};
+use crate::ir::InstId;
 use crate::machine::{Interface, InterfaceUse, Runner, Stability, interface_of};
 
 /// Each with the excuse that it would give.
@@ -57,37 +58,4 @@ fn interfaces(runner: &Runner) -> FxHashMap<Interface, Uses> {
         }
     }
     all
-}
-
-/// Whether the headers or the declarations show that slots have changed their meaning.
-fn is_relinked(modules: Pair<&Module>, are_outputs: bool) -> bool {
-    let key = if are_outputs { "outputs_written" } else { "inputs_read" };
-    if let Pair { before: Some(old), after: Some(new) } =
-        modules.map(|module| module.header_value(key))
-        && old != new
-    {
-        return true;
-    }
-    let mode = if are_outputs { Mode::ShaderOut } else { Mode::ShaderIn };
-    let Pair { before, after } = modules.map(|module| declared_places(module, &mode));
-    if before.is_empty() || after.is_empty() {
-        return false;
-    }
-    let has_moved = |(name, place): (&&str, &(Slot, u8))| match after.get(name) {
-        Some(new) => new != place,
-        None => !after.values().any(|other| other == place),
-    };
-    before.iter().any(has_moved)
-}
-
-/// Where each name starts. Splitting a vector leaves several variables of one name.
-fn declared_places<'m>(module: &'m Module, mode: &Mode) -> BTreeMap<&'m str, (Slot, u8)> {
-    let mut places = BTreeMap::new();
-    for variable in module.globals.iter().filter(|variable| variable.mode == *mode) {
-        if let Some(place) = variable.location.as_ref().and_then(|location| location.slot()) {
-            let first = places.entry(without_number(&variable.name)).or_insert(place);
-            *first = place.min(*first);
-        }
-    }
-    places
 }

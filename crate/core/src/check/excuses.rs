@@ -3,18 +3,19 @@
 //! Each excuse is put to the test: a module is run again with just that one thing perturbed, and
 //! the excuse counts only for the results that this moves, and only as far as it moves them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comparison::{Comparison, is_inexact_float};
 use super::disagreements::{Disagreement, Moment};
+use super::linking::lacks_output;
 use super::mismatch::{Change, Values};
 use super::pair::{Pair, SIDES, Side};
 use super::slice::{Through, backward_slice};
 use super::trial::Runs;
 use super::verdict::Excuse;
-use crate::ir::Effect;
+use crate::ir::{Effect, Inst, InstId};
 use crate::machine::{Location, Oracle, Outcome, Perturbation};
-use crate::opcode::Cell;
+use crate::opcode::{Cell, Opcode};
 use crate::scalar::{float_bits, float_value, signed_value};
 
 /// The nudges are random, and a comparison that rounding has tipped tips in only half of the
@@ -29,6 +30,8 @@ const MARGIN: f64 = 4.0;
 const SCRAMBLED_RERUNS: u64 = 24;
 /// A relative error up to this is no more than rounding usually makes.
 const SMALL_ERROR: f64 = 1e-2;
+/// A unit in the last place of 1.
+const ABSOLUTE_ERROR: f64 = f32::EPSILON as f64;
 const SLICE: usize = 4_096;
 const NEAR_SLICE: usize = 64;
 
@@ -41,10 +44,10 @@ impl Comparison<'_> {
         runs: &Runs,
         oracle: &mut Oracle,
     ) -> Option<Disagreement> {
+        self.drop_what_no_rerun_shows(found);
         if !self.rewrites_floats {
             return None;
         }
-        self.drop_signs_of_zero(found);
         let mut open: Vec<_> = found.drain(..).map(|one| (one, 0)).collect();
         for salt in 0..NUDGED_RERUNS {
             if open.is_empty() {
@@ -71,20 +74,28 @@ impl Comparison<'_> {
         unjudged
     }
 
-    /// The second module may make a -0 where the first has none to flip, so no rerun can show this.
-    fn drop_signs_of_zero(&self, found: &mut Vec<Disagreement>) {
-        let mut is_inexact = FxHashMap::default();
+    /// The second module may make a -0, or lose the last bits of a sum near 1, where the first has
+    /// nothing to nudge. No operation, however exact, promises the sign of a NaN.
+    fn drop_what_no_rerun_shows(&self, found: &mut Vec<Disagreement>) {
+        let mut slices = FxHashMap::default();
         found.retain(|one| {
-            let mut comes_of_floats = |side: Side| {
+            let mut comes_of = |side: Side, is_cause: fn(&Inst) -> bool| {
                 let Some(Moment { site, .. }) = one.moments.on(side) else { return false };
-                *is_inexact.entry((side, site.id())).or_insert_with(|| {
-                    let module = self.modules().on(side);
-                    let slice = backward_slice(module, site.id(), Through::Everything, NEAR_SLICE);
-                    slice.into_iter().any(|id| is_inexact_float(module.inst(id)))
-                })
+                let module = self.modules().on(side);
+                let slice = slices.entry((side, site.id()));
+                let slice = slice.or_insert_with(|| backward_slice(module, site.id(), Through::Everything, NEAR_SLICE));
+                slice.iter().any(|&id| is_cause(module.inst(id)))
             };
-            let is_sign = one.values().is_some_and(is_only_sign);
-            !(is_sign && (comes_of_floats(Side::Before) || comes_of_floats(Side::After)))
+            let Some([old, new]) = floats_of(one) else { return true };
+            let is_explained = if old.is_nan() && new.is_nan() {
+                one.values().is_some_and(are_plain_nans) && comes_of(Side::Before, involves_floats)
+            } else if old == new {
+                self.rewrites_floats && (comes_of(Side::Before, is_inexact_float) || comes_of(Side::After, is_inexact_float))
+            } else {
+                let is_tiny = (old - new).abs() <= ABSOLUTE_ERROR && is_small(one);
+                self.rewrites_floats && is_tiny && comes_of(Side::Before, is_inexact_float)
+            };
+            !is_explained
         });
     }
 
@@ -104,7 +115,7 @@ impl Comparison<'_> {
         oracle: &mut Oracle,
     ) {
         let has_doubtful_effect = SIDES.map(|side| self.has_doubtful_effect(side, runs));
-        found.retain(|one| !self.is_doubtful_effect(one, has_doubtful_effect));
+        found.retain(|one| !self.is_doubtful_effect(one, has_doubtful_effect) && !self.is_dropped_output(one));
         let has_gained_write =
             found.iter().any(|one| one.is_one_sided_write() && one.side() == Side::After);
         for salt in 0..SCRAMBLED_RERUNS {
@@ -114,16 +125,18 @@ impl Comparison<'_> {
                 }
                 let rerun = self.rerun(side, runs, oracle, Perturbation::Scramble { salt });
                 let usual = runs.outcomes.as_ref().on(side);
+                let moved_writers = moved_writers(usual, &rerun);
                 let mut has_moved_writes = FxHashMap::default();
                 found.retain(|one| {
                     if !one.is_one_sided_write() {
-                        return one.found_in(usual) == one.found_in(&rerun);
+                        let is_moved_elsewhere = writer_of(one, side).is_some_and(|writer| moved_writers.contains(&writer));
+                        return !is_moved_elsewhere && one.found_in(usual) == one.found_in(&rerun);
                     }
                     let lane = one.moment().site.lane;
                     // Another address explains a lost write only if it has turned up elsewhere.
                     !*has_moved_writes.entry(lane).or_insert_with(|| {
                         let [old, new] = [usual, &rerun].map(|run| places_written(run, lane));
-                        old.len() != new.len() || (old != new && has_gained_write)
+                        old.len() != new.len() || (old != new && has_gained_write) || rerun.lane_steps[lane].is_none()
                     })
                 });
             }
@@ -132,6 +145,9 @@ impl Comparison<'_> {
 
     /// The doubt to name for a disagreement: the nearest that feeds it, or else any.
     pub(super) fn doubt_behind(&self, one: &Disagreement) -> Option<Excuse> {
+        if self.is_dropped_output(one) {
+            return Some(Excuse::Relinked { are_outputs: true });
+        }
         for side in [Side::After, Side::Before] {
             let Some(moment) = one.moments.on(side) else { continue };
             let slice =
@@ -142,6 +158,12 @@ impl Comparison<'_> {
             }
         }
         self.doubts.after.values().chain(self.doubts.before.values()).next().cloned()
+    }
+
+    fn is_dropped_output(&self, one: &Disagreement) -> bool {
+        let Change::Memory(location, _) = &one.change else { return false };
+        let Pair { before, after } = self.modules();
+        one.moments.after.is_none() && lacks_output(after, location) && !lacks_output(before, location)
     }
 
     /// Whether one ran that might stand for a write or a side effect of the other module.
@@ -174,9 +196,33 @@ fn moves_as_far(one: &Disagreement, usual: Cell, nudged: Cell) -> bool {
         (Some(values), Some(old), Some(nudged)) => {
             let is_near =
                 |new| gap(old, new, values.bits) <= MARGIN * gap(old, nudged, values.bits);
-            values.cells.after.is_some_and(is_near)
+            // Where last bits move a float by half of itself, no margin is safe.
+            let size = float_value(old, values.bits).abs();
+            let is_chaotic = size > 1e-30 && gap(old, nudged, values.bits) >= size / 2.0;
+            values.cells.after.is_some_and(|new| is_chaotic || is_near(new))
         }
     }
+}
+
+/// An instruction, and which of four neighbouring words it wrote: roughly, one of its components.
+type Writer = (InstId, u64);
+
+/// Those with any result that the rerun has moved. A clamp may hide that in one lane and not the next.
+fn moved_writers(usual: &Outcome, rerun: &Outcome) -> FxHashSet<Writer> {
+    let mut moved = FxHashSet::default();
+    for (location, write) in &usual.written {
+        if let Location::Word(_, word) = location
+            && rerun.written.get(location).is_some_and(|again| again.bits != write.bits)
+        {
+            moved.insert((write.writer.id(), word % 4));
+        }
+    }
+    moved
+}
+
+fn writer_of(one: &Disagreement, side: Side) -> Option<Writer> {
+    let Change::Memory(Location::Word(_, word), _) = one.change else { return None };
+    Some((one.moments.on(side)?.site.id(), word % 4))
 }
 
 /// Those that a lane was the last to write.
@@ -194,26 +240,32 @@ fn gap(a: u64, b: u64, bits: u8) -> f64 {
     signed_value(a, bits).abs_diff(signed_value(b, bits)) as f64
 }
 
-/// Inexact arithmetic need not keep the sign of a zero, and none keeps that of a NaN.
-fn is_only_sign(values: Values) -> bool {
-    let Pair { before: Some(old), after: Some(new) } = values.cells else { return false };
+/// The two values, if both are defined and wide enough to be floats.
+fn floats_of(one: &Disagreement) -> Option<[f64; 2]> {
+    let Values { cells, bits } = one.values().filter(|values| values.bits >= 16)?;
+    Some([cells.before?, cells.after?].map(|cell| float_value(cell, bits)))
+}
+
+/// Small negative integers look like NaNs too.
+fn are_plain_nans(values: Values) -> bool {
     let sign = 1 << (values.bits - 1);
-    let magnitude = old & !sign;
-    values.bits >= 16
-        && old ^ new == sign
-        && (magnitude == 0 || magnitude == float_bits(f64::NAN, values.bits))
+    let plain = float_bits(f64::NAN, values.bits);
+    values.cells.both().into_iter().all(|cell| cell.is_some_and(|bits| bits & !sign == plain))
+}
+
+fn involves_floats(inst: &Inst) -> bool {
+    inst.opcode().is_some_and(Opcode::involves_floats)
+}
+
+/// Small integers would be denormals.
+fn could_be_float(value: f64) -> bool {
+    value == 0.0 || value.abs() > 1e-30
 }
 
 /// Whether it looks like an error of rounding, and not like one that the program has blown up.
 pub(super) fn is_small(one: &Disagreement) -> bool {
-    let Some(Values { cells: Pair { before: Some(old), after: Some(new) }, bits }) = one.values()
-    else {
-        return false;
-    };
-    let [old, new] = [old, new].map(|cell| float_value(cell, bits));
-    // Small integers would be denormals.
-    let is_float = |value: f64| value == 0.0 || value.abs() > 1e-30;
+    let Some([old, new]) = floats_of(one) else { return false };
     // Near zero, cancellation makes a tiny error relatively large.
     let scale = old.abs().max(new.abs()).max(0.1);
-    is_float(old) && is_float(new) && (old - new).abs() <= SMALL_ERROR * scale
+    could_be_float(old) && could_be_float(new) && (old - new).abs() <= SMALL_ERROR * scale
 }

@@ -17,6 +17,7 @@ mod disagreements;
 mod distance;
 mod doubts;
 mod excuses;
+mod linking;
 mod mismatch;
 mod pair;
 mod slice;

@@ -121,7 +121,7 @@ impl Comparison<'_> {
     }
 
     /// One that only the second module has. A lane may read more than it needs, so it counts only if
-    /// another order of the lanes gives another result.
+    /// a result depends on what was read.
     fn new_race(&self, runs: &Runs, oracle: &mut Oracle) -> Option<Disagreement> {
         let race = runs.outcomes.after.race.as_ref()?;
         if runs.outcomes.before.race.is_some() || self.relation == Relation::Machines {

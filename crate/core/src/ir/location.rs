@@ -68,7 +68,9 @@ impl VariableLocation {
         let place = self.item(0)?;
         let (name, components) = place.split_once('.').unwrap_or((place, "x"));
         let first = Swizzle::parse(components)?.get(0);
-        Some((Slot::named(name)?, first))
+        // Mesa 22 prints a number in some stages. One that stands alone is not Mesa's.
+        let slot = if self.item(1).is_some() { Slot::parse(name) } else { Slot::named(name) };
+        Some((slot?, first))
     }
 
     /// Of a buffer, a texture or an image.

@@ -27,7 +27,14 @@ const NAMES: [(&str, &[(&str, u32)]); 3] = [
 
 impl Slot {
     pub const POSITION: Self = Self(0);
+    pub const CLIP_DISTANCES: Self = Self(17);
     pub const FACE: Self = Self(24);
+    pub const FIRST_PATCH: Self = Self(64);
+
+    /// By its name, or else by its number.
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::named(text).or_else(|| Some(Self(text.parse::<u8>().ok()?.into())))
+    }
 
     /// Such as `VARYING_SLOT_VAR2`.
     pub fn named(name: &str) -> Option<Self> {

@@ -28,7 +28,11 @@ impl Execution<'_, '_> {
         let (place, data) = operands.split_at(operands.len() - data_count);
         let address = defined(self.atomic_address(target, place), self.site)?;
         let size = self.size_of(&data[0]);
-        let visit = Visit { is_atomic: true, ..self.visit() };
+        let is_shared = match address {
+            Address::Bytes(address) => address.space.is_shared(),
+            Address::Variable(pointer) => self.is_shared(pointer),
+        };
+        let visit = Visit { is_atomic: true, ..self.visit(is_shared) };
 
         let old = self.load_atomically(address, size.bits, visit);
         let given = self.read(&data[0], 0);

@@ -59,14 +59,14 @@ impl Execution<'_, '_> {
 
     pub(super) fn load_at(&mut self, address: ByteAddress) -> Cell {
         self.world.outcome.took_input = true;
-        let visit = self.visit();
+        let visit = self.visit(address.space.is_shared());
         self.world.memory.load(address, visit, self.world.oracle)
     }
 
     pub(super) fn store_at(&mut self, address: ByteAddress, cell: Cell) {
         let is_private = matches!(address.space, Space::Scratch(_));
         if is_private || !self.lane.is_helper {
-            let visit = self.visit();
+            let visit = self.visit(address.space.is_shared());
             self.world.memory.store(address, cell, visit, self.world.oracle);
         }
     }
@@ -97,7 +97,7 @@ impl Execution<'_, '_> {
             Region::Storage => Space::Storage(self.storage_buffer(&selectors[0])?),
             Region::Uniform => {
                 let index = self.read_as_number(&selectors[0])?;
-                Space::Uniform(self.world.runner.checking.resources.uniform_buffer(index))
+                self.world.runner.checking.resources.uniform_buffer(index)
             }
             Region::Global => Space::Global,
             Region::PushConstants => Space::PushConstants,

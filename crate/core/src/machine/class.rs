@@ -4,8 +4,8 @@ use super::action::BuiltIn;
 use super::options::Checking;
 use super::oracle::mix;
 use super::source::Part;
-use super::varyings::VaryingPlace;
-use crate::ir::{Mode, Module, Slot, SystemValue, Type, Variable};
+use super::varyings::{VaryingPlace, built_in_at};
+use crate::ir::{Mode, Module, Type, Variable};
 use crate::machine::launch::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,13 +96,8 @@ fn built_in(variable: &Variable, stage: Stage) -> Option<BuiltIn> {
     if let Some(name) = location.loading_intrinsic() {
         return Some(BuiltIn::loaded_by(&name));
     }
-    // Some drivers take these two as inputs.
-    match location.slot()? {
-        _ if stage != Stage::Fragment || variable.mode != Mode::ShaderIn => None,
-        (Slot::POSITION, _) => Some(BuiltIn::Modelled(SystemValue::FragCoord)),
-        (Slot::FACE, _) => Some(BuiltIn::Modelled(SystemValue::FrontFace)),
-        _ => None,
-    }
+    let place = VaryingPlace::of_variable(variable, stage)?;
+    built_in_at(location.slot()?.0, place.direction, stage)
 }
 
 /// The two colours of dual-source blending are declared with one location.

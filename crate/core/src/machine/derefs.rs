@@ -135,7 +135,7 @@ impl Execution<'_, '_> {
                 self.load_at(ByteAddress { usage, ..address })
             }
             Backing::Own | Backing::Resource(_) => {
-                let visit = self.visit();
+                let visit = self.visit(self.is_shared(pointer));
                 let world = &mut *self.world;
                 world.outcome.took_input |= world.variables.class(pointer.node) != Class::Private;
                 world.variables.load(pointer, bits, usage, visit, world.oracle)
@@ -144,13 +144,17 @@ impl Execution<'_, '_> {
     }
 
     fn store_cell(&mut self, pointer: Pointer, cell: Cell, bits: u8) {
-        let visit = self.visit();
+        let visit = self.visit(self.is_shared(pointer));
         let variables = &mut self.world.variables;
         if let Backing::Varying(place) = variables.backing(pointer.node) {
             self.store_at(self.address_in(place, pointer, bits), cell);
         } else if !self.lane.is_helper || variables.class(pointer.node).is_per_lane() {
             variables.store(pointer, cell, bits, visit);
         }
+    }
+
+    pub(super) fn is_shared(&self, pointer: Pointer) -> bool {
+        self.world.variables.class(pointer.node) == Class::Shared
     }
 
     fn address_in(&self, place: VaryingPlace, pointer: Pointer, bits: u8) -> ByteAddress {

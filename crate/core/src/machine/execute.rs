@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::action::{Action, Discard};
 use super::lane::{Lane, State};
+use super::leeway::Perturbation;
 use super::oracle::{key_of, mix};
 use super::sharing::Visit;
 use super::step::{Cooperation, FunctionCode, ValueCode};
@@ -115,12 +116,17 @@ impl<'e, 'a> Execution<'e, 'a> {
         }
     }
 
-    pub fn visit(&self) -> Visit {
+    /// To shared memory, or to any other.
+    pub fn visit(&self, is_shared: bool) -> Visit {
+        let world = &self.world;
+        let unordered = world.runner.checking.unordered;
+        let is_unordered = if is_shared { unordered.shared } else { unordered.storage };
         Visit {
             site: self.site,
-            epoch: self.world.epoch,
-            order: self.world.clock,
+            epoch: if is_unordered { 0 } else { world.epoch },
+            order: world.clock,
             is_atomic: false,
+            loses_races: world.perturbation == Some(Perturbation::ReverseLanes),
         }
     }
 

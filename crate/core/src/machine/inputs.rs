@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::oracle::mix;
 use super::space::Space;
+use crate::ir::Size;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inputs {
@@ -41,10 +42,33 @@ impl Inputs {
     /// Gives a component of this many bits, which must be aligned to them. The rest of a word that
     /// it does not fill is 0, unless that is given too.
     pub(super) fn give_bytes(&mut self, space: Space, byte: u64, size: u8, bits: u64) {
-        let shifted = bits << (8 * (byte % 4));
-        *self.values.entry(Origin::Word(space, byte / 4)).or_default() |= shifted & 0xffff_ffff;
+        let index = byte / 4;
+        let shift = 8 * (byte % 4);
+        let mask = Size { bits: if size == 1 { 32 } else { size }, width: 1 }.mask() << shift;
+        let old = self.given_word(space, index).unwrap_or(0);
+        self.give_word(space, index, ((u64::from(old) & !mask) | bits << shift) as u32);
         if size == 64 {
-            self.values.insert(Origin::Word(space, byte / 4 + 1), bits >> 32);
+            self.give_word(space, index + 1, (bits >> 32) as u32);
+        }
+    }
+
+    /// A buffer that is given takes it in, and grows if it must.
+    pub fn give_word(&mut self, space: Space, index: u64, word: u32) {
+        const LONGEST: u64 = 1 << 20;
+        match space {
+            Space::Storage(buffer) if self.buffers.contains_key(&buffer) && index < LONGEST => {
+                self.set_word(buffer, index, word);
+            }
+            _ => _ = self.values.insert(Origin::Word(space, index), word.into()),
+        }
+    }
+
+    fn given_word(&self, space: Space, index: u64) -> Option<u32> {
+        match space {
+            Space::Storage(buffer) if let Some(words) = self.buffers.get(&buffer) => {
+                words.get(usize::try_from(index).ok()?).copied()
+            }
+            _ => self.values.get(&Origin::Word(space, index)).map(|&bits| bits as u32),
         }
     }
 

@@ -142,7 +142,8 @@ fn of_pointer(runner: &Runner, func: &Function, pointer: &Operand) -> Option<Int
             (varyings(place.direction, bits_of(&variable.ty), true), Stability::Fixed)
         }
         // A driver may inline the values of uniforms, and always does so for specialization constants.
-        (_, Class::Common) => (Interface::Variable(identity(variable)), Stability::Replaceable),
+        // An input or an output that is a struct gets split into its fields.
+        (_, Class::Common | Class::Input | Class::Output) => (Interface::Variable(identity(variable)), Stability::Replaceable),
         _ => (Interface::Variable(identity(variable)), Stability::Fixed),
     };
     Some(InterfaceUse { interface, stability })
@@ -227,13 +228,18 @@ fn kind_of_read(func: &Function, inst: &Inst, tex: &Tex) -> String {
         let is_adjusted = match role {
             TexRole::Texture | TexRole::Sampler => continue,
             TexRole::Lod if tex.op() == Some(TexOp::Size) => first.as_const().is_some(),
+            TexRole::Lod | TexRole::Bias => continue,
             TexRole::Coordinate => size.width > 1 && last.family() == Some(Family::FroundEven),
             _ => role.picks_resource() && (first.opcode().is_some() || last.opcode().is_some()),
         };
         roles.push(format!("{role} {size}{}", if is_adjusted { "*" } else { "" }));
     }
     roles.sort();
-    format!("{} ({})", tex.op().map_or("", |op| op.name()), roles.join(", "))
+    let op = match tex.op() {
+        Some(TexOp::SampleWithBias | TexOp::SampleAtLod) | None => TexOp::Sample,
+        Some(other) => other,
+    };
+    format!("{op} ({})", roles.join(", "))
 }
 
 /// An operation's name, with the indices that say which thing it reads or does.

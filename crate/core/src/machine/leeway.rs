@@ -23,6 +23,7 @@ pub(crate) enum Perturbation {
     Scramble {
         salt: u64,
     },
+    /// The lanes run from last to first, and a read that races is undefined.
     ReverseLanes,
 }
 
@@ -64,8 +65,8 @@ impl Leeway {
     /// Near the ends of the range, another order of operations may overflow or underflow.
     fn is_ordinary(self, value: f64) -> bool {
         let (smallest, largest) = match (self.bits, self.rounds) {
-            _ if self.is_half && self.rounds => (0.0, 16_384.0),
-            (16, _) => (0.0, 65_504.0),
+            _ if self.is_half && self.rounds => (6.2e-5, 16_384.0),
+            (16, _) => (6.1e-5, 65_504.0),
             (32, true) => (1e-30, 1e30),
             (32, false) => (f32::MIN_POSITIVE.into(), f32::MAX.into()),
             (_, true) => (1e-290, 1e290),

@@ -104,10 +104,11 @@ impl<'a> Memory<'a> {
             return Some(seeded_word(address, piece.index, oracle));
         }
         let Some(word) = self.word(address, piece.index, oracle) else { return Some(0) };
-        let is_defined = word.defined & piece.mask == piece.mask;
+        let mut is_defined = word.defined & piece.mask == piece.mask;
         let bits = word.bits;
         if word.sharing.note_read(visit, piece.mask) {
             self.note_race(address.space, piece.index, visit);
+            is_defined &= !visit.loses_races;
         }
         is_defined.then_some(bits)
     }
@@ -118,9 +119,8 @@ impl<'a> Memory<'a> {
             Entry::Occupied(known) => return Some(known.into_mut()),
             Entry::Vacant(vacancy) => vacancy,
         };
-        let is_shared = matches!(address.space, Space::Shared(_));
         let is_undefined =
-            address.space.starts_undefined() || (is_shared && self.shared_starts_undefined);
+            address.space.starts_undefined() || (address.space.is_shared() && self.shared_starts_undefined);
         let initial = match address.space {
             Space::Storage(buffer) if let Some(given) = self.inputs.buffers.get(&buffer) => {
                 *given.get(usize::try_from(index).ok()?)?

@@ -66,6 +66,7 @@ pub use outcome::{
 pub(crate) use outcome::{Sample, Truths};
 pub(crate) use palette::{Dictionary, Palette};
 pub(crate) use resources::Resources;
+pub(crate) use sharing::Unordered;
 pub use run_error::{ArgumentKind, RunError};
 pub use space::{NUMBERED_BUFFERS, Space, Texel, Varying};
 pub use variables::identity;

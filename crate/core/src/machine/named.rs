@@ -42,7 +42,7 @@ enum Kind<'m> {
         ty: Type,
     },
     /// It can be given one colour all over.
-    Texture(u64),
+    Texture { number: u64, ty: Type },
 }
 
 const VEC4: Type = Type::Vector(Scalar::Float, Size { bits: 32, width: 4 });
@@ -109,7 +109,7 @@ impl<'m> InputPlace<'m> {
             Backing::Varying(place) if place.direction == Direction::Input => {
                 Kind::Varying { place, ty }
             }
-            Backing::Resource(number) if variable.mode != Mode::Image => Kind::Texture(number),
+            Backing::Resource(number) if variable.mode != Mode::Image => Kind::Texture { number, ty },
             // Once it is lowered, a dump no longer says where its parts are.
             Backing::Own
                 if is_dereferenced(module, index)
@@ -180,6 +180,10 @@ impl<'m> InputPlace<'m> {
             Kind::Seeded { key, ty, module } => {
                 Kind::Seeded { key: mix(*key, index), ty: element_of(ty)?, module }
             }
+            Kind::Texture { number, ty } => {
+                let ty = element_of(ty)?;
+                Kind::Texture { number: number.wrapping_add(index * ty.length().unwrap_or(1)), ty }
+            }
             _ => return None,
         }))
     }
@@ -194,7 +198,8 @@ impl<'m> InputPlace<'m> {
             Kind::Varying { ty, .. } | Kind::Seeded { ty, .. } | Kind::BuiltIn { ty, .. } => {
                 ty.as_vector()
             }
-            Kind::Texture(_) => VEC4.as_vector(),
+            Kind::Texture { ty: Type::Array(_), .. } => None,
+            Kind::Texture { .. } => VEC4.as_vector(),
         }
     }
 
@@ -217,7 +222,7 @@ impl<'m> InputPlace<'m> {
             Kind::BuiltIn { built_in, .. } => {
                 keys = built_in_keys(built_in, component, inputs.lanes)
             }
-            Kind::Texture(number) => keys.extend(ends(texture_key(number), component)),
+            Kind::Texture { number, .. } => keys.extend(ends(texture_key(number), component)),
         }
         inputs.values.extend(keys.into_iter().map(|key| (Origin::Key(key), bits)));
     }

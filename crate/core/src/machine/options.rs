@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::launch::Launch;
 use super::resources::Resources;
+use super::sharing::Unordered;
 use crate::ir::{InstId, Module};
 use crate::limits;
 
@@ -65,6 +66,7 @@ pub(crate) struct Checking {
     pub doubtful: FxHashSet<InstId>,
     /// The instructions of which each execution is sampled.
     pub probed: FxHashSet<InstId>,
+    pub unordered: Unordered,
     /// Lanes take their turns at each atomic, as they do in a driver's rewriting of one.
     pub meets_at_atomics: bool,
     /// A texture read with implicit derivatives is undefined unless its whole quad is there.

@@ -23,6 +23,8 @@ enum Integers {
     /// The ends of each type, and their neighbours.
     Edges,
     Mixed,
+    /// Of bits, as shifts and bitfields take them.
+    Counts,
     /// For where a float has been taken for an integer.
     BitsOfFloats,
 }
@@ -53,7 +55,7 @@ const PLAIN_INTEGERS: [Integers; 8] = {
 };
 
 /// The two tables have lengths with no common factor, so that every pair turns up.
-const INTEGERS: [Integers; 11] = {
+const INTEGERS: [Integers; 13] = {
     use Integers::*;
     [
         Below(8),
@@ -66,7 +68,7 @@ const INTEGERS: [Integers; 11] = {
         AnyBits,
         Below(33),
         BitsOfFloats,
-        Below(16),
+        Below(16), Counts, Below(2),
     ]
 };
 
@@ -120,6 +122,7 @@ impl Integers {
             Self::Below(limit) => random % limit,
             Self::Signed => (random % 120).wrapping_sub(20),
             Self::AnyBits => random,
+            Self::Counts => pick(&[0, 0, 1, 8, 16, 31, 32, 32, 33, u64::MAX], random),
             Self::BitsOfFloats => float_bits(Floats::Between(-4.0, 4.0).draw(random), bits),
             Self::AnyLength => (random >> 6) % (2 << (random % u64::from(bits.min(62)))),
             Self::Edges => {

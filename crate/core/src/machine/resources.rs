@@ -3,9 +3,12 @@
 //! A texture or an image is known by its binding. A driver renumbers those as it lowers derefs to
 //! *units*, so the second of two modules takes its numbers from the first, by their names.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::oracle::key_of;
+use super::space::Space;
 use crate::ir::{Mode, Module, Type, Variable, VariableLocation, without_number};
 
 #[derive(Clone, Default)]
@@ -17,12 +20,14 @@ pub(crate) struct Resources {
     buffers: Vec<Buffer>,
 }
 
-/// Vulkan numbers a buffer by its binding, and GL by its place among the shader's own.
-#[derive(Clone, Copy)]
+/// Vulkan numbers a buffer by its binding, and GL by its place among the shader's own, in an
+/// order that differs between releases.
+#[derive(Clone)]
 struct Buffer {
     is_storage: bool,
+    /// Those of its variable and of its block.
+    names: [String; 2],
     binding: u64,
-    is_gl: bool,
     /// As the module's instructions have it, and as runs have it.
     index: u64,
     number: u64,
@@ -43,9 +48,6 @@ pub(super) enum ResourceKind {
     Texture,
     Image,
 }
-
-/// The number of the buffer of plain uniforms.
-const DEFAULT_BUFFER: u64 = u64::MAX;
 
 impl Resources {
     pub fn of(module: &Module) -> Self {
@@ -73,15 +75,17 @@ impl Resources {
                 resource.number = only.number;
             }
         }
-        for buffer in &mut self.buffers {
-            let is_twin = |known: &&Buffer| {
-                known.is_storage == buffer.is_storage && known.binding == buffer.binding
-            };
-            if let Some(twin) = other.buffers.iter().find(is_twin)
-                && twin.is_gl != buffer.is_gl
-            {
-                buffer.number = twin.number;
-            }
+        let mut renumbered = self.buffers.clone();
+        for buffer in &mut renumbered {
+            buffer.number = buffer.number_among(&other.buffers).unwrap_or(buffer.number);
+        }
+        // Until GL has given out its indices, all are 0, and say nothing.
+        let is_one_to_one = |one: &Buffer| {
+            let mut same_kind = renumbered.iter().filter(|other| other.is_storage == one.is_storage);
+            same_kind.all(|other| (other.index == one.index) == (other.number == one.number))
+        };
+        if renumbered.iter().all(is_one_to_one) {
+            self.buffers = renumbered;
         }
         self
     }
@@ -99,10 +103,10 @@ impl Resources {
     }
 
     /// Counts the shader's own buffers from 0.
-    pub(super) fn uniform_buffer(&self, index: u64) -> u64 {
+    pub(super) fn uniform_buffer(&self, index: u64) -> Space {
         match index.checked_sub(self.has_default_buffer.into()) {
-            Some(own) => self.buffer(false, own),
-            None => DEFAULT_BUFFER,
+            Some(own) => Space::Uniform(self.buffer(false, own)),
+            None => Space::PLAIN_UNIFORMS,
         }
     }
 
@@ -131,6 +135,20 @@ impl Resources {
 }
 
 impl Buffer {
+    /// The number of the one buffer there that has its name, or its block's, or else its binding.
+    fn number_among(&self, others: &[Self]) -> Option<u64> {
+        let tests: [&dyn Fn(&Self) -> bool; 3] = [
+            &|other| other.names == self.names,
+            &|other| other.names[1] == self.names[1] && other.binding == self.binding,
+            &|other| other.binding == self.binding,
+        ];
+        tests.into_iter().find_map(|is_twin| {
+            let twins = others.iter().filter(|other| other.is_storage == self.is_storage && is_twin(other));
+            let numbers: BTreeSet<_> = twins.map(|twin| twin.number).collect();
+            numbers.first().copied().filter(|_| numbers.len() == 1)
+        })
+    }
+
     fn of(variable: &Variable, has_default_buffer: bool) -> Option<Self> {
         let is_storage = match variable.mode {
             Mode::Ssbo => true,
@@ -140,9 +158,9 @@ impl Buffer {
         let location = variable.location.as_ref()?;
         let shift = u64::from(has_default_buffer && !is_storage);
         let binding = location.binding()?.checked_sub(shift)?;
-        let gl_index = location.index_in_gl();
-        let index = gl_index.unwrap_or(binding + shift).checked_sub(shift)?;
-        Some(Self { is_storage, binding, is_gl: gl_index.is_some(), index, number: index })
+        let index = location.index_in_gl().unwrap_or(binding + shift).checked_sub(shift)?;
+        let names = [variable.name.clone(), variable.ty.to_string()];
+        Some(Self { is_storage, names, binding, index, number: index })
     }
 }
 

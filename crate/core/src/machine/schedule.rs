@@ -70,13 +70,13 @@ impl Scheduler<'_> {
                 return Ok(());
             }
             self.world.epoch += 1;
-            for lane in lanes.iter_mut().filter(|lane| lane.state != State::Ended) {
+            for lane in lanes.iter_mut().filter(|lane| lane.state == State::Waiting(Meeting::Barrier)) {
                 lane.state = State::Ready;
             }
         }
     }
 
-    /// Until each lane has ended, or is at a barrier.
+    /// Until all lanes have ended, or the earliest is at a barrier. Drivers let one lane wait for all.
     fn run_subgroup(&mut self, lanes: &mut [Lane]) -> Result<(), Stopped> {
         loop {
             for lane in lanes.iter_mut() {
@@ -210,17 +210,17 @@ impl Scheduler<'_> {
 
 /// With the indices of the lanes that take part.
 fn next_meeting(lanes: &[Lane]) -> Option<(Meeting, Vec<usize>)> {
-    let meeting_of = |lane: &Lane| match lane.state {
-        State::Waiting(meeting) if meeting != Meeting::Barrier => Some(meeting),
-        _ => None,
-    };
-    let waiting = lanes.iter().filter(|lane| meeting_of(lane).is_some());
+    let waiting = lanes.iter().filter(|lane| matches!(lane.state, State::Waiting(_)));
     let earliest = waiting.min_by(|a, b| a.compare_progress(b))?;
+    let State::Waiting(meeting) = earliest.state else { return None };
+    if meeting == Meeting::Barrier {
+        return None;
+    }
     let mut active = Vec::new();
     for (index, lane) in lanes.iter().enumerate() {
         if lane.state == earliest.state && lane.compare_progress(earliest).is_eq() {
             active.push(index);
         }
     }
-    Some((meeting_of(earliest)?, active))
+    Some((meeting, active))
 }

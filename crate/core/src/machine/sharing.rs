@@ -1,6 +1,7 @@
 //! Finds races: two lanes that touch a location between the same two barriers, where one writes.
 
 use super::outcome::Site;
+use crate::ir::Module;
 
 /// One lane's turn at a location.
 #[derive(Clone, Copy)]
@@ -11,6 +12,29 @@ pub(super) struct Visit {
     /// Later visits have higher numbers.
     pub order: u64,
     pub is_atomic: bool,
+    /// A read that races gets an undefined value.
+    pub loses_races: bool,
+}
+
+/// The memories that the barriers of one module no longer put in order, where the other's did.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Unordered {
+    pub shared: bool,
+    pub storage: bool,
+}
+
+impl Unordered {
+    pub fn between(before: &Module, after: &Module) -> Self {
+        let is_lost = |mode| orders(before, mode) && !orders(after, mode);
+        Self { shared: is_lost("shared"), storage: is_lost("ssbo") && !orders(after, "global") }
+    }
+}
+
+/// The barriers of older releases name no memory, and are taken to order all.
+fn orders(module: &Module, mode: &str) -> bool {
+    let insts = module.functions.iter().flat_map(|func| func.placed().map(|(_, value)| &func[value]));
+    let mut barriers = insts.filter_map(|inst| inst.as_intrinsic()).filter(|op| op.name().contains("barrier"));
+    barriers.any(|barrier| barrier.indices().value_of("mem_modes").is_none_or(|modes| modes.contains(mode)))
 }
 
 #[derive(Clone, Copy, Default)]

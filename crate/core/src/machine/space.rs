@@ -54,6 +54,9 @@ pub struct Texel {
 }
 
 impl Space {
+    /// The buffer in which a GL driver keeps the uniforms that are in no block.
+    pub const PLAIN_UNIFORMS: Self = Self::Uniform(u64::MAX);
+
     /// Whether what is left in it counts as the program's result.
     pub fn is_observed(self) -> bool {
         match self {
@@ -61,6 +64,10 @@ impl Space {
             Self::Other { is_observed, .. } => is_observed,
             _ => false,
         }
+    }
+
+    pub(super) fn is_shared(self) -> bool {
+        matches!(self, Self::Shared(_))
     }
 
     pub(super) fn is_read_only(self) -> bool {

@@ -29,8 +29,8 @@ impl<'a> Execution<'_, 'a> {
             TextureQuery::Count(what) => Some(self.size_of_resource(mix(key, what), 0)),
             TextureQuery::Fetch(how) => self.waves(tex, key, how),
             TextureQuery::Sample(how) => {
-                let sampler = self.sampler_number(tex, access).filter(|&own| own != texture);
-                self.waves(tex, key, mix(how, sampler.unwrap_or(u64::MAX)))
+                let sampler = self.sampler_number(tex, access, texture)?;
+                self.waves(tex, key, mix(how, sampler.wrapping_sub(texture)))
             }
         }
     }
@@ -89,14 +89,16 @@ impl<'a> Execution<'_, 'a> {
         self.unit(access.texture_unit, self.operand_for(tex, &TexRole::TextureOffset))
     }
 
-    fn sampler_number(&self, tex: &Tex, access: TextureAccess) -> Option<u64> {
+    /// Where none is named, the texture is its own sampler.
+    fn sampler_number(&self, tex: &Tex, access: TextureAccess, texture: u64) -> Option<u64> {
         if let Some(deref) = self.operand_for(tex, &TexRole::Sampler) {
             return self.resource_behind(deref);
         }
         if let Some(handle) = self.operand_for(tex, &TexRole::SamplerHandle) {
             return self.read_as_number(handle);
         }
-        self.unit(access.sampler_unit?, self.operand_for(tex, &TexRole::SamplerOffset))
+        let Some(first) = access.sampler_unit else { return Some(texture) };
+        self.unit(first, self.operand_for(tex, &TexRole::SamplerOffset))
     }
 
     fn unit(&self, first: u32, offset: Option<&Operand>) -> Option<u64> {

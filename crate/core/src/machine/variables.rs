@@ -191,6 +191,9 @@ impl<'a> Variables<'a> {
         let data = &mut self.nodes[pointer.node];
         if !data.class.is_per_lane() && data.sharing.note_read(visit, pointer.bit()) {
             self.first_race.get_or_insert((pointer, visit.site));
+            if visit.loses_races {
+                return None;
+            }
         }
         match data.written.get(usize::from(pointer.component)) {
             Some(Some(written)) => written.cell,

@@ -1,12 +1,12 @@
 //! Inputs and outputs, which are known by slot and component whether or not they are lowered.
 
-use super::action::{Direction, VaryingAccess};
+use super::action::{BuiltIn, Direction, VaryingAccess};
 use super::execute::{Cells, Execution, defined};
 use super::launch::Stage;
 use super::memory::ByteAddress;
-use super::oracle::{key_of, mix};
+use super::oracle::{Usage, key_of, mix};
 use super::{Space, Stop, Varying};
-use crate::ir::{Mode, Scalar, Type, Variable};
+use crate::ir::{Mode, Scalar, Slot, SystemValue, Type, Variable};
 
 /// Where a variable of inputs or outputs lies, or a part of one.
 #[derive(Clone, Copy)]
@@ -74,6 +74,16 @@ impl VaryingPlace {
     }
 }
 
+/// Some drivers take these two system values as inputs.
+pub(super) fn built_in_at(slot: Slot, direction: Direction, stage: Stage) -> Option<BuiltIn> {
+    match slot {
+        _ if stage != Stage::Fragment || direction != Direction::Input => None,
+        Slot::POSITION => Some(BuiltIn::Modelled(SystemValue::FragCoord)),
+        Slot::FACE => Some(BuiltIn::Modelled(SystemValue::FrontFace)),
+        _ => None,
+    }
+}
+
 fn slots_of(ty: &Type) -> Option<u64> {
     match ty.as_vector() {
         Some((_, size)) => Some(if size.bits == 64 && size.width > 2 { 2 } else { 1 }),
@@ -89,6 +99,13 @@ pub(super) fn component_stride(bits: u8) -> u64 {
 impl Execution<'_, '_> {
     pub(super) fn load_varying(&mut self, access: VaryingAccess) -> Cells {
         let bits = self.held.size.bits;
+        let stage = self.world.runner.checking.launch.stage;
+        if access.is_located
+            && let Some(built_in) = built_in_at(access.first.slot, access.direction, stage)
+        {
+            let components = (0..self.held.size.width).map(|at| access.first.component + at);
+            return components.map(|at| Some(self.built_in(built_in, at, bits, Usage::Float))).collect();
+        }
         match self.lowered_address(access, bits) {
             Some(first) => self.load_components(first, component_stride(bits)),
             None => Cells::new(),

@@ -22,9 +22,9 @@ pub(super) fn domain_of(family: Family, flags: AluFlags) -> Option<Rule> {
         Ishl if flags.no_unsigned_wrap => {
             |x| only_if(u128::from(x.uint(0)?) << (x.uint(1)? % 64) >> x.bits[0] == 0)
         }
-        Imul if flags.no_signed_wrap => |x| fits_signed(x, x.wide(0)? * x.wide(1)?),
-        Isub if flags.no_signed_wrap => |x| fits_signed(x, x.wide(0)? - x.wide(1)?),
-        Ishl if flags.no_signed_wrap => |x| fits_signed(x, x.wide(0)? << (x.uint(1)? % 64)),
+        Imul if flags.no_signed_wrap => |x| fits_signed(x.wide(0)? * x.wide(1)?, x.bits[0]),
+        Isub if flags.no_signed_wrap => |x| fits_signed(x.wide(0)? - x.wide(1)?, x.bits[0]),
+        Ishl if flags.no_signed_wrap => |x| fits_signed(x.wide(0)? << (x.uint(1)? % 64), x.bits[0]),
         Udiv | Umod => |x| only_if(x.uint(1)? != 0),
         Idiv | Irem | Imod => |x| {
             let overflows = x.int(1)? == -1 && x.uint(0)? == 1 << (x.bits[0] - 1);
@@ -34,6 +34,7 @@ pub(super) fn domain_of(family: Family, flags: AluFlags) -> Option<Rule> {
         BitfieldInsert => |x| field_fits(x, 2),
         Amul | Imul24Relaxed => |x| only_if(fits_24_bits(x.int(0)?) && fits_24_bits(x.int(1)?)),
         Umul24Relaxed | Umad24Relaxed => |x| only_if((x.uint(0)? | x.uint(1)?) >> 24 == 0),
+        I2imp => |x| fits_signed(x.int(0)?.into(), 16),
         UdivAligned4 => |x| only_if(x.uint(0)? % 4 == 0),
         F2i | F2imp | F2i32Rtne => |x| {
             let limit = libm::exp2(f64::from(x.result_bits) - 1.0);
@@ -85,13 +86,13 @@ fn only_if(is_defined: bool) -> Cell {
     is_defined.then_some(0)
 }
 
-fn fits_signed(x: &Arguments, value: i128) -> Cell {
-    let limit = 1 << (x.bits[0] - 1);
+fn fits_signed(value: i128, bits: u8) -> Cell {
+    let limit = 1 << (bits - 1);
     only_if((-limit..limit).contains(&value))
 }
 
 fn signed_sum_fits(x: &Arguments) -> Cell {
-    fits_signed(x, x.wide(0)? + x.wide(1)?)
+    fits_signed(x.wide(0)? + x.wide(1)?, x.bits[0])
 }
 
 fn unsigned_sum_fits(x: &Arguments) -> Cell {

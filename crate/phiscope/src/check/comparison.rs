@@ -152,7 +152,11 @@ impl<'a> Comparison<'a> {
             _ => 0,
         };
         let Some(taken) = inst.operands.get(index) else { return false };
-        self.short_form_at(mismatch).is_float(taken.value, 0)
+        let form = self.short_form_at(mismatch);
+        let func = self.function_at(mismatch);
+        // A vector is known to hold floats only by what its components come from.
+        let mut sources = (0..func[taken.value].size.width).map(|at| func.through_copies(taken.reads(at)));
+        form.is_float(taken.value, 0) || sources.all(|source| form.is_float(source.value, source.index))
     }
 
     fn function_at(self, mismatch: &Mismatch) -> &'a Function {

@@ -1,10 +1,11 @@
 //! One run of one step, for a person to look at.
 
+use std::collections::BTreeMap;
+
 use phiscope_core::ir::{Intrinsic, Module};
 use phiscope_core::limits;
 use phiscope_core::machine::{
-    self, BufferWord, Inputs, LineHandler, Location, NUMBERED_BUFFERS, Observation, Options,
-    Oracle, Outcome, Runner, Site, Space, Stop, Strictness, TraceEntry,
+    self, BufferWord, Inputs, LineHandler, Location, NUMBERED_BUFFERS, Observation, Options, Oracle, Origin, Outcome, Runner, Site, Space, Stop, Strictness, TraceEntry,
 };
 use phiscope_core::text::ShortForm;
 use phiscope_protocol::wording::counted;
@@ -77,9 +78,17 @@ fn runner(module: &Module, machine: Machine, options: Options) -> Result<Runner<
 fn finished(runner: &Runner, inputs: &Inputs, oracle: &Oracle, fuel: u64, outcome: Outcome) -> Run {
     let mut before = inputs.clone();
     let mut after = inputs.clone();
-    for (&BufferWord { buffer, index }, &first) in &outcome.touched_words {
+    let mut words = BTreeMap::new();
+    for (&origin, &bits) in &inputs.values {
+        if let Origin::Word(Space::Storage(buffer), index) = origin {
+            words.insert(BufferWord { buffer, index }, bits as u32);
+        }
+    }
+    words.extend(&outcome.touched_words);
+    for (BufferWord { buffer, index }, first) in words {
         let is_small = buffer < NUMBERED_BUFFERS && index < LISTED_WORDS;
-        if !is_small && !inputs.buffers.contains_key(&buffer) {
+        let is_given = inputs.buffers.get(&buffer).is_some_and(|words| index < words.len() as u64);
+        if !is_small && !is_given {
             continue;
         }
         let written = outcome.written.get(&Location::Word(Space::Storage(buffer), index));

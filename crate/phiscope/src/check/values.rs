@@ -6,10 +6,11 @@
 use phiscope_core::ir::{Module, Scalar, Size};
 use phiscope_core::machine::{InputPlace, Inputs, Origin, Space, named_inputs};
 use phiscope_core::scalar::float_bits;
+use phiscope_protocol::wording::counted;
 use serde_json::{Map, Value};
 
 /// Names that an error lists.
-const NAMES_SHOWN: usize = 12;
+const NAMES_SHOWN: usize = 40;
 
 pub fn give_all(
     values: &Map<String, Value>,
@@ -17,7 +18,7 @@ pub fn give_all(
     inputs: &mut Inputs,
 ) -> Result<(), String> {
     for (name, value) in values {
-        if let Some(place) = InputPlace::named(module, name) {
+        if let Some(place) = find_place(module, name) {
             give(&place, name, value, inputs)?;
         } else if let Some(origin) = parse_origin(name) {
             give_words(origin, name, value, inputs)?;
@@ -28,17 +29,29 @@ pub fn give_all(
     Ok(())
 }
 
+/// By a name, or by a path such as `scene.lights[1].colour`.
+fn find_place<'m>(module: &'m Module, path: &str) -> Option<InputPlace<'m>> {
+    if let Some(place) = InputPlace::named(module, path) {
+        return Some(place);
+    }
+    let mut parts = path.split(['.', '[']);
+    let mut place = InputPlace::named(module, parts.next()?)?;
+    for part in parts {
+        place = match part.strip_suffix(']') {
+            Some(index) => place.element(index.parse::<u32>().ok()?.into())?,
+            None => place.field(part)?,
+        };
+    }
+    Some(place)
+}
+
 /// `path` leads to the place, as the user wrote it.
 fn give(place: &InputPlace, path: &str, value: &Value, inputs: &mut Inputs) -> Result<(), String> {
     match (place.as_vector(), value) {
         (Some((scalar, size)), _) => {
             let components = items(value);
-            if components.len() > size.width.into() {
-                return Err(format!(
-                    "`{path}` holds {} of the {} numbers given",
-                    size.width,
-                    components.len()
-                ));
+            if components.len() != usize::from(size.width) {
+                return Err(format!("`{path}` takes {}, not {}", counted(usize::from(size.width), "number"), components.len()));
             }
             for (component, at) in components.iter().zip(0..) {
                 let bits = bits_as(component, scalar, size).ok_or_else(|| {
@@ -54,7 +67,7 @@ fn give(place: &InputPlace, path: &str, value: &Value, inputs: &mut Inputs) -> R
             for (element, index) in elements.iter().zip(0..) {
                 let inner = place
                     .element(index)
-                    .ok_or_else(|| format!("`{path}` has no element {index}"))?;
+                    .ok_or_else(|| format!("`{path}` has only {}", counted(index as usize, "part")))?;
                 give(&inner, &format!("{path}[{index}]"), element, inputs)?;
             }
         }
@@ -76,15 +89,14 @@ fn give(place: &InputPlace, path: &str, value: &Value, inputs: &mut Inputs) -> R
 
 /// A place has no type, so a number with a point is a float. A list fills one word after another.
 fn give_words(first: Origin, name: &str, value: &Value, inputs: &mut Inputs) -> Result<(), String> {
+    let not_a_word = |word: &Value| format!("`{name}` takes 32-bit numbers, and {word} is not one");
+    let Origin::Word(space, index) = first else {
+        let bits = value.as_u64().or(word_bits(value).map(u64::from));
+        inputs.values.insert(first, bits.ok_or_else(|| not_a_word(value))?);
+        return Ok(());
+    };
     for (word, further) in items(value).iter().zip(0..) {
-        let (origin, bits) = match first {
-            Origin::Word(space, index) => {
-                (Origin::Word(space, index.wrapping_add(further)), word_bits(word).map(u64::from))
-            }
-            Origin::Key(_) if further > 0 => return Err(format!("`{name}` is one number")),
-            Origin::Key(_) => (first, word.as_u64().or(word_bits(word).map(u64::from))),
-        };
-        inputs.values.insert(origin, bits.ok_or_else(|| format!("{word} is not a 32-bit number"))?);
+        inputs.give_word(space, index + further, word_bits(word).ok_or_else(|| not_a_word(word))?);
     }
     Ok(())
 }
@@ -155,6 +167,7 @@ fn parse_origin(name: &str) -> Option<Origin> {
         "ubo" => Space::Uniform(number.ok()?),
         "ssbo" => Space::Storage(number.ok()?),
         "lane" => Space::Input { lane: number.ok()?.try_into().ok()? },
+        "uniforms" => Space::PLAIN_UNIFORMS,
         "push" => Space::PushConstants,
         _ => return None,
     };
@@ -164,6 +177,7 @@ fn parse_origin(name: &str) -> Option<Origin> {
 
 fn spell_origin(origin: Origin) -> String {
     match origin {
+        Origin::Word(Space::PLAIN_UNIFORMS, index) => format!("uniforms+{}", 4 * index),
         Origin::Word(Space::Uniform(buffer), index) => format!("ubo{buffer}+{}", 4 * index),
         Origin::Word(Space::Storage(buffer), index) => format!("ssbo{buffer}+{}", 4 * index),
         Origin::Word(Space::Input { lane }, index) => format!("lane{lane}+{}", 4 * index),

@@ -191,9 +191,7 @@ impl VaryingAccess {
         let semantics = indices.value_of("io location");
         let mut words = semantics.unwrap_or_default().split_whitespace();
         let mut slot = match words.next() {
-            Some(name) => {
-                Slot::named(name).or_else(|| Some(Slot(name.parse::<u8>().ok()?.into())))?
-            }
+            Some(name) => Slot::parse(name)?,
             None => Slot(indices.base() as u32 % DUAL_SOURCE),
         };
         let flags: Vec<_> = words.collect();

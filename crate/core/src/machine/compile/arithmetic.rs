@@ -1,17 +1,18 @@
 //! The steps of an ALU instruction: one for each component, and more where it is loose.
 
 use super::Emitter;
-use crate::ir::{AluFlags, Op, Scalar, Value};
+use crate::ir::{AluFlags, Inst, Op, Scalar, Value};
 use crate::machine::leeway::Leeway;
 use crate::machine::step::{Register, Step};
-use crate::opcode::{Needed, Opcode, Operation};
+use crate::scalar::float_value;
+use crate::opcode::{Family, Needed, Opcode, Operation};
 
 impl Emitter<'_> {
     pub(super) fn emit_arithmetic(&mut self, value: Value, opcode: Opcode) {
         let inst = &self.func[value];
         let flags = if let Op::Alu(_, flags) = inst.op { flags } else { AluFlags::default() };
         let is_loose = self.context.checking.loose.contains(&self.id(value));
-        let leeway = self.leeway(opcode, flags).filter(|_| is_loose);
+        let leeway = self.leeway(inst, opcode, flags).filter(|_| is_loose);
         let operand_bits = self.func.operand_bits(inst);
         for at in 0..inst.size.width {
             let to = self.target(value, at);
@@ -65,14 +66,36 @@ impl Emitter<'_> {
         first
     }
 
+    /// A sum or a product over lanes may be taken in any order. Its operand is loosened where it is
+    /// held, as the other lanes read it there.
+    pub(super) fn loosen_terms(&mut self, value: Value, opcode: Opcode) {
+        let inst = &self.func[value];
+        let operand = &inst.operands[0];
+        let is_loose = self.context.checking.loose.contains(&self.id(value));
+        let leeway = self.leeway(inst, opcode, AluFlags::default()).filter(|_| is_loose);
+        let Some(leeway) = leeway.filter(|_| !self.func[operand.value].is_literal()) else { return };
+        for at in 0..inst.size.width {
+            let register = self.source(operand, at);
+            self.push(Step::Loosen { from: register, to: register, leeway: leeway.at_size(inst.size.bits) });
+        }
+    }
+
+    /// A product with a power of two has no last bit to lose.
+    fn only_scales(&self, inst: &Inst) -> bool {
+        let is_power_of_two = |bits| libm::frexp(float_value(bits, inst.size.bits)).0.abs() == 0.5;
+        let mut factors = inst.operands.iter().filter_map(|factor| self.func.constant(factor.reads(0)));
+        inst.family() == Some(Family::Fmul) && inst.size.width == 1 && factors.any(is_power_of_two)
+    }
+
     /// `None` for an instruction that has just one right result.
-    fn leeway(&self, opcode: Opcode, flags: AluFlags) -> Option<Leeway> {
+    fn leeway(&self, inst: &Inst, opcode: Opcode, flags: AluFlags) -> Option<Leeway> {
         if !self.context.checking.is_reference || !opcode.involves_floats() {
             return None;
         }
-        let rounds = opcode.rounds() && !(flags.exact && opcode.is_settled_by_exactness());
+        let rounds = opcode.rounds() && !(flags.exact && opcode.is_settled_by_exactness()) && !self.only_scales(inst);
         let keeps_special_values = flags.keeps_all() || self.context.keeps_special_floats;
-        let is_half = self.context.checking.has_half_precision;
+        let packs_halves = matches!(opcode.family(), Family::PackHalf2x16 | Family::PackHalf2x16Split);
+        let is_half = self.context.checking.has_half_precision || inst.size.bits == 16 || packs_halves;
         (rounds || !keeps_special_values).then_some(Leeway {
             bits: 0,
             is_half,

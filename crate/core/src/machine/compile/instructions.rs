@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use crate::ir::{Effect, Local, Operand, Scalar, Size, Value};
-use crate::machine::action::Action;
+use crate::machine::action::{Action, SubgroupOp};
 use crate::machine::step::{Call, Meeting, Register, Step, written_components};
 use crate::machine::{RunError, Strictness};
 
@@ -73,6 +73,9 @@ impl Emitter<'_> {
     }
 
     fn execute(&mut self, value: Value, action: Action) {
+        if let Action::Subgroup(SubgroupOp::Combine { opcode, .. }) = action {
+            self.loosen_terms(value, opcode);
+        }
         let is_together = self.context.is_run_together(action);
         // Each lane reads a texture by itself, and the meeting only looks at who is there.
         if !is_together || matches!(action, Action::Texture(_)) {
