@@ -14,8 +14,8 @@ use rustc_hash::{FxHashSet, FxHasher};
 use super::pair::{Pair, SIDES};
 use super::useful_insts;
 use crate::analysis::Cfg;
-use crate::ir::{Block, 
-    DerefStep, Effect, Function, Inst, InstId, Intrinsic, Mode, Module, Op, Table, Value,
+use crate::ir::{
+    Block, DerefStep, Effect, Function, Inst, InstId, Intrinsic, Mode, Module, Op, Table, Value,
 };
 use crate::machine::{mix, operation_name};
 
@@ -55,7 +55,12 @@ pub(super) fn find_changes(modules: Pair<&Module>) -> Pair<Changes> {
 }
 
 impl Changes {
-    fn new(module: &Module, hashes: &[Hashes], useful: &[InstId], mut affected: FxHashSet<InstId>) -> Self {
+    fn new(
+        module: &Module,
+        hashes: &[Hashes],
+        useful: &[InstId],
+        mut affected: FxHashSet<InstId>,
+    ) -> Self {
         // A new constant is in the entry block, and counts where it is used.
         affected.retain(|&id| !module.inst(id).is_literal());
         let is_guard_affected = |id: &InstId| {

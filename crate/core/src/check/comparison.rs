@@ -12,17 +12,19 @@ use super::doubts::{Doubts, find_doubts};
 use super::pair::{Pair, Relation, SIDES, Side};
 use crate::ir::{Block, Inst, InstId, Mode, Module, Op, Table, Value};
 use crate::machine::{
-    Checking, Cooperation, Dictionary, Launch, Machine, Options, Outcome, Resources, Runner, Unordered,
+    Checking, Cooperation, Dictionary, Launch, Machine, Options, Outcome, Resources, Runner,
+    Unordered,
 };
 use crate::opcode::Opcode;
 
 pub(super) struct Comparison<'a> {
     pub runners: Pair<Runner<'a>>,
     pub relation: Relation,
-    /// These three are empty unless the step is from elsewhere.
+    /// These four are empty unless the step is from elsewhere.
     pub changes: Pair<Changes>,
     pub doubts: Pair<Doubts>,
     pub rewrites_floats: bool,
+    pub brings_in_halves: bool,
     pub dictionary: Rc<Dictionary>,
     /// By function.
     def_blocks: Pair<Vec<Table<Value, Option<Block>>>>,
@@ -65,6 +67,7 @@ impl<'a> Comparison<'a> {
             changes: Pair::default(),
             doubts: Pair::default(),
             rewrites_floats: false,
+            brings_in_halves: false,
             dictionary: Rc::default(),
             def_blocks: modules
                 .map(|module| module.functions.iter().map(|func| func.def_blocks()).collect()),
@@ -90,6 +93,7 @@ impl<'a> Comparison<'a> {
         let inexact = SIDES.map(|side| count(side, is_inexact_float));
         self.rewrites_floats = !floats_are_exact && inexact.before + inexact.after > 0;
         let halves = SIDES.map(|side| count(side, gives_half));
+        self.brings_in_halves = halves.after > 0 && !has_halves(modules.before);
         let loose = self.loose_insts();
 
         let meets_at_atomics = self.cooperation() == Cooperation::Workgroup;
@@ -151,13 +155,20 @@ impl<'a> Comparison<'a> {
 
 pub(super) fn is_inexact_float(inst: &Inst) -> bool {
     let Op::Alu(opcode, flags) = inst.op else {
-        return matches!(inst.as_intrinsic().and_then(|op| op.indices().value_of("reduction_op")), Some("fadd" | "fmul"));
+        return matches!(
+            inst.as_intrinsic().and_then(|op| op.indices().value_of("reduction_op")),
+            Some("fadd" | "fmul")
+        );
     };
     opcode.involves_floats() && !(flags.exact && opcode.is_settled_by_exactness())
 }
 
 fn gives_half(inst: &Inst) -> bool {
     inst.size.bits == 16 && inst.opcode().is_some_and(Opcode::rounds)
+}
+
+fn has_halves(module: &Module) -> bool {
+    module.functions.iter().any(|func| func.insts.values().any(gives_half))
 }
 
 /// Where this is the same in two modules, a read of what was never written finds the same in both.

@@ -83,14 +83,18 @@ impl Comparison<'_> {
                 let Some(Moment { site, .. }) = one.moments.on(side) else { return false };
                 let module = self.modules().on(side);
                 let slice = slices.entry((side, site.id()));
-                let slice = slice.or_insert_with(|| backward_slice(module, site.id(), Through::Everything, NEAR_SLICE));
+                let slice = slice.or_insert_with(|| {
+                    backward_slice(module, site.id(), Through::Everything, NEAR_SLICE)
+                });
                 slice.iter().any(|&id| is_cause(module.inst(id)))
             };
             let Some([old, new]) = floats_of(one) else { return true };
             let is_explained = if old.is_nan() && new.is_nan() {
                 one.values().is_some_and(are_plain_nans) && comes_of(Side::Before, involves_floats)
             } else if old == new {
-                self.rewrites_floats && (comes_of(Side::Before, is_inexact_float) || comes_of(Side::After, is_inexact_float))
+                self.rewrites_floats
+                    && (comes_of(Side::Before, is_inexact_float)
+                        || comes_of(Side::After, is_inexact_float))
             } else {
                 let is_tiny = (old - new).abs() <= ABSOLUTE_ERROR && is_small(one);
                 self.rewrites_floats && is_tiny && comes_of(Side::Before, is_inexact_float)
@@ -115,9 +119,10 @@ impl Comparison<'_> {
         oracle: &mut Oracle,
     ) {
         let has_doubtful_effect = SIDES.map(|side| self.has_doubtful_effect(side, runs));
-        found.retain(|one| !self.is_doubtful_effect(one, has_doubtful_effect) && !self.is_dropped_output(one));
-        let has_gained_write =
-            found.iter().any(|one| one.is_one_sided_write() && one.side() == Side::After);
+        found.retain(|one| {
+            !self.is_doubtful_effect(one, has_doubtful_effect) && !self.is_dropped_output(one)
+        });
+        let has_gained_write = writes_elsewhere(runs.outcomes.as_ref());
         for salt in 0..SCRAMBLED_RERUNS {
             for side in SIDES.both() {
                 if found.is_empty() || self.doubts.as_ref().on(side).is_empty() {
@@ -126,17 +131,27 @@ impl Comparison<'_> {
                 let rerun = self.rerun(side, runs, oracle, Perturbation::Scramble { salt });
                 let usual = runs.outcomes.as_ref().on(side);
                 let moved_writers = moved_writers(usual, &rerun);
+                let displaced_writers = displaced_writers(usual, &rerun);
                 let mut has_moved_writes = FxHashMap::default();
                 found.retain(|one| {
                     if !one.is_one_sided_write() {
-                        let is_moved_elsewhere = writer_of(one, side).is_some_and(|writer| moved_writers.contains(&writer));
-                        return !is_moved_elsewhere && one.found_in(usual) == one.found_in(&rerun);
+                        let is_moved_elsewhere = writer_of(one, side)
+                            .is_some_and(|writer| moved_writers.contains(&writer));
+                        let is_displaced = one
+                            .moments
+                            .on(side)
+                            .is_some_and(|moment| displaced_writers.contains(&moment.site.id()));
+                        return !is_moved_elsewhere
+                            && !is_displaced
+                            && one.found_in(usual) == one.found_in(&rerun);
                     }
                     let lane = one.moment().site.lane;
                     // Another address explains a lost write only if it has turned up elsewhere.
                     !*has_moved_writes.entry(lane).or_insert_with(|| {
                         let [old, new] = [usual, &rerun].map(|run| places_written(run, lane));
-                        old.len() != new.len() || (old != new && has_gained_write) || rerun.lane_steps[lane].is_none()
+                        old.len() != new.len()
+                            || (old != new && has_gained_write)
+                            || rerun.lane_steps[lane].is_none()
                     })
                 });
             }
@@ -163,7 +178,9 @@ impl Comparison<'_> {
     fn is_dropped_output(&self, one: &Disagreement) -> bool {
         let Change::Memory(location, _) = &one.change else { return false };
         let Pair { before, after } = self.modules();
-        one.moments.after.is_none() && lacks_output(after, location) && !lacks_output(before, location)
+        one.moments.after.is_none()
+            && lacks_output(after, location)
+            && !lacks_output(before, location)
     }
 
     /// Whether one ran that might stand for a write or a side effect of the other module.
@@ -204,6 +221,13 @@ fn moves_as_far(one: &Disagreement, usual: Cell, nudged: Cell) -> bool {
     }
 }
 
+/// Whether a lane of the second module writes where it did not in the first.
+fn writes_elsewhere(runs: Pair<&Outcome>) -> bool {
+    runs.after.written.iter().any(|(location, write)| {
+        runs.before.written.get(location).is_none_or(|old| old.writer.lane != write.writer.lane)
+    })
+}
+
 /// An instruction, and which of four neighbouring words it wrote: roughly, one of its components.
 type Writer = (InstId, u64);
 
@@ -218,6 +242,12 @@ fn moved_writers(usual: &Outcome, rerun: &Outcome) -> FxHashSet<Writer> {
         }
     }
     moved
+}
+
+/// Those that write to another place in the rerun.
+fn displaced_writers(usual: &Outcome, rerun: &Outcome) -> FxHashSet<InstId> {
+    let gained = rerun.written.iter().filter(|(location, _)| !usual.written.contains_key(location));
+    gained.map(|(_, write)| write.writer.id()).collect()
 }
 
 fn writer_of(one: &Disagreement, side: Side) -> Option<Writer> {

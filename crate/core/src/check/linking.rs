@@ -9,7 +9,8 @@ use crate::machine::{Location, Space, Varying};
 
 /// Whether slots have changed their meaning.
 pub(super) fn is_relinked(modules: Pair<&Module>, are_outputs: bool) -> bool {
-    if let Pair { before: Some(old), after: Some(new) } = modules.map(|module| listed_slots(module, are_outputs))
+    if let Pair { before: Some(old), after: Some(new) } =
+        modules.map(|module| listed_slots(module, are_outputs))
         && old != new
     {
         return true;
@@ -30,15 +31,21 @@ pub(super) fn is_relinked(modules: Pair<&Module>, are_outputs: bool) -> bool {
 pub(super) fn lacks_output(module: &Module, location: &Location) -> bool {
     let Location::Word(Space::Output { .. }, word) = *location else { return false };
     let Varying { slot, component, .. } = Varying::of_word(word);
-    if let Some(further) = slot.0.checked_sub(Slot::CLIP_DISTANCES.0).filter(|&further| further < 4) {
+    if let Some(further) = slot.0.checked_sub(Slot::CLIP_DISTANCES.0).filter(|&further| further < 4)
+    {
         // Mesa packs both kinds of distance into one array, and its older releases pad that.
         let sizes = ["clip_distance_array_size", "cull_distance_array_size"];
-        let count: u32 = sizes.iter().filter_map(|key| module.header_value(key)?.parse::<u8>().ok()).map(u32::from).sum();
+        let count: u32 = sizes
+            .iter()
+            .filter_map(|key| module.header_value(key)?.parse::<u8>().ok())
+            .map(u32::from)
+            .sum();
         if count > 0 && 4 * further + u32::from(component) >= count {
             return true;
         }
     }
-    slot < Slot::FIRST_PATCH && listed_slots(module, true).is_some_and(|slots| !slots.contains(&slot))
+    slot < Slot::FIRST_PATCH
+        && listed_slots(module, true).is_some_and(|slots| !slots.contains(&slot))
 }
 
 /// From a list such as `0,32-33`. Releases that print a mask instead are not read.
@@ -58,12 +65,16 @@ fn declared_words(module: &Module, are_outputs: bool) -> BTreeMap<&str, BTreeSet
     let mode = if are_outputs { Mode::ShaderOut } else { Mode::ShaderIn };
     let mut all = BTreeMap::<_, BTreeSet<_>>::new();
     for variable in module.globals.iter().filter(|variable| variable.mode == mode) {
-        let Some((slot, component)) = variable.location.as_ref().and_then(|location| location.slot()) else {
+        let Some((slot, component)) =
+            variable.location.as_ref().and_then(|location| location.slot())
+        else {
             continue;
         };
         let first = Varying { slot, component, vertex: 0 }.word();
         let width = variable.ty.as_vector().map_or(1, |(_, size)| size.width);
-        all.entry(without_number(&variable.name)).or_default().extend(first..first + u64::from(width));
+        all.entry(without_number(&variable.name))
+            .or_default()
+            .extend(first..first + u64::from(width));
     }
     all
 }

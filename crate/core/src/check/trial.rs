@@ -115,6 +115,9 @@ impl Comparison<'_> {
                 Finding::Excused(self.doubt_behind(&one).expect("a doubt has explained it"), one)
             }
             (None, None) if let Some(one) = unjudged => Finding::Excused(Excuse::Unstable, one),
+            (None, None) if self.brings_in_halves => {
+                Finding::Excused(Excuse::HalfPrecision, rounded.swap_remove(0))
+            }
             (None, None) => extent_of_rounding(rounded, &runs.outcomes.before),
         };
         Trial::Finished(Box::new(runs), finding)

@@ -68,6 +68,8 @@ pub enum Reason {
 pub enum Excuse {
     /// The first module's own results change as much when its floats are rounded otherwise.
     Unstable,
+    /// The difference is that of computing in 16 bits, and the first module has no such float.
+    HalfPrecision,
     /// The result depends on the order of the lanes, and one lane alone cannot show the change.
     LanesRace,
     /// Other lanes met, where a goto body does not say which should.

@@ -77,6 +77,8 @@ impl Backing {
             (Self::Resource(first), &Part::Element(index)) => {
                 Self::Resource(first.wrapping_add(index.wrapping_mul(ty.length().unwrap_or(1))))
             }
+            // The sample mask is an array of one.
+            (Self::BuiltIn(_), Part::Element(0)) => self,
             _ => Self::Own,
         }
     }

@@ -143,7 +143,9 @@ fn of_pointer(runner: &Runner, func: &Function, pointer: &Operand) -> Option<Int
         }
         // A driver may inline the values of uniforms, and always does so for specialization constants.
         // An input or an output that is a struct gets split into its fields.
-        (_, Class::Common | Class::Input | Class::Output) => (Interface::Variable(identity(variable)), Stability::Replaceable),
+        (_, Class::Common | Class::Input | Class::Output) => {
+            (Interface::Variable(identity(variable)), Stability::Replaceable)
+        }
         _ => (Interface::Variable(identity(variable)), Stability::Fixed),
     };
     Some(InterfaceUse { interface, stability })

@@ -15,14 +15,9 @@ use crate::scalar::{float_bits, float_value};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Perturbation {
     /// Moves what loose instructions read and give by up to this many units in the last place.
-    Nudge {
-        salt: u64,
-        units: u32,
-    },
+    Nudge { salt: u64, units: u32 },
     /// Gives doubtful instructions other results.
-    Scramble {
-        salt: u64,
-    },
+    Scramble { salt: u64 },
     /// The lanes run from last to first, and a read that races is undefined.
     ReverseLanes,
 }

@@ -119,8 +119,8 @@ impl<'a> Memory<'a> {
             Entry::Occupied(known) => return Some(known.into_mut()),
             Entry::Vacant(vacancy) => vacancy,
         };
-        let is_undefined =
-            address.space.starts_undefined() || (address.space.is_shared() && self.shared_starts_undefined);
+        let is_undefined = address.space.starts_undefined()
+            || (address.space.is_shared() && self.shared_starts_undefined);
         let initial = match address.space {
             Space::Storage(buffer) if let Some(given) = self.inputs.buffers.get(&buffer) => {
                 *given.get(usize::try_from(index).ok()?)?

@@ -66,8 +66,8 @@ pub use outcome::{
 pub(crate) use outcome::{Sample, Truths};
 pub(crate) use palette::{Dictionary, Palette};
 pub(crate) use resources::Resources;
-pub(crate) use sharing::Unordered;
 pub use run_error::{ArgumentKind, RunError};
+pub(crate) use sharing::Unordered;
 pub use space::{NUMBERED_BUFFERS, Space, Texel, Varying};
 pub use variables::identity;
 pub use world::LineHandler;

@@ -42,7 +42,10 @@ enum Kind<'m> {
         ty: Type,
     },
     /// It can be given one colour all over.
-    Texture { number: u64, ty: Type },
+    Texture {
+        number: u64,
+        ty: Type,
+    },
 }
 
 const VEC4: Type = Type::Vector(Scalar::Float, Size { bits: 32, width: 4 });
@@ -109,7 +112,9 @@ impl<'m> InputPlace<'m> {
             Backing::Varying(place) if place.direction == Direction::Input => {
                 Kind::Varying { place, ty }
             }
-            Backing::Resource(number) if variable.mode != Mode::Image => Kind::Texture { number, ty },
+            Backing::Resource(number) if variable.mode != Mode::Image => {
+                Kind::Texture { number, ty }
+            }
             // Once it is lowered, a dump no longer says where its parts are.
             Backing::Own
                 if is_dereferenced(module, index)

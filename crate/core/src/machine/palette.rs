@@ -68,7 +68,9 @@ const INTEGERS: [Integers; 13] = {
         AnyBits,
         Below(33),
         BitsOfFloats,
-        Below(16), Counts, Below(2),
+        Below(16),
+        Counts,
+        Below(2),
     ]
 };
 

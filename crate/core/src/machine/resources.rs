@@ -81,7 +81,8 @@ impl Resources {
         }
         // Until GL has given out its indices, all are 0, and say nothing.
         let is_one_to_one = |one: &Buffer| {
-            let mut same_kind = renumbered.iter().filter(|other| other.is_storage == one.is_storage);
+            let mut same_kind =
+                renumbered.iter().filter(|other| other.is_storage == one.is_storage);
             same_kind.all(|other| (other.index == one.index) == (other.number == one.number))
         };
         if renumbered.iter().all(is_one_to_one) {
@@ -143,7 +144,8 @@ impl Buffer {
             &|other| other.binding == self.binding,
         ];
         tests.into_iter().find_map(|is_twin| {
-            let twins = others.iter().filter(|other| other.is_storage == self.is_storage && is_twin(other));
+            let twins =
+                others.iter().filter(|other| other.is_storage == self.is_storage && is_twin(other));
             let numbers: BTreeSet<_> = twins.map(|twin| twin.number).collect();
             numbers.first().copied().filter(|_| numbers.len() == 1)
         })

@@ -70,7 +70,9 @@ impl Scheduler<'_> {
                 return Ok(());
             }
             self.world.epoch += 1;
-            for lane in lanes.iter_mut().filter(|lane| lane.state == State::Waiting(Meeting::Barrier)) {
+            for lane in
+                lanes.iter_mut().filter(|lane| lane.state == State::Waiting(Meeting::Barrier))
+            {
                 lane.state = State::Ready;
             }
         }

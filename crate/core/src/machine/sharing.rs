@@ -32,9 +32,13 @@ impl Unordered {
 
 /// The barriers of older releases name no memory, and are taken to order all.
 fn orders(module: &Module, mode: &str) -> bool {
-    let insts = module.functions.iter().flat_map(|func| func.placed().map(|(_, value)| &func[value]));
-    let mut barriers = insts.filter_map(|inst| inst.as_intrinsic()).filter(|op| op.name().contains("barrier"));
-    barriers.any(|barrier| barrier.indices().value_of("mem_modes").is_none_or(|modes| modes.contains(mode)))
+    let insts =
+        module.functions.iter().flat_map(|func| func.placed().map(|(_, value)| &func[value]));
+    let mut barriers =
+        insts.filter_map(|inst| inst.as_intrinsic()).filter(|op| op.name().contains("barrier"));
+    barriers.any(|barrier| {
+        barrier.indices().value_of("mem_modes").is_none_or(|modes| modes.contains(mode))
+    })
 }
 
 #[derive(Clone, Copy, Default)]

@@ -104,7 +104,9 @@ impl Execution<'_, '_> {
             && let Some(built_in) = built_in_at(access.first.slot, access.direction, stage)
         {
             let components = (0..self.held.size.width).map(|at| access.first.component + at);
-            return components.map(|at| Some(self.built_in(built_in, at, bits, Usage::Float))).collect();
+            return components
+                .map(|at| Some(self.built_in(built_in, at, bits, Usage::Float)))
+                .collect();
         }
         match self.lowered_address(access, bits) {
             Some(first) => self.load_components(first, component_stride(bits)),

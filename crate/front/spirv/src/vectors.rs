@@ -53,8 +53,9 @@ pub fn pick(builder: &mut Builder, choices: &[Operand], indices: Value) -> Value
 pub fn extract_dynamic(builder: &mut Builder, vector: Value, index: Value) -> Value {
     let size = builder.size_of(vector);
     let is_picked = one_hot(builder, index, size.width);
-    let mut picked = Operand::component(vector, 0);
-    for at in 1..size.width {
+    // SPIR-V leaves the result undefined if the index is out of range.
+    let mut picked = builder.undef(size.scalar()).into();
+    for at in 0..size.width {
         let operands = [Operand::component(is_picked, at), Operand::component(vector, at), picked];
         picked = builder.alu_swizzled(Family::Bcsel, size.scalar(), &operands).into();
     }

@@ -155,8 +155,10 @@ impl<'a> Comparison<'a> {
         let form = self.short_form_at(mismatch);
         let func = self.function_at(mismatch);
         // A vector is known to hold floats only by what its components come from.
-        let mut sources = (0..func[taken.value].size.width).map(|at| func.through_copies(taken.reads(at)));
-        form.is_float(taken.value, 0) || sources.all(|source| form.is_float(source.value, source.index))
+        let mut sources =
+            (0..func[taken.value].size.width).map(|at| func.through_copies(taken.reads(at)));
+        form.is_float(taken.value, 0)
+            || sources.all(|source| form.is_float(source.value, source.index))
     }
 
     fn function_at(self, mismatch: &Mismatch) -> &'a Function {

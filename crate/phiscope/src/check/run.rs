@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use phiscope_core::ir::{Intrinsic, Module};
 use phiscope_core::limits;
 use phiscope_core::machine::{
-    self, BufferWord, Inputs, LineHandler, Location, NUMBERED_BUFFERS, Observation, Options, Oracle, Origin, Outcome, Runner, Site, Space, Stop, Strictness, TraceEntry,
+    self, BufferWord, Inputs, LineHandler, Location, NUMBERED_BUFFERS, Observation, Options,
+    Oracle, Origin, Outcome, Runner, Site, Space, Stop, Strictness, TraceEntry,
 };
 use phiscope_core::text::ShortForm;
 use phiscope_protocol::wording::counted;

@@ -51,7 +51,11 @@ fn give(place: &InputPlace, path: &str, value: &Value, inputs: &mut Inputs) -> R
         (Some((scalar, size)), _) => {
             let components = items(value);
             if components.len() != usize::from(size.width) {
-                return Err(format!("`{path}` takes {}, not {}", counted(usize::from(size.width), "number"), components.len()));
+                return Err(format!(
+                    "`{path}` takes {}, not {}",
+                    counted(usize::from(size.width), "number"),
+                    components.len()
+                ));
             }
             for (component, at) in components.iter().zip(0..) {
                 let bits = bits_as(component, scalar, size).ok_or_else(|| {
@@ -65,9 +69,9 @@ fn give(place: &InputPlace, path: &str, value: &Value, inputs: &mut Inputs) -> R
         }
         (None, Value::Array(elements)) => {
             for (element, index) in elements.iter().zip(0..) {
-                let inner = place
-                    .element(index)
-                    .ok_or_else(|| format!("`{path}` has only {}", counted(index as usize, "part")))?;
+                let inner = place.element(index).ok_or_else(|| {
+                    format!("`{path}` has only {}", counted(index as usize, "part"))
+                })?;
                 give(&inner, &format!("{path}[{index}]"), element, inputs)?;
             }
         }

@@ -4,8 +4,8 @@ use super::Emitter;
 use crate::ir::{AluFlags, Inst, Op, Scalar, Value};
 use crate::machine::leeway::Leeway;
 use crate::machine::step::{Register, Step};
-use crate::scalar::float_value;
 use crate::opcode::{Family, Needed, Opcode, Operation};
+use crate::scalar::float_value;
 
 impl Emitter<'_> {
     pub(super) fn emit_arithmetic(&mut self, value: Value, opcode: Opcode) {
@@ -73,17 +73,24 @@ impl Emitter<'_> {
         let operand = &inst.operands[0];
         let is_loose = self.context.checking.loose.contains(&self.id(value));
         let leeway = self.leeway(inst, opcode, AluFlags::default()).filter(|_| is_loose);
-        let Some(leeway) = leeway.filter(|_| !self.func[operand.value].is_literal()) else { return };
+        let Some(leeway) = leeway.filter(|_| !self.func[operand.value].is_literal()) else {
+            return;
+        };
         for at in 0..inst.size.width {
             let register = self.source(operand, at);
-            self.push(Step::Loosen { from: register, to: register, leeway: leeway.at_size(inst.size.bits) });
+            self.push(Step::Loosen {
+                from: register,
+                to: register,
+                leeway: leeway.at_size(inst.size.bits),
+            });
         }
     }
 
     /// A product with a power of two has no last bit to lose.
     fn only_scales(&self, inst: &Inst) -> bool {
         let is_power_of_two = |bits| libm::frexp(float_value(bits, inst.size.bits)).0.abs() == 0.5;
-        let mut factors = inst.operands.iter().filter_map(|factor| self.func.constant(factor.reads(0)));
+        let mut factors =
+            inst.operands.iter().filter_map(|factor| self.func.constant(factor.reads(0)));
         inst.family() == Some(Family::Fmul) && inst.size.width == 1 && factors.any(is_power_of_two)
     }
 
@@ -92,10 +99,14 @@ impl Emitter<'_> {
         if !self.context.checking.is_reference || !opcode.involves_floats() {
             return None;
         }
-        let rounds = opcode.rounds() && !(flags.exact && opcode.is_settled_by_exactness()) && !self.only_scales(inst);
+        let rounds = opcode.rounds()
+            && !(flags.exact && opcode.is_settled_by_exactness())
+            && !self.only_scales(inst);
         let keeps_special_values = flags.keeps_all() || self.context.keeps_special_floats;
-        let packs_halves = matches!(opcode.family(), Family::PackHalf2x16 | Family::PackHalf2x16Split);
-        let is_half = self.context.checking.has_half_precision || inst.size.bits == 16 || packs_halves;
+        let packs_halves =
+            matches!(opcode.family(), Family::PackHalf2x16 | Family::PackHalf2x16Split);
+        let is_half =
+            self.context.checking.has_half_precision || inst.size.bits == 16 || packs_halves;
         (rounds || !keeps_special_values).then_some(Leeway {
             bits: 0,
             is_half,
