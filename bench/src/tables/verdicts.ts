@@ -20,7 +20,8 @@ export function verdicts(): string {
     return row(pairing.replace('>', ' to '), counts, judged(target, holds));
   });
   scores.forEach(({ planted }, index) => {
-    const holds = planted.differs >= 0.95 * total(planted) && planted.agrees <= total(planted) / 100;
+    const holds =
+      planted.differs >= 0.95 * total(planted) && planted.agrees <= total(planted) / 100;
     const target = judged('95% differ, at most 1% agree', holds);
     rows.push(row(`planted faults, seed ${SEEDS[index]}`, planted, target));
   });

@@ -10,7 +10,7 @@ use super::trial::{Finding, Trial};
 use super::verdict::{Difference, Reason, Verdict};
 use crate::ir::Module;
 use crate::limits;
-use crate::machine::{Cooperation, Inputs, Machine, Oracle, Palette, mix};
+use crate::machine::{Cooperation, Inputs, Machine, Oracle, Palette, Stop, mix};
 
 /// `fuel` is how many instructions each lane of `before` may run on each input, if not the usual.
 pub fn compare(
@@ -229,11 +229,13 @@ impl Search<'_> {
 
     fn seeded_fuel(&self, inputs: &Inputs, is_tame: bool) -> u64 {
         let needed = self.tally.longest_lane.map(|steps| 4 * steps);
+        // Where some runs are endless, waiting for each would leave no work for other inputs.
+        let has_endless_runs = self.tally.first_end == Some(Stop::OutOfFuel);
         let usual = match (needed, is_tame) {
             (None, true) => limits::CHECK_FUEL,
             (None, false) => USUAL_FUEL,
-            (Some(needed), true) => needed.max(USUAL_FUEL),
-            (Some(needed), false) => needed.max(LEAST_FUEL),
+            (Some(needed), true) if !has_endless_runs => needed.max(USUAL_FUEL),
+            (Some(needed), _) => needed.max(LEAST_FUEL),
         };
         usual.min(self.fuel.unwrap_or(limits::CHECK_FUEL / crowding(inputs)))
     }

@@ -249,7 +249,7 @@ pub(crate) fn operation_name(inst: &Inst) -> String {
     match &inst.op {
         Op::Intrinsic(intrinsic) => {
             let mut meaningful = Vec::new();
-            for (index, text) in intrinsic.indices().stated(0) {
+            for (index, text) in intrinsic.indices().stated() {
                 if !index.is_hint() || text.starts_with("io ") {
                     meaningful.push(text);
                 }

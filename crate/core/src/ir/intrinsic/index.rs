@@ -143,7 +143,8 @@ impl Index {
         )
     }
 
-    pub(super) fn is_default(&self, full_mask: u16) -> bool {
+    /// `full_mask` is that of what is stored.
+    pub fn is_default(&self, full_mask: u16) -> bool {
         match self {
             Self::Base(0) | Self::Component(0) | Self::OffsetShift(0) => true,
             Self::AlignMul(4) | Self::AlignOffset(0) | Self::Access(None) => true,

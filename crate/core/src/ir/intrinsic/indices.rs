@@ -54,9 +54,9 @@ impl Indices {
         self.all.iter().zip(items_of(&self.text))
     }
 
-    /// Those that say more than leaving them out would. `full_mask` is that of what is stored.
-    pub fn stated(&self, full_mask: u16) -> impl Iterator<Item = (&Index, &str)> {
-        self.spelled().filter(move |(index, _)| !index.is_default(full_mask))
+    /// Those that say more than leaving them out would.
+    pub fn stated(&self) -> impl Iterator<Item = (&Index, &str)> {
+        self.spelled().filter(|(index, _)| !index.is_default(0))
     }
 
     /// What follows `key=`, for an index that has no variant of its own.

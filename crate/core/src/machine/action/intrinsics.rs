@@ -52,7 +52,7 @@ fn of_control(inst: &Inst, intrinsic: &IntrinsicOp) -> Option<Action> {
 /// A load that takes nothing, and so can only give a system value.
 fn of_built_in(inst: &Inst, intrinsic: &IntrinsicOp) -> Option<Action> {
     let name = intrinsic.name();
-    let has_meaningful_index = intrinsic.indices().stated(0).any(|(index, _)| !index.is_hint());
+    let has_meaningful_index = intrinsic.indices().stated().any(|(index, _)| !index.is_hint());
     let takes_nothing = inst.operands.is_empty() && !has_meaningful_index;
     let is_load = name.starts_with("load_") && intrinsic.effect() != Effect::Writes;
     let is_built_in = takes_nothing && (is_load || SystemValue::loaded_by(name).is_some());

@@ -9,22 +9,37 @@ use super::short::ShortForm;
 use crate::ir::{Module, Signature, Type};
 
 /// The entries of the header that are kept: those that say what the shader is, or how it runs.
-const HEADER_KEYS: [&str; 9] = [
+const HEADER_KEYS: [&str; 10] = [
     "shader:",
     "name:",
     "label:",
     "workgroup_size:",
     "workgroup-size:",
+    "local-size:",
     "subgroup_size:",
     "ubos:",
     "first_ubo_is_default_ubo:",
     "float_controls_execution_mode:",
 ];
 
+/// These fix the subgroup's size, and tell which release's numbers the float controls have.
+const SOMETIMES_KEPT: [&str; 3] = ["min_subgroup_size:", "max_subgroup_size:", "source_"];
+
+fn short_header(module: &Module) -> Vec<String> {
+    let smallest = module.header_value("min_subgroup_size");
+    let has_fixed_size = smallest.is_some() && smallest == module.header_value("max_subgroup_size");
+    let mut keys = HEADER_KEYS.to_vec();
+    if has_fixed_size || module.header_value("float_controls_execution_mode").is_some() {
+        keys.extend(SOMETIMES_KEPT);
+    }
+    let mut lines = module.header.clone();
+    lines.retain(|line| keys.iter().any(|key| line.starts_with(key)));
+    lines
+}
+
 pub fn print_short(module: &Module) -> String {
     let fields = fields(module);
-    let mut lines = module.header.clone();
-    lines.retain(|line| HEADER_KEYS.iter().any(|key| line.starts_with(key)));
+    let mut lines = short_header(module);
     lines.extend(struct_lines(&fields));
     for variable in &module.globals {
         lines.push(variable_line(variable).string);

@@ -9,8 +9,8 @@ use super::paths::{Fields, fields, is_plain_name, quoted};
 use super::pieces::{float_flags_as_suffixes, opcode_with_flags, write_deref, write_mask};
 use crate::analysis::{float_components, wanted_as_floats};
 use crate::ir::{
-    Access, Block, Deref, DerefStep, Function, Inst, Intrinsic, IntrinsicOp, Module, Op, Operand,
-    Size, Swizzle, Table, Tex, Value,
+    Access, Block, Deref, DerefStep, Function, Index, Inst, Intrinsic, IntrinsicOp, Module, Op,
+    Operand, Size, Swizzle, Table, Tex, Value,
 };
 use crate::opcode::Opcode;
 use crate::text::infer::{Known, TEXEL, literal_size, result_size};
@@ -212,8 +212,7 @@ impl ShortForm<'_> {
         } else {
             let first = inst.operands.first();
             let stored = first.map_or(Size::NONE, |first| self.func[first.value].size);
-            let stated = intrinsic.indices().stated(stored.full_mask());
-            let indices: Vec<_> = stated.map(|(_, spelled)| spelled.to_owned()).collect();
+            let indices = stated_indices(intrinsic, stored.full_mask());
             self.write_with_indices(text, value, intrinsic.name(), &indices);
         }
     }
@@ -321,6 +320,34 @@ impl ShortForm<'_> {
             }
         }
     }
+}
+
+/// Only its alignment shows that a rare intrinsic reaches memory, so there even the usual one stays.
+fn stated_indices(intrinsic: &IntrinsicOp, full_mask: u16) -> Vec<String> {
+    use Intrinsic::*;
+    let is_common = matches!(
+        intrinsic.known(),
+        Some(
+            LoadSsbo
+                | StoreSsbo
+                | LoadUbo
+                | LoadPushConstant
+                | LoadShared
+                | StoreShared
+                | LoadScratch
+                | StoreScratch
+                | LoadGlobal
+                | StoreGlobal
+        )
+    );
+    let mut stated = Vec::new();
+    for (index, text) in intrinsic.indices().spelled() {
+        let is_telling = !is_common && matches!(index, Index::AlignMul(_));
+        if is_telling || !index.is_default(full_mask) {
+            stated.push(text.to_owned());
+        }
+    }
+    stated
 }
 
 fn access_index(access: &Option<Arc<Access>>) -> Option<String> {
