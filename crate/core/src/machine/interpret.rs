@@ -7,6 +7,7 @@ use super::step::{Edge, Step};
 use super::world::World;
 use super::{RunError, Stop, Strictness};
 use crate::ir::{Size, Value};
+use crate::opcode::Cell;
 use crate::scalar::signed_value;
 
 /// Runs the lane until it has ended, or has to wait.
@@ -22,7 +23,7 @@ pub(super) fn interpret(lane: &mut Lane, world: &mut World) -> Result<State, Sto
         let step = &steps[next];
         next += 1;
         match *step {
-            Step::Compute { ref operation, to } => cells[to as usize] = operation.apply(cells),
+            Step::Compute { .. } => next = compute_all(steps, next - 1, cells),
             Step::Copy { from, to } => cells[to as usize] = cells[from as usize],
             Step::Jump(edge) => next = follow(edge, &mut lane.fuel)?,
             Step::Branch { condition, then, otherwise, value } => match cells[condition as usize] {
@@ -135,6 +136,17 @@ pub(super) fn interpret(lane: &mut Lane, world: &mut World) -> Result<State, Sto
             }
         }
     }
+}
+
+/// Most steps compute, so a row of them gets a loop of its own. Returns the step after the row.
+#[inline(always)]
+fn compute_all(steps: &[Step], first: usize, cells: &mut [Cell]) -> usize {
+    let mut next = first;
+    while let Step::Compute { operation, to } = &steps[next] {
+        cells[*to as usize] = operation.apply(cells);
+        next += 1;
+    }
+    next
 }
 
 /// Returns the step that the edge leads to.

@@ -26,13 +26,16 @@ impl Execution<'_, '_> {
     fn printed_line(&self) -> String {
         let inst = self.inst;
         let formats = inst.as_intrinsic().map_or(&[][..], |print| print.indices().print_formats());
-        let mut words = Vec::new();
+        let mut line = String::with_capacity(32);
         for (index, operand) in inst.operands.iter().enumerate() {
             let cell = self.read(operand, 0);
             let format = formats.get(index).copied().unwrap_or(Format::Integer);
-            words.push(printed(cell, self.size_of(operand).bits, format));
+            if index > 0 {
+                line.push(' ');
+            }
+            line += &printed(cell, self.size_of(operand).bits, format);
         }
-        words.join(" ") + "\n"
+        line + "\n"
     }
 }
 
