@@ -96,10 +96,10 @@ test('any two steps stand side by side, and loops fold', async ({ app }) => {
   await app.open();
   await app.press('ArrowRight', 2);
   await app.find('.menu > summary:text-is("Show")').click();
-  await app.page.getByLabel('Compare').selectOption('0');
+  await app.page.getByLabel('Compare', { exact: true }).selectOption('0');
   await expect(app.find('figcaption')).toHaveText(['main, at input', 'main, at lcssa']);
   await expect(app.find('figure:last-child .phi.added')).toHaveCount(4);
-  await app.page.getByLabel('Compare').selectOption('');
+  await app.page.getByLabel('Compare', { exact: true }).selectOption('');
   await app.press('Escape');
   await app.still();
   await app.find('[data-fold]').click();

@@ -134,7 +134,7 @@ test('inputs are edited on the Run tab', async ({ app }) => {
   await app.page.getByLabel('Inputs').fill('{"lanes": 2, "buffers": {"0": [6, 27], "1": [0, 0]}}');
   await expect(app.find('.words-of-buffer .written')).toHaveText(['8', '111']);
   await app.page.getByLabel('Inputs').fill('{"lanes": 0}');
-  await expect(app.find('.run .problem')).toContainText('from 1 to 64');
+  await expect(app.find('.run .problem')).toContainText('from 1 to 1024');
 });
 
 test('long work shows progress, can be stopped, and never blocks typing', async ({ app }) => {

@@ -150,7 +150,7 @@ fn buffer(buffer: &Buffer, spot: Option<&Spot>) -> Html {
 
 fn word(at: u64, Word { value, is_written }: Word, differs: bool) -> Html {
     let float = f32::from_bits(value as u32);
-    let title = format!("word {at}, {}; as a float {float}", fate(is_written));
+    let title = format!("word {at}, {}; as a float {float:?}", fate(is_written));
     cell(value.to_string(), title, is_written, differs)
 }
 

@@ -5,13 +5,13 @@ use crate::opcode::Cell;
 
 /// A pointer has the allocation's number, from 1, above a biased 32-bit offset.
 pub struct Heap {
-    /// `None` once freed.
-    allocations: Vec<Option<Allocation>>,
+    allocations: Vec<Allocation>,
     allocated_cells: usize,
     cell_limit: usize,
 }
 
 struct Allocation {
+    /// Empty once it is freed.
     cells: Vec<Cell>,
     site: Site,
 }
@@ -37,7 +37,7 @@ impl Heap {
             return Err(Stop::OutOfMemory);
         }
         self.allocated_cells += length as usize;
-        self.allocations.push(Some(Allocation { cells: vec![None; length as usize], site }));
+        self.allocations.push(Allocation { cells: vec![None; length as usize], site });
         Ok((self.allocations.len() as u64) << 32 | u64::from(BIAS))
     }
 
@@ -48,19 +48,19 @@ impl Heap {
         if offset(pointer) != 0 {
             return Err(RunError::FreeInsideAllocation);
         }
-        let freed = self.allocations[allocation_index(pointer)].take();
-        self.allocated_cells -= freed.map_or(0, |allocation| allocation.cells.len());
+        let freed = std::mem::take(&mut self.allocations[allocation_index(pointer)].cells);
+        self.allocated_cells -= freed.len();
         Ok(())
     }
 
     /// Where the oldest memory that is still held was allocated.
     pub fn first_leak(&self) -> Option<Site> {
-        Some(self.allocations.iter().flatten().next()?.site)
+        Some(self.allocations.iter().find(|allocation| !allocation.cells.is_empty())?.site)
     }
 
     #[inline(always)]
     pub fn cell(&mut self, pointer: u64) -> Option<&mut Cell> {
-        let allocation = self.allocations.get_mut(allocation_index(pointer))?.as_mut()?;
+        let allocation = self.allocations.get_mut(allocation_index(pointer))?;
         allocation.cells.get_mut(offset(pointer))
     }
 
@@ -69,8 +69,8 @@ impl Heap {
     pub fn fault(&self, pointer: u64) -> RunError {
         match self.allocations.get(allocation_index(pointer)) {
             None => RunError::NotAPointer,
-            Some(None) => RunError::UseAfterFree,
-            Some(Some(_)) => RunError::OutOfBounds,
+            Some(allocation) if allocation.cells.is_empty() => RunError::UseAfterFree,
+            Some(_) => RunError::OutOfBounds,
         }
     }
 }

@@ -69,7 +69,10 @@ impl Operation {
 
     #[inline(always)]
     pub fn apply(&self, cells: &[Cell]) -> Cell {
-        let value = (self.rule)(&Arguments { cells, operation: self })?;
-        Some(value & self.result_mask)
+        let mut cell = (self.rule)(&Arguments { cells, operation: self });
+        if let Some(bits) = &mut cell {
+            *bits &= self.result_mask;
+        }
+        cell
     }
 }

@@ -225,11 +225,26 @@ impl Emitter<'_> {
             for (edge, shortcut) in self.steps[index].edges_mut().zip(threaded) {
                 *edge = shortcut;
             }
-            if let Step::Jump(Edge { step, cost: 0 }) = self.steps[index]
-                && matches!(self.steps[step as usize], Step::Return)
+            if let Step::Jump(edge) = self.steps[index]
+                && let Some(step) = self.in_place_of_jump(edge)
             {
-                self.steps[index] = Step::Return;
+                self.steps[index] = step;
             }
+        }
+    }
+
+    /// A copy of the step that it leads to, if that goes on elsewhere itself, as a loop's test does.
+    fn in_place_of_jump(&self, jump: Edge) -> Option<Step> {
+        let after_jump = |edge: Edge| Edge { cost: edge.cost.saturating_add(jump.cost), ..edge };
+        match self.steps[jump.step as usize] {
+            Step::Return if jump.cost == 0 => Some(Step::Return),
+            Step::Test { operation, then, otherwise, value } => Some(Step::Test {
+                operation,
+                then: after_jump(then),
+                otherwise: after_jump(otherwise),
+                value,
+            }),
+            _ => None,
         }
     }
 
