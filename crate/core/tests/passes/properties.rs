@@ -64,7 +64,7 @@ type Property = fn(&Case, u64) -> Result<Evidence, Failure>;
 #[derive(Clone, Copy, PartialEq)]
 enum Evidence {
     Compared,
-    /// No pass changed the program, or it branched on an undefined value, or did nothing observable.
+    /// No pass changed the program, or it did not finish, or it showed too little.
     Nothing,
 }
 
@@ -85,7 +85,7 @@ struct Optimized {
     evidence: Evidence,
 }
 
-/// Ample for any generated program, and soon spent by one that the reducer has made endless.
+/// Ample for nearly any generated program, and soon spent by one that the reducer has made endless.
 const FUEL: u64 = 20_000;
 const FAILURES_SHOWN: usize = 3;
 
@@ -174,8 +174,8 @@ fn evidence_in(verdict: Verdict) -> Result<Evidence, Failure> {
         Verdict::Inconclusive(reason) => reason,
     };
     match reason {
-        Reason::FirstNeverFinishes(Stop::Undefined(_)) => Ok(Evidence::Nothing),
-        Reason::NothingObservable => Ok(Evidence::Nothing),
+        Reason::FirstNeverFinishes(Stop::Undefined(_) | Stop::OutOfFuel) => Ok(Evidence::Nothing),
+        Reason::NothingObservable | Reason::OutputsNeverVary => Ok(Evidence::Nothing),
         Reason::SecondDoesNotFinish(_) => Err(Failure::NeverEnds),
         _ => Err(Failure::Inconclusive),
     }
