@@ -148,6 +148,9 @@ test('the Run tab lists outputs, and marks the component that differs', async ({
   await pick(app, file('a.nir', toneMap), file('b.nir', faultyToneMap));
   await app.button('Run this input').click();
   await expect(app.find('.outputs li')).toHaveText([/^[^≠]/, /^[^≠]/, /^≠/, /^[^≠]/]);
+  await expect(app.find('.run .more')).toContainText('made up from the seed');
+  await expect(app.find('.run')).not.toContainText('Other effects');
+  await expect(app.value('%0')).toBeInViewport();
   expect((await new AxeBuilder({ page: app.page }).analyze()).violations).toEqual([]);
 });
 

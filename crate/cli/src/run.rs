@@ -33,7 +33,7 @@ pub fn run(mut job: Job, running: &Running) -> Outcome {
     }
     if !conventions.only_prints && (!output.has_printed || running.inputs.is_some()) {
         print(run.json(&module) + "\n")?;
-        for effect in run.other_effects(&module, run.first_lane()) {
+        for effect in run.other_effects(&module, |lane| lane == run.first_lane()) {
             say(effect);
         }
     }

@@ -127,6 +127,8 @@ pub struct RunView {
     pub outputs: Vec<Output>,
     pub printed: String,
     pub effects: Vec<String>,
+    /// Of what was made up, and has reached the results.
+    pub notes: Vec<String>,
     pub stop: Option<String>,
     /// For each lane, the labels of the blocks that it went through.
     pub paths: Vec<String>,

@@ -48,6 +48,10 @@ impl Camera {
             _ => width / 2.0,
         };
         self.x = self.size.width / 2.0 - middle * self.scale;
+        // Of lines that do not fit, the start is what one needs.
+        if let Some(entry) = scene.nodes.first() {
+            self.x = self.x.max(-f64::from(entry.bounds.x) * self.scale);
+        }
         self.y = MARGIN.max((self.size.height - height * self.scale) / 2.0);
     }
 

@@ -77,8 +77,13 @@ fn outcome(ui: &Ui, view: &RunView) -> Html {
             {slot(titled_text("Printed", &view.printed))}
             {view.buffers.iter().map(|shown| buffer(shown, spot)).collect::<Html>()}
             {slot(titled_text("Other effects", &view.effects.join("\n")))}
+            {view.notes.iter().map(|text| note(text)).collect::<Html>()}
         </>
     }
+}
+
+fn note(text: &str) -> Html {
+    html!(<p class="more">{"Note: "}{prose(text)}{"."}</p>)
 }
 
 fn lane_button(ui: &Ui, lane: usize, is_chosen: bool, differs: bool) -> Html {

@@ -32,7 +32,7 @@ impl Execution<'_, '_> {
             let component_key = if opaque.is_componentwise {
                 self.mix_component(key, deciding, at)
             } else {
-                whole_key.map(|key| seeded_key(key, opaque.first_component + at, lane))
+                whole_key.map(|key| seeded_key(key, opaque.first_component.wrapping_add(at), lane))
             };
             let usage = self.held.usage(at);
             cells.push(

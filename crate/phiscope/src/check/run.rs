@@ -133,13 +133,13 @@ impl Run {
         self.before.active_lanes()[0]
     }
 
-    /// What neither the buffers show nor the outputs of `shown_lane`: other writes and side effects.
-    pub fn other_effects(&self, module: &Module, shown_lane: usize) -> Vec<String> {
+    /// What neither the buffers show nor the outputs of the lanes that are shown: other writes and side effects.
+    pub fn other_effects(&self, module: &Module, is_shown: impl Fn(usize) -> bool) -> Vec<String> {
         let forms: Vec<_> =
             module.functions.iter().map(|func| ShortForm::new(module, func)).collect();
         let writes = self.outcome.written.iter().filter(|(location, seen)| {
             let output = output_part(module, location, module.inst(seen.writer.id()));
-            !self.lists(location, seen) && output.is_none_or(|output| output.lane != shown_lane)
+            !self.lists(location, seen) && output.is_none_or(|output| !is_shown(output.lane))
         });
         let effects = self.outcome.traces.iter().flatten().filter(|entry| !is_print(module, entry));
 

@@ -30,14 +30,13 @@ pub fn run_view(
     let paths = lanes.iter().map(|lane| path_text(frame.func(), lane)).collect();
     let nearest_lane = lane.min(lanes.len().saturating_sub(1));
     let chosen = lanes.into_iter().nth(nearest_lane).unwrap_or_default();
-    let mut effects = run.made_up.notes();
-    effects.extend(run.other_effects(&frame.module, nearest_lane));
     let view = RunView {
         inputs: inputs::to_json(&run.before),
         buffers: buffers(&run),
         outputs: outputs(&run, &frame.module, nearest_lane),
         printed: first_part(&run.outcome.printed),
-        effects,
+        effects: run.other_effects(&frame.module, |_| true),
+        notes: run.made_up.notes(),
         stop: run.stop,
         paths,
         lights: path_lights(frame, &chosen),
