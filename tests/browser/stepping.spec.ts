@@ -203,7 +203,7 @@ test('a log leads to its first fault, and a run to the lane that differs', async
   await app.find('.first-fault button').click();
   await expect(app.find('.verdict')).toContainText('differs in lane 1');
   await app.button('Run this input').click();
-  await expect(app.find('.lanes [aria-pressed=true]')).toHaveText('1');
+  await expect(app.find('.lanes [aria-pressed=true]')).toHaveText('≠ 1');
 });
 
 test('an export during a decision has its phis and lights', async ({ app }) => {
