@@ -1,12 +1,14 @@
 //! What a module says about its ids, often before it defines them: names, decorations, entry points.
 
 use phiscope_core::front::Names;
+use phiscope_front_shader::bindings::Binding;
+use phiscope_front_shader::operation::Operation;
 use rspirv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op, OpenclStd100Op};
 use rustc_hash::FxHashMap;
 
 use crate::Id;
 use crate::binary::Instruction;
-use crate::operation::{InstructionSet, Operation};
+use crate::instruction_sets::InstructionSet;
 
 /// What has a name or a decoration.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -119,6 +121,14 @@ impl Annotations {
 
     pub fn name(&self, subject: Subject) -> Option<&str> {
         self.names.get(&subject).map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    pub fn binding(&self, variable: Id) -> Option<Binding> {
+        let variable = Subject::Id(variable);
+        Some(Binding {
+            set: self.decoration(variable, Decoration::DescriptorSet).unwrap_or(0),
+            binding: self.decoration(variable, Decoration::Binding)?,
+        })
     }
 
     /// Its first operand, or 0.

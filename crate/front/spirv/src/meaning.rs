@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use phiscope_core::ir::{Builder, Indices, Inst, IntrinsicOp, Mode, Size, Value, Var};
+use phiscope_front_shader::image::Image;
+use phiscope_front_shader::place::Place;
+use phiscope_front_shader::types::{Shape, Type};
 use rustc_hash::FxHashMap;
 
 use crate::Leaves;
-use crate::image::Image;
-use crate::place::Place;
-use crate::types::{Shape, Type};
 
 #[derive(Clone)]
 pub enum Meaning {

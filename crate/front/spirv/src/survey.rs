@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use phiscope_front_shader::bindings::{Binding, number_bindings};
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Id;
 use crate::annotations::{Annotations, Subject};
 use crate::binary::Instruction;
-use crate::bindings::{Binding, number_bindings};
 
 pub struct Survey {
     /// The `SpecId`s of the specialization constants that cannot be inputs, and what each decides.
@@ -93,7 +93,7 @@ fn bindings(
 ) -> BTreeMap<Binding, bool> {
     let mut bindings = BTreeMap::new();
     for variable in instructions.iter().filter(|instruction| instruction.op() == Op::Variable) {
-        let Some(binding) = Binding::of(variable.result, annotations) else { continue };
+        let Some(binding) = annotations.binding(variable.result) else { continue };
         let pointee = definitions.get(&variable.ty).and_then(|pointer| pointer.operands.get(1));
         let pointee = pointee.and_then(|pointee| definitions.get(pointee));
         let is_array =

@@ -4,16 +4,17 @@ use std::cell::RefCell;
 
 use phiscope_core::ir;
 use phiscope_core::opcode::Family;
+use phiscope_front_shader::formula::{Conversion, Number, dot_product, formula_of};
+use phiscope_front_shader::matrices::{self, Product};
+use phiscope_front_shader::operation::Operation;
+use phiscope_front_shader::types::Shape;
+use phiscope_front_shader::vectors;
 use rspirv::spirv::{Decoration, FPRoundingMode, Op, OpenclStd100Op};
 
 use super::Translator;
 use crate::annotations::Subject;
 use crate::binary::Instruction;
-use crate::formula::{Conversion, Number, dot_product, formula_of};
-use crate::matrices::{self, Product};
-use crate::operation::Operation;
-use crate::types::Shape;
-use crate::{Id, Leaves, Read, vectors};
+use crate::{Id, Leaves, Read};
 
 impl Translator<'_> {
     /// `None` if there is no formula, or it does not cover operands such as these.

@@ -2,12 +2,12 @@
 
 use phiscope_core::ir::{Atomic, Index, Indices, Intrinsic, IntrinsicOp, Size, Value};
 use phiscope_core::opcode::{Family, Opcode};
+use phiscope_front_shader::bytes::Access;
+use phiscope_front_shader::place::Address;
 use rspirv::spirv::Op;
 
 use super::Translator;
 use crate::binary::Instruction;
-use crate::bytes::Access;
-use crate::place::Address;
 use crate::{Id, Leaves, Read};
 
 pub fn atomic_of(op: Op) -> Option<Atomic> {

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use phiscope_core::front::Names;
 use phiscope_core::ir::{Block, Span, Value};
+use phiscope_front_shader::types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::meaning::Meaning;
-use crate::types::Type;
 use crate::{Id, Leaves};
 
 #[derive(Default)]

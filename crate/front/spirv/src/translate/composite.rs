@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use phiscope_core::ir::{self, Inst, Operand, Size};
+use phiscope_front_shader::types::{Shape, Type};
+use phiscope_front_shader::vectors::{self, gather};
 use rspirv::spirv::Op;
 
 use super::Translator;
 use crate::binary::Instruction;
-use crate::types::{Shape, Type};
-use crate::vectors::{self, gather};
 use crate::{Id, Leaves, Read};
 
 const CONSTRUCT: &str = "spv_construct";

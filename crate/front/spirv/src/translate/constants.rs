@@ -3,13 +3,13 @@
 use phiscope_core::error::Diagnostic;
 use phiscope_core::ir::{self, Function, Inst, Size, Value};
 use phiscope_core::scalar::signed_value;
+use phiscope_front_shader::space::BUFFER_POINTER;
 use rspirv::grammar::INSTRUCTION_TABLE;
 use rspirv::spirv::Op;
 
 use super::Translator;
 use crate::binary::{Instruction, number};
 use crate::meaning::Meaning;
-use crate::space::BUFFER_POINTER;
 use crate::{Id, Read};
 
 impl Translator<'_> {

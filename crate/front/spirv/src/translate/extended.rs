@@ -5,16 +5,17 @@ use std::cell::RefCell;
 
 use phiscope_core::ir::{Intrinsic, Operand, Size, Value};
 use phiscope_core::opcode::Family;
+use phiscope_front_shader::bytes::Index;
+use phiscope_front_shader::determinants;
+use phiscope_front_shader::formula::{Conversion, Number};
+use phiscope_front_shader::operation::Operation::{Glsl, OpenCl};
+use phiscope_front_shader::place::Place;
+use phiscope_front_shader::vectors::{self, gather};
 use rspirv::spirv::{FPRoundingMode, GlslStd450Op as Gl, Op, OpenclStd100Op as Cl};
 
 use super::Translator;
 use crate::binary::Instruction;
-use crate::bytes::Index;
-use crate::formula::{Conversion, Number};
-use crate::operation::Operation::{Glsl, OpenCl};
-use crate::place::Place;
-use crate::vectors::{self, gather};
-use crate::{Id, Leaves, Read, determinants};
+use crate::{Id, Leaves, Read};
 
 impl Translator<'_> {
     /// `None` if it is none of them.

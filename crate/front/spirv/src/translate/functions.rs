@@ -6,15 +6,15 @@
 use phiscope_core::ir::{
     Builder, Declaration, Format, Intrinsic, Mode, Scalar, Signature, Size, Value,
 };
+use phiscope_front_shader::bytes::Bytes;
+use phiscope_front_shader::place::Place;
+use phiscope_front_shader::space::{Memory, Space};
+use phiscope_front_shader::types::Shape;
 
 use super::Translator;
 use super::body::Body;
 use crate::binary::Instruction;
-use crate::bytes::Bytes;
 use crate::meaning::Meaning;
-use crate::place::Place;
-use crate::space::{Memory, Space};
-use crate::types::Shape;
 use crate::{Id, Leaves, Read};
 
 impl Translator<'_> {

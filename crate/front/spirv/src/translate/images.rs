@@ -1,16 +1,17 @@
 //! Storage images, as Mesa's intrinsics. Each takes the image, four coordinates and a sample.
 
 use phiscope_core::ir::{Index, Indices, Intrinsic, IntrinsicOp, Size, TexRole, Value};
+use phiscope_front_shader::image::Image;
+use phiscope_front_shader::types::Shape;
+use phiscope_front_shader::vectors;
 use rspirv::spirv::Op;
 
 use super::Translator;
 use super::atomics::atomic_of;
 use super::texels::{OptionalOperands, TexelResult, type_name};
 use crate::binary::Instruction;
-use crate::image::Image;
 use crate::meaning::{Meaning, Texel};
-use crate::types::Shape;
-use crate::{Id, Leaves, Read, vectors};
+use crate::{Id, Leaves, Read};
 
 impl Translator<'_> {
     pub fn read_image(&mut self, instruction: &Instruction) -> Read<Leaves> {

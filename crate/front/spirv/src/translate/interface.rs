@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use phiscope_core::ir::{Mode, Variable};
+use phiscope_front_shader::place::{MemberVariable, Place};
+use phiscope_front_shader::slots::{Slot, location_count};
+use phiscope_front_shader::types::{Shape, Type};
 use rspirv::spirv::{Decoration, ExecutionModel};
 
 use super::Translator;
 use crate::annotations::Subject;
 use crate::meaning::Meaning;
-use crate::place::{MemberVariable, Place};
-use crate::slots::{Slot, location_count};
-use crate::types::{Shape, Type};
 use crate::{Id, Read};
 
 /// What Mesa prints before a variable's mode.

@@ -1,15 +1,15 @@
 //! The instructions that take or give pointers.
 
 use phiscope_core::ir::{Mode, Value};
+use phiscope_front_shader::bytes::Index;
+use phiscope_front_shader::place::{Address, Place};
+use phiscope_front_shader::space::Space;
+use phiscope_front_shader::types::Shape;
 
 use super::Translator;
 use super::body::Definition;
 use crate::binary::Instruction;
-use crate::bytes::Index;
 use crate::meaning::Meaning;
-use crate::place::{Address, Place};
-use crate::space::Space;
-use crate::types::Shape;
 use crate::{Id, Leaves, Read};
 
 impl Translator<'_> {

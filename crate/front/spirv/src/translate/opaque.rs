@@ -1,14 +1,15 @@
 //! Every instruction that has no translation keeps its operands and its name, and no more.
 
 use phiscope_core::ir::{self, Index, Indices, Inst, IntrinsicOp, Operand, Size};
+use phiscope_front_shader::operation::Operation;
+use phiscope_front_shader::types::Shape;
 use rspirv::grammar::OperandKind;
 use rspirv::spirv::Op;
 
 use super::Translator;
 use crate::annotations::Subject;
 use crate::binary::Instruction;
-use crate::operation::Operation;
-use crate::types::Shape;
+use crate::instruction_sets::name_of;
 use crate::{Id, Leaves, Read};
 
 #[derive(Default)]
@@ -25,7 +26,7 @@ impl Translator<'_> {
         let sorted = self.sort_operands(instruction);
         let operands = self.all_leaves(&sorted.values)?;
         let sizes = self.result_sizes(instruction)?;
-        let name = format!("spv_{}", snake_case(operation.name()));
+        let name = format!("spv_{}", snake_case(name_of(operation)));
         self.note_opaque(&self.describe(instruction), &name);
         let indices = indices_of(&sorted.literals);
         let is_pure = !operands.is_empty() && self.is_pure(operation, &sorted.values);
@@ -59,7 +60,7 @@ impl Translator<'_> {
                 let set = self.annotations.name(Subject::Id(instruction.operands[0]));
                 format!("instruction {number} of {}", set.unwrap_or("an unknown set"))
             }
-            known => known.name().into(),
+            known => name_of(known).into(),
         }
     }
 

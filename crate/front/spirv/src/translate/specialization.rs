@@ -6,13 +6,13 @@
 use std::collections::BTreeSet;
 
 use phiscope_core::ir::{Initializer, Inst, Mode, Scalar, Value, Variable, VariableLocation};
+use phiscope_front_shader::place::Place;
 use rspirv::spirv::Decoration;
 
 use super::Translator;
 use crate::annotations::Subject;
 use crate::binary::Instruction;
 use crate::meaning::{Meaning, Recipe};
-use crate::place::Place;
 use crate::{Id, Read};
 
 impl Translator<'_> {

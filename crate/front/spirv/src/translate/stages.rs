@@ -2,11 +2,12 @@
 
 use phiscope_core::ir::{DerefStep, Indices, Intrinsic, IntrinsicOp, Size, Value};
 use phiscope_core::opcode::Family;
+use phiscope_front_shader::vectors;
 use rspirv::spirv::Op;
 
 use super::Translator;
 use crate::binary::Instruction;
-use crate::{Id, Leaves, Read, vectors};
+use crate::{Id, Leaves, Read};
 
 /// For an instruction whose operands and result are the intrinsic's.
 pub fn mesa_intrinsic(op: Op) -> Option<Intrinsic> {

@@ -2,12 +2,12 @@
 
 use phiscope_core::ir::{Indices, Intrinsic, IntrinsicOp, Scalar, Size, Value};
 use phiscope_core::opcode::Family;
+use phiscope_front_shader::types::Shape;
 use rspirv::grammar::OperandKind;
 use rspirv::spirv::{GroupOperation, Op, Scope};
 
 use super::Translator;
 use crate::binary::Instruction;
-use crate::types::Shape;
 use crate::{Id, Leaves, Read};
 
 #[derive(Clone, Copy)]

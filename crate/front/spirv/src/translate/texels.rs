@@ -2,13 +2,14 @@
 
 use phiscope_core::ir::{Builder, Operand, Scalar, Size, TexRole, Value};
 use phiscope_core::opcode::Family;
+use phiscope_front_shader::image::Image;
+use phiscope_front_shader::types::Shape;
+use phiscope_front_shader::vectors;
 use rspirv::spirv::ImageOperands;
 
 use super::Translator;
 use crate::binary::Instruction;
-use crate::image::Image;
-use crate::types::Shape;
-use crate::{Id, Leaves, Read, vectors};
+use crate::{Id, Leaves, Read};
 
 /// The operands that each bit of the mask brings, in the order in which they follow it. A scope
 /// has no role.

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use phiscope_core::ir::{self, Inst, Scalar, Size, Tex, TexOp, TexRole, Value};
+use phiscope_front_shader::vectors;
 use rspirv::spirv::{ImageOperands, Op};
 
 use super::Translator;
 use super::texels::{OptionalOperands, type_name};
 use crate::binary::Instruction;
 use crate::meaning::Meaning;
-use crate::{Id, Leaves, Read, vectors};
+use crate::{Id, Leaves, Read};
 
 /// What an instruction does, and which operands always follow its image.
 #[derive(Clone, Copy)]

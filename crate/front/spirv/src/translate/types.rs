@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use phiscope_core::front::Names;
 use phiscope_core::ir::{self, Mode, Scalar, Size};
+use phiscope_front_shader::image::Image;
+use phiscope_front_shader::space::{Memory, Space};
+use phiscope_front_shader::types::{DeclaredMember, DeclaredStruct, MatrixLayout, Shape, Type};
 use rspirv::spirv::{Decoration, Op};
 
 use super::Translator;
 use crate::annotations::Subject;
 use crate::binary::Instruction;
-use crate::image::Image;
-use crate::space::{Memory, Space};
-use crate::types::{DeclaredMember, DeclaredStruct, MatrixLayout, Shape, Type};
 use crate::{Id, Read};
 
 /// Types are walked by recursion, so their nesting is limited.

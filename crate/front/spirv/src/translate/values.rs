@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use phiscope_core::ir::{Size, Value};
+use phiscope_front_shader::place::{Address, Place};
+use phiscope_front_shader::space::Space;
+use phiscope_front_shader::types::{Shape, Type};
 
 use super::Translator;
 use super::body::Definition;
 use crate::annotations::Subject;
 use crate::binary::Instruction;
 use crate::meaning::{BUFFER_AS_DEREF, Meaning};
-use crate::place::{Address, Place};
-use crate::space::Space;
-use crate::types::{Shape, Type};
 use crate::{Id, Leaves, Read};
 
 impl Translator<'_> {

@@ -4,18 +4,18 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use phiscope_core::ir::{self, Mode, Var, Variable, VariableLocation};
+use phiscope_front_shader::bindings::{Binding, SET_STEP};
+use phiscope_front_shader::bytes::Bytes;
+use phiscope_front_shader::layout::layout_of;
+use phiscope_front_shader::place::Place;
+use phiscope_front_shader::space::{Memory, Space};
+use phiscope_front_shader::types::{Shape, Type};
 use rspirv::spirv::Decoration;
 
 use super::{Initializer, Translator};
 use crate::annotations::Subject;
 use crate::binary::Instruction;
-use crate::bindings::{Binding, SET_STEP};
-use crate::bytes::Bytes;
-use crate::layout::layout_of;
 use crate::meaning::Meaning;
-use crate::place::Place;
-use crate::space::{Memory, Space};
-use crate::types::{Shape, Type};
 use crate::{Id, Read};
 
 impl Translator<'_> {
@@ -151,7 +151,7 @@ impl Translator<'_> {
 
     fn binding_number(&mut self, variable: &Instruction) -> Read<u64> {
         let id = variable.result;
-        let Some(binding) = Binding::of(id, self.annotations) else {
+        let Some(binding) = self.annotations.binding(id) else {
             // A kernel's global variables have no binding, so each goes in a set of its own.
             return Ok(u64::from(id) * SET_STEP);
         };

@@ -2,11 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rspirv::spirv::Decoration;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::Id;
-use crate::annotations::{Annotations, Subject};
 
 /// The usual number is the binding, plus these for the set and for the index in an array.
 pub const SET_STEP: u64 = 100;
@@ -22,14 +18,6 @@ pub struct Binding {
 }
 
 impl Binding {
-    pub fn of(variable: Id, annotations: &Annotations) -> Option<Self> {
-        let variable = Subject::Id(variable);
-        Some(Self {
-            set: annotations.decoration(variable, Decoration::DescriptorSet).unwrap_or(0),
-            binding: annotations.decoration(variable, Decoration::Binding)?,
-        })
-    }
-
     pub fn usual_number(self) -> u64 {
         u64::from(self.set) * SET_STEP + u64::from(self.binding)
     }

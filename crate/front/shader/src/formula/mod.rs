@@ -213,7 +213,7 @@ mod tests {
     use rspirv::grammar::{
         GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TABLE, OPENCL_STD_100_INSTRUCTION_TABLE,
     };
-    use rspirv::spirv::{GlslStd450Op, OpenclStd100Op};
+    use spirv::{GlslStd450Op, OpenclStd100Op};
 
     use super::*;
     use crate::operation::Operation;

@@ -4,9 +4,12 @@ use std::rc::Rc;
 
 use phiscope_core::ir::{self, Scalar, Size};
 
+use crate::Read;
 use crate::image::Image;
 use crate::space::Space;
-use crate::{Id, Read};
+
+/// A reader's own number for a type, such as SPIR-V's `<id>`.
+pub type Id = u32;
 
 pub struct Type {
     pub shape: Shape,

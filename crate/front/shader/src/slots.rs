@@ -1,7 +1,7 @@
 //! Where Mesa puts a shader's inputs and outputs: its names for their locations and for built-ins.
 
 use phiscope_core::ir::{Mode, VariableLocation};
-use rspirv::spirv::{BuiltIn, ExecutionModel};
+use spirv::{BuiltIn, ExecutionModel};
 
 use crate::types::{Shape, Type};
 

@@ -1,7 +1,7 @@
 //! What an image type says, in Mesa's words.
 
 use phiscope_core::ir::Scalar;
-use rspirv::spirv::Dim;
+use spirv::Dim;
 
 use crate::Read;
 

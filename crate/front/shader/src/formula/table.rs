@@ -5,7 +5,7 @@
 use std::f64::consts::{LN_2, LOG2_E, LOG10_2, PI};
 
 use phiscope_core::opcode::Family::*;
-use rspirv::spirv::{GlslStd450Op as Gl, Op, OpenclStd100Op as Cl};
+use spirv::{GlslStd450Op as Gl, Op, OpenclStd100Op as Cl};
 
 use super::Term::{self, Apply, Argument, Binary, Float, Integer, LastStep, Swizzled, Unary};
 use super::{Formula, angles, exponentials, integers, rounding};

@@ -2,8 +2,8 @@
 
 use phiscope_core::ir::Scalar::{self, Float, Int, Uint};
 use phiscope_core::opcode::Family::*;
-use rspirv::spirv::FPRoundingMode::{self, RTE, RTN, RTP, RTZ};
-use rspirv::spirv::Op;
+use spirv::FPRoundingMode::{self, RTE, RTN, RTP, RTZ};
+use spirv::Op;
 
 use super::number::Number;
 

@@ -1,7 +1,7 @@
 //! Storage classes: how the IR reaches what a pointer points at.
 
 use phiscope_core::ir::{Mode, Size};
-use rspirv::spirv::StorageClass;
+use spirv::StorageClass;
 
 #[derive(Clone, PartialEq)]
 pub enum Space {

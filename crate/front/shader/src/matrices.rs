@@ -2,7 +2,7 @@
 
 use phiscope_core::ir::{Builder, Inst, Operand, Value};
 use phiscope_core::opcode::{Family, Opcode};
-use rspirv::spirv::Op;
+use spirv::Op;
 
 use crate::vectors::gather;
 use crate::{Leaves, Read};

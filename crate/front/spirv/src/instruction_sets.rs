@@ -1,18 +1,10 @@
-//! What an instruction does: its own opcode, or that of the extended instruction it stands for.
+//! Extended instruction sets, and the names of their operations.
 
+use phiscope_front_shader::operation::Operation;
 use rspirv::grammar::{
     GLSL_STD_450_INSTRUCTION_TABLE, INSTRUCTION_TABLE, OPENCL_STD_100_INSTRUCTION_TABLE,
 };
-use rspirv::spirv::{GlslStd450Op, Op, OpenclStd100Op};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Operation {
-    Core(Op),
-    Glsl(GlslStd450Op),
-    OpenCl(OpenclStd100Op),
-    /// With its number in its set.
-    UnknownExtended(u32),
-}
+use rspirv::spirv::{GlslStd450Op, OpenclStd100Op};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum InstructionSet {
@@ -23,21 +15,19 @@ pub enum InstructionSet {
     Unknown,
 }
 
-impl Operation {
-    /// As the grammars spell it.
-    pub fn name(self) -> &'static str {
-        let name = match self {
-            Self::Core(op) => INSTRUCTION_TABLE.lookup_opcode(op as u32).map(|row| row.opname),
-            Self::Glsl(op) => {
-                GLSL_STD_450_INSTRUCTION_TABLE.lookup_opcode(op as u32).map(|row| row.opname)
-            }
-            Self::OpenCl(op) => {
-                OPENCL_STD_100_INSTRUCTION_TABLE.lookup_opcode(op as u32).map(|row| row.opname)
-            }
-            Self::UnknownExtended(_) => None,
-        };
-        name.unwrap_or("ExtInst")
-    }
+/// As the grammars spell it.
+pub fn name_of(operation: Operation) -> &'static str {
+    let name = match operation {
+        Operation::Core(op) => INSTRUCTION_TABLE.lookup_opcode(op as u32).map(|row| row.opname),
+        Operation::Glsl(op) => {
+            GLSL_STD_450_INSTRUCTION_TABLE.lookup_opcode(op as u32).map(|row| row.opname)
+        }
+        Operation::OpenCl(op) => {
+            OPENCL_STD_100_INSTRUCTION_TABLE.lookup_opcode(op as u32).map(|row| row.opname)
+        }
+        Operation::UnknownExtended(_) => None,
+    };
+    name.unwrap_or("ExtInst")
 }
 
 impl InstructionSet {
