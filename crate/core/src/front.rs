@@ -24,6 +24,15 @@ pub struct Translation {
     pub conventions: RunConventions,
     /// In text order. Only a language that marks no blocks of its own has any.
     pub leaders: Vec<Leader>,
+    pub embedded_source: Option<EmbeddedSource>,
+}
+
+/// The text that a binary was compiled from, and carries with it. Its spans count these lines.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EmbeddedSource {
+    /// As the compiler was told it. It may be empty.
+    pub file: String,
+    pub text: String,
 }
 
 /// The first statement of a block, in three-address code.

@@ -30,7 +30,7 @@ pub struct BlockData {
     pub hint: Option<Hint>,
     /// Of the loop that the block heads in a goto body, where no seam opens it.
     pub header_hint: Option<Hint>,
-    /// Where the block starts in the source, and where its seam stands.
+    /// Where the block starts in the source, and where its jump stands, or else its seam.
     pub span: Span,
     pub seam_span: Span,
     /// The block that this is a copy of, or was made for.

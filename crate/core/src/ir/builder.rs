@@ -172,7 +172,9 @@ impl Builder {
     pub fn end_block(&mut self, seam: Seam) {
         let block = self.current_block();
         self.func[block].seam = seam;
-        self.func[block].seam_span = self.span;
+        if self.func[block].jump.is_none() {
+            self.func[block].seam_span = self.span;
+        }
         self.block = None;
         // In a structured body a block follows each seam, even if nothing is put in it.
         if !seam.is_goto() && seam != Seam::End {
@@ -217,7 +219,10 @@ impl Builder {
     /// In a structured body. Of two jumps in one block, only the first can run.
     pub fn jump(&mut self, jump: Jump) {
         let block = self.current_block();
-        self.func[block].jump.get_or_insert(jump);
+        if self.func[block].jump.is_none() {
+            self.func[block].jump = Some(jump);
+            self.func[block].seam_span = self.span;
+        }
     }
 
     /// Adds instructions to the end of a block that has already ended, such as a phi's source.

@@ -25,6 +25,8 @@ pub struct Instruction<'w> {
     pub operands: &'w [u32],
     /// Where it stands in the file.
     pub bytes: Range<usize>,
+    /// Of the source that it was compiled from, once `debug` has found that.
+    pub line: Option<u32>,
 }
 
 pub fn words(bytes: &[u8]) -> Read<Vec<u32>> {
@@ -83,7 +85,8 @@ impl<'w> Instruction<'w> {
         if words.len() < required.count() {
             return Err(format!("Op{} has too few operands", grammar.opname));
         }
-        let mut instruction = Self { grammar, ty: 0, result: 0, operands: words, bytes };
+        let mut instruction =
+            Self { grammar, ty: 0, result: 0, operands: words, bytes, line: None };
         instruction.ty = instruction.take(OperandKind::IdResultType);
         instruction.result = instruction.take(OperandKind::IdResult);
         Ok(instruction)
@@ -116,7 +119,8 @@ impl<'w> Instruction<'w> {
     }
 
     pub fn span(&self) -> Span {
-        Span::Bytes { offset: self.bytes.start as u32, length: self.bytes.len() as u32 }
+        let offset = self.bytes.start as u32;
+        Span::Bytes { offset, length: self.bytes.len() as u32, line: self.line }
     }
 
     /// What the grammar says of one of [`Self::operands`], taking each to be one word long.
@@ -153,9 +157,13 @@ impl<'w> Instruction<'w> {
 
     /// The string that starts at an operand.
     pub fn string(&self, first: usize) -> String {
+        String::from_utf8_lossy(&self.string_bytes(first)).into()
+    }
+
+    /// For a piece of a longer string, which may end in the middle of a character.
+    pub fn string_bytes(&self, first: usize) -> Vec<u8> {
         let bytes = self.operands[first..].iter().flat_map(|word| word.to_le_bytes());
-        let bytes: Vec<_> = bytes.take_while(|&byte| byte != 0).collect();
-        String::from_utf8_lossy(&bytes).into()
+        bytes.take_while(|&byte| byte != 0).collect()
     }
 }
 

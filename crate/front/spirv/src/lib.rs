@@ -1,13 +1,15 @@
 //! SPIR-V binaries, for shaders and for OpenCL kernels.
 //!
-//! `binary` splits the file into instructions, `annotations` gathers their names and decorations,
-//! `survey` settles what depends on the whole module, and `translate` goes through them once.
+//! `binary` splits the file into instructions, `debug` gives them their source lines, `annotations`
+//! gathers their names and decorations, `survey` settles what depends on the whole module, and
+//! `translate` goes through them once.
 //!
 //! Types, addresses and formulas are those of [`phiscope_front_shader`]. An instruction with no
 //! translation and no formula becomes an opaque one.
 
 mod annotations;
 mod binary;
+mod debug;
 mod instruction_sets;
 mod meaning;
 mod survey;
@@ -26,6 +28,8 @@ pub fn read(bytes: &[u8]) -> Result<Translation, Diagnostic> {
 
 fn read_module(bytes: &[u8]) -> Read<Translation> {
     let words = binary::words(bytes)?;
-    let instructions = binary::instructions(&words)?;
-    translate::module(&instructions, words.len())
+    let mut instructions = binary::instructions(&words)?;
+    let embedded_source = debug::assign_lines(&mut instructions);
+    let translation = translate::module(&instructions, words.len())?;
+    Ok(Translation { embedded_source, ..translation })
 }

@@ -37,7 +37,7 @@ pub fn read(text: &str) -> Result<Translation, Diagnostic> {
         module: Module { functions, ..Module::default() },
         notes: source.into_notes(),
         conventions: RunConventions::figure(),
-        leaders: Vec::new(),
+        ..Translation::default()
     };
     translation.checked()
 }

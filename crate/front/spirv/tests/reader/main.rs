@@ -2,6 +2,7 @@
 
 mod functions;
 mod limits;
+mod lines;
 mod modules;
 mod shapes;
 mod support;

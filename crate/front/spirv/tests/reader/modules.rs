@@ -107,7 +107,7 @@ fn graphics_shaders_agree_at_each_step_of_full() {
 
 /// The opcode of the instruction that a span covers. It must cover exactly one.
 fn opcode_at(binary: &[u8], span: Span) -> spirv::Op {
-    let Span::Bytes { offset, length } = span else { panic!("{span:?}") };
+    let Span::Bytes { offset, length, .. } = span else { panic!("{span:?}") };
     let first_word = u32::from_le_bytes(*binary[offset as usize..].first_chunk().unwrap());
     assert_eq!(length, 4 * (first_word >> 16));
     spirv::Op::from_u32(first_word & 0xffff).unwrap()

@@ -55,7 +55,7 @@ fn instruction(op: Op, operands: &[u32]) -> Vec<u32> {
 }
 
 /// Some words, and then a string.
-fn with_string(first: &[u32], text: &str) -> Vec<u32> {
+pub fn with_string(first: &[u32], text: &str) -> Vec<u32> {
     let mut bytes = text.as_bytes().to_vec();
     bytes.resize(text.len() / 4 * 4 + 4, 0);
     let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
