@@ -18,7 +18,7 @@ pub struct Arguments {
 const AFTER_HELP: &str = "\
 Examples:
   phiscope opt shader.nir -p full --short
-  phiscope explain shader.nir -p vars_to_ssa
+  phiscope explain shader.frag -p vars_to_ssa
   phiscope run figure.txt
   phiscope check nir-debug.log
   phiscope check print-after-all.log
@@ -131,12 +131,12 @@ pub enum Command {
 
 #[derive(Args, Clone)]
 pub struct Input {
-    /// A figure, C-like code, a graph, LLVM IR, NIR, a log of dumps, Bril or SPIR-V; `-` for standard input; or a link
+    /// A figure, C-like code, a graph, GLSL, WGSL, LLVM IR, NIR, a log of dumps, Bril or SPIR-V; `-` for standard input; or a link
     pub file: String,
     /// For example 'vars_to_ssa, repeat(copy_prop, dce), lcssa(skip_invariants)', or 'full'
     #[arg(short, long)]
     pub pipeline: Option<String>,
-    /// The file's language, if it is not recognised
+    /// The file's language, or GLSL's stage, if it is not recognised
     #[arg(long, value_name = "LANGUAGE", value_parser = language_parser())]
     pub from: Option<Language>,
     /// Which shader of a file that holds several, counting from 1; of two files, in both

@@ -35,11 +35,10 @@ pub enum Comments {
 impl Job {
     pub fn open(input: &Input, comments: Comments) -> Result<Self, Failure> {
         let name = if is_link(&input.file) { "the link".into() } else { input.file.clone() };
-        let mut state = initial_state(input, &name, comments)?;
-        let program = &mut state.program;
+        let state = initial_state(input, &name, comments)?;
+        let program = &state.program;
         // A slip in the pipeline is told before a large file is read.
         pipeline::parse(&program.pipeline).map_err(Error::from)?;
-        program.language = input.from.or(program.language);
         let source = Source::open(&program.source, program.language, &Linked)
             .map_err(|error| located(&name, &program.source, &error))?;
 
@@ -199,11 +198,16 @@ fn is_link(argument: &str) -> bool {
     link::is_link(argument) && !Path::new(argument).exists()
 }
 
-/// What the file says of itself, with the command line's pipeline in place of its own.
+/// What the file says of itself, with the command line's language and pipeline in place of its own.
 fn initial_state(input: &Input, name: &str, comments: Comments) -> Result<State, Failure> {
     let Opened { mut state, kind } = open_file(input, name)?;
     if kind == Kind::Listing && comments == Comments::Ignore {
         state = State::from(Program { source: state.program.source, ..Program::default() });
+    }
+    state.program.language = input.from.or(state.program.language);
+    if matches!(kind, Kind::Program | Kind::Listing) {
+        let Program { language, source, .. } = &mut state.program;
+        *language = Language::for_file(*language, name, source);
     }
     if let Some(pipeline) = &input.pipeline {
         state.program.pipeline = pipeline.clone();

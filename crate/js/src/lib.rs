@@ -4,7 +4,7 @@ mod stats;
 mod verdict;
 
 use js_sys::{Reflect, TypeError, Uint8Array};
-use phiscope::Syntax;
+use phiscope::{Language, Syntax};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use stats::Stats;
@@ -21,15 +21,25 @@ pub struct Timeline(phiscope::Timeline);
 
 #[wasm_bindgen]
 impl Timeline {
-    /// Reads a figure, LLVM IR, NIR, a log, Bril or SPIR-V, and runs the pipeline on it.
+    /// Reads a figure, GLSL, WGSL, LLVM IR, NIR, a log, Bril or SPIR-V, and runs the pipeline on it.
+    /// The language is recognised, unless it is given.
     /// @throws {InputError}
     #[wasm_bindgen(constructor)]
     pub fn new(
         #[wasm_bindgen(unchecked_param_type = "string | Uint8Array")] source: &JsValue,
         pipeline: Option<String>,
+        #[wasm_bindgen(unchecked_optional_param_type = "Language")] language: Option<String>,
     ) -> Result<Self, JsValue> {
         console_error_panic_hook::set_once();
-        match phiscope::Timeline::new(bytes_of(source)?, &pipeline.unwrap_or_default()) {
+        let source = bytes_of(source)?;
+        let pipeline = pipeline.unwrap_or_default();
+        let timeline = match language {
+            Some(name) => {
+                phiscope::Timeline::in_language(source, language_named(&name)?, &pipeline)
+            }
+            None => phiscope::Timeline::new(source, &pipeline),
+        };
+        match timeline {
             Ok(timeline) => Ok(Self(timeline)),
             Err(error) => Err(input_error(&error)?),
         }
@@ -89,6 +99,11 @@ fn bytes_of(source: &JsValue) -> Result<Vec<u8>, TypeError> {
         Some(bytes) => Ok(bytes.to_vec()),
         None => Err(TypeError::new("a source is a string or a Uint8Array")),
     }
+}
+
+fn language_named(name: &str) -> Result<Language, TypeError> {
+    let names = Language::ALL.map(Language::name).join(", ");
+    Language::named(name).ok_or_else(|| TypeError::new(&format!("a language is one of {names}")))
 }
 
 fn or_last(step: Option<usize>) -> usize {

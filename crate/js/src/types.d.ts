@@ -1,6 +1,20 @@
 /** The ways to write the IR. All read back. */
 export type Syntax = 'mesa' | 'short' | 'textbook';
 
+/** What a source is written in. With `glsl`, the source tells the stage. */
+export type Language =
+  | 'figure'
+  | 'glsl'
+  | 'glsl-vertex'
+  | 'glsl-fragment'
+  | 'glsl-compute'
+  | 'wgsl'
+  | 'nir'
+  | 'llvm'
+  | 'bril'
+  | 'bril-json'
+  | 'spirv';
+
 /** The checker tests a step. It never claims proof. */
 export interface Verdict {
   /** `valid` means that there is nothing to compare: the input, or a step that changed nothing. */

@@ -1,6 +1,6 @@
 //! The stable face of a timeline.
 
-use phiscope_protocol::{Error, Program, Syntax, Verdict, View};
+use phiscope_protocol::{Error, Language, Program, Syntax, Verdict, View};
 
 use crate::check::inputs::InputChoice;
 use crate::check::verdict;
@@ -16,7 +16,7 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// Reads a figure, LLVM IR, NIR, a log, Bril or SPIR-V, and runs the pipeline on it.
+    /// Reads a figure, GLSL, WGSL, LLVM IR, NIR, a log, Bril or SPIR-V, and runs the pipeline on it.
     ///
     /// ```
     /// let error = phiscope::Timeline::new("x = iadd 1,", "").err().unwrap();
@@ -24,6 +24,23 @@ impl Timeline {
     /// ```
     pub fn new(source: impl AsRef<[u8]>, pipeline: &str) -> Result<Self, Error> {
         Ok(Self { steps: Steps::open(&Program::new(source, pipeline))? })
+    }
+
+    /// The same for a source whose language, or whose stage in GLSL, is not to be guessed.
+    ///
+    /// ```
+    /// use phiscope::{Language, Timeline};
+    ///
+    /// assert!(Timeline::in_language("x := 1", Language::Figure, "").is_ok());
+    /// assert!(Timeline::in_language("x := 1", Language::Wgsl, "").is_err());
+    /// ```
+    pub fn in_language(
+        source: impl AsRef<[u8]>,
+        language: Language,
+        pipeline: &str,
+    ) -> Result<Self, Error> {
+        let program = Program { language: Some(language), ..Program::new(source, pipeline) };
+        Ok(Self { steps: Steps::open(&program)? })
     }
 
     /// At least one. A pass inside `repeat` is a step only when it changes something.

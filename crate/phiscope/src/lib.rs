@@ -38,4 +38,4 @@ pub mod timeline;
 
 pub use api::Timeline;
 #[doc(inline)]
-pub use phiscope_protocol::{Error, Syntax, Verdict, VerdictKind};
+pub use phiscope_protocol::{Error, Language, Stage, Syntax, Verdict, VerdictKind};

@@ -64,6 +64,13 @@ impl File<'_> {
         Language::is_spirv(self.bytes)
     }
 
+    /// A language that is chosen for a pair is that of its texts.
+    pub fn language(&self, chosen: Option<Language>) -> Option<Language> {
+        let chosen = chosen.filter(|language| language.is_text() && !self.is_binary());
+        let name = self.name.trim_end_matches(" (before)").trim_end_matches(" (after)");
+        Language::for_file(chosen, name, self.bytes)
+    }
+
     /// How many lines stand above it in the source that it was split from.
     pub fn lines_above(&self, source: &[u8]) -> usize {
         let start = self.bytes.as_ptr().addr() - source.as_ptr().addr();

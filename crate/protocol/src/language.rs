@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::limits::SOURCE_BYTES;
 use crate::state::Syntax;
 
+/// What a source is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Language {
     Nir,
@@ -14,11 +15,58 @@ pub enum Language {
     Spirv,
     Figure,
     Llvm,
+    /// With no stage, the source tells which it is.
+    Glsl(Option<Stage>),
+    Wgsl,
+}
+
+/// What a GLSL shader is for. Its text need not say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Stage {
+    Vertex,
+    Fragment,
+    Compute,
+}
+
+impl Stage {
+    pub const ALL: [Self; 3] = [Self::Vertex, Self::Fragment, Self::Compute];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vertex => "vertex",
+            Self::Fragment => "fragment",
+            Self::Compute => "compute",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|stage| stage.name() == name)
+    }
+
+    fn of_extension(extension: &str) -> Option<Self> {
+        match extension {
+            "vert" | "vs" | "vsh" | "glslv" => Some(Self::Vertex),
+            "frag" | "fs" | "fsh" | "glslf" => Some(Self::Fragment),
+            "comp" | "csh" => Some(Self::Compute),
+            _ => None,
+        }
+    }
 }
 
 impl Language {
-    pub const ALL: [Self; 6] =
-        [Self::Figure, Self::Nir, Self::Llvm, Self::Bril, Self::BrilJson, Self::Spirv];
+    pub const ALL: [Self; 11] = [
+        Self::Figure,
+        Self::Glsl(None),
+        Self::Glsl(Some(Stage::Vertex)),
+        Self::Glsl(Some(Stage::Fragment)),
+        Self::Glsl(Some(Stage::Compute)),
+        Self::Wgsl,
+        Self::Nir,
+        Self::Llvm,
+        Self::Bril,
+        Self::BrilJson,
+        Self::Spirv,
+    ];
 
     /// On the command line, and in lessons.
     pub fn name(self) -> &'static str {
@@ -29,6 +77,11 @@ impl Language {
             Self::Spirv => "spirv",
             Self::Figure => "figure",
             Self::Llvm => "llvm",
+            Self::Glsl(None) => "glsl",
+            Self::Glsl(Some(Stage::Vertex)) => "glsl-vertex",
+            Self::Glsl(Some(Stage::Fragment)) => "glsl-fragment",
+            Self::Glsl(Some(Stage::Compute)) => "glsl-compute",
+            Self::Wgsl => "wgsl",
         }
     }
 
@@ -41,11 +94,44 @@ impl Language {
             Self::Spirv => "SPIR-V",
             Self::Figure => "Figure",
             Self::Llvm => "LLVM IR",
+            Self::Glsl(None) => "GLSL",
+            Self::Glsl(Some(Stage::Vertex)) => "GLSL vertex",
+            Self::Glsl(Some(Stage::Fragment)) => "GLSL fragment",
+            Self::Glsl(Some(Stage::Compute)) => "GLSL compute",
+            Self::Wgsl => "WGSL",
         }
     }
 
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|language| language.name() == name)
+    }
+
+    /// What a name such as `blur.frag`, `blur.vert.glsl` or `blur.wgsl` says.
+    fn of_file_name(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let (stem, extension) = name.rsplit_once('.')?;
+        match extension {
+            "wgsl" => Some(Self::Wgsl),
+            "glsl" => {
+                let inner = stem.rsplit(['.', '_', '-', '/']).next().unwrap_or_default();
+                Some(Self::Glsl(Stage::of_extension(inner).or(Stage::named(inner))))
+            }
+            _ => Some(Self::Glsl(Some(Stage::of_extension(extension)?))),
+        }
+    }
+
+    /// What the user has chosen, with what the file's name adds to that.
+    #[doc(hidden)]
+    pub fn for_file(chosen: Option<Self>, name: &str, bytes: &[u8]) -> Option<Self> {
+        let Some(named) = Self::of_file_name(name) else { return chosen };
+        match (chosen, named) {
+            (Some(Self::Glsl(None)), Self::Glsl(_)) => Some(named),
+            (Some(_), _) => chosen,
+            // What is compiled from a shader may be saved under its name.
+            (None, _) if Self::is_spirv(bytes) => None,
+            (None, _) if String::from_utf8_lossy(bytes).contains("shader: MESA_SHADER_") => None,
+            (None, _) => Some(named),
+        }
     }
 
     /// The one that its programs are shown in, unless the user chooses another.
@@ -61,11 +147,13 @@ impl Language {
         self != Self::Spirv
     }
 
+    #[doc(hidden)]
     pub fn is_spirv(bytes: &[u8]) -> bool {
         matches!(bytes, [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..])
     }
 
     /// Whether the bytes go to the SPIR-V reader. Too many of them are refused as text is.
+    #[doc(hidden)]
     pub fn is_binary(chosen: Option<Self>, bytes: &[u8]) -> bool {
         if bytes.len() > SOURCE_BYTES {
             return false;

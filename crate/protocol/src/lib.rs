@@ -30,7 +30,7 @@ pub use catalogue::{
 };
 pub use error::Error;
 pub use exercise::{Choice, Exercise, Field, Form, Mark, Sheet};
-pub use language::{Language, holds_nir, refuse_all_but_text};
+pub use language::{Language, Stage, holds_nir, refuse_all_but_text};
 pub use messages::{Fault, PrintedStep, Reply, Request, Showing, Target, Work};
 pub use state::{
     LessonPlace, Machine, Overlay, Program, Running, State, Syntax, Tab, VerdictKey, View,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phiscope_protocol::opening::{self, Kind, Opened};
-use phiscope_protocol::{Error, State};
+use phiscope_protocol::{Error, Language, State};
 
 use crate::effect::Effect;
 use crate::model::{Attempt, Model, Origin, Pane, PendingOpen, Remedy, Replaced};
@@ -101,6 +101,9 @@ pub fn open_file_or_paste(
     };
     if kind == Kind::Program {
         state.program.pipeline = model.state.program.pipeline.clone();
+    }
+    if let (Kind::Program | Kind::Listing, Some(name)) = (kind, &file) {
+        state.program.language = Language::for_file(None, name, &state.program.source);
     }
     if kind != Kind::Link {
         state.view.step = Some(0);

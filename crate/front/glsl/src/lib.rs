@@ -1,9 +1,12 @@
 //! GLSL.
 
 pub mod built_ins;
+mod recognise;
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::front::Translation;
+
+pub use recognise::is_glsl;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {

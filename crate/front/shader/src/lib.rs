@@ -14,6 +14,7 @@ pub mod matrices;
 pub mod operation;
 pub mod place;
 pub mod slots;
+pub mod source;
 pub mod space;
 pub mod types;
 pub mod vectors;

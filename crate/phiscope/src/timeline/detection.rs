@@ -1,6 +1,9 @@
 //! Which language a source is in, told without a reader.
 
 use phiscope_core::text::code_in;
+use phiscope_front_glsl::is_glsl;
+use phiscope_front_shader::source::without_comments;
+use phiscope_front_wgsl::is_wgsl;
 use phiscope_protocol::{Error, Language, files, holds_nir, refuse_all_but_text};
 
 /// For a language that people paste and phiscope does not read, the error says what to do.
@@ -9,20 +12,27 @@ pub fn language_of(bytes: &[u8], chosen: Option<Language>) -> Result<Language, E
         return Ok(Language::Spirv);
     }
     refuse_all_but_text(bytes)?;
+    let text = String::from_utf8_lossy(bytes);
     if let Some(language) = chosen {
+        // HLSL's files end in `.vs` too.
+        if matches!(language, Language::Glsl(_)) && !is_glsl(&text) {
+            HLSL_AND_KIN.refuse(&without_comments(&text))?;
+        }
         return Ok(language);
     }
-    let text = String::from_utf8_lossy(bytes);
     // A driver may log what LLVM does after its NIR.
     if phiscope_front_llvm::log::is_log(&text) && !text.contains("shader: MESA_SHADER_") {
         return Ok(Language::Llvm);
     }
     // Logs and bug reports quote the source beside the dump, so NIR goes first.
-    if holds_nir(&text) {
+    if holds_nir(&text) && !is_shader_that_speaks_of_nir(&text) {
         return Ok(Language::Nir);
     }
     if phiscope_front_llvm::is_llvm(&text) {
         return Ok(Language::Llvm);
+    }
+    if is_wgsl(&text) {
+        return Ok(Language::Wgsl);
     }
     if phiscope_front_bril::is_text(&text) {
         return Ok(Language::Bril);
@@ -30,11 +40,20 @@ pub fn language_of(bytes: &[u8], chosen: Option<Language>) -> Result<Language, E
     if phiscope_front_bril::is_json(&text) {
         return Ok(Language::BrilJson);
     }
-    match advice(&text) {
-        Some(advice) => Err(Error::whole(advice)),
-        None if phiscope_front_figure::is_figure(&text) => Ok(Language::Figure),
-        None => Ok(Language::Nir),
+    // It may quote the source that it was compiled from.
+    SPIRV_ASSEMBLY.refuse(&text)?;
+    if is_glsl(&text) {
+        return Ok(Language::Glsl(None));
     }
+    HLSL_AND_KIN.refuse(&text)?;
+    Ok(if phiscope_front_figure::is_figure(&text) { Language::Figure } else { Language::Nir })
+}
+
+/// A comment such as `// one block by lane:` looks like a line of NIR.
+fn is_shader_that_speaks_of_nir(text: &str) -> bool {
+    !text.contains("shader: MESA_SHADER_")
+        && !holds_nir(&without_comments(text))
+        && (is_glsl(text) || is_wgsl(text))
 }
 
 /// One for each file of the source, as far as they are known.
@@ -42,12 +61,7 @@ pub fn languages_of(bytes: &[u8], chosen: Option<Language>) -> Vec<Language> {
     let Some(pair) = files::split(bytes) else {
         return language_of(bytes, chosen).into_iter().collect();
     };
-    pair.iter().flat_map(|file| language_of(file.bytes, chosen_for(file, chosen))).collect()
-}
-
-/// A language that is chosen for a pair is that of its texts.
-pub fn chosen_for(file: &files::File, chosen: Option<Language>) -> Option<Language> {
-    chosen.filter(|language| language.is_text() && !file.is_binary())
+    pair.iter().flat_map(|file| language_of(file.bytes, file.language(chosen))).collect()
 }
 
 /// It is known by a line that has one of the `starts`, or holds one of the `parts`.
@@ -57,66 +71,33 @@ struct OtherLanguage {
     advice: &'static str,
 }
 
-const OTHER_LANGUAGES: [OtherLanguage; 4] = [
-    OtherLanguage {
-        starts: &[
-            "; SPIR-V",
-            "OpCapability",
-            "OpMemoryModel",
-            "OpEntryPoint",
-            "OpStore %",
-            "OpBranch",
-        ],
-        parts: &[" = OpType", " = OpLabel", " = OpLoad", " = OpFunction", ": TypeVoid"],
-        advice: "this is SPIR-V assembly. Assemble it with `spirv-as shader.spvasm -o shader.spv`, and \
+const SPIRV_ASSEMBLY: OtherLanguage = OtherLanguage {
+    starts: &["; SPIR-V", "OpCapability", "OpMemoryModel", "OpEntryPoint", "OpStore %", "OpBranch"],
+    parts: &[" = OpType", " = OpLabel", " = OpLoad", " = OpFunction", ": TypeVoid"],
+    advice: "this is SPIR-V assembly. Assemble it with `spirv-as shader.spvasm -o shader.spv`, and \
                  open the .spv file",
-    },
-    OtherLanguage {
-        starts: &["@compute", "@vertex", "@fragment", "@group(", "@workgroup_size", "fn ", "var<"],
-        parts: &[],
-        advice: "this looks like WGSL. Compile it with `naga shader.wgsl shader.spv`, and open the .spv \
-                 file",
-    },
-    OtherLanguage {
-        starts: &["[numthreads", "cbuffer ", "RWStructuredBuffer", "Texture2D", "[shader("],
-        parts: &[": SV_", "__kernel ", "kernel void "],
-        advice: "this looks like HLSL, Slang or OpenCL C. Compile it with `dxc -spirv`, `slangc -target \
-                 spirv` or `clang --target=spirv64`, and open the .spv file",
-    },
-    OtherLanguage {
-        starts: &[
-            "#version",
-            "in vec",
-            "out vec",
-            "layout(",
-            "layout (",
-            "precision ",
-            "uniform ",
-            "varying ",
-        ],
-        parts: &["void mainImage(", "gl_Frag", "gl_Position", "vec2(", "vec3(", "vec4("],
-        advice: "this is GLSL. Compile it with `glslangValidator -V shader.comp -o shader.spv`, and open \
-                 the .spv file",
-    },
-];
+};
 
-fn advice(text: &str) -> Option<&'static str> {
-    let code = code_in(text);
-    let mut lines = Vec::new();
-    for line in code.lines() {
-        let line = line.split("//").next().unwrap_or_default().trim_start();
-        // A textbook's variable may be called `precision`.
-        let is_plain_name = !line.starts_with('%') && !line.starts_with("gl_");
-        let assigns_variable = is_plain_name && line.split(' ').nth(1) == Some("=");
-        if !assigns_variable {
-            lines.push(line);
-        }
-    }
-    let language = OTHER_LANGUAGES.iter().find(|other| lines.iter().any(|line| other.has(line)))?;
-    Some(language.advice)
-}
+const HLSL_AND_KIN: OtherLanguage = OtherLanguage {
+    starts: &["[numthreads", "cbuffer ", "RWStructuredBuffer", "Texture2D", "[shader("],
+    parts: &[": SV_", "__kernel ", "kernel void ", "float2(", "float3(", "float4(", "float4 "],
+    advice: "this looks like HLSL, Slang or OpenCL C. Compile it with `dxc -spirv`, `slangc -target \
+                 spirv` or `clang --target=spirv64`, and open the .spv file",
+};
 
 impl OtherLanguage {
+    fn refuse(&self, text: &str) -> Result<(), Error> {
+        for line in code_in(text).lines() {
+            let line = line.split("//").next().unwrap_or_default().trim_start();
+            // A textbook's variable may be called `cbuffer`.
+            let assigns_variable = !line.starts_with('%') && line.split(' ').nth(1) == Some("=");
+            if !assigns_variable && self.has(line) {
+                return Err(Error::whole(self.advice));
+            }
+        }
+        Ok(())
+    }
+
     fn has(&self, line: &str) -> bool {
         self.starts.iter().any(|start| line.starts_with(start))
             || self.parts.iter().any(|part| line.contains(part))

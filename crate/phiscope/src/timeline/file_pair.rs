@@ -3,7 +3,6 @@
 use phiscope_protocol::files::{self, File};
 use phiscope_protocol::{Error, Language};
 
-use super::detection::chosen_for;
 use super::front_ends::FrontEnds;
 use super::source::{Dump, Source};
 
@@ -60,7 +59,7 @@ impl FilePair {
                 let message = format!("{} is empty", file.name);
                 return Err(Error::on_line(lines_above as u32, message));
             }
-            match Source::open(&bytes, chosen_for(&file, chosen), front_ends) {
+            match Source::open(&bytes, file.language(chosen), front_ends) {
                 Ok(source) => Ok(OpenFile { name: file.name.into(), source, is_in_editor }),
                 Err(error) => Err(placed(error, file.name, is_in_editor)),
             }

@@ -2,7 +2,8 @@
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::front::Translation;
-use phiscope_protocol::Language;
+use phiscope_front_glsl as glsl;
+use phiscope_protocol::{Language, Stage};
 
 pub type Reader = fn(&[u8]) -> Result<Translation, Diagnostic>;
 
@@ -34,10 +35,20 @@ impl FrontEnds for Linked {
             Language::Spirv => phiscope_front_spirv::read(source),
             Language::Figure => phiscope_front_figure::read(source),
             Language::Llvm => phiscope_front_llvm::read(source),
+            Language::Glsl(stage) => glsl::read(source, stage.map(glsl_stage)),
+            Language::Wgsl => phiscope_front_wgsl::read(source),
         }
     }
 
     fn llvm_reader(&self) -> Reader {
         phiscope_front_llvm::read
+    }
+}
+
+fn glsl_stage(stage: Stage) -> glsl::Stage {
+    match stage {
+        Stage::Vertex => glsl::Stage::Vertex,
+        Stage::Fragment => glsl::Stage::Fragment,
+        Stage::Compute => glsl::Stage::Compute,
     }
 }

@@ -5,7 +5,7 @@ use phiscope_core::front::{Leader, RunConventions, Translation};
 use phiscope_core::ir::{Module, Notation};
 use phiscope_core::text::Document;
 use phiscope_front_llvm::log::is_log;
-use phiscope_protocol::{Error, Language, Syntax, files};
+use phiscope_protocol::{Error, Language, Stage, Syntax, files};
 
 use super::detection::language_of;
 use super::file_pair::FilePair;
@@ -62,6 +62,7 @@ impl Source {
         }
         let translation = front_ends.read(language, bytes).map_err(error_of)?;
         let conventions = translation.conventions.clone();
+        let language = with_stage_of(&translation.module, language);
         Ok(Self { language, conventions, content: Content::Translated(translation) })
     }
 
@@ -224,6 +225,15 @@ impl Dump {
         let notes = translation.notes.into_iter().map(error_of).collect();
         Self { module: translation.module, notes, mesa_errors: Vec::new() }
     }
+}
+
+/// GLSL's reader settles the stage, if nobody has.
+fn with_stage_of(module: &Module, language: Language) -> Language {
+    if language != Language::Glsl(None) {
+        return language;
+    }
+    let stage = module.header_value("shader").unwrap_or_default();
+    Language::Glsl(Stage::named(&stage.trim_start_matches("MESA_SHADER_").to_ascii_lowercase()))
 }
 
 pub(super) fn error_of(diagnostic: Diagnostic) -> Error {

@@ -34,7 +34,7 @@ fn each_mistake_has_its_line_and_its_word() {
         ("lane: 8", "no lane 8"),
         ("wave: yes", "not `yes`"),
         ("tab: dif", "did you mean `diff`?"),
-        ("language: spirv", "nir, llvm, bril, bril-json"),
+        ("language: spirv", "wgsl, nir, llvm, bril, bril-json"),
         ("overlays: loops, frontiers", "`frontiers`; did you mean `frontier`?"),
         ("decision: needs a fi", "needs a fi"),
         ("selection: %y.1", "no `%y.1`"),

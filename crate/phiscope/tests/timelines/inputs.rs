@@ -130,11 +130,8 @@ fn what_surrounds_a_program_changes_nothing() {
 
 #[test]
 fn another_language_gets_the_tool_that_makes_spirv_of_it() {
-    let glsl = read_to_string(test_path("corpus/shaders/swap/source.comp")).unwrap();
     let cases = [
-        (&*glsl, "glslangValidator"),
-        ("```\nvoid main() {\n  gl_Position = vec4(0);\n}\n```", "glslangValidator"),
-        ("@compute @workgroup_size(8)\nfn main() {\n}", "naga"),
+        ("uniform float scale;\nfloat4 tint(float4 colour) {\n}", "dxc"),
         ("float4 main(float2 uv : TEXCOORD) : SV_Target {\n}", "dxc"),
         ("kernel void add(global int *a) {\n}", "clang"),
         ("loop:\n  %i = phi i32 [ 0, %entry ], [ %j, %loop ]", "put `define"),

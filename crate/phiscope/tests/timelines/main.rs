@@ -9,6 +9,7 @@ mod inputs;
 mod links;
 mod llvm_logs;
 mod pipelines;
+mod recognition;
 mod replay;
 mod run_inputs;
 mod scenes;

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::exercise::Exercise;
-use crate::language::Language;
+use crate::language::{Language, Stage};
 use crate::state::{LessonPlace, Machine, Overlay, Program, Running, State, Syntax, Tab, View};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -49,6 +49,11 @@ enum StoredLanguage {
     Spirv,
     Figure,
     Llvm,
+    Glsl,
+    GlslVertex,
+    GlslFragment,
+    GlslCompute,
+    Wgsl,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -151,6 +156,11 @@ impl From<Language> for StoredLanguage {
             Language::Spirv => Self::Spirv,
             Language::Figure => Self::Figure,
             Language::Llvm => Self::Llvm,
+            Language::Glsl(None) => Self::Glsl,
+            Language::Glsl(Some(Stage::Vertex)) => Self::GlslVertex,
+            Language::Glsl(Some(Stage::Fragment)) => Self::GlslFragment,
+            Language::Glsl(Some(Stage::Compute)) => Self::GlslCompute,
+            Language::Wgsl => Self::Wgsl,
         }
     }
 }
@@ -164,6 +174,11 @@ impl From<StoredLanguage> for Language {
             StoredLanguage::Spirv => Self::Spirv,
             StoredLanguage::Figure => Self::Figure,
             StoredLanguage::Llvm => Self::Llvm,
+            StoredLanguage::Glsl => Self::Glsl(None),
+            StoredLanguage::GlslVertex => Self::Glsl(Some(Stage::Vertex)),
+            StoredLanguage::GlslFragment => Self::Glsl(Some(Stage::Fragment)),
+            StoredLanguage::GlslCompute => Self::Glsl(Some(Stage::Compute)),
+            StoredLanguage::Wgsl => Self::Wgsl,
         }
     }
 }
