@@ -7,13 +7,16 @@ use crate::Read;
 
 #[derive(Clone, Copy)]
 pub struct Image {
-    texel: Scalar,
-    dim: Dim,
+    pub texel: Scalar,
+    pub dim: Dim,
     pub is_arrayed: bool,
     pub is_multisampled: bool,
     /// Or else it is a texture, which is read through a sampler or fetched from.
     pub is_storage: bool,
-    format: u32,
+    /// A read compares the texel with a depth. Only GLSL's types tell.
+    pub is_shadow: bool,
+    /// By SPIR-V's number for it.
+    pub format: u32,
 }
 
 /// In the order of SPIR-V's image formats.
@@ -40,6 +43,7 @@ impl Image {
             is_arrayed: operands[2] != 0,
             is_multisampled: operands[3] != 0,
             is_storage: operands[4] != 1,
+            is_shadow: false,
             format: operands[5],
         })
     }
@@ -86,6 +90,7 @@ impl Image {
         };
         let samples = if self.is_multisampled { "MS" } else { "" };
         let layers = if self.is_arrayed { "Array" } else { "" };
+        let shadow = if self.is_shadow { "Shadow" } else { "" };
         let dim = match self.dim {
             Dim::Dim1D => "1D",
             Dim::Dim2D => "2D",
@@ -95,6 +100,6 @@ impl Image {
             Dim::DimBuffer => "Buffer",
             _ => return format!("{prefix}subpassInput{samples}"),
         };
-        format!("{prefix}{kind}{dim}{samples}{layers}")
+        format!("{prefix}{kind}{dim}{samples}{layers}{shadow}")
     }
 }

@@ -4,10 +4,13 @@
 //! Buffers are reached by byte offsets, all other variables by derefs. Operations, stages and
 //! built-in variables go by SPIR-V's names for them.
 
+pub mod atomics;
+pub mod barriers;
 pub mod bindings;
 pub mod bytes;
 pub mod determinants;
 pub mod formula;
+pub mod fragments;
 pub mod image;
 pub mod layout;
 pub mod matrices;
@@ -16,6 +19,9 @@ pub mod place;
 pub mod slots;
 pub mod source;
 pub mod space;
+pub mod subgroups;
+pub mod texels;
+pub mod textures;
 pub mod types;
 pub mod vectors;
 

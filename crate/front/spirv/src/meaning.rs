@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use phiscope_core::ir::{Builder, Indices, Inst, IntrinsicOp, Mode, Size, Value, Var};
-use phiscope_front_shader::image::Image;
 use phiscope_front_shader::place::Place;
+use phiscope_front_shader::texels::Texel;
 use phiscope_front_shader::types::{Shape, Type};
 use rustc_hash::FxHashMap;
 
@@ -35,14 +35,6 @@ pub enum Meaning {
         image: Value,
         sampler: Value,
     },
-}
-
-/// A texel of a storage image.
-#[derive(Clone, Copy)]
-pub struct Texel {
-    pub image: Image,
-    /// The image, the coordinates and the sample.
-    pub address: [Value; 3],
 }
 
 /// Instructions to copy from another function, each with the value that it has there.

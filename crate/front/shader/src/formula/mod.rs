@@ -10,7 +10,7 @@ mod table;
 
 use std::cell::RefCell;
 
-use phiscope_core::ir::{Builder, Inst, Operand, Scalar, Size, Swizzle, Value};
+use phiscope_core::ir::{Builder, Inst, Op, Operand, Scalar, Size, Swizzle, Value};
 use phiscope_core::opcode::{Family, Opcode, Slot};
 use phiscope_core::scalar::float_bits;
 
@@ -69,6 +69,20 @@ impl Formula {
             results.push(expansion.result(term, size.bits)?);
         }
         Ok(results)
+    }
+}
+
+/// Marks the open block's arithmetic from this position on, so that no rewrite changes a bit of it.
+pub fn make_exact(builder: &mut Builder, first: usize) {
+    let block = builder.current_block();
+    let func = &mut builder.func;
+    for position in first..func[block].insts.len() {
+        let value = func[block].insts[position];
+        if let Op::Alu(opcode, flags) = &mut func[value].op
+            && !opcode.only_moves_bits()
+        {
+            flags.exact = true;
+        }
     }
 }
 
@@ -250,7 +264,7 @@ mod tests {
                 missing.push(op);
             }
         }
-        // `IMix` is only a reserved number. The others are in `translate/extended.rs`.
+        // `IMix` is only a reserved number. The others take matrices or pointers.
         let interpolations = [InterpolateAtCentroid, InterpolateAtSample, InterpolateAtOffset];
         assert_eq!(missing, [[Determinant, MatrixInverse, IMix], interpolations].concat());
     }

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 
-use phiscope_core::ir;
 use phiscope_core::opcode::Family;
 use phiscope_front_shader::formula::{Conversion, Number, dot_product, formula_of};
 use phiscope_front_shader::matrices::{self, Product};
@@ -103,20 +102,6 @@ impl Translator<'_> {
                 Operation::Core(Op::IsNan | Op::IsInf)
                     | Operation::OpenCl(OpenclStd100Op::fmod | OpenclStd100Op::remainder)
             )
-    }
-
-    /// Marks the open block's arithmetic, from this position on.
-    pub fn make_exact(&mut self, first: usize) {
-        let block = self.builder.current_block();
-        let func = &mut self.builder.func;
-        for position in first..func[block].insts.len() {
-            let value = func[block].insts[position];
-            if let ir::Op::Alu(opcode, flags) = &mut func[value].op
-                && !opcode.only_moves_bits()
-            {
-                flags.exact = true;
-            }
-        }
     }
 
     /// A scalar or a vector.

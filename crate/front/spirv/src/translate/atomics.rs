@@ -1,38 +1,13 @@
-//! Atomics. The scope and the ordering are left out, as neither machine has a use for them.
+//! Fetches the operands for atomics.
 
-use phiscope_core::ir::{Atomic, Index, Indices, Intrinsic, IntrinsicOp, Size, Value};
-use phiscope_core::opcode::{Family, Opcode};
-use phiscope_front_shader::bytes::Access;
-use phiscope_front_shader::place::Address;
+use phiscope_core::ir::{Atomic, Size, Value};
+use phiscope_core::opcode::Family;
+use phiscope_front_shader::atomics;
 use rspirv::spirv::Op;
 
 use super::Translator;
 use crate::binary::Instruction;
 use crate::{Id, Leaves, Read};
-
-pub fn atomic_of(op: Op) -> Option<Atomic> {
-    let family = match op {
-        Op::AtomicExchange => return Some(Atomic::Exchange),
-        Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak => {
-            return Some(Atomic::CompareExchange);
-        }
-        Op::AtomicIAdd | Op::AtomicISub | Op::AtomicIIncrement | Op::AtomicIDecrement => {
-            Family::Iadd
-        }
-        Op::AtomicSMin => Family::Imin,
-        Op::AtomicUMin => Family::Umin,
-        Op::AtomicSMax => Family::Imax,
-        Op::AtomicUMax => Family::Umax,
-        Op::AtomicAnd => Family::Iand,
-        Op::AtomicOr => Family::Ior,
-        Op::AtomicXor => Family::Ixor,
-        Op::AtomicFAddEXT => Family::Fadd,
-        Op::AtomicFMinEXT => Family::Fmin,
-        Op::AtomicFMaxEXT => Family::Fmax,
-        _ => return None,
-    };
-    Opcode::all_of(family).next().map(Atomic::Combine)
-}
 
 impl Translator<'_> {
     pub fn atomic(&mut self, instruction: &Instruction, atomic: Atomic) -> Read<Leaves> {
@@ -50,22 +25,8 @@ impl Translator<'_> {
     }
 
     fn update(&mut self, pointer: Id, atomic: Atomic, size: Size, data: &[Value]) -> Read<Value> {
-        let indices = Indices::new(vec![Index::Atomic(atomic)]);
-        let is_swap = atomic == Atomic::CompareExchange;
-        let (op, mut operands) = match self.place(pointer)?.address {
-            Address::Deref(deref) => {
-                let intrinsic =
-                    if is_swap { Intrinsic::DerefAtomicSwap } else { Intrinsic::DerefAtomic };
-                (IntrinsicOp::new(intrinsic, indices), vec![deref])
-            }
-            Address::Bytes(bytes) => {
-                let access = if is_swap { Access::AtomicSwap } else { Access::Atomic };
-                (bytes.intrinsic(access, indices), bytes.operands(&mut self.builder))
-            }
-            Address::Split { .. } => return Err("its pointer is not to a number".into()),
-        };
-        operands.extend(data);
-        Ok(self.builder.intrinsic_op(op, size, &operands))
+        let place = self.place(pointer)?;
+        atomics::update(&mut self.builder, &place, atomic, size, data)
     }
 
     /// The operands that follow the address.

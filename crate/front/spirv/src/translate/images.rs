@@ -1,24 +1,24 @@
-//! Storage images, as Mesa's intrinsics. Each takes the image, four coordinates and a sample.
+//! Fetches the operands for the instructions on storage images.
 
-use phiscope_core::ir::{Index, Indices, Intrinsic, IntrinsicOp, Size, TexRole, Value};
-use phiscope_front_shader::image::Image;
+use phiscope_core::ir::{TexRole, Value};
+use phiscope_front_shader::atomics::atomic_of;
+use phiscope_front_shader::texels::{Texel, image_size, sample_count};
 use phiscope_front_shader::types::Shape;
-use phiscope_front_shader::vectors;
 use rspirv::spirv::Op;
 
 use super::Translator;
-use super::atomics::atomic_of;
-use super::texels::{OptionalOperands, TexelResult, type_name};
+use super::texels::OptionalOperands;
 use crate::binary::Instruction;
-use crate::meaning::{Meaning, Texel};
+use crate::meaning::Meaning;
 use crate::{Id, Leaves, Read};
 
 impl Translator<'_> {
     pub fn read_image(&mut self, instruction: &Instruction) -> Read<Leaves> {
         let optional = OptionalOperands::parse(&instruction.operands[2..])?;
         let texel = self.addressed_texel(instruction, &optional)?;
-        let result = self.texel_result(instruction)?;
-        self.load_texel(texel, result, &optional)
+        let result = self.texel_result(instruction, &optional)?;
+        let level = self.value_if_given(optional.get(TexRole::Lod))?;
+        texel.load(&mut self.builder, level, result)
     }
 
     pub fn write_image(&mut self, instruction: &Instruction) -> Read {
@@ -32,8 +32,9 @@ impl Translator<'_> {
         let variable = self.place(operands[0])?;
         let image = variable.ty.image.ok_or("it is not given an image")?;
         let handle = self.load(&variable)?[0];
-        let coordinates = self.coordinates(operands[1])?;
-        Ok(Texel { image, address: [handle, coordinates, self.value(operands[2])?] })
+        let coordinates = self.value(operands[1])?;
+        let sample = self.value(operands[2])?;
+        Ok(Texel::new(&mut self.builder, image, handle, coordinates, Some(sample)))
     }
 
     /// What an atomic's pointer points at, if that is in an image.
@@ -51,18 +52,12 @@ impl Translator<'_> {
             self.store_texel(texel, instruction.operands[3], &none)?;
             return Ok(Leaves::new());
         }
-        let result = self.texel_result(instruction)?;
+        let result = self.texel_result(instruction, &none)?;
         let Some(atomic) = atomic_of(instruction.op()) else {
-            return self.load_texel(texel, result, &none);
+            return texel.load(&mut self.builder, None, result);
         };
         let data = self.atomic_data(instruction, result.size)?;
-        let intrinsic = match data.len() {
-            1 => Intrinsic::ImageDerefAtomic,
-            _ => Intrinsic::ImageDerefAtomicSwap,
-        };
-        let op = image_op(intrinsic, texel.image, Some(Index::Atomic(atomic).to_string()));
-        let operands = [&texel.address[..], &data].concat();
-        Ok([self.builder.intrinsic_op(op, result.size, &operands)].into())
+        Ok([texel.update(&mut self.builder, atomic, result.size, &data)].into())
     }
 
     pub fn is_storage_image(&self, id: Id) -> bool {
@@ -72,14 +67,13 @@ impl Translator<'_> {
     /// Its size, or its number of samples.
     pub fn query_image(&mut self, instruction: &Instruction) -> Read<Leaves> {
         let image = self.image_of(instruction.operands[0])?;
-        let mut operands = vec![self.value(instruction.operands[0])?];
-        let mut intrinsic = Intrinsic::ImageDerefSamples;
-        if instruction.op() != Op::ImageQuerySamples {
-            intrinsic = Intrinsic::ImageDerefSize;
-            operands.push(self.level(instruction.operands.get(1).copied())?);
-        }
+        let handle = self.value(instruction.operands[0])?;
         let size = self.result_size(instruction)?;
-        Ok([self.builder.intrinsic_op(image_op(intrinsic, image, None), size, &operands)].into())
+        if instruction.op() == Op::ImageQuerySamples {
+            return Ok([sample_count(&mut self.builder, image, handle, size)].into());
+        }
+        let level = self.value_if_given(instruction.operands.get(1).copied())?;
+        Ok([image_size(&mut self.builder, image, handle, level, size)].into())
     }
 
     fn addressed_texel(
@@ -89,66 +83,22 @@ impl Translator<'_> {
     ) -> Read<Texel> {
         let image = self.image_of(instruction.operands[0])?;
         let handle = self.value(instruction.operands[0])?;
-        let coordinates = self.coordinates(instruction.operands[1])?;
-        let sample = match optional.get(TexRole::SampleIndex) {
-            Some(sample) => self.value(sample)?,
-            None => self.builder.undef(Size::WORD),
-        };
-        Ok(Texel { image, address: [handle, coordinates, sample] })
+        let coordinates = self.value(instruction.operands[1])?;
+        let sample = self.value_if_given(optional.get(TexRole::SampleIndex))?;
+        Ok(Texel::new(&mut self.builder, image, handle, coordinates, sample))
     }
 
-    fn coordinates(&mut self, id: Id) -> Read<Value> {
-        let given = self.value(id)?;
-        Ok(vectors::pad_to_four(&mut self.builder, given))
-    }
-
-    fn level(&mut self, given: Option<Id>) -> Read<Value> {
-        match given {
-            Some(level) => self.value(level),
-            None => Ok(self.builder.constant(Size::WORD, 0)),
-        }
-    }
-
-    fn load_texel(
-        &mut self,
-        texel: Texel,
-        result: TexelResult,
-        optional: &OptionalOperands,
-    ) -> Read<Leaves> {
-        let mut operands = texel.address.to_vec();
-        operands.push(self.level(optional.get(TexRole::Lod))?);
-        let intrinsic = match result.is_sparse {
-            true => Intrinsic::ImageDerefSparseLoad,
-            false => Intrinsic::ImageDerefLoad,
-        };
-        let ty = type_name(optional.extended(result.scalar), result.size.bits);
-        let op = image_op(intrinsic, texel.image, Some(format!("dest_type={ty}")));
-        let size = Size { width: result.size.width + u8::from(result.is_sparse), ..result.size };
-        let loaded = self.builder.intrinsic_op(op, size, &operands);
-        result.leaves_of(&mut self.builder, loaded)
+    pub fn value_if_given(&mut self, id: Option<Id>) -> Read<Option<Value>> {
+        id.map(|id| self.value(id)).transpose()
     }
 
     fn store_texel(&mut self, texel: Texel, stored: Id, optional: &OptionalOperands) -> Read {
-        let Shape::Vector(scalar, size) = self.definition(stored)?.ty.shape else {
+        let Shape::Vector(scalar, _) = self.definition(stored)?.ty.shape else {
             return Err("what it stores is not a texel".into());
         };
         let value = self.value(stored)?;
-        let mut operands = texel.address.to_vec();
-        operands.push(vectors::pad_to_four(&mut self.builder, value));
-        operands.push(self.level(optional.get(TexRole::Lod))?);
-        let ty = type_name(optional.extended(scalar), size.bits);
-        let op = image_op(Intrinsic::ImageDerefStore, texel.image, Some(format!("src_type={ty}")));
-        self.builder.intrinsic_op(op, Size::NONE, &operands);
+        let level = self.value_if_given(optional.get(TexRole::Lod))?;
+        texel.store(&mut self.builder, level, value, optional.extended(scalar));
         Ok(())
     }
-}
-
-fn image_op(intrinsic: Intrinsic, image: Image, last_index: Option<String>) -> IntrinsicOp {
-    let mut indices = vec![
-        format!("image_dim={}", image.dim_name()),
-        format!("image_array={}", image.is_arrayed),
-        format!("format={}", image.format()),
-    ];
-    indices.extend(last_index);
-    IntrinsicOp::new(intrinsic, Indices::parse(&indices.join(", ")))
 }

@@ -29,6 +29,9 @@ use std::rc::Rc;
 use phiscope_core::error::Diagnostic;
 use phiscope_core::front::{Names, Translation};
 use phiscope_core::ir::{Builder, Function, Intrinsic, Module, Size, Span};
+use phiscope_front_shader::atomics::atomic_of;
+use phiscope_front_shader::formula::make_exact;
+use phiscope_front_shader::fragments::derivatives_of_width;
 use phiscope_front_shader::matrices::Product;
 use phiscope_front_shader::types::Type;
 use rspirv::spirv::{Op, StorageClass};
@@ -162,7 +165,7 @@ impl<'m> Translator<'m> {
                 let block = self.builder.current_block();
                 let first = self.builder.func[block].insts.len();
                 self.translate_in_block(instruction)?;
-                self.make_exact(first);
+                make_exact(&mut self.builder, first);
                 Ok(())
             }
             _ => self.translate_in_block(instruction),
@@ -280,7 +283,7 @@ impl<'m> Translator<'m> {
         Ok(Some(match instruction.op() {
             Op::Phi => self.phi(instruction)?,
             Op::FunctionCall => self.call(instruction)?,
-            op if (op == Op::AtomicLoad || atomics::atomic_of(op).is_some())
+            op if (op == Op::AtomicLoad || atomic_of(op).is_some())
                 && let Some(texel) = self.texel_behind(operands[0]) =>
             {
                 self.image_atomic(instruction, texel)?
@@ -288,7 +291,7 @@ impl<'m> Translator<'m> {
             Op::Load | Op::AtomicLoad => self.load_id(operands[0])?,
             Op::ArrayLength => self.array_length(operands[0], operands[1])?,
             Op::AtomicFlagTestAndSet => [self.set_flag(operands[0], true)?].into(),
-            op if let Some(atomic) = atomics::atomic_of(op) => self.atomic(instruction, atomic)?,
+            op if let Some(atomic) = atomic_of(op) => self.atomic(instruction, atomic)?,
             Op::ImageRead | Op::ImageSparseRead => self.read_image(instruction)?,
             Op::ImageQuerySize | Op::ImageQuerySizeLod | Op::ImageQuerySamples
                 if self.is_storage_image(operands[0]) =>
@@ -301,7 +304,7 @@ impl<'m> Translator<'m> {
             op if let Some(intrinsic) = stages::mesa_intrinsic(op) => {
                 self.plain_intrinsic(instruction, intrinsic, operands)?
             }
-            op if let Some(derivatives) = stages::derivatives_of_width(op) => {
+            op if let Some(derivatives) = derivatives_of_width(op) => {
                 self.width(operands[0], derivatives)?
             }
             op if let Some(op) = GroupOp::of(op) => return self.across_subgroup(instruction, op),

@@ -1,8 +1,7 @@
 //! What only fragment and geometry shaders do: derivatives, interpolation and emitting vertices.
 
-use phiscope_core::ir::{DerefStep, Indices, Intrinsic, IntrinsicOp, Size, Value};
-use phiscope_core::opcode::Family;
-use phiscope_front_shader::vectors;
+use phiscope_core::ir::{Indices, Intrinsic, IntrinsicOp, Size};
+use phiscope_front_shader::fragments;
 use rspirv::spirv::Op;
 
 use super::Translator;
@@ -27,16 +26,6 @@ pub fn mesa_intrinsic(op: Op) -> Option<Intrinsic> {
     })
 }
 
-/// The two whose sizes `fwidth` adds.
-pub fn derivatives_of_width(op: Op) -> Option<[Intrinsic; 2]> {
-    Some(match op {
-        Op::Fwidth => [Intrinsic::Ddx, Intrinsic::Ddy],
-        Op::FwidthFine => [Intrinsic::DdxFine, Intrinsic::DdyFine],
-        Op::FwidthCoarse => [Intrinsic::DdxCoarse, Intrinsic::DdyCoarse],
-        _ => return None,
-    })
-}
-
 impl Translator<'_> {
     pub fn plain_intrinsic(
         &mut self,
@@ -55,36 +44,12 @@ impl Translator<'_> {
 
     pub fn width(&mut self, id: Id, derivatives: [Intrinsic; 2]) -> Read<Leaves> {
         let value = self.value(id)?;
-        let size = self.builder.size_of(value);
-        let sizes = derivatives.map(|derivative| {
-            let change = self.builder.intrinsic(derivative, size, &[value]);
-            self.builder.alu(Family::Fabs, size, &[change])
-        });
-        Ok([self.builder.alu(Family::Fadd, size, &sizes)].into())
+        Ok([fragments::width(&mut self.builder, value, derivatives)].into())
     }
 
-    /// `operands` are a pointer to an input, and where to sample it. As in Mesa, a component is
-    /// picked after its whole vector has been interpolated.
     pub fn interpolate(&mut self, intrinsic: Intrinsic, operands: &[Id]) -> Read<Leaves> {
-        let mut operands = self.all_leaves(operands)?;
-        let func = &self.builder.func;
-        let vector_behind = |pointer: Value| func[pointer].as_deref()?.ty.as_vector();
-        let pointer = *operands.first().ok_or("it has too few operands")?;
-        let (_, mut size) = vector_behind(pointer).ok_or("it is not given an input")?;
-        let mut component = None;
-        if func[pointer].as_deref().is_some_and(|deref| deref.step == DerefStep::Array)
-            && let [parent, index] = func[pointer].operands[..]
-            && let Some((_, whole)) = vector_behind(parent.value)
-        {
-            operands[0] = parent.value;
-            size = whole;
-            component = Some(index.value);
-        }
-        let mut result = self.builder.intrinsic(intrinsic, size, &operands);
-        if let Some(index) = component {
-            result = vectors::extract_dynamic(&mut self.builder, result, index);
-        }
-        Ok([result].into())
+        let operands = self.all_leaves(operands)?;
+        Ok([fragments::interpolate(&mut self.builder, intrinsic, operands)?].into())
     }
 
     /// Emits a vertex or ends a primitive.

@@ -1,8 +1,8 @@
 //! Operations across a subgroup, as Mesa's intrinsics. Those across a whole workgroup stay opaque.
 
-use phiscope_core::ir::{Indices, Intrinsic, IntrinsicOp, Scalar, Size, Value};
+use phiscope_core::ir::Intrinsic;
 use phiscope_core::opcode::Family;
-use phiscope_front_shader::types::Shape;
+use phiscope_front_shader::subgroups::{self, AcrossLanes};
 use rspirv::grammar::OperandKind;
 use rspirv::spirv::{GroupOperation, Op, Scope};
 
@@ -99,14 +99,10 @@ impl Translator<'_> {
         Ok(Some(match op {
             GroupOp::Plain(intrinsic) => self.plain_intrinsic(instruction, intrinsic, operands)?,
             GroupOp::Exchange(intrinsic) => {
-                self.for_each_leaf(intrinsic, "", operands[0], operands.get(1).copied())?
+                self.across_lanes(intrinsic.into(), operands[0], operands.get(1).copied())?
             }
             GroupOp::AllEqual => {
-                let is_float = matches!(
-                    self.definition(operands[0])?.ty.shape,
-                    Shape::Vector(Scalar::Float, _)
-                );
-                let vote = if is_float { Intrinsic::VoteFeq } else { Intrinsic::VoteIeq };
+                let vote = subgroups::vote_on_equality(&self.definition(operands[0])?.ty);
                 self.plain_intrinsic(instruction, vote, operands)?
             }
             GroupOp::BitCount => {
@@ -125,61 +121,37 @@ impl Translator<'_> {
                     2 => Intrinsic::QuadSwapDiagonal,
                     _ => return Err("its direction is not 0, 1 or 2".into()),
                 };
-                self.for_each_leaf(swap, "", operands[0], None)?
+                self.across_lanes(swap.into(), operands[0], None)?
             }
             GroupOp::Rotate => {
-                let indices = self.cluster_size(operands.get(2))?;
-                self.for_each_leaf(Intrinsic::Rotate, &indices, operands[0], Some(operands[1]))?
+                let rotate = AcrossLanes::rotation(self.cluster_size(operands.get(2))?);
+                self.across_lanes(rotate, operands[0], Some(operands[1]))?
             }
-            GroupOp::Combine(family) => return self.combine(family, operands),
+            GroupOp::Combine(family) => {
+                let combine = match GroupOperation::from_u32(operands[0]) {
+                    Some(GroupOperation::Reduce | GroupOperation::ClusteredReduce) => {
+                        AcrossLanes::reduction(family, self.cluster_size(operands.get(2))?)
+                    }
+                    Some(GroupOperation::InclusiveScan) => {
+                        AcrossLanes::scan(Intrinsic::InclusiveScan, family)
+                    }
+                    Some(GroupOperation::ExclusiveScan) => {
+                        AcrossLanes::scan(Intrinsic::ExclusiveScan, family)
+                    }
+                    _ => return Ok(None),
+                };
+                self.across_lanes(combine, operands[1], None)?
+            }
         }))
     }
 
-    fn combine(&mut self, family: Family, operands: &[u32]) -> Read<Option<Leaves>> {
-        let mut indices = format!("reduction_op={family}");
-        let intrinsic = match GroupOperation::from_u32(operands[0]) {
-            Some(GroupOperation::Reduce | GroupOperation::ClusteredReduce) => {
-                indices = format!("{indices}, {}", self.cluster_size(operands.get(2))?);
-                Intrinsic::Reduce
-            }
-            Some(GroupOperation::InclusiveScan) => Intrinsic::InclusiveScan,
-            Some(GroupOperation::ExclusiveScan) => Intrinsic::ExclusiveScan,
-            _ => return Ok(None),
-        };
-        self.for_each_leaf(intrinsic, &indices, operands[1], None).map(Some)
+    fn cluster_size(&self, given: Option<&Id>) -> Read<Option<i64>> {
+        given.map(|&id| self.required_constant(id)).transpose()
     }
 
-    /// 0 stands for the whole subgroup.
-    fn cluster_size(&self, given: Option<&Id>) -> Read<String> {
-        let size = match given {
-            Some(&id) => self.required_constant(id)?,
-            None => 0,
-        };
-        Ok(format!("cluster_size={size}"))
-    }
-
-    fn for_each_leaf(
-        &mut self,
-        intrinsic: Intrinsic,
-        indices: &str,
-        value: Id,
-        lane: Option<Id>,
-    ) -> Read<Leaves> {
-        let op = IntrinsicOp::new(intrinsic, Indices::parse(indices));
-        let lane = lane.map(|lane| self.lane_number(lane)).transpose()?;
-        let mut results = Leaves::new();
-        for leaf in self.leaves(value)? {
-            let mut operands = vec![leaf];
-            operands.extend(lane);
-            let size = self.builder.size_of(leaf);
-            results.push(self.builder.intrinsic_op(op.clone(), size, &operands));
-        }
-        Ok(results)
-    }
-
-    fn lane_number(&mut self, id: Id) -> Read<Value> {
-        let given = self.value(id)?;
-        let word = self.builder.resize(Family::U2u, given.into(), Size::WORD.bits);
-        Ok(self.builder.whole(word))
+    fn across_lanes(&mut self, op: AcrossLanes, value: Id, lane: Option<Id>) -> Read<Leaves> {
+        let lane = self.value_if_given(lane)?;
+        let leaves = self.leaves(value)?;
+        Ok(op.apply(&mut self.builder, &leaves, lane))
     }
 }

@@ -1,15 +1,14 @@
 //! What the instructions on textures and on storage images have in common.
 
-use phiscope_core::ir::{Builder, Operand, Scalar, Size, TexRole, Value};
-use phiscope_core::opcode::Family;
+use phiscope_core::ir::{Scalar, TexRole};
 use phiscope_front_shader::image::Image;
+use phiscope_front_shader::texels::TexelResult;
 use phiscope_front_shader::types::Shape;
-use phiscope_front_shader::vectors;
 use rspirv::spirv::ImageOperands;
 
 use super::Translator;
 use crate::binary::Instruction;
-use crate::{Id, Leaves, Read};
+use crate::{Id, Read};
 
 /// The operands that each bit of the mask brings, in the order in which they follow it. A scope
 /// has no role.
@@ -28,7 +27,7 @@ const BROUGHT: [(ImageOperands, &[Option<TexRole>]); 11] = [
 ];
 
 pub struct OptionalOperands {
-    pub mask: ImageOperands,
+    mask: ImageOperands,
     pub operands: Vec<(TexRole, Id)>,
 }
 
@@ -63,52 +62,22 @@ impl OptionalOperands {
     }
 }
 
-/// What a read gives.
-#[derive(Clone, Copy)]
-pub struct TexelResult {
-    pub scalar: Scalar,
-    pub size: Size,
-    /// It also gives a code that says whether the texel is resident.
-    pub is_sparse: bool,
-}
-
-impl TexelResult {
-    /// NIR's result has the code as its last component, where SPIR-V's struct has it first.
-    pub fn leaves_of(self, builder: &mut Builder, result: Value) -> Read<Leaves> {
-        let mut leaves = Leaves::new();
-        if self.is_sparse {
-            let code = Operand::component(result, builder.size_of(result).width - 1);
-            let code = builder.resize(Family::U2u, code, 32);
-            leaves.push(builder.whole(code));
-        }
-        leaves.push(vectors::slice(builder, result, 0..self.size.width)?);
-        Ok(leaves)
-    }
-}
-
-/// Such as `float32`.
-pub fn type_name(scalar: Scalar, bits: u8) -> String {
-    let name = match scalar {
-        Scalar::Int => "int",
-        Scalar::Uint => "uint",
-        Scalar::Float => "float",
-        Scalar::Bool => "bool",
-    };
-    format!("{name}{bits}")
-}
-
 impl Translator<'_> {
     pub fn image_of(&self, id: Id) -> Read<Image> {
         self.definition(id)?.ty.image.ok_or_else(|| format!("%{id} is not an image"))
     }
 
-    pub fn texel_result(&self, instruction: &Instruction) -> Read<TexelResult> {
+    pub fn texel_result(
+        &self,
+        instruction: &Instruction,
+        optional: &OptionalOperands,
+    ) -> Read<TexelResult> {
         let ty = self.ty(instruction.ty)?;
         let is_sparse = matches!(ty.shape, Shape::Struct { .. });
         let texel = if is_sparse { ty.part(1)?.0 } else { &ty };
         match texel.shape {
             Shape::Vector(scalar, size) if size.width <= 4 => {
-                Ok(TexelResult { scalar, size, is_sparse })
+                Ok(TexelResult { scalar: optional.extended(scalar), size, is_sparse })
             }
             _ => Err("its result is not a texel".into()),
         }
