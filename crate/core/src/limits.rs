@@ -16,6 +16,20 @@ pub const SUBGRAPHS: usize = 64;
 pub const GRAPH_EDGES: usize = 100_000;
 /// Depth of types and of constants in LLVM IR.
 pub const LLVM_NESTING: usize = 100;
+/// Bytes of one GLSL shader.
+pub const GLSL_BYTES: usize = 4 << 20;
+/// Tokens that the macros of one GLSL shader may read and make.
+pub const MACRO_TOKENS: usize = 2_000_000;
+/// Depth of macros in the arguments of macros.
+pub const MACRO_NESTING: usize = 64;
+/// Depth of statements, brackets and calls in GLSL, whose reader recurses.
+pub const GLSL_NESTING: usize = 100;
+/// Operators and nested statements in one statement of GLSL, which bound the depth of its tree.
+pub const GLSL_OPERATORS: usize = 2_000;
+/// Scalars and vectors that a GLSL shader may load, store and pass, counting each part of an array.
+pub const GLSL_WORK: usize = 1_000_000;
+/// Depth of structs and arrays in a shader's types, which are walked by recursion.
+pub const TYPE_NESTING: u8 = 64;
 /// Instructions that one lane may run when the checker tries an input.
 pub const CHECK_FUEL: u64 = 2_000_000;
 /// Instructions that all lanes together may run on request.

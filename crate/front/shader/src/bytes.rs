@@ -1,11 +1,14 @@
 //! Addresses in buffers: how they step through a type's layout, and the intrinsics that use them.
 
-use phiscope_core::ir::{Builder, Indices, Intrinsic, IntrinsicOp, Operand, Size, Value};
+use phiscope_core::ir::{Builder, Indices, Intrinsic, IntrinsicOp, Operand, Scalar, Size, Value};
 use phiscope_core::opcode::Family;
 
 use crate::bindings::ARRAY_STEP;
 use crate::space::Memory;
 use crate::types::{MatrixLayout, Member, Shape, Type};
+
+/// A `bool` in a buffer is a word that is 0 or not.
+pub const BOOL_BITS: u8 = 32;
 
 #[derive(Clone, Copy)]
 pub struct Bytes {
@@ -98,6 +101,7 @@ impl Bytes {
         let stride = match (&whole.shape, self.matrix) {
             (Shape::Array { is_matrix: true, .. }, Some(layout)) => self.enter_column(part, layout),
             (Shape::Array { stride, .. }, _) => *stride,
+            (Shape::Vector(Scalar::Bool, _), _) => BOOL_BITS.div_ceil(8).into(),
             _ => self.component_stride.take().unwrap_or(part.bytes),
         };
         self.advanced(builder, index, stride)
@@ -154,12 +158,22 @@ impl Bytes {
 
     /// Such as `@load_ssbo (buffer, offset)`.
     fn load_adjacent(self, builder: &mut Builder, size: Size) -> Value {
+        if size.bits == 1 {
+            let stored_size = Size { bits: BOOL_BITS, ..size };
+            let words = self.load_adjacent(builder, stored_size);
+            let zero = builder.constant(stored_size, 0);
+            return builder.alu(Family::Ine, size, &[words, zero]);
+        }
         let operands = self.operands(builder);
         builder.intrinsic_op(self.intrinsic(Access::Load, Indices::default()), size, &operands)
     }
 
     /// Such as `@store_ssbo (value, buffer, offset)`.
-    fn store_adjacent(self, builder: &mut Builder, value: Value) {
+    fn store_adjacent(self, builder: &mut Builder, mut value: Value) {
+        let size = builder.size_of(value);
+        if size.bits == 1 {
+            value = builder.alu(Family::B2i, Size { bits: BOOL_BITS, ..size }, &[value]);
+        }
         let mut operands = vec![value];
         operands.extend(self.operands(builder));
         let store = self.intrinsic(Access::Store, Indices::default());

@@ -57,6 +57,16 @@ impl Image {
         FORMATS.get(self.format as usize).unwrap_or(&FORMATS[0])
     }
 
+    /// What Mesa prints before the type of a storage image.
+    pub fn qualifiers(self, is_read_only: bool, is_write_only: bool) -> Option<String> {
+        let access = match (is_read_only, is_write_only) {
+            (true, _) => "readonly",
+            (false, true) => "writeonly",
+            (false, false) => "none",
+        };
+        self.is_storage.then(|| format!("image INTERP_MODE_NONE {access} {}", self.format()))
+    }
+
     /// How many coordinates address a texel of one layer.
     pub fn dimensions(self) -> u8 {
         match self.dim {

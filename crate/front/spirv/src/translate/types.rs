@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use phiscope_core::front::Names;
 use phiscope_core::ir::{self, Mode, Scalar, Size};
+use phiscope_core::limits::TYPE_NESTING;
 use phiscope_front_shader::image::Image;
 use phiscope_front_shader::space::{Memory, Space};
 use phiscope_front_shader::types::{DeclaredMember, DeclaredStruct, MatrixLayout, Shape, Type};
@@ -13,9 +14,6 @@ use super::Translator;
 use crate::annotations::Subject;
 use crate::binary::Instruction;
 use crate::{Id, Read};
-
-/// Types are walked by recursion, so their nesting is limited.
-const DEPTH: u8 = 64;
 
 impl Translator<'_> {
     pub fn ty(&self, id: Id) -> Read<Rc<Type>> {
@@ -42,8 +40,8 @@ impl Translator<'_> {
     /// `kind` is the name for a type that we know nothing else about.
     pub fn declare_type(&mut self, instruction: &Instruction, kind: &str) -> Read {
         let ty = self.make_type(instruction, kind)?;
-        if ty.depth > DEPTH {
-            return Err(format!("types nest more than {DEPTH} deep, which is the limit"));
+        if ty.depth > TYPE_NESTING {
+            return Err(format!("types nest more than {TYPE_NESTING} deep, which is the limit"));
         }
         let id = match instruction.op() {
             Op::TypeForwardPointer => instruction.operands[0],

@@ -105,15 +105,9 @@ impl Translator<'_> {
     }
 
     fn image_qualifiers(&self, id: Id, ty: &Type) -> Option<String> {
-        let image = ty.without_arrays().image.filter(|image| image.is_storage)?;
-        let access = if self.annotations.has(Subject::Id(id), Decoration::NonWritable) {
-            "readonly"
-        } else if self.annotations.has(Subject::Id(id), Decoration::NonReadable) {
-            "writeonly"
-        } else {
-            "none"
-        };
-        Some(format!("image INTERP_MODE_NONE {access} {}", image.format()))
+        let has = |decoration| self.annotations.has(Subject::Id(id), decoration);
+        let image = ty.without_arrays().image?;
+        image.qualifiers(has(Decoration::NonWritable), has(Decoration::NonReadable))
     }
 
     /// No instruction uses the variable. It tells which buffer has which number, name and layout.

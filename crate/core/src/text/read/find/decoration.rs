@@ -13,13 +13,20 @@ pub fn code_in(text: &str) -> String {
         .strip_prefix("/*")
         .and_then(|rest| rest.find("*/").map(|end| end + 2 == rest.len()))
         == Some(true);
+    // In a text that is no quote, a line may go on from the one before with `>` or `>=`.
+    let filled_lines = || text.lines().map(str::trim_start).filter(|line| !line.is_empty());
+    let quoted_count = filled_lines().filter(|line| line.starts_with('>')).count();
+    let starts_quoted = filled_lines().next().is_some_and(|first| first.starts_with('>'));
+    let is_quoted = starts_quoted || 2 * quoted_count >= filled_lines().count();
     let mut code = String::with_capacity(text.len());
     for line in text.lines() {
         // Elsewhere a star may be code, as in `* p = 1`.
         let rest = if is_one_comment {
             without_quotes(line)
-        } else {
+        } else if is_quoted {
             line.trim_start_matches([' ', '\t', '>'])
+        } else {
+            line
         };
         if is_fence(without_quotes(line)) {
             is_inside = !is_inside;

@@ -1,0 +1,191 @@
+//! The function where a run starts, and what the module says of itself.
+
+use std::rc::Rc;
+
+use glsl_lang::ast::{FunctionDefinition, TypeSpecifierNonArrayData};
+use phiscope_core::error::Diagnostic;
+use phiscope_core::front::{RunConventions, Translation};
+use phiscope_core::ir::{self, Mode, Op};
+use phiscope_front_shader::Read;
+use phiscope_front_shader::types::Type;
+use rustc_hash::FxHashMap;
+
+use super::Lowering;
+use super::functions::{Destination, NamedParameter, format_of};
+use super::qualifiers::Qualifiers;
+use super::scopes::{Access, Symbol, Variable};
+use super::value::Value;
+use crate::Stage;
+use crate::built_ins::{Direction, Parameter};
+use crate::parse::Syntax;
+use crate::types::{Numeric, is_opaque, spelled};
+
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub definition: &'a FunctionDefinition,
+    pub kind: EntryKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum EntryKind {
+    Main,
+    /// `mainImage`
+    Shadertoy,
+    /// Any other function. Its parameters are the inputs and the outputs.
+    Bare,
+}
+
+impl<'a> Entry<'a> {
+    pub fn of(syntax: &'a Syntax) -> Result<Self, Diagnostic> {
+        for (name, kind) in [("main", EntryKind::Main), ("mainImage", EntryKind::Shadertoy)] {
+            let mut definitions = syntax.definitions();
+            if let Some(definition) = definitions.find(|own| own.prototype.name.as_str() == name) {
+                return Ok(Self { definition, kind });
+            }
+        }
+        let definition = last_uncalled(syntax).ok_or(Diagnostic::whole("the shader has no function"))?;
+        Ok(Self { definition, kind: EntryKind::Bare })
+    }
+}
+
+/// A function's name stands once in its definition, and once in each prototype and call.
+fn last_uncalled(syntax: &Syntax) -> Option<&FunctionDefinition> {
+    let mut mentions = FxHashMap::<&str, usize>::default();
+    for token in &syntax.tokens {
+        *mentions.entry(&token.text).or_default() += 1;
+    }
+    let uncalled = syntax.definitions().rfind(|own| mentions[own.prototype.name.as_str()] == 1);
+    uncalled.or_else(|| syntax.definitions().next_back())
+}
+
+impl Lowering<'_> {
+    pub fn receive_from_outside(&mut self, id: usize, parameters: &[NamedParameter]) -> Read {
+        let result_type = &self.entry.definition.prototype.ty.ty.ty;
+        let is_void = result_type.content == TypeSpecifierNonArrayData::Void;
+        match self.entry.kind {
+            EntryKind::Main if is_void && parameters.is_empty() => Ok(()),
+            EntryKind::Main => Err("`main` must be `void main()`".into()),
+            EntryKind::Shadertoy => self.receive_pixel(parameters),
+            EntryKind::Bare => self.receive_inputs(id, parameters),
+        }
+    }
+
+    /// The colour is the shader's output, and the coordinate is that of `gl_FragCoord`.
+    fn receive_pixel(&mut self, parameters: &[NamedParameter]) -> Read {
+        let is = |named: &NamedParameter, name: &str| spelled(&named.parameter.ty.name) == name;
+        let (colour, coordinate) = match parameters {
+            [colour, coordinate] if is(colour, "vec4") && is(coordinate, "vec2") => (colour, coordinate),
+            _ => return Err("`mainImage` must take `(out vec4 fragColor, in vec2 fragCoord)`".into()),
+        };
+        let name = colour.name.map_or("fragColor", |name| name.as_str());
+        let ty = colour.parameter.ty.clone();
+        let output = self.interface_variable(name, ty, &Qualifiers::default(), true)?;
+        self.zero_as_webgl_does(&output)?;
+        self.name_parameter(colour, Symbol::Variable(output))?;
+
+        let position = self.name("gl_FragCoord")?;
+        let position = self.pick(position, vec![0, 1])?;
+        let position = self.value_of(position)?;
+        let local = self.parameter_variable(coordinate)?;
+        self.write(&local, &position)
+    }
+
+    /// Shadertoy's shaders count on it, though GLSL leaves a new variable undefined.
+    pub fn zero_as_webgl_does(&mut self, variable: &Variable) -> Read {
+        if self.entry.kind != EntryKind::Shadertoy {
+            return Ok(());
+        }
+        self.spend(variable.ty.weight)?;
+        self.write(variable, &Value::zero(variable.ty.clone()))
+    }
+
+    fn receive_inputs(&mut self, id: usize, parameters: &[NamedParameter]) -> Read {
+        for named in parameters {
+            let Parameter { ty, direction } = named.parameter.clone();
+            let name = named.name.map_or("unnamed", |name| name.as_str());
+            if let Some(name) = named.name {
+                self.at(name);
+            }
+            if is_opaque(&ty) {
+                let uniform = self.uniform(name, ty, &Qualifiers::default())?;
+                self.name_parameter(named, Symbol::Variable(uniform))?;
+                continue;
+            }
+            let local = self.parameter_variable(named)?;
+            // The local is what the reader follows, so it keeps the plain name.
+            self.globals.names.unique(name);
+            if direction != Direction::Out {
+                let value = self.input(name, &ty)?;
+                self.write(&local, &value)?;
+            }
+            if direction != Direction::In {
+                let output = self.output(name, ty);
+                self.body.outs.push((local, output));
+            }
+        }
+        let result = self.functions.signature(id).result;
+        if !Numeric::of(&result).is_some_and(Numeric::is_scalar) && result.leaf_count > 0 {
+            self.body.result = Some(self.output("result", result));
+        }
+        Ok(())
+    }
+
+    /// A scalar is an argument of the run. Anything larger is set by name, as a uniform is.
+    fn input(&mut self, name: &str, ty: &Rc<Type>) -> Read<Value> {
+        let Some(scalar) = Numeric::of(ty).filter(|numeric| numeric.is_scalar()) else {
+            let uniform = self.uniform(name, ty.clone(), &Qualifiers::default())?;
+            return self.read(&uniform);
+        };
+        let index = self.next_parameter_index();
+        let value = self.builder.named_parameter(index, name, scalar.column_size(), format_of(ty));
+        Ok(Value::computed(ty.clone(), &[value]))
+    }
+
+    fn output(&mut self, name: &str, ty: Rc<Type>) -> Destination {
+        let declared = ir::Variable::new(name, ty.name.clone(), Mode::ShaderOut);
+        Destination::Output(self.add_global(declared, ty, Access::Private))
+    }
+
+    pub fn finish(mut self) -> Translation {
+        let is_shader = self.stage.is_some() || self.entry.kind != EntryKind::Bare;
+        if is_shader {
+            self.write_header();
+        } else if self.module.functions.len() > 1 {
+            let name = &self.entry.definition.prototype.name;
+            self.at(name);
+            self.note(format!("there is no `main`, so a run starts in `{}`", name.as_str()));
+        }
+        if self.syntax.extras.has_precise {
+            self.make_all_exact();
+        }
+        let conventions = RunConventions { has_one_lane: !is_shader, ..RunConventions::default() };
+        Translation { module: self.module, notes: self.notes, conventions, ..Translation::default() }
+    }
+
+    fn write_header(&mut self) {
+        let stage = self.stage();
+        self.module.header.push(format!("shader: MESA_SHADER_{}", stage.name().to_uppercase()));
+        if stage == Stage::Compute {
+            let [x, y, z] = self.globals.workgroup_size.unwrap_or([1; 3]);
+            self.module.header.push(format!("workgroup_size: {x}, {y}, {z}"));
+        }
+        if self.stage.is_none() {
+            self.notes.push(Diagnostic::whole("nothing here tells the stage; took it for a fragment shader"));
+        }
+    }
+
+    /// More than `precise` asks for, which is always safe.
+    fn make_all_exact(&mut self) {
+        for func in &mut self.module.functions {
+            let values: Vec<_> = func.placed().map(|(_, value)| value).collect();
+            for value in values {
+                if let Op::Alu(opcode, flags) = &mut func[value].op
+                    && opcode.involves_floats()
+                    && !opcode.only_moves_bits()
+                {
+                    flags.exact = true;
+                }
+            }
+        }
+    }
+}
