@@ -95,7 +95,7 @@ impl Packing {
     /// Its size and its alignment.
     fn vector(self, component: Component, width: u8) -> (u64, u64) {
         let bits = if component == Component::BOOL { BOOL_BITS } else { component.bits };
-let bytes = u64::from(bits / 8);
+        let bytes = u64::from(bits / 8);
         let aligned_width = if self == Self::Scalar { 1 } else { width.next_power_of_two() };
         (bytes * u64::from(width), bytes * u64::from(aligned_width))
     }

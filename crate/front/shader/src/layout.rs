@@ -10,7 +10,9 @@ use crate::types::{MatrixLayout, Shape, Type};
 pub fn layout_of(ty: &Type, matrix: Option<MatrixLayout>, budget: &mut usize) -> Option<Layout> {
     *budget = budget.checked_sub(1)?;
     Some(match &ty.shape {
-        &Shape::Vector(Scalar::Bool, size) => adjacent(Scalar::Uint, Size { bits: BOOL_BITS, ..size }),
+        &Shape::Vector(Scalar::Bool, size) => {
+            adjacent(Scalar::Uint, Size { bits: BOOL_BITS, ..size })
+        }
         &Shape::Vector(scalar, size) => adjacent(scalar, size),
         Shape::Array { element, length, is_matrix: true, .. }
             if let Some(matrix) = matrix

@@ -51,8 +51,12 @@ impl Lowering<'_> {
         self.at(expr);
         match operand {
             Operand::Reference(reference) => Ok(reference),
-            Operand::Value(value) if value.is_constant() => Err("cannot assign to a constant".into()),
-            Operand::Value(_) => Err("only a variable, or a part of one, can be assigned to".into()),
+            Operand::Value(value) if value.is_constant() => {
+                Err("cannot assign to a constant".into())
+            }
+            Operand::Value(_) => {
+                Err("only a variable, or a part of one, can be assigned to".into())
+            }
         }
     }
 
@@ -72,7 +76,8 @@ impl Lowering<'_> {
             Symbol::Variable(variable) => Operand::Reference(self.reference_to(&variable)),
             Symbol::Place(place, access) => Operand::Reference(Reference::whole(place, access)),
             Symbol::Constant(value) => Operand::Value(value),
-            Symbol::Specialized { variable, default, ids } => match &mut self.globals.defaults_read {
+            Symbol::Specialized { variable, default, ids } => match &mut self.globals.defaults_read
+            {
                 Some(read) => {
                     read.extend(ids.iter());
                     Operand::Value(default)
@@ -184,7 +189,11 @@ impl Lowering<'_> {
                     // The index picks from the swizzle, and that says which component is meant.
                     Selection::Swizzle(picked) => {
                         let numbers = picked.iter().map(|&number| number.into()).collect();
-                        self.extract(&Value::vector(Component::INT, numbers), &index, Component::INT)?
+                        self.extract(
+                            &Value::vector(Component::INT, numbers),
+                            &index,
+                            Component::INT,
+                        )?
                     }
                     _ => index,
                 };
@@ -227,7 +236,8 @@ fn length_of(ty: &Type) -> Option<u32> {
 
 fn components_named(letters: &str, width: u8, ty: &Type) -> Read<Vec<u8>> {
     let mut alphabets = ["xyzw", "rgba", "stpq"].into_iter();
-    let alphabet = alphabets.find(|alphabet| letters.chars().all(|letter| alphabet.contains(letter)));
+    let alphabet =
+        alphabets.find(|alphabet| letters.chars().all(|letter| alphabet.contains(letter)));
     let Some(alphabet) = alphabet.filter(|_| letters.len() <= 4) else {
         return Err(format!(
             "`{letters}` is no swizzle: that has up to four of `xyzw`, of `rgba` or of `stpq`"

@@ -40,11 +40,19 @@ impl Lowering<'_> {
             }
             Some(Storage::In | Storage::Out) => self.interface_block(block, &members, &qualifiers),
             Some(Storage::Shared) => Err("a `shared` block is not supported".into()),
-            Some(Storage::InOut) | None => Err("a block must be `uniform`, `buffer`, `in` or `out`".into()),
+            Some(Storage::InOut) | None => {
+                Err("a block must be `uniform`, `buffer`, `in` or `out`".into())
+            }
         }
     }
 
-    fn buffer(&mut self, block: &Block, members: &[Member], qualifiers: &Qualifiers, memory: Memory) -> Read {
+    fn buffer(
+        &mut self,
+        block: &Block,
+        members: &[Member],
+        qualifiers: &Qualifiers,
+        memory: Memory,
+    ) -> Read {
         let laid_out = self.lay_out(block.name.as_str(), members, qualifiers, memory)?;
         let instance = block.identifier.as_ref();
         let brackets = instance.and_then(|instance| instance.array_spec.as_ref());
@@ -81,7 +89,13 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn lay_out(&mut self, name: &str, members: &[Member], qualifiers: &Qualifiers, memory: Memory) -> Read<Rc<Type>> {
+    fn lay_out(
+        &mut self,
+        name: &str,
+        members: &[Member],
+        qualifiers: &Qualifiers,
+        memory: Memory,
+    ) -> Read<Rc<Type>> {
         let (defaults, usual) = match memory {
             Memory::Uniform => (self.globals.uniform_defaults.clone(), Packing::Std140),
             Memory::PushConstants => (Qualifiers::default(), Packing::Std430),
@@ -109,7 +123,12 @@ impl Lowering<'_> {
     }
 
     /// As in Mesa, each member is a variable of its own.
-    fn interface_block(&mut self, block: &Block, members: &[Member], qualifiers: &Qualifiers) -> Read {
+    fn interface_block(
+        &mut self,
+        block: &Block,
+        members: &[Member],
+        qualifiers: &Qualifiers,
+    ) -> Read {
         let instance = block.identifier.as_ref();
         if instance.is_some_and(|instance| instance.array_spec.is_some()) {
             return Err("an array of input or output blocks is not supported".into());
@@ -135,7 +154,8 @@ impl Lowering<'_> {
             variables.push(MemberVariable { var, mode, ty });
         }
         let Some(instance) = instance else { return Ok(()) };
-        let place = Place::of_split_block(variables.into(), self.struct_of(block.name.as_str(), members)?);
+        let place =
+            Place::of_split_block(variables.into(), self.struct_of(block.name.as_str(), members)?);
         let access = if is_output { Access::Private } else { Access::ReadOnly("an input") };
         self.at(&instance.ident);
         self.scopes.declare(instance.ident.as_str(), Symbol::Place(place, access))

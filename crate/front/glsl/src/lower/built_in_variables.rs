@@ -102,7 +102,10 @@ impl Lowering<'_> {
     pub fn built_in_variable(&mut self, name: &str) -> Read<Option<Symbol>> {
         let symbol = if name == "gl_WorkGroupSize" && self.stage() == Compute {
             let size = self.globals.workgroup_size.unwrap_or([1; 3]).map(u64::from);
-            Symbol::Constant(Value::vector(Component { scalar: Scalar::Uint, bits: 32 }, size.into()))
+            Symbol::Constant(Value::vector(
+                Component { scalar: Scalar::Uint, bits: 32 },
+                size.into(),
+            ))
         } else if name.starts_with("gl_") {
             self.declare_built_in(name, None)?
         } else if self.entry.kind != EntryKind::Main
@@ -159,7 +162,9 @@ fn lists(names: &str, name: &str) -> bool {
 /// For a type in the tables above.
 fn type_from(text: &str) -> Rc<Type> {
     match text.trim_end_matches(']').split_once('[') {
-        Some((element, length)) => Rc::new(Type::array(type_from(element), length.parse().ok(), None)),
+        Some((element, length)) => {
+            Rc::new(Type::array(type_from(element), length.parse().ok(), None))
+        }
         None => built_in_type(text).expect("the tables name only GLSL's types"),
     }
 }

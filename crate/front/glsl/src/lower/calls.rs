@@ -37,7 +37,9 @@ impl Lowering<'_> {
                     Some(ty) => ty,
                     None => return self.call_function(name.as_str(), callee, arguments),
                 },
-                ExprData::Dot(base, method) if method.as_str() == "length" && arguments.is_empty() => {
+                ExprData::Dot(base, method)
+                    if method.as_str() == "length" && arguments.is_empty() =>
+                {
                     return self.length(base);
                 }
                 _ => return Err("only a function or a type can be called".into()),
@@ -162,7 +164,8 @@ impl Lowering<'_> {
         let Signature { parameters, result } = self.functions.signature(id);
         let callee = self.note_call(id);
         let mut operands = Leaves::new();
-        let returned = (result.leaf_count > 1).then(|| self.declare_local("returned", result.clone()));
+        let returned =
+            (result.leaf_count > 1).then(|| self.declare_local("returned", result.clone()));
         if let Some(returned) = &returned {
             operands.push(self.reference_to(returned).place.to_pointer(&mut self.builder));
         }
@@ -182,7 +185,8 @@ impl Lowering<'_> {
                     if let Some(value) = value {
                         self.write(&temporary, value)?;
                     }
-                    operands.push(self.reference_to(&temporary).place.to_pointer(&mut self.builder));
+                    operands
+                        .push(self.reference_to(&temporary).place.to_pointer(&mut self.builder));
                     temporaries.push((argument, temporary));
                 }
             }
@@ -207,14 +211,17 @@ impl Lowering<'_> {
         if built_in.is_arithmetic() && only_reads {
             let values: Vec<_> = arguments.iter().flat_map(|argument| &argument.value).collect();
             return self.compute(result.clone(), &values, |builder, leaves| {
-                let given: Vec<_> = leaves.iter().cloned().map(built_ins::Argument::Value).collect();
+                let given: Vec<_> =
+                    leaves.iter().cloned().map(built_ins::Argument::Value).collect();
                 built_in.call(builder, stage, &given)
             });
         }
         let mut given = Vec::new();
         for (parameter, argument) in parameters.iter().zip(arguments) {
             match (&argument.value, &argument.reference) {
-                (Some(value), _) => given.push(built_ins::Argument::Value(value.emit(&mut self.builder))),
+                (Some(value), _) => {
+                    given.push(built_ins::Argument::Value(value.emit(&mut self.builder)))
+                }
                 (None, Some(reference)) if parameter.direction == Direction::Memory => {
                     given.push(built_ins::Argument::Memory(reference.to_place(&mut self.builder)?));
                 }

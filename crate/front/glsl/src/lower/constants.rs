@@ -37,7 +37,8 @@ impl Lowering<'_> {
     pub fn specialization_constant(&mut self, name: &str, id: u32, default: Value) -> Read<Symbol> {
         let is_scalar = Numeric::of(&default.ty).is_some_and(Numeric::is_scalar);
         let initializer = initializer_of(&default).filter(|_| is_scalar);
-        let initializer = initializer.ok_or("a specialization constant must be a constant scalar")?;
+        let initializer =
+            initializer.ok_or("a specialization constant must be a constant scalar")?;
         if self.known.frozen.contains(&id) {
             self.note(format!("`{name}` is needed as a constant, so it keeps its default"));
             return Ok(Symbol::Constant(default));
@@ -47,7 +48,8 @@ impl Lowering<'_> {
             initializer: Some(initializer),
             ..ir::Variable::new(name, default.ty.name.clone(), Mode::Uniform)
         };
-        let variable = self.add_global(declared, default.ty.clone(), Access::ReadOnly("a constant"));
+        let variable =
+            self.add_global(declared, default.ty.clone(), Access::ReadOnly("a constant"));
         self.globals.has_specialization = true;
         Ok(Symbol::Specialized { variable, default, ids: Rc::new([id].into()) })
     }
@@ -91,7 +93,11 @@ fn initializer_text(ty: &Type, leaves: &[Leaf]) -> Option<String> {
         (Shape::Vector(..), [Leaf::Constant(size, components)]) => {
             for &bits in components {
                 // Floats too, as a decimal would be taken for a rounded one.
-                items.push(if size.bits == 1 { (bits != 0).to_string() } else { format!("{bits:#x}") });
+                items.push(if size.bits == 1 {
+                    (bits != 0).to_string()
+                } else {
+                    format!("{bits:#x}")
+                });
             }
         }
         (Shape::Array { element, .. }, _) => {

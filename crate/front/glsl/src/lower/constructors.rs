@@ -22,7 +22,12 @@ impl Lowering<'_> {
     }
 
     /// The result has the type `ty`, with each length that this leaves open filled in.
-    pub fn initial_value(&mut self, initializer: &Initializer, ty: &Rc<Type>, role: &str) -> Read<Value> {
+    pub fn initial_value(
+        &mut self,
+        initializer: &Initializer,
+        ty: &Rc<Type>,
+        role: &str,
+    ) -> Read<Value> {
         let items = match &initializer.content {
             InitializerData::List(items) => items,
             InitializerData::Simple(expr) => {
@@ -104,7 +109,8 @@ impl Lowering<'_> {
 }
 
 fn gathered(builder: &mut Builder, sources: &[ir::Value], target: Numeric) -> Leaves {
-    let components: Vec<_> = sources.iter().flat_map(|&source| builder.components(source)).collect();
+    let components: Vec<_> =
+        sources.iter().flat_map(|&source| builder.components(source)).collect();
     let columns = components[..target.component_count()].chunks(target.rows.into());
     columns.map(|column| builder.vector(column)).collect()
 }

@@ -42,7 +42,8 @@ impl Lowering<'_> {
         let qualifiers = self.qualifiers(head.ty.qualifier.as_ref())?;
         let base = self.type_of(&head.ty.ty)?;
         let first = head.name.iter().map(|name| (name, &head.array_specifier, &head.initializer));
-        let others = list.tail.iter().map(|own| (&own.ident.ident, &own.ident.array_spec, &own.initializer));
+        let others =
+            list.tail.iter().map(|own| (&own.ident.ident, &own.ident.array_spec, &own.initializer));
         for (name, brackets, initializer) in first.chain(others) {
             let ty = self.arrayed(base.clone(), brackets.as_ref())?;
             self.at(name);
@@ -67,14 +68,18 @@ impl Lowering<'_> {
         }
         let is_bindless = is_opaque(ty) && qualifiers.storage == Some(Storage::Uniform);
         if initializer.is_none() && has_open_length(ty) && !is_bindless {
-            return Err("an array that gets its length from its uses is not supported: state it".into());
+            return Err(
+                "an array that gets its length from its uses is not supported: state it".into()
+            );
         }
         match qualifiers.storage {
             Some(_) if !self.scopes.is_global() => {
                 Err("a variable in a function cannot have this qualifier".into())
             }
             Some(storage) => Ok(Symbol::Variable(self.outside_variable(declarator, storage)?)),
-            None if is_opaque(ty) => Err(format!("a {} must be a uniform or a parameter", quoted(ty))),
+            None if is_opaque(ty) => {
+                Err(format!("a {} must be a uniform or a parameter", quoted(ty)))
+            }
             None if qualifiers.is_const => self.constant(declarator),
             None => {
                 let value = self.declared_value(declarator)?;
@@ -94,7 +99,8 @@ impl Lowering<'_> {
     fn constant(&mut self, declarator: &Declarator) -> Read<Symbol> {
         let name = declarator.name.as_str();
         let evaluate = |this: &mut Self| {
-            this.declared_value(declarator)?.ok_or_else(|| format!("the constant `{name}` needs a value"))
+            this.declared_value(declarator)?
+                .ok_or_else(|| format!("the constant `{name}` needs a value"))
         };
         let value = evaluate(self)?;
         if let Some(id) = declarator.qualifiers.constant_id {
@@ -114,7 +120,11 @@ impl Lowering<'_> {
         Ok(Symbol::Variable(variable))
     }
 
-    fn private_variable(&mut self, declarator: &Declarator, value: Option<Value>) -> Read<Variable> {
+    fn private_variable(
+        &mut self,
+        declarator: &Declarator,
+        value: Option<Value>,
+    ) -> Read<Variable> {
         let name = declarator.name.as_str();
         let ty = value.as_ref().map_or(&declarator.ty, |value| &value.ty).clone();
         if self.scopes.is_global() {
@@ -133,7 +143,9 @@ impl Lowering<'_> {
         let mut declared = ir::Variable::new(name, ty.name.clone(), Mode::ShaderTemp);
         declared.initializer = match &value {
             Some(value) => initializer_of(value),
-            None if self.entry.kind == EntryKind::Shadertoy => Some(ir::Initializer::parse("null", &ty.name)),
+            None if self.entry.kind == EntryKind::Shadertoy => {
+                Some(ir::Initializer::parse("null", &ty.name))
+            }
             None => None,
         };
         let to_store = value.filter(|_| declared.initializer.is_none());
@@ -141,7 +153,9 @@ impl Lowering<'_> {
         if let Some(value) = to_store {
             if self.globals.follow_entry {
                 let entry = self.entry.definition.prototype.name.as_str();
-                return Err(format!("this global is not supported after `{entry}`: move it before"));
+                return Err(format!(
+                    "this global is not supported after `{entry}`: move it before"
+                ));
             }
             self.write(&variable, &value)?;
         }

@@ -43,7 +43,8 @@ impl<'a> Entry<'a> {
                 return Ok(Self { definition, kind });
             }
         }
-        let definition = last_uncalled(syntax).ok_or(Diagnostic::whole("the shader has no function"))?;
+        let definition =
+            last_uncalled(syntax).ok_or(Diagnostic::whole("the shader has no function"))?;
         Ok(Self { definition, kind: EntryKind::Bare })
     }
 }
@@ -74,8 +75,12 @@ impl Lowering<'_> {
     fn receive_pixel(&mut self, parameters: &[NamedParameter]) -> Read {
         let is = |named: &NamedParameter, name: &str| spelled(&named.parameter.ty.name) == name;
         let (colour, coordinate) = match parameters {
-            [colour, coordinate] if is(colour, "vec4") && is(coordinate, "vec2") => (colour, coordinate),
-            _ => return Err("`mainImage` must take `(out vec4 fragColor, in vec2 fragCoord)`".into()),
+            [colour, coordinate] if is(colour, "vec4") && is(coordinate, "vec2") => {
+                (colour, coordinate)
+            }
+            _ => {
+                return Err("`mainImage` must take `(out vec4 fragColor, in vec2 fragCoord)`".into());
+            }
         };
         let name = colour.name.map_or("fragColor", |name| name.as_str());
         let ty = colour.parameter.ty.clone();
@@ -159,7 +164,12 @@ impl Lowering<'_> {
             self.make_all_exact();
         }
         let conventions = RunConventions { has_one_lane: !is_shader, ..RunConventions::default() };
-        Translation { module: self.module, notes: self.notes, conventions, ..Translation::default() }
+        Translation {
+            module: self.module,
+            notes: self.notes,
+            conventions,
+            ..Translation::default()
+        }
     }
 
     fn write_header(&mut self) {
@@ -170,7 +180,9 @@ impl Lowering<'_> {
             self.module.header.push(format!("workgroup_size: {x}, {y}, {z}"));
         }
         if self.stage.is_none() {
-            self.notes.push(Diagnostic::whole("nothing here tells the stage; took it for a fragment shader"));
+            self.notes.push(Diagnostic::whole(
+                "nothing here tells the stage; took it for a fragment shader",
+            ));
         }
     }
 

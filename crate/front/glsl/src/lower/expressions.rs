@@ -51,7 +51,9 @@ impl Lowering<'_> {
             ExprData::PostInc(operand) => self.step_by_one(operand, Add, Gives::Old),
             ExprData::PostDec(operand) => self.step_by_one(operand, Sub, Gives::Old),
             ExprData::Binary(..) => self.chain(expr),
-            ExprData::Ternary(condition, then, otherwise) => self.choice(condition, then, otherwise),
+            ExprData::Ternary(condition, then, otherwise) => {
+                self.choice(condition, then, otherwise)
+            }
             ExprData::Assignment(target, operator, source) => self.assign(target, operator, source),
             ExprData::FunCall(callee, arguments) => self.call(callee, arguments),
             ExprData::Comma(first, second) => {
@@ -229,7 +231,10 @@ fn is_harmless(expr: &Expr) -> bool {
         while let ExprData::Dot(base, _) = &expr.content {
             expr = base;
         }
-        matches!(expr.content, ExprData::Variable(_) | ExprData::IntConst(_) | ExprData::BoolConst(_))
+        matches!(
+            expr.content,
+            ExprData::Variable(_) | ExprData::IntConst(_) | ExprData::BoolConst(_)
+        )
     };
     match &expr.content {
         ExprData::Binary(operator, left, right) => {

@@ -78,7 +78,13 @@ impl FunctionTable {
         }
         let id = self.all.len();
         let ir_name = self.ir_names.unique(name);
-        self.all.push(Declared { name: name.into(), ir_name, signature, is_defined: false, calls: vec![] });
+        self.all.push(Declared {
+            name: name.into(),
+            ir_name,
+            signature,
+            is_defined: false,
+            calls: vec![],
+        });
         self.by_name.entry(name.into()).or_default().push(id);
         Ok(id)
     }
@@ -144,11 +150,16 @@ impl Lowering<'_> {
         let mut calls = table.all.iter().flat_map(|function| &function.calls);
         if let Some(call) = calls.find(|call| call.callee == entry) {
             self.span = call.span;
-            return Err(format!("`{}` is where a run starts, so it cannot be called", table.all[entry].name));
+            return Err(format!(
+                "`{}` is where a run starts, so it cannot be called",
+                table.all[entry].name
+            ));
         }
         for function in table.all.iter().filter(|function| !function.is_defined) {
             let signature = ir::Signature::new(parameter_count(&function.signature));
-            self.module.declarations.push(ir::Declaration { name: function.ir_name.clone(), signature });
+            self.module
+                .declarations
+                .push(ir::Declaration { name: function.ir_name.clone(), signature });
         }
         Ok(())
     }

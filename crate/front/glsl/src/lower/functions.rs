@@ -73,7 +73,8 @@ impl<'a> Lowering<'a> {
         }
         self.at(&prototype.name);
         let parameters = named.iter().map(|named| named.parameter.clone()).collect();
-        let id = self.functions.declare(prototype.name.as_str(), Signature { parameters, result })?;
+        let id =
+            self.functions.declare(prototype.name.as_str(), Signature { parameters, result })?;
         Ok((id, named))
     }
 

@@ -91,7 +91,12 @@ impl Globals {
 
 impl Lowering<'_> {
     /// Makes its name unique.
-    pub fn add_global(&mut self, mut declared: ir::Variable, ty: Rc<Type>, access: Access) -> Variable {
+    pub fn add_global(
+        &mut self,
+        mut declared: ir::Variable,
+        ty: Rc<Type>,
+        access: Access,
+    ) -> Variable {
         declared.name = self.globals.names.unique_beside(&declared.name, &self.body.names);
         let mode = declared.mode.clone();
         self.module.globals.push(declared);
@@ -100,7 +105,8 @@ impl Lowering<'_> {
 
     pub fn resource_number(&mut self, qualifiers: &Qualifiers, ty: &Type) -> u64 {
         let is_array = matches!(ty.shape, Shape::Array { .. });
-        let resource = Resource { set: qualifiers.set.unwrap_or(0), binding: qualifiers.binding, is_array };
+        let resource =
+            Resource { set: qualifiers.set.unwrap_or(0), binding: qualifiers.binding, is_array };
         let usual = resource.usual_number();
         let unusual = self.known.resource_numbers.get(&self.globals.resources.len()).copied();
         if let (Some(number), Some(_)) = (unusual, resource.binding) {
@@ -110,7 +116,11 @@ impl Lowering<'_> {
         unusual.unwrap_or(usual)
     }
 
-    pub fn outside_variable(&mut self, declarator: &Declarator, storage: Storage) -> Read<Variable> {
+    pub fn outside_variable(
+        &mut self,
+        declarator: &Declarator,
+        storage: Storage,
+    ) -> Read<Variable> {
         let Declarator { name, ty, qualifiers, initializer } = declarator;
         let name = name.as_str();
         match storage {
@@ -137,7 +147,9 @@ impl Lowering<'_> {
         let mut declared = ir::Variable::new(name, value.ty.name.clone(), Mode::Uniform);
         declared.initializer = initializer_of(&value);
         if declared.initializer.is_none() {
-            return Err("a uniform's initializer must be constant, and a struct is not supported".into());
+            return Err(
+                "a uniform's initializer must be constant, and a struct is not supported".into()
+            );
         }
         Ok(self.add_global(declared, value.ty, Access::ReadOnly("a uniform")))
     }
@@ -149,7 +161,9 @@ impl Lowering<'_> {
         if is_opaque(&ty) {
             let number = self.resource_number(qualifiers, &ty);
             declared.location = Some(VariableLocation::of_buffer(number));
-            declared.qualifiers = ty.without_arrays().image.and_then(|image| image.qualifiers(qualifiers.is_read_only, qualifiers.is_write_only));
+            declared.qualifiers = ty.without_arrays().image.and_then(|image| {
+                image.qualifiers(qualifiers.is_read_only, qualifiers.is_write_only)
+            });
         }
         Ok(self.add_global(declared, ty, Access::ReadOnly("a uniform")))
     }
@@ -192,7 +206,9 @@ fn with_format(ty: Rc<Type>, format: u32) -> Rc<Type> {
             let known_length = Some(*length).filter(|&length| length != 0);
             Rc::new(Type::array(with_format(element.clone(), format), known_length, None))
         }
-        (_, Some(image)) if format != 0 => Rc::new(Type::of_image(Image { format, ..image }, "image")),
+        (_, Some(image)) if format != 0 => {
+            Rc::new(Type::of_image(Image { format, ..image }, "image"))
+        }
         _ => ty,
     }
 }

@@ -55,7 +55,13 @@ impl Lowering<'_> {
         Ok(self.in_slot(name, ty, slot, qualifiers))
     }
 
-    pub fn built_in_slot(&mut self, name: &str, ty: Rc<Type>, built_in: BuiltIn, is_output: bool) -> Variable {
+    pub fn built_in_slot(
+        &mut self,
+        name: &str,
+        ty: Rc<Type>,
+        built_in: BuiltIn,
+        is_output: bool,
+    ) -> Variable {
         let qualifiers = Qualifiers::default();
         let slot = Slot { built_in: Some(built_in as u32), ..self.slot(&qualifiers, is_output) };
         self.in_slot(name, ty, slot, &qualifiers)
@@ -73,7 +79,13 @@ impl Lowering<'_> {
         }
     }
 
-    fn in_slot(&mut self, name: &str, ty: Rc<Type>, slot: Slot, qualifiers: &Qualifiers) -> Variable {
+    fn in_slot(
+        &mut self,
+        name: &str,
+        ty: Rc<Type>,
+        slot: Slot,
+        qualifiers: &Qualifiers,
+    ) -> Variable {
         let mode = slot.mode();
         let centroid = if qualifiers.is_centroid { "centroid " } else { "" };
         let sample = if qualifiers.is_per_sample { "sample " } else { "" };

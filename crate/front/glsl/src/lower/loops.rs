@@ -53,7 +53,9 @@ impl<'a> Lowering<'a> {
             }
             IterationStatementData::For(init, rest, body) => {
                 match &init.content {
-                    ForInitStatementData::Declaration(declaration) => this.declaration(declaration)?,
+                    ForInitStatementData::Declaration(declaration) => {
+                        this.declaration(declaration)?
+                    }
                     ForInitStatementData::Expression(Some(expr)) => drop(this.expression(expr)?),
                     ForInitStatementData::Expression(None) => {}
                 }

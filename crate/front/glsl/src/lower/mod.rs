@@ -131,7 +131,9 @@ impl<'a> Lowering<'a> {
     fn unit(&mut self) -> Read {
         for declaration in &self.syntax.unit.0 {
             match &declaration.content {
-                ExternalDeclarationData::Declaration(declaration) => self.declaration(declaration)?,
+                ExternalDeclarationData::Declaration(declaration) => {
+                    self.declaration(declaration)?
+                }
                 ExternalDeclarationData::FunctionDefinition(function) => self.function(function)?,
                 // The preprocessor has left none.
                 ExternalDeclarationData::Preprocessor(_) => {}

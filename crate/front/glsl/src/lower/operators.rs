@@ -61,7 +61,12 @@ impl Lowering<'_> {
     }
 
     /// `None` if the types do not fit, as for the other kinds of operator.
-    fn arithmetic(&mut self, operator: &BinaryOpData, left: Value, right: Value) -> Read<Option<Value>> {
+    fn arithmetic(
+        &mut self,
+        operator: &BinaryOpData,
+        left: Value,
+        right: Value,
+    ) -> Read<Option<Value>> {
         use BinaryOpData::*;
         let (Some(first), Some(second)) = (Numeric::of(&left.ty), Numeric::of(&right.ty)) else {
             return Ok(None);
@@ -109,7 +114,8 @@ impl Lowering<'_> {
 
     /// The count keeps its own type.
     fn shift(&mut self, operator: &BinaryOpData, left: Value, right: Value) -> Read<Option<Value>> {
-        let integers = |value: &Value| Numeric::of(&value.ty).filter(|ty| ty.component.is_integer());
+        let integers =
+            |value: &Value| Numeric::of(&value.ty).filter(|ty| ty.component.is_integer());
         let (Some(shifted), Some(count)) = (integers(&left), integers(&right)) else {
             return Ok(None);
         };
@@ -125,7 +131,12 @@ impl Lowering<'_> {
     }
 
     /// Whole values are compared, however many parts they have.
-    fn equality(&mut self, operator: &BinaryOpData, left: Value, right: Value) -> Read<Option<Value>> {
+    fn equality(
+        &mut self,
+        operator: &BinaryOpData,
+        left: Value,
+        right: Value,
+    ) -> Read<Option<Value>> {
         let common = self.common_type(&left.ty, &right.ty);
         let Some(ty) = common.filter(|ty| ty.leaf_count > 0) else { return Ok(None) };
         let left = self.coerce(left, &ty, "the comparison")?;

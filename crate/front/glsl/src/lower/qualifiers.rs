@@ -75,7 +75,9 @@ impl Lowering<'_> {
         for qualifier in written.iter().flat_map(|written| &written.qualifiers) {
             self.at(qualifier);
             match &qualifier.content {
-                TypeQualifierSpecData::Storage(storage) => self.storage(&mut qualifiers, storage)?,
+                TypeQualifierSpecData::Storage(storage) => {
+                    self.storage(&mut qualifiers, storage)?
+                }
                 TypeQualifierSpecData::Interpolation(interpolation) => {
                     qualifiers.interpolation = match interpolation.content {
                         InterpolationQualifierData::Smooth => Interpolation::Smooth,
@@ -87,7 +89,9 @@ impl Lowering<'_> {
                     for item in &layout.ids {
                         self.at(item);
                         let (name, value) = match &item.content {
-                            LayoutQualifierSpecData::Identifier(name, value) => (name.as_str(), value.as_deref()),
+                            LayoutQualifierSpecData::Identifier(name, value) => {
+                                (name.as_str(), value.as_deref())
+                            }
                             LayoutQualifierSpecData::Shared => ("shared", None),
                         };
                         self.layout(&mut qualifiers, &name.to_lowercase(), value)?;
@@ -105,9 +109,15 @@ impl Lowering<'_> {
     fn storage(&self, qualifiers: &mut Qualifiers, word: &StorageQualifierData) -> Read {
         use StorageQualifierData as Word;
         match word {
-            Word::In if qualifiers.storage == Some(Storage::Out) => qualifiers.storage = Some(Storage::InOut),
-            Word::Out if qualifiers.storage == Some(Storage::In) => qualifiers.storage = Some(Storage::InOut),
-            Word::Varying if self.stage() == Stage::Vertex => qualifiers.storage = Some(Storage::Out),
+            Word::In if qualifiers.storage == Some(Storage::Out) => {
+                qualifiers.storage = Some(Storage::InOut)
+            }
+            Word::Out if qualifiers.storage == Some(Storage::In) => {
+                qualifiers.storage = Some(Storage::InOut)
+            }
+            Word::Varying if self.stage() == Stage::Vertex => {
+                qualifiers.storage = Some(Storage::Out)
+            }
             Word::In | Word::Attribute | Word::Varying => qualifiers.storage = Some(Storage::In),
             Word::Out => qualifiers.storage = Some(Storage::Out),
             Word::InOut => qualifiers.storage = Some(Storage::InOut),
@@ -143,7 +153,9 @@ impl Lowering<'_> {
             "local_size_x_id" | "local_size_y_id" | "local_size_z_id" => {
                 let id = self.layout_number(name, value)?;
                 self.globals.frozen.extend(id);
-                self.note(format!("`{name}` decides the workgroup's size, so it keeps its default"));
+                self.note(format!(
+                    "`{name}` decides the workgroup's size, so it keeps its default"
+                ));
             }
             // A driver may lay out `shared` and `packed` as it likes, and Mesa's way is std140.
             "std140" | "shared" | "packed" => qualifiers.packing = Some(Packing::Std140),

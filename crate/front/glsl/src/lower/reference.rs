@@ -104,7 +104,8 @@ impl Reference {
         if mask.count_ones() as usize != picked.len() {
             return Err("a swizzle that is assigned to cannot name a component twice".into());
         }
-        let (Address::Deref(deref), Some(size)) = (&self.place.address, self.place.ty.size()) else {
+        let (Address::Deref(deref), Some(size)) = (&self.place.address, self.place.ty.size())
+        else {
             for (&index, component) in picked.iter().zip(builder.components(value)) {
                 let component = builder.whole(component);
                 self.component(builder, index)?.store(builder, &[component])?;
@@ -162,7 +163,12 @@ impl Lowering<'_> {
     pub fn declare_local(&mut self, name: &str, ty: Rc<Type>) -> Variable {
         let name = self.body.names.unique_beside(name, &self.globals.names);
         let local = self.builder.declare_local(&name, ty.name.clone());
-        Variable { var: ir::Var::Local(local), mode: Mode::FunctionTemp, ty, access: Access::Private }
+        Variable {
+            var: ir::Var::Local(local),
+            mode: Mode::FunctionTemp,
+            ty,
+            access: Access::Private,
+        }
     }
 
     pub fn holds_opaque(&mut self, ty: &Rc<Type>) -> Read<bool> {

@@ -19,7 +19,11 @@ pub enum Symbol {
     Place(Place, Access),
     Constant(Value),
     /// A specialization constant, or a constant that is computed from those with these ids.
-    Specialized { variable: Variable, default: Value, ids: Rc<BTreeSet<u32>> },
+    Specialized {
+        variable: Variable,
+        default: Value,
+        ids: Rc<BTreeSet<u32>>,
+    },
     Struct(Rc<Type>),
 }
 

@@ -25,14 +25,17 @@ pub struct Member<'a> {
     pub span: Span,
 }
 
-const COMMON_TYPES: [&str; 8] = ["float", "int", "uint", "bool", "vec2", "vec3", "vec4", "sampler2D"];
+const COMMON_TYPES: [&str; 8] =
+    ["float", "int", "uint", "bool", "vec2", "vec3", "vec4", "sampler2D"];
 
 impl Lowering<'_> {
     pub fn type_of(&mut self, specifier: &TypeSpecifier) -> Read<Rc<Type>> {
         self.at(&specifier.ty);
         let ty = match &specifier.ty.content {
             TypeSpecifierNonArrayData::Void => Rc::new(Type::void()),
-            TypeSpecifierNonArrayData::Struct(declared) => self.nested(|this| this.structure(declared))?,
+            TypeSpecifierNonArrayData::Struct(declared) => {
+                self.nested(|this| this.structure(declared))?
+            }
             _ => self.type_named(&self.syntax.first_token(&specifier.ty).text)?,
         };
         self.arrayed(ty, specifier.array_specifier.as_ref())
@@ -48,7 +51,11 @@ impl Lowering<'_> {
         })
     }
 
-    pub fn arrayed(&mut self, mut ty: Rc<Type>, brackets: Option<&ArraySpecifier>) -> Read<Rc<Type>> {
+    pub fn arrayed(
+        &mut self,
+        mut ty: Rc<Type>,
+        brackets: Option<&ArraySpecifier>,
+    ) -> Read<Rc<Type>> {
         for dimension in brackets.iter().flat_map(|brackets| brackets.dimensions.iter().rev()) {
             let length = match &dimension.content {
                 ArraySpecifierDimensionData::Unsized => None,
@@ -85,7 +92,12 @@ impl Lowering<'_> {
         let mut declared = Vec::new();
         for member in members {
             let name = member.name.into();
-            declared.push(DeclaredMember { name, ty: member.ty.clone(), offset: None, matrix: None });
+            declared.push(DeclaredMember {
+                name,
+                ty: member.ty.clone(),
+                offset: None,
+                matrix: None,
+            });
         }
         within_depth(Type::structure(DeclaredStruct {
             id: 0,
@@ -111,7 +123,12 @@ impl Lowering<'_> {
                 if !names.insert(name) {
                     return Err(format!("there is already a member `{name}`"));
                 }
-                members.push(Member { name, ty, qualifier: field.qualifier.as_ref(), span: self.span });
+                members.push(Member {
+                    name,
+                    ty,
+                    qualifier: field.qualifier.as_ref(),
+                    span: self.span,
+                });
             }
         }
         if members.is_empty() {

@@ -74,7 +74,9 @@ impl<'a> Lowering<'a> {
     fn end_fragment(&mut self, keyword: &str, intrinsic: Intrinsic) -> Read {
         if self.stage() != Stage::Fragment {
             let stage = self.stage().name();
-            return Err(format!("`{keyword}` is for fragment shaders, and this is a {stage} shader"));
+            return Err(format!(
+                "`{keyword}` is for fragment shaders, and this is a {stage} shader"
+            ));
         }
         self.builder.intrinsic(intrinsic, Size::NONE, &[]);
         Ok(())

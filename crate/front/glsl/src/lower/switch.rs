@@ -5,8 +5,8 @@
 //! around them all, to have something to leave.
 
 use glsl_lang::ast::{
-    BinaryOpData, CaseLabel, CaseLabelData, JumpStatementData,
-    SelectionRestStatementData, Statement, StatementData, SwitchStatement, UnaryOpData,
+    BinaryOpData, CaseLabel, CaseLabelData, JumpStatementData, SelectionRestStatementData,
+    Statement, StatementData, SwitchStatement, UnaryOpData,
 };
 use phiscope_core::ir::{Jump, Seam};
 use phiscope_front_shader::Read;
@@ -33,7 +33,8 @@ impl<'a> Lowering<'a> {
         self.at(&*switch.head);
 
         let last_statements = cases.iter().filter_map(|case| last_of(case.statements));
-        let final_breaks: Vec<_> = last_statements.filter(|last| is_break(last)).map(position_of).collect();
+        let final_breaks: Vec<_> =
+            last_statements.filter(|last| is_break(last)).map(position_of).collect();
         let jumps = jumps_out_of(&switch.body);
         let needs_loop = jumps.iter().filter(|jump| is_break(jump)).count() > final_breaks.len();
         let mut continue_flag = None;
@@ -86,7 +87,9 @@ impl<'a> Lowering<'a> {
             start = index + 1;
             let mut case = match cases.pop_if(|case| case.statements.is_empty()) {
                 Some(case) => case,
-                None => Case { first_label: label, values: vec![], is_default: false, statements: &[] },
+                None => {
+                    Case { first_label: label, values: vec![], is_default: false, statements: &[] }
+                }
             };
             let mut bits = None;
             match &label.content {
@@ -155,7 +158,11 @@ impl<'a> Lowering<'a> {
         self.unary(&UnaryOpData::Not, is_other)
     }
 
-    fn is_among<'v>(&mut self, selector: &Value, values: impl Iterator<Item = &'v Value>) -> Read<Value> {
+    fn is_among<'v>(
+        &mut self,
+        selector: &Value,
+        values: impl Iterator<Item = &'v Value>,
+    ) -> Read<Value> {
         let mut so_far = None;
         for value in values {
             let mut holds = self.binary(&BinaryOpData::Equal, selector.clone(), value.clone())?;
@@ -202,7 +209,9 @@ fn jumps_out_of(body: &[Statement]) -> Vec<&Statement> {
             StatementData::Compound(compound) => {
                 worklist.extend(compound.statement_list.iter().map(|part| (part, is_inner)));
             }
-            StatementData::Switch(inner) => worklist.extend(inner.body.iter().map(|part| (part, true))),
+            StatementData::Switch(inner) => {
+                worklist.extend(inner.body.iter().map(|part| (part, true)))
+            }
             StatementData::Selection(selection) => match &selection.rest.content {
                 SelectionRestStatementData::Statement(then) => worklist.push((then, is_inner)),
                 SelectionRestStatementData::Else(then, otherwise) => {

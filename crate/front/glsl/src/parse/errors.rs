@@ -13,7 +13,9 @@ pub fn unexpected(tokens: &[Token], position: usize, expected: &[String]) -> Dia
     let found = after.first();
     let closing = open.and_then(|open| closing_of(&open.text));
     let wanted = match closing {
-        Some(closing @ (")" | "]")) if can_follow(closing) && !can_follow("int_constant") => closing,
+        Some(closing @ (")" | "]")) if can_follow(closing) && !can_follow("int_constant") => {
+            closing
+        }
         _ if can_follow(";") && !can_follow("int_constant") && !can_follow("struct") => ";",
         _ => "",
     };
@@ -73,7 +75,9 @@ fn closing_of(opening: &str) -> Option<&'static str> {
 
 fn end_of(token: &Token) -> Span {
     match token.span {
-        Span::Text { line, column, length } => Span::Text { line, column: column + length, length: 1 },
+        Span::Text { line, column, length } => {
+            Span::Text { line, column: column + length, length: 1 }
+        }
         other => other,
     }
 }

@@ -6,7 +6,9 @@ mod extras;
 mod literal;
 mod terminals;
 
-use glsl_lang::ast::{ExternalDeclarationData, FunctionDefinition, Node, NodeContent, TranslationUnit};
+use glsl_lang::ast::{
+    ExternalDeclarationData, FunctionDefinition, Node, NodeContent, TranslationUnit,
+};
 use glsl_lang::lexer::min::LexicalError;
 use glsl_lang::lexer::{HasLexerError, ParseContext, Token as Terminal};
 use glsl_lang::parse::{HasParser, LangParser};

@@ -111,10 +111,36 @@ fn starts_declaration(previous: Option<&Terminal>) -> bool {
     matches!(
         previous,
         None | Some(
-            Semicolon | LeftBrace | RightBrace | LeftParen | RightParen | Comma | Colon | Else | Do
-                | Const | In | Out | InOut | Uniform | Buffer | Shared | Attribute | Varying
-                | Centroid | Patch | Sample | Flat | Smooth | NoPerspective | Coherent | Volatile
-                | Restrict | ReadOnly | WriteOnly | Subroutine
+            Semicolon
+                | LeftBrace
+                | RightBrace
+                | LeftParen
+                | RightParen
+                | Comma
+                | Colon
+                | Else
+                | Do
+                | Const
+                | In
+                | Out
+                | InOut
+                | Uniform
+                | Buffer
+                | Shared
+                | Attribute
+                | Varying
+                | Centroid
+                | Patch
+                | Sample
+                | Flat
+                | Smooth
+                | NoPerspective
+                | Coherent
+                | Volatile
+                | Restrict
+                | ReadOnly
+                | WriteOnly
+                | Subroutine
         )
     )
 }

@@ -65,7 +65,11 @@ impl Macros {
         self.expand_at_depth(tokens, 0)
     }
 
-    fn expand_at_depth(&mut self, tokens: Vec<Token>, depth: usize) -> Result<Vec<Token>, Diagnostic> {
+    fn expand_at_depth(
+        &mut self,
+        tokens: Vec<Token>,
+        depth: usize,
+    ) -> Result<Vec<Token>, Diagnostic> {
         let mut pending: Vec<_> = tokens.into_iter().rev().map(Pending::Token).collect();
         let mut output = Vec::new();
         while let Some(token) = self.next(&mut pending) {

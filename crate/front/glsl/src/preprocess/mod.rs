@@ -40,7 +40,9 @@ pub fn preprocess(text: &str) -> Result<Preprocessed, Diagnostic> {
     let mut notes = Vec::new();
     if let Some(token) = lines.iter().flatten().find(|token| token.is("VULKAN")) {
         let state = if preprocessor.macros.is_defined("VULKAN") { "defined" } else { "undefined" };
-        notes.push(token.error(format!("`VULKAN` starts out {state}: it is defined from version 450")));
+        notes.push(
+            token.error(format!("`VULKAN` starts out {state}: it is defined from version 450")),
+        );
     }
     for line in lines {
         preprocessor.read_line(line)?;
@@ -95,11 +97,19 @@ impl Preprocessor {
 
     fn open_conditional(&mut self, directive: &Token, rest: &[Token]) -> Result<(), Diagnostic> {
         let branch = if self.is_active() { self.test(directive, rest)? } else { Branch::Passed };
-        self.conditionals.push(Conditional { directive: directive.clone(), branch, has_else: false });
+        self.conditionals.push(Conditional {
+            directive: directive.clone(),
+            branch,
+            has_else: false,
+        });
         Ok(())
     }
 
-    fn continue_conditional(&mut self, directive: &Token, rest: &[Token]) -> Result<(), Diagnostic> {
+    fn continue_conditional(
+        &mut self,
+        directive: &Token,
+        rest: &[Token],
+    ) -> Result<(), Diagnostic> {
         let name = &directive.text;
         let Some(mut conditional) = self.conditionals.pop() else {
             return Err(directive.error(format!("this `#{name}` has no `#if`")));
