@@ -79,7 +79,10 @@ pub fn named_inputs(module: &Module) -> Vec<(String, InputPlace<'_>)> {
             continue;
         }
         members.extend(place.members());
-        named.push((variable.name.clone(), place));
+        // It may have its number only because a local has its name.
+        let is_only = !module.globals.iter().any(|other| other.name == name)
+            && !named.iter().any(|(known, _)| known == name);
+        named.push((if is_only { name.into() } else { variable.name.clone() }, place));
     }
     named.extend(members);
     named

@@ -71,6 +71,10 @@ pub fn stage_of(tokens: &[Token], chosen: Option<Stage>) -> Result<Option<Stage>
             return Ok(Some(stage));
         }
     }
+    // Elsewhere the word may be a name.
+    if tokens.windows(2).any(|pair| pair[0].is("attribute") && pair[1].is_word()) {
+        return Ok(Some(Stage::Vertex));
+    }
     let has_only_memory =
         find(tokens, "buffer shared imageStore").is_some() && !has_interface(tokens);
     Ok(has_only_memory.then_some(Stage::Compute))

@@ -21,6 +21,32 @@ pub struct Bytes {
     component_stride: Option<u64>,
     /// An index picks a buffer from an array of them, and no element yet.
     selects_buffer: bool,
+    coherence: Coherence,
+}
+
+/// Whether two loads with no store or barrier between them may see different values.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coherence {
+    #[default]
+    None,
+    Coherent,
+    Volatile,
+}
+
+impl Coherence {
+    /// As Mesa prints them after `access=`.
+    pub fn flags(self) -> Option<&'static str> {
+        match self {
+            Self::None => None,
+            Self::Coherent => Some("coherent"),
+            Self::Volatile => Some("coherent|volatile"),
+        }
+    }
+
+    fn indices(self) -> Indices {
+        self.flags()
+            .map_or_else(Indices::default, |flags| Indices::parse(&format!("access={flags}")))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -47,12 +73,17 @@ impl Bytes {
             matrix: None,
             component_stride: None,
             selects_buffer: false,
+            coherence: Coherence::None,
         }
     }
 
     /// A binding may be a whole array of buffers.
     pub fn of_binding(memory: Memory, buffer: u64) -> Self {
         Self { selects_buffer: true, ..Self::start_of(memory, buffer) }
+    }
+
+    pub fn with_coherence(self, coherence: Coherence) -> Self {
+        Self { coherence, ..self }
     }
 
     pub fn from_pointer(builder: &mut Builder, memory: Memory, pointer: Value) -> Self {
@@ -165,7 +196,11 @@ impl Bytes {
             return builder.alu(Family::Ine, size, &[words, zero]);
         }
         let operands = self.operands(builder);
-        builder.intrinsic_op(self.intrinsic(Access::Load, Indices::default()), size, &operands)
+        builder.intrinsic_op(
+            self.intrinsic(Access::Load, self.coherence.indices()),
+            size,
+            &operands,
+        )
     }
 
     /// Such as `@store_ssbo (value, buffer, offset)`.
@@ -176,7 +211,7 @@ impl Bytes {
         }
         let mut operands = vec![value];
         operands.extend(self.operands(builder));
-        let store = self.intrinsic(Access::Store, Indices::default());
+        let store = self.intrinsic(Access::Store, self.coherence.indices());
         builder.intrinsic_op(store, Size::NONE, &operands);
     }
 

@@ -84,7 +84,7 @@ pub fn output_part(module: &Module, location: &Location, writer: &Inst) -> Optio
             let name = variables.find_map(|variable| {
                 let rest = path.strip_prefix(&identity(variable))?;
                 (rest.is_empty() || rest.starts_with(['.', '[']))
-                    .then(|| format!("{}{rest}", variable.name))
+                    .then(|| format!("{}{rest}", without_number(&variable.name)))
             });
             Some(OutputPart {
                 name: name.unwrap_or(path.clone()),

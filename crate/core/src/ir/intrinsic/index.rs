@@ -224,7 +224,7 @@ fn parse_type(text: &str, index: fn(Format, u64) -> Index) -> Option<Index> {
 }
 
 impl Access {
-    fn parse(flags: &str) -> Option<Self> {
+    pub fn parse(flags: &str) -> Option<Self> {
         if flags == "none" || flags == "0" {
             return None;
         }

@@ -77,7 +77,13 @@ impl Lowering<'_> {
         }
         self.add_global(declared, ty.clone(), access);
 
-        let whole = Place::in_buffer(start, ty);
+        // What one member asks for holds for the whole buffer.
+        let mut coherence = qualifiers.coherence;
+        for member in members {
+            coherence = coherence.max(self.qualifiers(member.qualifier)?.coherence);
+        }
+        self.at(name);
+        let whole = Place::in_buffer(start.with_coherence(coherence), ty);
         if instance.is_some() {
             return self.scopes.declare(name.as_str(), Symbol::Place(whole, access));
         }

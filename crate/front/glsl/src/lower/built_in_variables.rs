@@ -84,8 +84,10 @@ const VARIABLES: &[Row] = &[
     ("gl_SubgroupLtMask", ANY, "uvec4", Input(BuiltIn::SubgroupLtMask)),
 ];
 
-const SHADERTOY_UNIFORMS: [(&str, &str); 10] = [
-    ("iResolution", "vec3"),
+/// The default of `iResolution`. A made-up one would leave most pixels off the screen.
+const SHADERTOY_RESOLUTION: [f32; 3] = [640.0, 360.0, 1.0];
+
+const SHADERTOY_UNIFORMS: [(&str, &str); 9] = [
     ("iTime iGlobalTime", "float"),
     ("iTimeDelta iFrameRate", "float"),
     ("iFrame", "int"),
@@ -108,6 +110,10 @@ impl Lowering<'_> {
             ))
         } else if name.starts_with("gl_") {
             self.declare_built_in(name, None)?
+        } else if self.entry.kind != EntryKind::Main && name == "iResolution" {
+            let size = SHADERTOY_RESOLUTION.map(|length| length.to_bits().into());
+            let size = Value::vector(Component { scalar: Scalar::Float, bits: 32 }, size.into());
+            Symbol::Variable(self.uniform_with_default(name, size)?)
         } else if self.entry.kind != EntryKind::Main
             && let Some((_, ty)) = SHADERTOY_UNIFORMS.iter().find(|(names, _)| lists(names, name))
         {

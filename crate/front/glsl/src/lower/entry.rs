@@ -1,11 +1,10 @@
-//! The function where a run starts, and what the module says of itself.
+//! The function where a run starts, and where its arguments come from.
 
 use std::rc::Rc;
 
 use glsl_lang::ast::{FunctionDefinition, TypeSpecifierNonArrayData};
 use phiscope_core::error::Diagnostic;
-use phiscope_core::front::{RunConventions, Translation};
-use phiscope_core::ir::{self, Mode, Op};
+use phiscope_core::ir::{self, Mode};
 use phiscope_front_shader::Read;
 use phiscope_front_shader::types::Type;
 use rustc_hash::FxHashMap;
@@ -15,7 +14,6 @@ use super::functions::{Destination, NamedParameter, format_of};
 use super::qualifiers::Qualifiers;
 use super::scopes::{Access, Symbol, Variable};
 use super::value::Value;
-use crate::Stage;
 use crate::built_ins::{Direction, Parameter};
 use crate::parse::Syntax;
 use crate::types::{Numeric, is_opaque, spelled};
@@ -79,7 +77,9 @@ impl Lowering<'_> {
                 (colour, coordinate)
             }
             _ => {
-                return Err("`mainImage` must take `(out vec4 fragColor, in vec2 fragCoord)`".into());
+                return Err(
+                    "`mainImage` must take `(out vec4 fragColor, in vec2 fragCoord)`".into()
+                );
             }
         };
         let name = colour.name.map_or("fragColor", |name| name.as_str());
@@ -149,55 +149,5 @@ impl Lowering<'_> {
     fn output(&mut self, name: &str, ty: Rc<Type>) -> Destination {
         let declared = ir::Variable::new(name, ty.name.clone(), Mode::ShaderOut);
         Destination::Output(self.add_global(declared, ty, Access::Private))
-    }
-
-    pub fn finish(mut self) -> Translation {
-        let is_shader = self.stage.is_some() || self.entry.kind != EntryKind::Bare;
-        if is_shader {
-            self.write_header();
-        } else if self.module.functions.len() > 1 {
-            let name = &self.entry.definition.prototype.name;
-            self.at(name);
-            self.note(format!("there is no `main`, so a run starts in `{}`", name.as_str()));
-        }
-        if self.syntax.extras.has_precise {
-            self.make_all_exact();
-        }
-        let conventions = RunConventions { has_one_lane: !is_shader, ..RunConventions::default() };
-        Translation {
-            module: self.module,
-            notes: self.notes,
-            conventions,
-            ..Translation::default()
-        }
-    }
-
-    fn write_header(&mut self) {
-        let stage = self.stage();
-        self.module.header.push(format!("shader: MESA_SHADER_{}", stage.name().to_uppercase()));
-        if stage == Stage::Compute {
-            let [x, y, z] = self.globals.workgroup_size.unwrap_or([1; 3]);
-            self.module.header.push(format!("workgroup_size: {x}, {y}, {z}"));
-        }
-        if self.stage.is_none() {
-            self.notes.push(Diagnostic::whole(
-                "nothing here tells the stage; took it for a fragment shader",
-            ));
-        }
-    }
-
-    /// More than `precise` asks for, which is always safe.
-    fn make_all_exact(&mut self) {
-        for func in &mut self.module.functions {
-            let values: Vec<_> = func.placed().map(|(_, value)| value).collect();
-            for value in values {
-                if let Op::Alu(opcode, flags) = &mut func[value].op
-                    && opcode.involves_floats()
-                    && !opcode.only_moves_bits()
-                {
-                    flags.exact = true;
-                }
-            }
-        }
     }
 }

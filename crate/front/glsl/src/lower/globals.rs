@@ -8,6 +8,7 @@ use phiscope_core::front::Names;
 use phiscope_core::ir::{self, Mode, Var, VariableLocation};
 use phiscope_front_shader::Read;
 use phiscope_front_shader::bindings::{Binding, number_bindings};
+use phiscope_front_shader::bytes::Coherence;
 use phiscope_front_shader::image::Image;
 use phiscope_front_shader::types::{Shape, Type};
 use rustc_hash::FxHashMap;
@@ -18,6 +19,7 @@ use super::declarations::Declarator;
 use super::interface::Locations;
 use super::qualifiers::{Qualifiers, Storage};
 use super::scopes::{Access, Variable};
+use super::value::Value;
 use crate::Stage;
 use crate::types::is_opaque;
 
@@ -33,6 +35,8 @@ pub struct Globals {
     pub uniform_defaults: Qualifiers,
     pub buffer_defaults: Qualifiers,
     pub workgroup_size: Option<[u32; 3]>,
+    /// The `shared` variables that are declared so.
+    pub volatile: Vec<Var>,
     /// The variables that hold constant arrays, by type and initializer.
     pub tables: FxHashMap<(ir::Type, String), Variable>,
 
@@ -124,14 +128,21 @@ impl Lowering<'_> {
         let Declarator { name, ty, qualifiers, initializer } = declarator;
         let name = name.as_str();
         match storage {
-            Storage::Uniform => self.initialized_uniform(declarator),
+            Storage::Uniform => match self.declared_value(declarator)? {
+                Some(default) => self.uniform_with_default(name, default),
+                None => self.uniform(name, ty.clone(), qualifiers),
+            },
             _ if initializer.is_some() => Err(format!("`{name}` cannot have an initializer")),
             Storage::In | Storage::Out => {
                 self.interface_variable(name, ty.clone(), qualifiers, storage == Storage::Out)
             }
             Storage::Shared if self.stage() == Stage::Compute => {
                 let declared = ir::Variable::new(name, ty.name.clone(), Mode::Shared);
-                Ok(self.add_global(declared, ty.clone(), Access::Shared))
+                let variable = self.add_global(declared, ty.clone(), Access::Shared);
+                if qualifiers.coherence == Coherence::Volatile {
+                    self.globals.volatile.push(variable.var);
+                }
+                Ok(variable)
             }
             Storage::Shared => Err("only a compute shader has `shared` variables".into()),
             Storage::Buffer => Err("`buffer` needs a block, as in `buffer Data { … };`".into()),
@@ -139,11 +150,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn initialized_uniform(&mut self, declarator: &Declarator) -> Read<Variable> {
-        let name = declarator.name.as_str();
-        let Some(value) = self.declared_value(declarator)? else {
-            return self.uniform(name, declarator.ty.clone(), declarator.qualifiers);
-        };
+    pub fn uniform_with_default(&mut self, name: &str, value: Value) -> Read<Variable> {
         let mut declared = ir::Variable::new(name, value.ty.name.clone(), Mode::Uniform);
         declared.initializer = initializer_of(&value);
         if declared.initializer.is_none() {

@@ -12,6 +12,7 @@ mod constructors;
 mod declarations;
 mod entry;
 mod expressions;
+mod finish;
 mod function_table;
 mod functions;
 mod globals;

@@ -5,6 +5,7 @@ use glsl_lang::ast::{
     TypeQualifierSpecData,
 };
 use phiscope_front_shader::Read;
+use phiscope_front_shader::bytes::Coherence;
 
 use super::Lowering;
 use crate::Stage;
@@ -35,6 +36,7 @@ pub struct Qualifiers {
     pub is_const: bool,
     pub is_read_only: bool,
     pub is_write_only: bool,
+    pub coherence: Coherence,
     pub interpolation: Interpolation,
     pub is_centroid: bool,
     pub is_per_sample: bool,
@@ -129,8 +131,9 @@ impl Lowering<'_> {
             Word::Sample => qualifiers.is_per_sample = true,
             Word::ReadOnly => qualifiers.is_read_only = true,
             Word::WriteOnly => qualifiers.is_write_only = true,
-            // No pass moves or merges the accesses that these protect.
-            Word::Coherent | Word::Volatile | Word::Restrict => {}
+            Word::Coherent => qualifiers.coherence = qualifiers.coherence.max(Coherence::Coherent),
+            Word::Volatile => qualifiers.coherence = Coherence::Volatile,
+            Word::Restrict => {}
             Word::Patch => return Err("`patch` is for tessellation, which is not supported".into()),
             Word::Subroutine(_) => return Err("`subroutine` is not supported".into()),
         }

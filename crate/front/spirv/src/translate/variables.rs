@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use phiscope_core::ir::{self, Mode, Var, Variable, VariableLocation};
 use phiscope_front_shader::bindings::{Binding, SET_STEP};
-use phiscope_front_shader::bytes::Bytes;
+use phiscope_front_shader::bytes::{Bytes, Coherence};
 use phiscope_front_shader::layout::layout_of;
 use phiscope_front_shader::place::Place;
 use phiscope_front_shader::space::{Memory, Space};
@@ -140,7 +140,25 @@ impl Translator<'_> {
         } else {
             Bytes::start_of(memory, number)
         };
+        let start = start.with_coherence(self.coherence_of(id, &ty));
         Ok(Place::in_buffer(start, ty))
+    }
+
+    /// What one member asks for holds for the whole buffer.
+    fn coherence_of(&self, variable: Id, ty: &Type) -> Coherence {
+        let mut subjects = vec![Subject::Id(variable)];
+        if let Shape::Struct { id, members, .. } = &ty.without_arrays().shape {
+            subjects.extend((0..members.len() as u32).map(|index| Subject::Member(*id, index)));
+        }
+        let has =
+            |decoration| subjects.iter().any(|&subject| self.annotations.has(subject, decoration));
+        if has(Decoration::Volatile) {
+            Coherence::Volatile
+        } else if has(Decoration::Coherent) {
+            Coherence::Coherent
+        } else {
+            Coherence::None
+        }
     }
 
     fn binding_number(&mut self, variable: &Instruction) -> Read<u64> {

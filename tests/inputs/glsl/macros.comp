@@ -30,7 +30,7 @@ layout(binding = 0) buffer Data { int x; int results[]; };
 void main() {
     int value1 = x + 1, SQUARE = 3;
     results[0] = SQUARE(SQUARE(x)) + APPLY(SQUARE, ALIAS(x)) + SQUARE NOTHING();
-    results[1] = NUMBERED(ONE) + JOIN(1, 2) * BRACKETS + PICKED;
+    results[1] = NUMBERED(ONE) + JOIN(value, 1) * BRACKETS + PICKED;
     results[2] = max(max(x, 2), LONG(x,
         4));
 #undef ONE

@@ -14,7 +14,7 @@ uint which(float x, float y) { return 4u; }
 uint which(bvec2 x) { return 5u; }
 
 void main() {
-    results[0] = which(i) + 10u * which(d) + 100u * which(u, 1) + 1000u * which(f, u) + 10000u * which(bvec2(i, f));
+    results[0] = which(f) + 10u * which(d) + 100u * which(u, f) + 1000u * which(f, 2.0) + 10000u * which(bvec2(i, f));
     results[1] = i + u;
     results[2] = uint(i < u) + 2 * uint(i < f) + 4 * uint(u == d) + 8 * uint(ivec2(i) != vec2(f, i));
     results[3] = (i >> (u & 31u)) ^ (u >> 3) ^ (uvec2(u, i) << ivec2(1, 2)).y;
