@@ -72,8 +72,7 @@ fn mark_volatile_loads(func: &mut Function, volatile: &[Var]) {
             && let Some(var) = func.root_variable(func[value].operands[0].value)
             && volatile.contains(&var)
         {
-            func[value].op =
-                Op::Load { access: access.clone() };
+            func[value].op = Op::Load { access: access.clone() };
         }
     }
 }

@@ -22,13 +22,56 @@ fn a_loop_keeps_its_names_and_continue_repeats_the_step() {
         for (int i = 0; i < n; i++) { if (i == 2) continue; sum += i * (2 + 3); }
         return sum;
     }";
-    expect![[r#""#]].assert_eq(&listing(source));
+    expect![[r#"
+        decl_function f (1 params) (entrypoint)
+        impl f {
+          var n: int
+          var sum: int
+          var i: int
+          n = @load_param (param_idx=0, name=n)
+          sum = 0
+          i = 0
+          loop {
+            %10 = ilt i, n
+            if %10 { } else {
+              break
+            }
+            %14 = ieq i, 2
+            if %14 {
+              i = iadd i, 1
+              continue
+            }
+            %23 = imul i, 5
+            sum = iadd sum, %23
+            i = iadd i, 1
+          }
+          @result (sum)
+        }
+    "#]].assert_eq(&listing(source));
 }
 
 #[test]
 fn shadertoy_gets_its_uniforms_and_zeroed_variables() {
     let source = "void mainImage(out vec4 O, vec2 U) { float t; O.x += t + iTime; }";
-    expect![[r#""#]].assert_eq(&listing(source));
+    expect![[r#"
+        shader: MESA_SHADER_FRAGMENT
+        decl_var shader_out INTERP_MODE_NONE none vec4 O (FRAG_RESULT_DATA0.xyzw, 0, 0)
+        decl_var system INTERP_MODE_NONE none vec4 gl_FragCoord (SYSTEM_VALUE_FRAG_COORD)
+        decl_var uniform INTERP_MODE_NONE none float iTime
+
+        decl_function mainImage (0 params) (entrypoint)
+        impl mainImage {
+          var U: vec2
+          var t: float
+          O = 0.0
+          U = mov gl_FragCoord.xy
+          t = 0.0
+          %13 = fadd t, iTime
+          %15 = mov O.x
+          %16 = fadd %15, %13
+          O.x = %16
+        }
+    "#]].assert_eq(&listing(source));
 }
 
 #[test]
@@ -39,7 +82,14 @@ fn what_has_no_location_or_binding_gets_the_first_free_one() {
     let globals = translate(source).module.globals;
     let places: Vec<_> =
         globals.iter().map(|global| global.location.as_ref().unwrap().text()).collect();
-    expect![[r#""#]].assert_eq(&places.join("\n"));
+    expect![[r#"
+        (VARYING_SLOT_VAR0.xyzw, 0, 0)
+        (VARYING_SLOT_VAR2.xy, 0, 0)
+        (VARYING_SLOT_VAR3.x, 0, 0)
+        (FRAG_RESULT_DATA0.xyzw, 0, 0)
+        (~0, 0, 0)
+        (~0, 0, 2)
+        (~0, 0, 1)"#]].assert_eq(&places.join("\n"));
 }
 
 #[test]
