@@ -24,5 +24,6 @@ void main() {
     results[6] = uint(wide >> 20) + int16_t(i) + uint8_t(u) + int(int8_t(i) * 3s);
     results[7] = max(i, u) + uint(bool(f)) + uint(min(u, 3) * 1.5);
     uint sized[LONGER];
-    results[8] = sized.length() * LENGTH + i * TWICE + SCALE;
+    sized[0] = u;
+    results[8] = sized[0] + sized.length() * LENGTH + i * TWICE + SCALE;
 }

@@ -1,4 +1,4 @@
-//! GLSL's built-in variables and constants, and Shadertoy's uniforms. Each is declared at its first use.
+//! GLSL's built-in variables. Each is declared at its first use.
 
 use std::rc::Rc;
 
@@ -9,7 +9,6 @@ use spirv::BuiltIn;
 
 use super::Lowering;
 use super::access::with_suggestion;
-use super::entry::EntryKind;
 use super::qualifiers::Qualifiers;
 use super::scopes::Symbol;
 use super::value::Value;
@@ -84,21 +83,6 @@ const VARIABLES: &[Row] = &[
     ("gl_SubgroupLtMask", ANY, "uvec4", Input(BuiltIn::SubgroupLtMask)),
 ];
 
-/// The default of `iResolution`. A made-up one would leave most pixels off the screen.
-const SHADERTOY_RESOLUTION: [f32; 3] = [640.0, 360.0, 1.0];
-
-const SHADERTOY_UNIFORMS: [(&str, &str); 9] = [
-    ("iTime iGlobalTime", "float"),
-    ("iTimeDelta iFrameRate", "float"),
-    ("iFrame", "int"),
-    ("iMouse", "vec4"),
-    ("iDate", "vec4"),
-    ("iSampleRate", "float"),
-    ("iChannelTime", "float[4]"),
-    ("iChannelResolution", "vec3[4]"),
-    ("iChannel0 iChannel1 iChannel2 iChannel3", "sampler2D"),
-];
-
 impl Lowering<'_> {
     /// `None` if the name is not one of these.
     pub fn built_in_variable(&mut self, name: &str) -> Read<Option<Symbol>> {
@@ -110,14 +94,8 @@ impl Lowering<'_> {
             ))
         } else if name.starts_with("gl_") {
             self.declare_built_in(name, None)?
-        } else if self.entry.kind != EntryKind::Main && name == "iResolution" {
-            let size = SHADERTOY_RESOLUTION.map(|length| length.to_bits().into());
-            let size = Value::vector(Component { scalar: Scalar::Float, bits: 32 }, size.into());
-            Symbol::Variable(self.uniform_with_default(name, size)?)
-        } else if self.entry.kind != EntryKind::Main
-            && let Some((_, ty)) = SHADERTOY_UNIFORMS.iter().find(|(names, _)| lists(names, name))
-        {
-            Symbol::Variable(self.uniform(name, type_from(ty), &Qualifiers::default())?)
+        } else if let Some(uniform) = self.shadertoy_uniform(name)? {
+            Symbol::Variable(uniform)
         } else {
             return Ok(None);
         };
@@ -161,12 +139,12 @@ impl Lowering<'_> {
     }
 }
 
-fn lists(names: &str, name: &str) -> bool {
+pub fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
 }
 
-/// For a type in the tables above.
-fn type_from(text: &str) -> Rc<Type> {
+/// For a type in a table, such as `vec3[4]`.
+pub fn type_from(text: &str) -> Rc<Type> {
     match text.trim_end_matches(']').split_once('[') {
         Some((element, length)) => {
             Rc::new(Type::array(type_from(element), length.parse().ok(), None))

@@ -77,7 +77,10 @@ impl Lowering<'_> {
         self.spend(candidates.len() / 8)?;
         let best = match self.resolve(&candidates, &types) {
             Resolution::Best(position) => position,
-            Resolution::NoneFits => return Err(no_match(name, &candidates, &types)),
+            Resolution::NoneFits => {
+                self.notice_cube_channels(name, exprs, &types);
+                return Err(no_match(name, &candidates, &types));
+            }
             Resolution::Ambiguous => {
                 let given = type_list(types.iter());
                 return Err(format!("several overloads of `{name}` take `{given}` equally well"));

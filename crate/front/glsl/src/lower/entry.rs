@@ -12,11 +12,11 @@ use rustc_hash::FxHashMap;
 use super::Lowering;
 use super::functions::{Destination, NamedParameter, format_of};
 use super::qualifiers::Qualifiers;
-use super::scopes::{Access, Symbol, Variable};
+use super::scopes::{Access, Symbol};
 use super::value::Value;
 use crate::built_ins::{Direction, Parameter};
 use crate::parse::Syntax;
-use crate::types::{Numeric, is_opaque, spelled};
+use crate::types::{Numeric, is_opaque};
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
@@ -67,41 +67,6 @@ impl Lowering<'_> {
             EntryKind::Shadertoy => self.receive_pixel(parameters),
             EntryKind::Bare => self.receive_inputs(id, parameters),
         }
-    }
-
-    /// The colour is the shader's output, and the coordinate is that of `gl_FragCoord`.
-    fn receive_pixel(&mut self, parameters: &[NamedParameter]) -> Read {
-        let is = |named: &NamedParameter, name: &str| spelled(&named.parameter.ty.name) == name;
-        let (colour, coordinate) = match parameters {
-            [colour, coordinate] if is(colour, "vec4") && is(coordinate, "vec2") => {
-                (colour, coordinate)
-            }
-            _ => {
-                return Err(
-                    "`mainImage` must take `(out vec4 fragColor, in vec2 fragCoord)`".into()
-                );
-            }
-        };
-        let name = colour.name.map_or("fragColor", |name| name.as_str());
-        let ty = colour.parameter.ty.clone();
-        let output = self.interface_variable(name, ty, &Qualifiers::default(), true)?;
-        self.zero_as_webgl_does(&output)?;
-        self.name_parameter(colour, Symbol::Variable(output))?;
-
-        let position = self.name("gl_FragCoord")?;
-        let position = self.pick(position, vec![0, 1])?;
-        let position = self.value_of(position)?;
-        let local = self.parameter_variable(coordinate)?;
-        self.write(&local, &position)
-    }
-
-    /// Shadertoy's shaders count on it, though GLSL leaves a new variable undefined.
-    pub fn zero_as_webgl_does(&mut self, variable: &Variable) -> Read {
-        if self.entry.kind != EntryKind::Shadertoy {
-            return Ok(());
-        }
-        self.spend(variable.ty.weight)?;
-        self.write(variable, &Value::zero(variable.ty.clone()))
     }
 
     fn receive_inputs(&mut self, id: usize, parameters: &[NamedParameter]) -> Read {

@@ -40,6 +40,8 @@ pub struct Globals {
     /// The variables that hold constant arrays, by type and initializer.
     pub tables: FxHashMap<(ir::Type, String), Variable>,
 
+    pub cube_channels: BTreeSet<String>,
+
     pub has_specialization: bool,
     /// While this is set, specialization constants give their defaults, and their ids go here.
     pub defaults_read: Option<BTreeSet<u32>>,

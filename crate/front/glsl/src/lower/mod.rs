@@ -23,6 +23,7 @@ mod overloads;
 mod qualifiers;
 mod reference;
 mod scopes;
+mod shadertoy;
 mod specifiers;
 mod statements;
 mod switch;
@@ -55,10 +56,10 @@ pub fn lower(
     let mut known = Hindsight::default();
     loop {
         let mut lowering = Lowering::new(syntax, version, stage, entry, &known);
-        lowering.unit().map_err(|cause| Diagnostic::at(lowering.span, cause))?;
+        let result = lowering.unit().map_err(|cause| Diagnostic::at(lowering.span, cause));
         let found = lowering.hindsight();
         if found == known {
-            return Ok(lowering.finish());
+            return result.map(|()| lowering.finish());
         }
         known = found;
     }
@@ -72,6 +73,8 @@ struct Hindsight {
     frozen: BTreeSet<u32>,
     /// The numbers of buffers, textures and images, where they are not the usual ones.
     resource_numbers: BTreeMap<usize, u64>,
+    /// Those of Shadertoy's channels that are used as only a cube map can be.
+    cube_channels: BTreeSet<String>,
 }
 
 struct Lowering<'a> {
@@ -147,7 +150,13 @@ impl<'a> Lowering<'a> {
 
     fn hindsight(&self) -> Hindsight {
         let frozen = self.known.frozen.union(&self.globals.frozen).copied().collect();
-        Hindsight { frozen, resource_numbers: self.globals.unusual_resource_numbers() }
+        let cube_channels =
+            self.known.cube_channels.union(&self.globals.cube_channels).cloned().collect();
+        Hindsight {
+            frozen,
+            resource_numbers: self.globals.unusual_resource_numbers(),
+            cube_channels,
+        }
     }
 
     /// A shader that shows no sign of its stage is most likely a fragment shader.

@@ -11,6 +11,9 @@ pub fn unexpected(tokens: &[Token], position: usize, expected: &[String]) -> Dia
     let (before, after) = tokens.split_at(position.min(tokens.len()));
     let open = innermost_open(before);
     let found = after.first();
+    if let Some(found) = found.filter(|found| found.is("=") && can_follow("+")) {
+        return found.error("only a variable, or a part of one, can be assigned to");
+    }
     let closing = open.and_then(|open| closing_of(&open.text));
     let wanted = match closing {
         Some(closing @ (")" | "]")) if can_follow(closing) && !can_follow("int_constant") => {

@@ -30,6 +30,11 @@ pub fn terminals(tokens: &[Token]) -> Result<Vec<Terminal>, Diagnostic> {
         } else {
             classifier.fixed(token)?
         };
+        match &*token.text {
+            "(" | "{" => classifier.open_brackets.push(&token.text),
+            ")" | "}" => _ = classifier.open_brackets.pop(),
+            _ => {}
+        }
         terminals.push(terminal);
     }
     Ok(terminals)
@@ -41,6 +46,7 @@ struct Classifier<'a> {
     /// Types whose names something else was declared with.
     hidden: FxHashSet<&'a str>,
     fixed: FxHashMap<&'a str, Terminal>,
+    open_brackets: Vec<&'a str>,
 }
 
 impl<'a> Classifier<'a> {
@@ -83,7 +89,9 @@ impl<'a> Classifier<'a> {
             // Only a type can, so one that is not known gets a better message than the parser's.
             _ if precedes_word && starts_declaration(previous) => true,
             // A constructor is parsed as a call.
-            _ => is_known && matches!(next, "[" | "," | ")") && !self.hidden.contains(word),
+            _ if next == "[" => is_known && !self.hidden.contains(word),
+            // A parameter with no name.
+            _ => is_known && matches!(next, "," | ")") && self.open_brackets == ["("],
         };
         Ok(if is_type { Terminal::TypeName(word.into()) } else { name })
     }

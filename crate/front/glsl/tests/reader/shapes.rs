@@ -47,7 +47,8 @@ fn a_loop_keeps_its_names_and_continue_repeats_the_step() {
           }
           @result (sum)
         }
-    "#]].assert_eq(&listing(source));
+    "#]]
+    .assert_eq(&listing(source));
 }
 
 #[test]
@@ -71,7 +72,18 @@ fn shadertoy_gets_its_uniforms_and_zeroed_variables() {
           %16 = fadd %15, %13
           O.x = %16
         }
-    "#]].assert_eq(&listing(source));
+    "#]]
+    .assert_eq(&listing(source));
+}
+
+#[test]
+fn a_channel_that_is_read_by_direction_is_a_cube_map() {
+    let source = "void mainImage(out vec4 O, vec2 U) { O = texture(iChannel0, U) + texture(iChannel2, U.xyy); }";
+    let translation = translate(source);
+    let types: Vec<_> =
+        translation.module.globals.iter().map(|global| global.ty.to_string()).collect();
+    assert_eq!(types[2..], ["sampler2D", "samplerCube"]);
+    assert_eq!(translation.notes.len(), 1);
 }
 
 #[test]
@@ -89,7 +101,8 @@ fn what_has_no_location_or_binding_gets_the_first_free_one() {
         (FRAG_RESULT_DATA0.xyzw, 0, 0)
         (~0, 0, 0)
         (~0, 0, 2)
-        (~0, 0, 1)"#]].assert_eq(&places.join("\n"));
+        (~0, 0, 1)"#]]
+    .assert_eq(&places.join("\n"));
 }
 
 #[test]
