@@ -6,7 +6,7 @@ use phiscope_protocol::{Exercise, Language, Machine, Overlay, Reply, State, Synt
 use serde::Deserialize;
 
 use crate::effect::Timer;
-use crate::model::{Dialog, DraftRow, Origin, Pane, ParsedLesson, Progress, WorkerId};
+use crate::model::{Dialog, DraftRow, Origin, Pane, ParsedLesson, Pointed, Progress, WorkerId};
 
 #[derive(Clone)]
 pub enum Action {
@@ -111,6 +111,9 @@ pub enum Action {
         line: u32,
         column: u32,
     },
+    Point(Option<Pointed>),
+    /// The user has put the caret in this line of the source.
+    FollowLine(Option<u32>),
     OpenDialog(Dialog),
     CloseDialog,
     Notify(String),

@@ -1,5 +1,6 @@
 // All that the Rust side asks of the browser. web/src/browser/host.rs declares the same methods.
 import { Editor, type OnChange, handOnBeforeLeaving } from './editor/editor.ts';
+import type { OnPoint } from './editor/pointing.ts';
 import { copy, download, downloadPng, watchFiles } from './files.ts';
 import { closeMenusOnLeaving, keepKeysAfterClicks, toggleTheme } from './chrome.ts';
 import * as library from './library.ts';
@@ -18,7 +19,8 @@ export async function createHost() {
     isEmbedded: session.isEmbedded,
     site: new URL('.', location.href).href,
     worker: (onReply: OnReply, onCrash: OnCrash) => new WorkerConnection(onReply, onCrash),
-    editor: (parent: HTMLElement, onChange: OnChange) => new Editor(parent, onChange),
+    editor: (parent: HTMLElement, onChange: OnChange | undefined, onPoint: OnPoint) =>
+      new Editor(parent, onChange, onPoint),
     watch(send: Send, makeLink: session.MakeLink, catchUp: () => void) {
       // First and in this order, so that the listeners below find the last key typed.
       handOnBeforeLeaving();

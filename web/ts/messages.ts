@@ -86,6 +86,16 @@ export interface Marks {
   notes: Remark[];
   /** The lines of the selected value: its definition first. */
   lit: number[];
+  /** The line whose code is lit in the graph. */
+  pointed?: number;
+  /** The lines of the code that is pointed at there. */
+  traced: number[];
+}
+
+/** Where the user points in the text. `Point` in browser/editor.rs. */
+export interface Point {
+  by: 'mouse' | 'caret';
+  line?: number;
 }
 
 export interface Remark {

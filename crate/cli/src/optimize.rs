@@ -47,7 +47,8 @@ fn walk(
     verification: Verification,
     stopwatch: Option<Instant>,
 ) -> Result<Optimized, Failure> {
-    let plan = Plan { dumps: Dumps::Last, verification, notation: job.notation() };
+    let plan =
+        Plan { dumps: Dumps::Last, verification, notation: job.notation(), traces_lines: false };
     let mut reporter = Reporter {
         file: &job.name,
         warnings: Warnings::new(&job.state.program.pipeline),

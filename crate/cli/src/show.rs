@@ -58,7 +58,7 @@ fn decisions(steps: &Steps, step: usize, function: &str, all: bool) -> Vec<Strin
     let story = steps.story(step, Some(function), None);
     let mut lines = match story.summary {
         Some(summary) if !all => summary.lines,
-        _ => story.sentences.into_iter().map(|sentence| sentence.text).collect(),
+        _ => story.sentences.iter().map(|sentence| sentence.text_and_place()).collect(),
     };
     if story.dropped > 0 {
         let dropped = story.dropped;

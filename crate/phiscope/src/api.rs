@@ -69,7 +69,7 @@ impl Timeline {
     /// Each decision of the step's pass, in plain words.
     pub fn sentences(&self, step: usize) -> Vec<String> {
         let story = self.steps.story(self.clamped(step), None, None);
-        story.sentences.into_iter().map(|sentence| sentence.text).collect()
+        story.sentences.iter().map(|sentence| sentence.text_and_place()).collect()
     }
 
     /// Verifies the step, and runs it against the one before, as `phiscope check` does.

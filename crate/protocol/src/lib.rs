@@ -36,7 +36,7 @@ pub use state::{
     LessonPlace, Machine, Overlay, Program, Running, State, Syntax, Tab, VerdictKey, View,
 };
 pub use update::{
-    Buffer, Caption, Decision, DiffLine, Inspection, Output, Overview, RunView, Scenes, Sentence,
-    StepOrigin, StepSummary, Update, Word,
+    Buffer, Caption, Decision, DiffLine, EmbeddedSource, FunctionLines, Inspection, LineIndex,
+    Output, Overview, RunView, Scenes, Sentence, StepOrigin, StepSummary, Update, Word,
 };
 pub use verdict::{Chain, ChainLink, Spot, Verdict, VerdictKind};

@@ -9,8 +9,9 @@ use crate::exercise::{Form, Sheet};
 use crate::language::Language;
 use crate::panel::Panel;
 use crate::scene::{Change, Code, Lights, Scene};
+use crate::wording::lines_in_words;
 
-/// `None` in the first four means that the last one sent still holds.
+/// `None` in the first five means that the last one sent still holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Update {
     pub overview: Option<Rc<Overview>>,
@@ -19,6 +20,8 @@ pub struct Update {
     #[serde(with = "crate::packed")]
     pub diff: Option<Rc<Vec<DiffLine>>>,
     pub run: Option<Rc<Result<RunView, Error>>>,
+    #[serde(with = "crate::packed")]
+    pub line_index: Option<Rc<LineIndex>>,
     pub step: usize,
     pub caption: Caption,
     #[serde(with = "crate::packed")]
@@ -55,6 +58,32 @@ pub struct Overview {
     /// How many of each there are beyond those listed.
     pub more_notes: usize,
     pub more_errors: usize,
+    pub embedded_source: Option<EmbeddedSource>,
+}
+
+/// The text that a binary was compiled from, and carries with it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EmbeddedSource {
+    pub file: String,
+    #[serde(with = "crate::bytes")]
+    pub text: Rc<[u8]>,
+    /// If it is one that phiscope knows.
+    pub language: Option<Language>,
+}
+
+/// Where the code of each source line is, at one step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LineIndex {
+    pub functions: Vec<FunctionLines>,
+    /// The lines that had code before the passes, in rising order.
+    pub at_first: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FunctionLines {
+    pub name: String,
+    /// In rising order.
+    pub lines: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,6 +119,23 @@ pub struct Caption {
 pub struct Sentence {
     pub text: String,
     pub lights: Lights,
+    /// Of the source: those of the instruction, the phi or the loop that it is about.
+    pub lines: Vec<u32>,
+}
+
+impl Sentence {
+    /// `line 3` or `lines 3 and 7`, unless the text says so itself.
+    pub fn place(&self) -> Option<String> {
+        let words = lines_in_words(&self.lines)?;
+        (!self.text.contains(&format!("({words})"))).then_some(words)
+    }
+
+    pub fn text_and_place(&self) -> String {
+        match self.place() {
+            Some(place) => format!("{} ({place})", self.text),
+            None => self.text.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,6 +143,8 @@ pub struct DiffLine {
     pub change: Change,
     pub depth: usize,
     pub code: Code,
+    /// Of the source.
+    pub lines: Vec<u32>,
 }
 
 /// What there is to say about a selected block, value or word.

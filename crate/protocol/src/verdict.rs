@@ -43,6 +43,8 @@ pub struct ChainLink {
     pub function: String,
     /// What selects it in the graph.
     pub selection: String,
+    /// Of the source.
+    pub line: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,6 +9,21 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     format!("{count} {noun}{ending}")
 }
 
+/// `line 3`, `lines 3 and 7`, `lines 3, 7, 8, 9 and 2 more`.
+pub fn lines_in_words(lines: &[u32]) -> Option<String> {
+    const NAMED: usize = 4;
+    let named = if lines.len() > NAMED + 1 { &lines[..NAMED] } else { lines };
+    let mut words: Vec<_> = named.iter().map(u32::to_string).collect();
+    if named.len() < lines.len() {
+        words.push(format!("{} more", lines.len() - NAMED));
+    }
+    let last = words.pop()?;
+    if words.is_empty() {
+        return Some(format!("line {last}"));
+    }
+    Some(format!("lines {} and {last}", words.join(", ")))
+}
+
 /// `12 B`, `3.4 kB`, `5.6 MB`.
 pub fn size_in_words(bytes: usize) -> String {
     match bytes {

@@ -1,7 +1,8 @@
 //! The source editor of `web/ts/editor`.
 
 use phiscope_protocol::Error;
-use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::Callback;
@@ -21,12 +22,36 @@ pub struct Marks {
     pub notes: Vec<Error>,
     /// The lines of the selected value: its definition first.
     pub lit: Vec<u32>,
+    /// The line whose code is lit in the graph.
+    pub pointed: Option<u32>,
+    /// The lines of the code that is pointed at there.
+    pub traced: Vec<u32>,
+}
+
+/// Where the user points in the text. `web/ts/messages.ts` has its twin.
+#[derive(Deserialize)]
+pub struct Point {
+    pub by: PointedBy,
+    pub line: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum PointedBy {
+    Mouse,
+    Caret,
 }
 
 impl CodeMirror {
-    pub fn new(host: &Host, parent: &Element, on_change: Callback<Edit>) -> Self {
-        let on_change = Closure::<dyn Fn(JsValue)>::new(move |edit| on_change.emit(from_js(edit)));
-        Self(host.editor(parent, &on_change.into_js_value()))
+    /// Without `on_change`, the text cannot be edited.
+    pub fn new(
+        host: &Host,
+        parent: &Element,
+        on_change: Option<Callback<Edit>>,
+        on_point: Callback<Point>,
+    ) -> Self {
+        let on_change = on_change.map_or(JsValue::UNDEFINED, listener);
+        Self(host.editor(parent, &on_change, &listener(on_point)))
     }
 
     /// Each edit of this text comes back with `loaded`.
@@ -41,4 +66,8 @@ impl CodeMirror {
     pub fn go_to(&self, line: u32, column: u32) {
         self.0.go_to(line, column);
     }
+}
+
+fn listener<T: DeserializeOwned + 'static>(callback: Callback<T>) -> JsValue {
+    Closure::<dyn Fn(JsValue)>::new(move |value| callback.emit(from_js(value))).into_js_value()
 }

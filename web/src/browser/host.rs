@@ -17,7 +17,12 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn worker(this: &Host, on_reply: &JsValue, on_crash: &JsValue) -> WorkerConnection;
     #[wasm_bindgen(method)]
-    pub fn editor(this: &Host, parent: &web_sys::Element, on_change: &JsValue) -> Editor;
+    pub fn editor(
+        this: &Host,
+        parent: &web_sys::Element,
+        on_change: &JsValue,
+        on_point: &JsValue,
+    ) -> Editor;
     #[wasm_bindgen(method)]
     pub fn watch(this: &Host, send: &JsValue, make_link: &JsValue, catch_up: &JsValue);
     #[wasm_bindgen(method)]

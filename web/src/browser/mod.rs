@@ -6,6 +6,6 @@ mod host;
 mod worker;
 
 pub use convert::{from_js, to_js};
-pub use editor::{CodeMirror, Marks};
+pub use editor::{CodeMirror, Marks, Point, PointedBy};
 pub use host::Host;
 pub use worker::Worker;

@@ -4,7 +4,7 @@ use phiscope_protocol::scene::measure::ROW;
 use phiscope_protocol::scene::{Bounds, Change, Node, Scene};
 
 use super::camera::{Camera, READABLE};
-use super::geometry::{Size, centre};
+use super::geometry::{Size, centre, contains};
 use crate::shared::Shared;
 
 /// What the camera is to show.
@@ -18,6 +18,8 @@ pub struct CameraTarget {
     pub anchor_row: Option<u32>,
     /// The block to keep in its place on the screen.
     pub selected: Option<u32>,
+    /// The source line of which some code is to stay in sight.
+    pub followed_line: Option<u32>,
     /// A lesson's. When this changes, the camera starts afresh.
     pub page: Option<usize>,
     pub is_enlarged: bool,
@@ -72,6 +74,11 @@ impl Framing {
         if new.anchor != old.anchor || new.page != old.page || seeks_other_row {
             self.reveal_anchor(new);
         }
+        // A decision says for itself where to look.
+        let has_moved = new.scene != old.scene && new.anchor.is_none();
+        if new.followed_line != old.followed_line || has_moved {
+            self.reveal_line(new);
+        }
     }
 
     pub fn resize(&mut self, size: Size, target: &CameraTarget) {
@@ -85,6 +92,7 @@ impl Framing {
         } else {
             self.frame(target);
             self.reveal_changes(&target.scene);
+            self.reveal_line(target);
         }
         self.reveal_anchor(target);
     }
@@ -139,6 +147,19 @@ impl Framing {
         }
     }
 
+    /// The camera stays if any of its code is in sight.
+    fn reveal_line(&mut self, target: &CameraTarget) {
+        let Some(line) = target.followed_line.filter(|_| self.camera.is_measured()) else { return };
+        let nodes = target.scene.nodes.iter().filter(|node| node.shows_line(line));
+        let places: Vec<_> = nodes.map(|node| around_line(node, line)).collect();
+        let seen = self.camera.area(0.0);
+        if let Some(&first) = places.first()
+            && !places.iter().any(|&place| contains(seen, place))
+        {
+            self.camera.reveal(first);
+        }
+    }
+
     fn reveal_anchor(&mut self, target: &CameraTarget) {
         if self.camera.is_measured()
             && let Some(anchor) = target.anchor
@@ -146,7 +167,7 @@ impl Framing {
         {
             let is_tall = node.bounds.height > self.camera.area(0.0).height - 2 * ROW;
             let row =
-                target.anchor_row.filter(|_| is_tall).and_then(|value| around_row(node, value));
+                target.anchor_row.filter(|_| is_tall).and_then(|value| around_value(node, value));
             self.camera.reveal(row.unwrap_or(node.bounds));
         }
     }
@@ -156,11 +177,19 @@ fn bounds_of(scene: &Scene, key: u32) -> Option<Bounds> {
     scene.nodes.iter().find(|node| node.key == key).map(|node| node.bounds)
 }
 
-/// The value's row, and one on each side.
-fn around_row(node: &Node, value: u32) -> Option<Bounds> {
+fn around_value(node: &Node, value: u32) -> Option<Bounds> {
     let index = node.rows.iter().position(|row| row.values.contains(&value))?;
+    Some(around_row(node, index))
+}
+
+fn around_line(node: &Node, line: u32) -> Bounds {
+    around_row(node, node.rows.iter().position(|row| row.lines.contains(&line)).unwrap_or(0))
+}
+
+/// The row, and one on each side.
+fn around_row(node: &Node, index: usize) -> Bounds {
     // The block's label takes the first row.
-    Some(Bounds { y: node.bounds.y + ROW * index as i32, height: 3 * ROW, ..node.bounds })
+    Bounds { y: node.bounds.y + ROW * index as i32, height: 3 * ROW, ..node.bounds }
 }
 
 fn has_changed(node: &Node) -> bool {

@@ -24,6 +24,7 @@ pub struct Props {
     pub area: Bounds,
     pub is_distant: bool,
     pub lights: Rc<Lights>,
+    pub pointed_line: Option<u32>,
     pub sentence: Option<usize>,
     pub hovered_edge: Option<EdgeEnds>,
 }
@@ -99,6 +100,7 @@ fn blocks(props: &Props, visible: &Visible, was_visible: &Visible) -> Html {
     for node in nodes {
         let mut look = Look::of(node, &props.lights, props.sentence);
         look.is_distant = props.is_distant;
+        look.line = props.pointed_line.filter(|&line| node.shows_line(line));
         let motion = morph.as_ref().map_or(Motion::Staying, |morph| morph.motion(node));
         slots.push(html!(<Slot key={node.key} node={node.clone()} {look} {motion} />));
     }

@@ -1,7 +1,11 @@
 //! What is under the pointer, read from the attributes that the drawing gives its elements.
 
+use std::rc::Rc;
+
+use phiscope_protocol::scene::Scene;
+use phiscope_protocol::scene::draw::row_at;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event};
+use web_sys::{Element, Event, MouseEvent};
 
 pub enum Clicked {
     /// A value, its row's value and its block, as far as there are such.
@@ -40,6 +44,17 @@ pub fn pointed_edge(event: &Event) -> Option<EdgeEnds> {
     let from = attribute(event, "data-pred")?.parse().ok()?;
     let to = attribute(event, "data-key")?.parse().ok()?;
     Some(EdgeEnds { from, to })
+}
+
+/// The source lines of the row under the pointer, or of the block if that is on its label.
+pub fn pointed_lines(event: &MouseEvent, scene: &Scene, is_distant: bool) -> Option<Rc<[u32]>> {
+    let key: u32 = attribute(event, "data-key")?.parse().ok()?;
+    let node = scene.nodes.iter().find(|node| node.key == key)?;
+    // A row has no element where it has no words.
+    let drawn = closest(event, ".block")?.query_selector(".box").ok()??.get_bounding_client_rect();
+    let fraction = (f64::from(event.client_y()) - drawn.top()) / drawn.height();
+    let row = row_at(node, (fraction * f64::from(node.bounds.height)) as i32);
+    Some(row.filter(|_| !is_distant).map_or(&node.lines, |row| &row.lines)[..].into())
 }
 
 fn folded_header(event: &Event) -> Option<String> {

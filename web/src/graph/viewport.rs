@@ -20,12 +20,16 @@ use crate::shared::Shared;
 pub struct Props {
     pub camera_target: CameraTarget,
     pub lights: Rc<Lights>,
+    /// Of the source.
+    pub pointed_line: Option<u32>,
     pub sentence: Option<usize>,
     /// Counts the requests to fit.
     pub fits: u32,
     /// In someone else's page, a plain wheel scrolls that page.
     pub is_embedded: bool,
     pub on_click: Callback<Clicked>,
+    /// It gets the source lines of what is under the pointer.
+    pub on_point: Callback<Option<Rc<[u32]>>>,
 }
 
 #[derive(Default)]
@@ -48,6 +52,7 @@ pub enum Message {
     Press(PointerEvent),
     Move(PointerEvent),
     Release(PointerEvent),
+    Leave(PointerEvent),
     Wheel(WheelEvent),
     Key(KeyboardEvent),
     Click(MouseEvent),
@@ -81,17 +86,24 @@ impl Component for Graph {
                 return true;
             }
             Message::Press(event) => self.gestures.press(&event, &frame),
+            // What a finger has touched stays pointed at.
+            Message::Leave(event) if event.pointer_type() == "touch" => {}
+            Message::Leave(_) => props.on_point.emit(None),
             Message::Release(event) => self.gestures.release(&event),
             Message::Move(event) => {
                 let is_drag = self.gestures.drag(&event, &frame, &mut self.framing.camera);
                 if !is_drag {
+                    self.point(props, &event);
                     return self.hover(target::pointed_edge(&event));
                 }
             }
             Message::Wheel(event) => gestures::wheel(&event, &frame, &mut self.framing.camera),
             Message::Key(event) => gestures::key(&event, &mut self.framing.camera),
             Message::Click(_) if self.gestures.has_dragged => {}
-            Message::Click(event) => props.on_click.emit(target::clicked(&event)),
+            Message::Click(event) => {
+                props.on_click.emit(target::clicked(&event));
+                self.point(props, &event);
+            }
             Message::Zoom(factor) => self.framing.camera.zoom(factor),
             Message::Fit => self.framing.fit(&props.camera_target),
         }
@@ -144,6 +156,7 @@ impl Component for Graph {
                     onpointermove={link.callback(Message::Move)}
                     onpointerup={link.callback(Message::Release)}
                     onpointercancel={link.callback(Message::Release)}
+                    onpointerleave={link.callback(Message::Leave)}
                     onkeydown={link.callback(Message::Key)}
                     onclick={link.callback(Message::Click)}
                 >
@@ -190,12 +203,22 @@ impl Graph {
                 scene={props.camera_target.scene.clone()}
                 previous={self.previous.clone()}
                 area={self.area}
-                is_distant={self.framing.camera.scale < DISTANT}
+                is_distant={self.is_distant()}
+                pointed_line={props.pointed_line}
                 lights={props.lights.clone()}
                 sentence={props.sentence}
                 hovered_edge={self.hovered_edge}
             />
         })
+    }
+
+    fn is_distant(&self) -> bool {
+        self.framing.camera.scale < DISTANT
+    }
+
+    fn point(&self, props: &Props, event: &MouseEvent) {
+        let scene = &props.camera_target.scene;
+        props.on_point.emit(target::pointed_lines(event, scene, self.is_distant()));
     }
 
     /// Returns whether the size has changed.

@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use phiscope_protocol::State;
 
+use super::Pointing;
+
 #[derive(Default)]
 pub struct Screen {
     pub is_embedded: bool,
@@ -25,6 +27,7 @@ pub struct Screen {
     /// Counts the requests to fit the graph.
     pub fits: u32,
     pub caret: Caret,
+    pub pointing: Pointing,
 }
 
 pub struct Notice {

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use phiscope_protocol::{DiffLine, Error, Overview, RunView, Scenes, State, Tab, Update};
+use phiscope_protocol::{
+    DiffLine, Error, LineIndex, Overview, RunView, Scenes, State, Tab, Update,
+};
 
 #[derive(Default)]
 pub struct Shown {
@@ -12,9 +14,10 @@ pub struct Shown {
     pub opened: u32,
     pub overview: Option<Rc<Overview>>,
     pub scenes: Option<Scenes>,
+    pub line_index: Option<Rc<LineIndex>>,
     diff: Option<Rc<Vec<DiffLine>>>,
     run: Option<Rc<Result<RunView, Error>>>,
-    /// For its other fields. It lacks the four above when they have not changed.
+    /// For its other fields. It lacks the five above when they have not changed.
     pub update: Update,
 }
 
@@ -25,6 +28,9 @@ impl Shown {
         }
         if update.scenes.is_some() {
             self.scenes = update.scenes.clone();
+        }
+        if update.line_index.is_some() {
+            self.line_index = update.line_index.clone();
         }
         if update.diff.is_some() {
             self.diff = update.diff.clone();

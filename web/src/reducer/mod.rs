@@ -24,7 +24,7 @@ use phiscope_protocol::{Reply, State};
 
 use crate::action::Action;
 use crate::effect::{Effect, Timer};
-use crate::model::{Attempt, Checks, Dialog, ListingPurpose, Model};
+use crate::model::{Attempt, Checks, Dialog, ListingPurpose, Model, Pointing};
 use change::change;
 use opening::Arrival;
 
@@ -56,7 +56,8 @@ pub fn reduce(model: &mut Model, action: Action) -> Vec<Effect> {
     effects
 }
 
-/// Whether it comes from a worker that was ended, or from a timer whose reason has passed.
+/// Whether it comes from a worker that was ended, or from a timer whose reason has passed, or
+/// from a mouse that is still on the same line.
 fn is_stale(model: &Model, action: &Action) -> bool {
     match *action {
         Action::Replied { worker, .. } | Action::Crashed { worker, .. } => {
@@ -67,6 +68,7 @@ fn is_stale(model: &Model, action: &Action) -> bool {
             !worker.is_busy() || worker.requests != request
         }
         Action::TimeUp(Timer::PlaybackTick { number }) => model.screen.next_tick != Some(number),
+        Action::Point(ref pointed) => model.screen.pointing.pointer == *pointed,
         _ => false,
     }
 }
@@ -142,6 +144,8 @@ fn perform(model: &mut Model, action: Action, effects: &mut Vec<Effect>) {
         Action::SetPane(pane) => model.screen.pane = pane,
         Action::ToggleSource => model.screen.hides_source = !model.screen.hides_source,
         Action::ShowInSource { line, column } => model.screen.show_in_source(line, column),
+        Action::Point(pointed) => model.screen.pointing.pointer = pointed,
+        Action::FollowLine(line) => viewing::follow_line(model, line),
         Action::OpenDialog(dialog) => model.screen.dialog = Some(dialog),
         Action::CloseDialog => model.screen.close_dialog(),
         Action::Notify(text) => model.screen.notify(text),
@@ -201,5 +205,9 @@ fn forget_what_is_outdated(model: &mut Model, before: &State) {
     }
     if before.program.source != model.state.program.source {
         model.attempt = Attempt::default();
+        model.screen.pointing = Pointing::default();
+    }
+    if before.view.step != model.state.view.step {
+        model.screen.pointing.pointer = None;
     }
 }

@@ -4,7 +4,7 @@ use phiscope_protocol::{Overlay, Syntax, Tab};
 
 use super::change::{change, toggle};
 use crate::action::Pick;
-use crate::model::Model;
+use crate::model::{Model, Pointing};
 
 pub fn pick(model: &mut Model, pick: Pick) {
     let other_step = pick.step.filter(|&step| step != model.step());
@@ -40,6 +40,11 @@ pub fn clear_selection(model: &mut Model) {
     select(model, None, None);
 }
 
+/// The keyboard may be moving the caret while the mouse rests on another line.
+pub fn follow_line(model: &mut Model, line: Option<u32>) {
+    model.screen.pointing = Pointing { followed: line, pointer: None };
+}
+
 /// Selects what may be out of sight.
 fn seek(model: &mut Model, name: String, other_step: Option<usize>) {
     select(model, Some(name), other_step);
@@ -49,6 +54,7 @@ fn seek(model: &mut Model, name: String, other_step: Option<usize>) {
 
 fn select(model: &mut Model, name: Option<String>, other_step: Option<usize>) {
     model.screen.seeks_selection = false;
+    model.screen.pointing.followed = None;
     model.is_finding = false;
     change(model, |state| {
         state.view.selection = name;

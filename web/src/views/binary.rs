@@ -1,8 +1,8 @@
 //! What stands in the editor's place when the source is a binary.
 
-use phiscope_protocol::Overview;
 use phiscope_protocol::files::{self, File};
 use phiscope_protocol::wording::size_in_words;
+use phiscope_protocol::{EmbeddedSource, Overview};
 use yew::prelude::*;
 
 use super::ui::Ui;
@@ -35,6 +35,18 @@ pub fn card(ui: &Ui) -> Html {
                 {button("", "Open as NIR text", ui.on_click(Action::OpenAsText))}
             </div>
             {ui.model.overview().and_then(notes)}
+        </div>
+    }
+}
+
+/// Above the source that a binary carries.
+pub fn heading(ui: &Ui, embedded: &EmbeddedSource) -> Html {
+    let binary = ui.model.document.origin.file.as_deref().unwrap_or("This binary");
+    let source = if embedded.file.is_empty() { "this source" } else { &embedded.file };
+    html! {
+        <div class="bar compiled-from">
+            <p>{format!("{binary} was compiled from {source}, which can only be read here.")}</p>
+            {button("", "Open as NIR text", ui.on_click(Action::OpenAsText))}
         </div>
     }
 }

@@ -41,11 +41,13 @@ fn chain(ui: &Ui, chain: &Chain, step: usize) -> Html {
 }
 
 fn link(ui: &Ui, link: &ChainLink, step: usize) -> Html {
-    let ChainLink { code, values, is_unmatched, function, selection } = link.clone();
+    let ChainLink { code, values, is_unmatched, function, selection, line } = link.clone();
+    let place = line.map(|line| html!(<span class="place">{format!("line {line}")}</span>));
     let onclick = ui.on_click(Action::ShowInGraph { step, function, selection });
     html! {
         <li class={is_unmatched.then_some("unmatched")}>
             <button class="link" title={code.clone()} {onclick}>{code}</button>
+            {place}
             <span class="values">if is_unmatched { {"≠\u{a0}"} }{values}</span>
         </li>
     }

@@ -14,9 +14,14 @@ use crate::shared::Shared;
 pub struct Props {
     pub lines: Shared<Vec<DiffLine>>,
     pub lights: Rc<Lights>,
+    /// Of the source. The followed one is kept in sight.
+    pub pointed_line: Option<u32>,
+    pub followed_line: Option<u32>,
     /// A failure's verdict arrives late, and may take the room in which the change was.
     pub has_failed: bool,
     pub on_click: Callback<ClickedValue>,
+    /// It gets the source lines of what is under the pointer.
+    pub on_point: Callback<Option<Rc<[u32]>>>,
 }
 
 pub struct ClickedValue {
@@ -33,12 +38,19 @@ const STRIDE: usize = 40;
 const MOST_INDENTS: usize = 60;
 
 #[component]
-pub fn Diff(Props { lines, lights, has_failed, on_click }: &Props) -> Html {
+pub fn Diff(props: &Props) -> Html {
+    let Props { lines, lights, pointed_line, followed_line, has_failed, on_click, .. } = props;
     let frame = use_node_ref();
     let strides = use_state_eq(|| 0);
     let scrolled = frame.clone();
     use_effect_with((lines.clone(), *has_failed), move |(lines, _)| {
         reveal_first_change(&scrolled, lines)
+    });
+    let scrolled = frame.clone();
+    use_effect_with((lines.clone(), *followed_line), move |(lines, followed)| {
+        if let Some(followed) = followed {
+            reveal_source_line(&scrolled, lines, *followed);
+        }
     });
 
     let rendered = rendered_range(lines.len(), *strides);
@@ -54,27 +66,56 @@ pub fn Diff(Props { lines, lights, has_failed, on_click }: &Props) -> Html {
             on_click.emit(value);
         }
     };
+    let all = lines.clone();
+    let point = props.on_point.reform(move |event: PointerEvent| {
+        let index = pointed_index(&event.target_unchecked_into())?;
+        Some(all.get(index)?.lines[..].into())
+    });
+    let on_point = props.on_point.clone();
+    let onpointerleave = move |event: PointerEvent| {
+        // What a finger has touched stays pointed at.
+        if event.pointer_type() != "touch" {
+            on_point.emit(None);
+        }
+    };
+    let drawn = rendered.map(|index| line(index, &lines[index], lights, *pointed_line));
     html! {
         <div class="diff scrolls" ref={frame} tabindex="0" role="group"
             aria-label="This step as text, with its changes" {onscroll} {onclick}
+            onpointermove={point.clone()} onpointerdown={point} {onpointerleave}
         >
             <div style={format!("height:{height}px;padding-top:{above}px")}>
-                {rendered.map(|index| line(index, &lines[index], lights)).collect::<Html>()}
+                {drawn.collect::<Html>()}
             </div>
         </div>
     }
 }
 
 fn reveal_first_change(frame: &NodeRef, lines: &[DiffLine]) {
+    let first = lines.iter().position(|line| line.change != Change::Same);
+    reveal_any(frame, first.as_slice());
+}
+
+fn reveal_source_line(frame: &NodeRef, lines: &[DiffLine], wanted: u32) {
+    let indices = (0..lines.len()).filter(|&index| lines[index].lines.contains(&wanted));
+    reveal_any(frame, &indices.collect::<Vec<_>>());
+}
+
+/// Scrolls to the first of these lines, unless one is in sight.
+fn reveal_any(frame: &NodeRef, indices: &[usize]) {
     let Some(frame) = frame.cast::<Element>() else { return };
-    let Some(first) = lines.iter().position(|line| line.change != Change::Same) else { return };
+    let Some(&first) = indices.first() else { return };
     let line_height = LINE_HEIGHT as i32;
-    let place = first as i32 * line_height;
+    let place = |index: usize| index as i32 * line_height;
     let top = frame.scroll_top();
     let in_sight = top..top + frame.client_height() - line_height;
-    if !in_sight.contains(&place) {
-        frame.set_scroll_top(place - 4 * line_height);
+    if !indices.iter().any(|&index| in_sight.contains(&place(index))) {
+        frame.set_scroll_top(place(first) - 4 * line_height);
     }
+}
+
+fn pointed_index(target: &Element) -> Option<usize> {
+    target.closest("[data-index]").ok()??.get_attribute("data-index")?.parse().ok()
 }
 
 fn rendered_range(line_count: usize, strides: usize) -> Range<usize> {
@@ -91,16 +132,18 @@ fn clicked_value(target: &Element) -> Option<ClickedValue> {
     Some(ClickedValue { name, is_on_removed_line })
 }
 
-fn line(index: usize, line: &DiffLine, lights: &Lights) -> Html {
+fn line(index: usize, line: &DiffLine, lights: &Lights, pointed: Option<u32>) -> Html {
     let (class, sign) = match line.change {
         Change::Same => ("same", " "),
         Change::Added | Change::Changed => ("added", "+"),
         Change::Removed => ("removed", "−"),
     };
+    let is_pointed_at = pointed.is_some_and(|pointed| line.lines.contains(&pointed));
+    let class = classes!(class, is_pointed_at.then_some("on-line"));
     let indent = "  ".repeat(line.depth.min(MOST_INDENTS));
     let pieces = line.code.pieces().into_iter().map(|(text, token)| piece(text, token, lights));
     html! {
-        <div key={index} {class}>
+        <div key={index} {class} data-index={index.to_string()}>
             <span class="sign">{sign}</span>{indent}{pieces.collect::<Html>()}
         </div>
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::action::Edit;
-use crate::browser::{CodeMirror, Host, Marks};
+use crate::browser::{CodeMirror, Host, Marks, Point};
 use crate::model::Caret;
 
 #[derive(PartialEq, Properties)]
@@ -18,7 +18,9 @@ pub struct Props {
     pub is_undoable: bool,
     pub marks: Marks,
     pub caret: Caret,
-    pub on_change: Callback<Edit>,
+    /// Without it, the text can only be read.
+    pub on_change: Option<Callback<Edit>>,
+    pub on_point: Callback<Point>,
 }
 
 #[derive(Default)]
@@ -40,8 +42,9 @@ impl Component for Editor {
         false
     }
 
-    fn view(&self, _: &Context<Self>) -> Html {
-        html!(<div class="editor" ref={&self.parent} />)
+    fn view(&self, context: &Context<Self>) -> Html {
+        let is_read_only = context.props().on_change.is_none();
+        html!(<div class={classes!("editor", is_read_only.then_some("read-only"))} ref={&self.parent} />)
     }
 
     fn rendered(&mut self, context: &Context<Self>, is_first: bool) {
@@ -50,7 +53,9 @@ impl Component for Editor {
         }
         let props = context.props();
         let Some(parent) = self.parent.cast() else { return };
-        self.editor = Some(CodeMirror::new(&props.host, &parent, props.on_change.clone()));
+        let on_change = props.on_change.clone();
+        self.editor =
+            Some(CodeMirror::new(&props.host, &parent, on_change, props.on_point.clone()));
         self.refresh(props, None);
     }
 }

@@ -29,10 +29,12 @@ pub fn figure(ui: &Ui, scene: &Rc<Scene>, lights: &Rc<Lights>) -> Html {
             <Graph
                 camera_target={camera_target(ui.model, scene)}
                 lights={lights.clone()}
+                pointed_line={ui.model.pointed_line()}
                 sentence={shown.update.caption.event}
                 fits={screen.fits}
                 is_embedded={screen.is_embedded}
                 {on_click}
+                on_point={ui.on_point()}
             />
         </figure>
     }
@@ -51,6 +53,7 @@ fn camera_target(model: &Model, scene: &Rc<Scene>) -> CameraTarget {
         anchor: block_spoken_of(scene, &shown.update.caption.sentence.lights).or(selected),
         anchor_row: sought_row(model),
         selected,
+        followed_line: model.followed_line(),
         page: shown.state.view.lesson.as_ref().map(|place| place.page),
         is_enlarged: screen.is_presenting,
     }

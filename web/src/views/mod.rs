@@ -10,6 +10,7 @@ mod exercise;
 mod figure;
 mod header;
 mod lesson;
+mod lines;
 mod modal;
 mod narrator;
 mod options;

@@ -5,10 +5,10 @@ use phiscope_protocol::wording::counted;
 use phiscope_protocol::{Caption, Decision, Target};
 use yew::prelude::*;
 
-use super::remedies;
 use super::ui::Ui;
 use super::verdicts;
 use super::widgets::{button, icon_button, prose, slot};
+use super::{lines, remedies};
 use crate::action::{Action, Direction};
 
 pub fn narrator(ui: &Ui) -> Html {
@@ -28,7 +28,7 @@ pub fn narrator(ui: &Ui) -> Html {
                 {slot(ui.model.left_exercise.is_some().then(|| back_to_exercise(ui)))}
                 <div aria-live="polite">
                     {slot(inspection(ui))}
-                    <p class="sentence">{prose(&sentence.text)}</p>
+                    <p class="sentence">{prose(&sentence.text)}{lines::place(ui, sentence)}</p>
                 </div>
                 {slot(remedies::prerequisites(ui).map(|add| html!(<p>{add}</p>)))}
                 {step_verdicts(ui)}

@@ -1,22 +1,24 @@
 //! The source's pane.
 
 use phiscope_protocol::wording::counted;
-use phiscope_protocol::{Language, Overview, files};
+use phiscope_protocol::{EmbeddedSource, Language, Overview, files};
 use yew::prelude::*;
 
-use super::binary;
 use super::editor::Editor;
 use super::ui::Ui;
 use super::widgets::{SelectOption, button, icon_button, located, select, slot};
+use super::{binary, lines};
 use crate::action::Action;
-use crate::browser::Marks;
-use crate::model::{Model, editor_text};
+use crate::browser::{Marks, Point, PointedBy};
+use crate::model::{Model, Pointed, editor_text};
 
 pub fn source(ui: &Ui) -> Html {
     let Model { state, document, screen, .. } = ui.model;
     let is_binary = ui.model.has_binary_source();
     let text = editor_text(&state.program.source);
     let reading = reading_of_text(ui.model);
+    let embedded = ui.model.overview().and_then(|overview| overview.embedded_source.as_ref());
+    let embedded = embedded.filter(|_| is_binary);
     html! {
         <section class={classes!("source", is_binary.then_some("is-binary"))} aria-label="Source">
             <div class="bar">
@@ -27,7 +29,8 @@ pub fn source(ui: &Ui) -> Html {
             </div>
             {slot(file_names(ui))}
             {slot(shader_list(ui))}
-            {slot(is_binary.then(|| binary::card(ui)))}
+            {slot((is_binary && embedded.is_none()).then(|| binary::card(ui)))}
+            {slot(embedded.map(|embedded| embedded_source(ui, embedded)))}
             <Editor
                 host={ui.host.clone()}
                 {text}
@@ -35,12 +38,42 @@ pub fn source(ui: &Ui) -> Html {
                 is_undoable={document.replaced.is_some()}
                 marks={marks(ui.model)}
                 caret={screen.caret}
-                on_change={ui.send.reform(Action::TypeSource)}
+                on_change={Some(ui.send.reform(Action::TypeSource))}
+                on_point={ui.send.reform(action_of)}
             />
+            {slot(lines::way_to_graph(ui))}
             {slot(unstored_warning(ui))}
             {slot(reading.and_then(unmarked_errors))}
             {slot(reading.and_then(|reading| note_list(ui, reading)))}
         </section>
+    }
+}
+
+/// In the place of a binary's card. The editor for text stays, hidden, as it has the history.
+fn embedded_source(ui: &Ui, embedded: &EmbeddedSource) -> Html {
+    let language = embedded.language.map_or("", Language::name);
+    html! {
+        <>
+            {binary::heading(ui, embedded)}
+            <Editor
+                host={ui.host.clone()}
+                text={embedded.text.clone()}
+                loaded={ui.model.shown.opened}
+                is_undoable=false
+                marks={Marks { language, ..lit_lines(ui.model) }}
+                caret={ui.model.screen.caret}
+                on_change={None::<Callback<_>>}
+                on_point={ui.send.reform(action_of)}
+            />
+            {slot(ui.model.overview().and_then(|overview| note_list(ui, overview)))}
+        </>
+    }
+}
+
+fn action_of(point: Point) -> Action {
+    match point.by {
+        PointedBy::Mouse => Action::Point(point.line.map(Pointed::SourceLine)),
+        PointedBy::Caret => Action::FollowLine(point.line),
     }
 }
 
@@ -54,7 +87,7 @@ fn reading_of_text(model: &Model) -> Option<&Overview> {
 
 fn marks(model: &Model) -> Marks {
     let language = model.language().map_or("", Language::name);
-    let mut marks = Marks { language, ..Marks::default() };
+    let mut marks = Marks { language, ..lit_lines(model) };
     if let Some(failure) = &model.failure {
         marks.errors.push(failure.error.clone());
     }
@@ -62,10 +95,19 @@ fn marks(model: &Model) -> Marks {
         marks.errors = reading.errors.clone();
         marks.notes = reading.notes.clone();
     }
-    if let Some(inspection) = &model.shown.update.inspection {
-        marks.lit = inspection.source_lines.clone();
-    }
     marks
+}
+
+/// Those of the selection, or else of the decision; and those that are pointed at.
+fn lit_lines(model: &Model) -> Marks {
+    let update = &model.shown.update;
+    let lit = match &update.inspection {
+        Some(inspection) => inspection.source_lines.clone(),
+        None if model.has_source_lines() => update.caption.sentence.lines.clone(),
+        None => Vec::new(),
+    };
+    let pointed = model.pointed_line().filter(|&line| model.whereabouts(line).is_some());
+    Marks { lit, pointed, traced: model.lines_of_pointed_code().to_vec(), ..Marks::default() }
 }
 
 fn language_list(ui: &Ui) -> Html {

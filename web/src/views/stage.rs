@@ -10,7 +10,7 @@ use super::figure::figure;
 use super::remedies::with_remedy;
 use super::ui::Ui;
 use super::widgets::{button, located, slot};
-use super::{exercise, narrator, panel, run, tools};
+use super::{exercise, lines, narrator, panel, run, tools};
 use crate::action::{Action, Pick};
 use crate::model::{Cause, Failure, Model, Reduction};
 use crate::shared::Shared;
@@ -35,7 +35,10 @@ pub fn stage(ui: &Ui) -> Html {
             {slot((!in_exercise).then(|| tools::tools(ui)))}
             {slot(remarks)}
             <div {class}>
-                <div class="figures">{slot(picture)}</div>
+                <div class="figures">
+                    {slot(picture)}
+                    <div aria-live="polite">{slot(lines::note(ui))}</div>
+                </div>
                 {slot((tab == Tab::Run).then(|| run::run(ui)))}
                 {slot(banner(ui))}
             </div>
@@ -54,7 +57,17 @@ fn diff(ui: &Ui) -> Option<Html> {
         Action::Pick(Pick { names: vec![value.name], step })
     });
     let has_failed = ui.model.has_failed(shown.update.step);
-    Some(html!(<Diff {lines} lights={Rc::new(ui.model.lights())} {has_failed} {on_click} />))
+    Some(html! {
+        <Diff
+            {lines}
+            lights={Rc::new(ui.model.lights())}
+            pointed_line={ui.model.pointed_line()}
+            followed_line={ui.model.followed_line()}
+            {has_failed}
+            {on_click}
+            on_point={ui.on_point()}
+        />
+    })
 }
 
 fn figures(ui: &Ui) -> Option<Html> {

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use crate::action::Action;
 use crate::browser::Host;
-use crate::model::Model;
+use crate::model::{Model, Pointed};
 
 pub struct Ui<'a> {
     pub model: &'a Model,
@@ -18,6 +18,11 @@ pub struct Ui<'a> {
 pub type Click = Callback<MouseEvent>;
 
 impl Ui<'_> {
+    /// For the source lines of a row or a block.
+    pub fn on_point(&self) -> Callback<Option<Rc<[u32]>>> {
+        self.send.reform(|lines: Option<_>| Action::Point(lines.map(Pointed::Code)))
+    }
+
     pub fn on_click(&self, action: Action) -> Click {
         self.send.reform(move |_| action.clone())
     }

@@ -12,12 +12,15 @@ import { EditorView, type ViewUpdate, keymap, lineNumbers, placeholder } from '@
 import type { Edit, Marks } from '../messages.ts';
 import { highlighting, setLanguage } from './highlighting.ts';
 import { decorate, marksField, position, replaceMarks } from './marks.ts';
+import { type OnPoint, pointing } from './pointing.ts';
 
 export type OnChange = (edit: Edit) => void;
 
 /** In a longer text, typing is handed on only when it pauses. */
 const PROMPT_LENGTH = 100_000;
 const PAUSE_MS = 300;
+/** The text scrolls for a mouse that rests on an instruction, and not for one that passes by. */
+const REST_MS = 400;
 
 /** Marks a change that the page made, and so knows of. */
 const loading = Annotation.define<true>();
@@ -39,12 +42,16 @@ export function handOnBeforeLeaving() {
 
 export class Editor {
   readonly #view: EditorView;
-  readonly #onChange: OnChange;
+  readonly #onChange: OnChange | undefined;
+  readonly #onPoint: OnPoint;
   #loaded = 0;
   #revealedLine: number | undefined;
+  #rest: number | undefined;
 
-  constructor(parent: HTMLElement, onChange: OnChange) {
+  /** Without `onChange`, the text can only be read. */
+  constructor(parent: HTMLElement, onChange: OnChange | undefined, onPoint: OnPoint) {
     this.#onChange = onChange;
+    this.#onPoint = onPoint;
     this.#view = new EditorView({ parent, state: this.#state('') });
   }
 
@@ -73,6 +80,17 @@ export class Editor {
     }
     this.#revealedLine = wanted;
     this.#view.dispatch({ effects });
+    clearTimeout(this.#rest);
+    const [traced] = marks.traced;
+    if (traced) this.#rest = window.setTimeout(() => this.#reveal(traced), REST_MS);
+  }
+
+  #reveal(line: number) {
+    const { state, scrollDOM } = this.#view;
+    const { top, bottom } = this.#view.lineBlockAt(position(state.doc, line, 1));
+    const { scrollTop, clientHeight } = scrollDOM;
+    const isInSight = top >= scrollTop && bottom <= scrollTop + clientHeight;
+    if (!isInSight) this.#view.dispatch({ effects: this.#scrollTo(line) });
   }
 
   goTo(line: number, column: number) {
@@ -92,6 +110,11 @@ export class Editor {
       { key: 'Mod-]', run: indentMore },
       { key: 'Mod-[', run: indentLess },
     ];
+    const isReadOnly = !this.#onChange;
+    // A phone need not bring up its keyboard for a text that cannot be edited.
+    const attributes: Record<string, string> = isReadOnly
+      ? { 'aria-label': 'What the binary was compiled from', tabindex: '0', inputmode: 'none' }
+      : { 'aria-label': 'Source', tabindex: '0' };
     const extensions = [
       lineNumbers(),
       history(),
@@ -99,7 +122,9 @@ export class Editor {
       placeholder('Type or paste a figure, C, LLVM IR, NIR, Bril or a log, or drop a file.'),
       highlighting,
       marksField,
-      EditorView.contentAttributes.of({ 'aria-label': 'Source', tabindex: '0' }),
+      pointing(this.#onPoint),
+      EditorState.readOnly.of(isReadOnly),
+      EditorView.contentAttributes.of(attributes),
       EditorView.updateListener.of((update) => this.#updated(update)),
     ];
     return EditorState.create({ doc, extensions });
@@ -109,6 +134,7 @@ export class Editor {
     const { docChanged, state, startState, transactions } = update;
     const isLoading = transactions.some((transaction) => transaction.annotation(loading));
     if (!docChanged || isLoading) return;
+    clearTimeout(this.#rest);
     const { from, to } = startState.selection.main;
     const kind = kindOf(update);
     const loaded = this.#loaded;
@@ -116,7 +142,7 @@ export class Editor {
     const isCut = 2 * (to - from) > startState.doc.length;
     if (isCut) handOn();
     clearTimeout(pause);
-    waiting = () => this.#onChange({ text: state.doc.toString(), kind, loaded });
+    waiting = () => this.#onChange?.({ text: state.doc.toString(), kind, loaded });
     if (kind === 'pasteOverAll' || isCut || state.doc.length < PROMPT_LENGTH) handOn();
     else pause = window.setTimeout(handOn, PAUSE_MS);
   }

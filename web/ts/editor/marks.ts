@@ -1,4 +1,4 @@
-// Errors and notes under their lines, and the lines of the selected value.
+// Errors and notes under their lines, and the lines that are selected or pointed at.
 import { type Range, StateEffect, StateField, type Text } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView } from '@codemirror/view';
 import type { Marks, Remark } from '../messages.ts';
@@ -23,11 +23,13 @@ export function position(doc: Text, line: number, column: number): number {
 export function decorate(doc: Text, marks: Marks): DecorationSet {
   const errors = marks.errors.filter(({ line }) => hasLine(doc, line));
   const notes = marks.notes.filter(({ line }) => hasLine(doc, line));
-  const lit = marks.lit.filter((line) => hasLine(doc, line));
+  const pointed = marks.pointed ? [marks.pointed] : [];
   const ranges = [
     ...remarks(doc, errors, notes),
     ...faultyWords(doc, errors),
-    ...litLines(doc, lit),
+    ...litLines(doc, marks.lit, 'lit-line'),
+    ...litLines(doc, pointed, 'pointed-line'),
+    ...litLines(doc, marks.traced, 'traced-line'),
   ];
   return Decoration.set(ranges, true);
 }
@@ -65,6 +67,7 @@ function faultyWords(doc: Text, errors: Remark[]): Range<Decoration>[] {
   return ranges;
 }
 
-function litLines(doc: Text, lines: number[]): Range<Decoration>[] {
-  return lines.map((line) => Decoration.line({ class: 'lit-line' }).range(doc.line(line).from));
+function litLines(doc: Text, lines: number[], name: string): Range<Decoration>[] {
+  const known = [...new Set(lines)].filter((line) => hasLine(doc, line));
+  return known.map((line) => Decoration.line({ class: name }).range(doc.line(line).from));
 }

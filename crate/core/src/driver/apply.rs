@@ -1,7 +1,8 @@
 //! Runs one pass on each function of a module, and tidies up after it.
 
 use crate::analysis::CallGraph;
-use crate::ir::{Facts, Function, Id, Local, Module};
+use crate::edit::trace_new_values;
+use crate::ir::{Facts, Function, Id, Local, Module, Value};
 use crate::pass::{Context, Kind, Limit, Need, RestOfModule};
 use crate::pipeline::Invocation;
 use crate::recorder::Recorder;
@@ -85,9 +86,11 @@ impl Invocation {
         let mut context = Context { options: &self.options, module, recorder, limit_reached: None };
 
         let first_new_local = Local::new(func.locals.len());
+        let first_new_value = Value::new(func.insts.len());
         let changed = (self.pass.run)(func, &mut context);
         if changed {
             func.settle_names(first_new_local, module.globals);
+            trace_new_values(func, first_new_value);
         }
         if changed && self.pass.kind != Kind::Analysis {
             func.facts = Facts::default();

@@ -28,7 +28,8 @@ pub fn demote_phis(func: &mut Function, blocks: &[Block]) -> Vec<DemotedPhi> {
             let variable = declare_variable(func, phi);
             let sources = std::mem::take(&mut func[phi].operands);
             for source in &sources {
-                func.append_store(source.pred, variable, source.value);
+                let copy = func.append_store(source.pred, variable, source.value);
+                func.inherit_lines(copy, phi);
             }
             let address = turn_into_load(func, phi, variable);
             loads.extend([address, phi]);

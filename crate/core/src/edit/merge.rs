@@ -36,6 +36,7 @@ pub fn merge(
         return first.value;
     }
     let phi = func.make_phi(func[served].size, func[served].label.stem, &sources);
+    func.inherit_lines(phi, served);
     func[block].insts.push(phi);
     recorder.note(|| MergingPhi { phi, block });
     phi

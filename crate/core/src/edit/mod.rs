@@ -19,6 +19,7 @@
 //! | turn phis into copies on their edges | [`phi_copies`], [`sequence_copies`], [`put_on_edges`] |
 //! | give the values that leave a loop their phis | [`close_loops()`] |
 //! | drop what an edit has left unused | [`remove_orphans`], [`remove_unused_locals`] |
+//! | give new instructions source lines, as the driver does | [`trace_new_values`] |
 //!
 //! No pass uses another, so any one of them can be left for a student to write.
 
@@ -40,6 +41,7 @@ mod preheaders;
 mod repair;
 mod restore;
 mod split_edges;
+mod tracing;
 mod unreachable;
 mod unused_locals;
 mod uses;
@@ -64,6 +66,7 @@ pub use preheaders::Preheaders;
 pub use repair::{RepairEvent, Repaired, repair};
 pub use restore::{promote_again, promote_temporaries, restore_ssa};
 pub use split_edges::{critical_edges, split_edges};
+pub use tracing::{trace_lines, trace_new_values};
 pub use unreachable::{Unreachable, remove_unreachable_blocks};
 pub use unused_locals::remove_unused_locals;
 pub use uses::{Use, find_uses};

@@ -10,6 +10,7 @@ use super::facts::Facts;
 use super::ids::{Block, Local, Table, Value};
 use super::inst::{DerefStep, Inst, Op, Operand, Operands};
 use super::label::{BlockLabel, Labels, Stem};
+use super::lineage::{Lineage, Lines};
 use super::mode::Mode;
 use super::names::TakenNames;
 use super::signature::Signature;
@@ -37,6 +38,8 @@ pub struct Function {
     pub labels: Labels,
     pub statements: StatementNotes,
     pub facts: Facts,
+    #[serde(skip)]
+    pub lineage: Lineage,
     next_block_number: u32,
 }
 
@@ -59,6 +62,7 @@ impl Function {
             labels: Labels::default(),
             statements: StatementNotes::default(),
             facts: Facts::default(),
+            lineage: Lineage::default(),
             next_block_number: 0,
         }
     }
@@ -232,16 +236,19 @@ impl Function {
         self.append(block, Inst::load(address, size))
     }
 
-    pub fn append_store(&mut self, block: Block, local: Local, value: Value) {
+    pub fn append_store(&mut self, block: Block, local: Local, value: Value) -> Value {
         let address = self.make_deref(local);
         self[block].insts.push(address);
-        self.append(block, Inst::store(address, value, self[value].size.full_mask()));
+        self.append(block, Inst::store(address, value, self[value].size.full_mask()))
     }
 
-    /// Sets a boolean local at the end of a block.
+    /// Sets a boolean local at the end of a block, and so on the line of that end.
     pub fn append_flag(&mut self, block: Block, flag: Local, set: bool) {
         let value = self.append(block, Inst::constant(Size::BOOL, [set.into()]));
-        self.append_store(block, flag, value);
+        let store = self.append_store(block, flag, value);
+        if self.lineage.is_kept {
+            self.set_lines(store, Lines::of(self[block].seam_span.line()));
+        }
     }
 }
 

@@ -25,6 +25,7 @@ mod intrinsic;
 mod label;
 mod layout;
 mod library;
+mod lineage;
 mod location;
 mod mode;
 mod module;
@@ -59,6 +60,7 @@ pub use layout::{Layout, LayoutMember};
 pub use library::{
     LibraryFunction, MathFunction, MemoryFunction, RandomFunction, StreamFunction, StringFunction,
 };
+pub use lineage::{Lineage, Lines};
 pub use location::{SystemValue, VariableLocation};
 pub use mode::Mode;
 pub use module::{Declaration, Module, Notation};

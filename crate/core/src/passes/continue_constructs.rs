@@ -146,6 +146,7 @@ fn move_to_top(func: &mut Function, chain: &mut Chain, construct: &Construct) {
 
     // if cont { step } else { }
     let test = chain.add_before(func, header, Seam::Join);
+    func[test].span = func[header].span;
     let condition = func.append_load(test, flag, Size::BOOL);
     func[test].seam = Seam::If(condition);
     chain.move_after(test, first, last);

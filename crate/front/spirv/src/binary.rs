@@ -46,6 +46,11 @@ pub fn words(bytes: &[u8]) -> Read<Vec<u32>> {
     Ok(words.iter().copied().map(decode).collect())
 }
 
+/// The number of the tool that wrote the module.
+pub fn generator(words: &[u32]) -> u32 {
+    words[2] >> 16
+}
+
 pub fn instructions(words: &[u32]) -> Read<Vec<Instruction<'_>>> {
     // rspirv looks an opcode up by a linear search.
     let grammars = INSTRUCTION_TABLE.iter().map(|row| (row.opcode as u32, row)).collect();

@@ -29,7 +29,7 @@ pub fn read(bytes: &[u8]) -> Result<Translation, Diagnostic> {
 fn read_module(bytes: &[u8]) -> Read<Translation> {
     let words = binary::words(bytes)?;
     let mut instructions = binary::instructions(&words)?;
-    let embedded_source = debug::assign_lines(&mut instructions);
+    let embedded_source = debug::assign_lines(&mut instructions, binary::generator(&words));
     let translation = translate::module(&instructions, words.len())?;
     Ok(Translation { embedded_source, ..translation })
 }

@@ -40,7 +40,8 @@ pub fn chains(modules: Pair<&Module>, difference: &Difference, relation: Relatio
     ]
 }
 
-/// Each chain under its title. A `*` marks a value that the other chain lacks.
+/// Each chain under its title. A `*` marks a value that the other chain lacks. A source line is named
+/// where it changes.
 pub fn lines(chains: &[Chain]) -> Vec<String> {
     let shown = chains.iter().flat_map(|chain| chain.links.iter().take(LINES_SHOWN));
     let widths = shown.filter(|link| !link.values.is_empty()).map(|link| link.code.chars().count());
@@ -51,13 +52,18 @@ pub fn lines(chains: &[Chain]) -> Vec<String> {
         if chain.links.is_empty() {
             lines.push(format!("  {NO_INSTRUCTION}"));
         }
-        for ChainLink { code, values, is_unmatched, .. } in chain.links.iter().take(LINES_SHOWN) {
+        let mut last_line = None;
+        for link in chain.links.iter().take(LINES_SHOWN) {
+            let ChainLink { code, values, is_unmatched, line, .. } = link;
             let mark = if *is_unmatched { '*' } else { ' ' };
-            if values.is_empty() {
-                lines.push(format!("{mark} {code}"));
-            } else {
-                lines.push(format!("{mark} {code:width$}  // {values}"));
-            }
+            let new_line = line.filter(|_| *line != last_line);
+            last_line = *line;
+            lines.push(match (values.is_empty(), new_line) {
+                (true, None) => format!("{mark} {code}"),
+                (true, Some(line)) => format!("{mark} {code:width$}  // line {line}"),
+                (false, None) => format!("{mark} {code:width$}  // {values}"),
+                (false, Some(line)) => format!("{mark} {code:width$}  // {values} (line {line})"),
+            });
         }
         if chain.links.len() > LINES_SHOWN {
             lines.push("  … and those that feed these".into());
@@ -156,6 +162,7 @@ impl<'a> Trail<'a> {
             values: values.join(", "),
             function: func.name.clone(),
             selection,
+            line: func.line(link.value),
         }
     }
 

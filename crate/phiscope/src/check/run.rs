@@ -126,7 +126,7 @@ fn explain(runner: &Runner, fuel: u64, stop: &Stop) -> String {
         Stop::OutOfStack => format!("{} calls in progress", limits::CALL_DEPTH),
         Stop::Interrupted => return what,
         Stop::Undefined(site) | Stop::Error(site, _) => {
-            return match runner.module.functions[site.function][site.value].span.line() {
+            return match runner.module.functions[site.function].line(site.value) {
                 None => what,
                 Some(line) => format!("on line {line}, {what}"),
             };

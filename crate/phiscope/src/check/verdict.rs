@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use phiscope_core::check::{self, Pair, Reason, Relation, Trials};
+use phiscope_core::check::{self, Difference, Pair, Reason, Relation, Trials};
 use phiscope_core::ir::{Intrinsic, Module, User};
 use phiscope_core::passes::dataflow::problem_of;
 use phiscope_core::text::ShortForm;
@@ -93,7 +93,13 @@ pub fn of_pair(before: &Module, after: &Module, trials: &Trials, relation: Relat
                     "the second fragment reads values from outside that the first does not";
                 return Verdict::inconclusive(&format!("{reason}; if they are unrelated, {what}"));
             }
-            let summary = format!("differs{}: {what}", comparison.describe_place(&difference));
+            let mut summary = format!("differs{}: {what}", comparison.describe_place(&difference));
+            // Two listings each have their own lines, which the chains tell apart.
+            if relation != Relation::Foreign
+                && let Some(line) = line_of_difference(Pair { before, after }, &difference)
+            {
+                summary += &format!(" (line {line})");
+            }
             let mut verdict = Verdict::new(VerdictKind::Differs, summary);
             verdict.inputs = Some(inputs::to_json(&difference.inputs, before, terms));
             verdict.lane = Some(lane);
@@ -102,6 +108,13 @@ pub fn of_pair(before: &Module, after: &Module, trials: &Trials, relation: Relat
             verdict
         }
     }
+}
+
+/// That of the instruction which shows it, at the head of a chain.
+fn line_of_difference(modules: Pair<&Module>, difference: &Difference) -> Option<u32> {
+    let side = difference.what.side;
+    let link = difference.chains.as_ref().on(side).first()?;
+    modules.on(side).functions[link.function].line(link.value)
 }
 
 /// The values that a fragment reads and does not define. Between listings they may be renumbered.
@@ -146,7 +159,11 @@ fn describe(module: &Module, violation: &Violation) -> String {
         }
         User::Condition(block) => format!("at the end of {}", func[block].label),
     };
-    match violation.span.line() {
+    let line = match violation.at {
+        User::Inst(value) => func.line(value),
+        User::Condition(_) => violation.span.line(),
+    };
+    match line {
         None => format!("{} ({place} in {})", violation.message, func.name),
         Some(line) => format!("{} ({place} in {}, line {line})", violation.message, func.name),
     }

@@ -1,14 +1,14 @@
 //! What there is to say about a selected block, value or word.
 
 use phiscope_core::analysis::{Cfg, Dominators, Frontiers};
-use phiscope_core::ir::{Block, Function, Id, Span, Value};
+use phiscope_core::ir::{Block, Function, Id, Lines, Value};
 use phiscope_protocol::scene::{Light, Lights};
-use phiscope_protocol::wording::counted;
+use phiscope_protocol::wording::{counted, lines_in_words};
 use phiscope_protocol::{Decision, Inspection, Overlay, View};
 
 use super::find::{self, Selected};
 use crate::explain::listed;
-use crate::frame::Frame;
+use crate::frame::{BlockLines, Frame, lines_of_row};
 use crate::timeline::Steps;
 
 /// `None` if the frame, which is of this step, does not have it.
@@ -56,7 +56,7 @@ fn of_word(frame: &Frame, word: &str) -> Option<Inspection> {
     for row in &found {
         labels.push(func[row.block].label.to_string());
         inspection.lights.rows.push((frame.keys.value(row.value), Light::Context));
-        inspection.source_lines.extend(func[row.value].span.line());
+        inspection.source_lines.extend(func.lines(row.value).own);
         if row.defines_version {
             versions.push(form.name(row.value));
         }
@@ -127,7 +127,7 @@ fn of_block(frame: &Frame, block: Block, view: &View) -> Inspection {
         facts,
         lights,
         block: Some(key),
-        source_lines: lines_of(&[func[block].span]),
+        source_lines: BlockLines::new(func).of_block(block),
         ..Inspection::default()
     }
 }
@@ -135,16 +135,18 @@ fn of_block(frame: &Frame, block: Block, view: &View) -> Inspection {
 fn of_value(frame: &Frame, def_block: Block, value: Value) -> Inspection {
     let func = frame.func();
     let form = frame.short_form();
-    let use_spans = spans_of_uses(func, value);
-    let uses = counted(use_spans.len(), "use");
+    let lines_of_uses = lines_of_uses(func, value);
+    let uses = counted(lines_of_uses.len(), "use");
     let size = match (func[value].size.bits, func[value].size.width) {
         (1, 1) => "a boolean".into(),
         (_, 1) if form.is_textbook() && func[value].as_deref().is_some() => "an address".into(),
         (bits, 1) => format!("{bits} bits"),
         (bits, components) => format!("{components} × {}", counted(bits, "bit")),
     };
-    let mut spans = vec![func[value].span];
-    spans.extend(use_spans);
+    let mut source_lines = lines_of_row(func, &[value]);
+    source_lines.extend(lines_of_uses.into_iter().flatten());
+    let mut facts = vec![format!("Defined in {} as {size}, with {uses}.", func[def_block].label)];
+    facts.extend(place_in_source(func, value));
     Inspection {
         // What has no name in this notation can still be selected by its short one.
         name: if form.is_hidden(value) {
@@ -152,32 +154,40 @@ fn of_value(frame: &Frame, def_block: Block, value: Value) -> Inspection {
         } else {
             form.name(value)
         },
-        facts: vec![format!("Defined in {} as {size}, with {uses}.", func[def_block].label)],
+        facts,
         lights: Lights { values: vec![frame.keys.value(value)], ..Lights::default() },
         block: Some(frame.keys.block(def_block)),
-        source_lines: lines_of(&spans),
+        source_lines,
         ..Inspection::default()
     }
 }
 
+fn place_in_source(func: &Function, value: Value) -> Option<String> {
+    let Lines { own, calls } = func.lines(value);
+    let calls = lines_in_words(&Vec::from_iter(calls));
+    let Some(own) = lines_in_words(&Vec::from_iter(own)) else {
+        return calls.map(|calls| format!("It was inlined at {calls}."));
+    };
+    let is_made = func[value].span.line().is_none();
+    let verb = if func[value].is_phi() && is_made { "merges values from" } else { "comes from" };
+    let inlined = calls.map(|calls| format!(", inlined at {calls}")).unwrap_or_default();
+    Some(format!("It {verb} {own}{inlined}."))
+}
+
 /// One for each instruction and each branch that reads the value.
-fn spans_of_uses(func: &Function, value: Value) -> Vec<Span> {
-    let mut spans = Vec::new();
+fn lines_of_uses(func: &Function, value: Value) -> Vec<Option<u32>> {
+    let mut lines = Vec::new();
     for (_, user) in func.placed() {
         if func[user].operands.iter().any(|operand| operand.value == value) {
-            spans.push(func[user].span);
+            lines.push(func.line(user));
         }
     }
     for &block in &func.layout {
         if func[block].seam.condition() == Some(value) {
-            spans.push(func[block].seam_span);
+            lines.push(func[block].seam_span.line());
         }
     }
-    spans
-}
-
-fn lines_of(spans: &[Span]) -> Vec<u32> {
-    spans.iter().filter_map(|span| span.line()).collect()
+    lines
 }
 
 fn labels(func: &Function, blocks: &[Block]) -> String {

@@ -6,15 +6,15 @@ use phiscope_core::ir::Notation;
 use phiscope_core::machine::Watched;
 use phiscope_protocol::panel::Panel;
 use phiscope_protocol::{
-    DiffLine, Error, Exercise, Machine, Overlay, Overview, Program, RunView, Running, Scenes,
-    Showing, State, Syntax, Tab, Update, View,
+    DiffLine, Error, Exercise, LineIndex, Machine, Overlay, Overview, Program, RunView, Running,
+    Scenes, Showing, State, Syntax, Tab, Update, View,
 };
 
 use super::inspect::overlay_hint;
 use super::memo::Memo;
 use super::run_view::run_view;
 use super::selection::Selection;
-use super::summary::{caption, overview};
+use super::summary::{caption, line_index, overview};
 use crate::explain::{self, Story};
 use crate::frame::Frame;
 use crate::scene::{self, Extras};
@@ -28,6 +28,7 @@ pub struct Screen {
     lane: Option<Watched>,
     /// The keys of what the page already has.
     sent_overview: Option<Program>,
+    sent_line_index: Option<(Program, usize)>,
     sent_run: Option<RunKey>,
     sent_diff: Option<DiffKey>,
     sent_scenes: Option<SceneKey>,
@@ -102,6 +103,7 @@ impl Screen {
             scenes,
             diff,
             run,
+            line_index: self.new_line_index(steps, &state.program, step),
             step,
             caption: caption(steps, step, &frame, story, view.event),
             panel: story.and_then(|story| panel(story, &view)),
@@ -130,6 +132,20 @@ impl Screen {
         }
         self.sent_overview = Some(program.clone());
         Some(Rc::new(overview(steps)))
+    }
+
+    fn new_line_index(
+        &mut self,
+        steps: &Steps,
+        program: &Program,
+        step: usize,
+    ) -> Option<Rc<LineIndex>> {
+        let key = Some((program.clone(), step));
+        if self.sent_line_index == key {
+            return None;
+        }
+        self.sent_line_index = key;
+        Some(Rc::new(line_index(steps, step)))
     }
 
     fn new_run(

@@ -1,13 +1,17 @@
 //! What the page says of a timeline as a whole, and of one step.
 
+use std::collections::BTreeSet;
+
 use phiscope_core::pass::Kind;
 use phiscope_protocol::wording::counted;
-use phiscope_protocol::{Caption, Error, Overview, Sentence, StepOrigin, StepSummary};
+use phiscope_protocol::{
+    Caption, EmbeddedSource, Error, LineIndex, Overview, Sentence, StepOrigin, StepSummary,
+};
 
 use crate::check::reproducer;
 use crate::explain::{LACKS_VALUES, Story, describe_remark};
-use crate::frame::Frame;
-use crate::timeline::{Origin, Prerequisites, Sizes, Step, Steps, phi_count};
+use crate::frame::{Frame, lines_by_function};
+use crate::timeline::{Origin, Prerequisites, Sizes, Step, Steps, languages_of, phi_count};
 
 /// Of notes, and of errors. Each is drawn in the editor.
 const LISTED: usize = 200;
@@ -25,7 +29,19 @@ pub fn overview(steps: &Steps) -> Overview {
         more_notes: notes.len().saturating_sub(LISTED),
         more_errors: errors.len().saturating_sub(LISTED),
         errors: errors.into_iter().take(LISTED).collect(),
+        embedded_source: steps.source.embedded_source().map(|source| EmbeddedSource {
+            file: source.file.clone(),
+            text: source.text.as_bytes().into(),
+            language: languages_of(source.text.as_bytes(), None).pop(),
+        }),
     }
+}
+
+pub fn line_index(steps: &Steps, step: usize) -> LineIndex {
+    let functions = lines_by_function(&steps.module(step));
+    let input = lines_by_function(&steps.module(steps.last_dump(step)));
+    let at_first: BTreeSet<_> = input.into_iter().flat_map(|function| function.lines).collect();
+    LineIndex { functions, at_first: at_first.into_iter().collect() }
 }
 
 fn summary(steps: &Steps, step: usize) -> StepSummary {

@@ -16,6 +16,7 @@ mod narrator;
 mod overlay;
 mod panel;
 mod passes;
+mod quotes;
 mod remarks;
 mod script;
 mod story;

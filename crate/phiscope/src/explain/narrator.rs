@@ -8,6 +8,7 @@ use phiscope_protocol::scene::{Light, Lights};
 use phiscope_protocol::wording::counted;
 use rustc_hash::FxHashMap;
 
+use super::quotes::Quotes;
 use super::script::Script;
 use super::wording::listed;
 use crate::frame::{Frame, Keys};
@@ -34,6 +35,7 @@ pub struct Narrator<'a> {
     pub script: Script,
     lights: Lights,
     unlit_blocks: usize,
+    quotes: Quotes,
 }
 
 impl<'a> Narrator<'a> {
@@ -63,18 +65,20 @@ impl<'a> Narrator<'a> {
             script: Script::default(),
             lights: Lights::default(),
             unlit_blocks: 0,
+            quotes: Quotes::default(),
         }
     }
 
     /// With all that was lit since the last one.
     pub fn finish_sentence(&mut self, text: String) -> Sentence {
         self.script.sentence += 1;
+        let lines = std::mem::take(&mut self.quotes).lines_of_subject(&text);
         let mut text = self.respelled(&text);
         let unlit = std::mem::take(&mut self.unlit_blocks);
         if unlit > 0 {
             text += &format!(" The graph leaves {} of these unlit.", counted(unlit, "block"));
         }
-        Sentence { text, lights: std::mem::take(&mut self.lights) }
+        Sentence { text, lights: std::mem::take(&mut self.lights), lines }
     }
 
     /// Events name a variable as the IR does, `x#1`, where a figure shows `x_1`.
@@ -118,6 +122,14 @@ impl<'a> Narrator<'a> {
     pub fn block(&mut self, block: Block, light: Light) -> String {
         self.light_block(block, light);
         self.label(block)
+    }
+
+    /// `b1 (line 12)`, for a loop that the sentence is about.
+    pub fn header(&mut self, header: Block, light: Light) -> String {
+        let label = self.block(header, light);
+        let Some(line) = self.func[header].span.line() else { return label };
+        self.quotes.set_subject(line);
+        format!("{label} (line {line})")
     }
 
     /// A block that is gone to, which may be the function's end.
@@ -196,7 +208,10 @@ impl<'a> Narrator<'a> {
     pub fn instruction(&mut self, value: Value) -> String {
         self.light(value);
         let form = if self.is_old(value) { &self.old_form } else { &self.form };
-        format!("`{}`", form.line_or_expression(value))
+        let quote = format!("`{}`", form.line_or_expression(value));
+        let func = if self.is_old(value) { self.old } else { self.func };
+        self.quotes.add(&quote, func.lines(value).own);
+        quote
     }
 
     /// What an instruction has been turned into.
@@ -224,7 +239,12 @@ impl<'a> Narrator<'a> {
         } else {
             "branch"
         };
-        format!("the {noun} at the end of {}", self.block(block, light))
+        let quote = format!("{noun} at the end of {}", self.block(block, light));
+        let func = if self.old.blocks.get(block).is_some() { self.old } else { self.func };
+        if func.blocks.get(block).is_some_and(|data| data.seam.condition().is_some()) {
+            self.quotes.add(&quote, func.lines_of_end(block).own);
+        }
+        format!("the {quote}")
     }
 
     pub fn is_old(&self, value: Value) -> bool {

@@ -15,7 +15,7 @@ use super::narrator::Narrator;
 use super::panel::{Events, Panels};
 use super::script::Script;
 use super::summary::Summary;
-use crate::frame::Frame;
+use crate::frame::{Frame, lines_of_row};
 
 #[derive(Default)]
 pub struct Story {
@@ -61,6 +61,8 @@ pub struct Ghost {
     /// `None` if the step removes it again.
     pub block: Option<Block>,
     pub text: Text,
+    /// Of the source.
+    pub lines: Vec<u32>,
     /// The index of the sentence that places it.
     pub sentence: usize,
 }
@@ -169,15 +171,18 @@ impl Story {
                 continue;
             }
             let text = words_for(&**event, &mut tellers, &mut narrator);
+            let mut sentence = narrator.finish_sentence(text);
             if let Some(phi) = event.placed_phi() {
+                sentence.lines = narrator.func.lines(phi).own.into_iter().collect();
                 story.ghosts.push(Ghost {
                     phi,
                     block: narrator.def_blocks[phi],
                     text: narrator.form.instruction(phi),
+                    lines: lines_of_row(narrator.func, &[phi]),
                     sentence: story.sentences.len(),
                 });
             }
-            story.sentences.push(narrator.finish_sentence(text));
+            story.sentences.push(sentence);
             story.told_events.push(index);
         }
         story.script = narrator.script;

@@ -4,6 +4,7 @@
 //! dump is lined up with the one before by its structure, and takes over the keys of what matches.
 
 mod keys;
+mod lines;
 mod matching;
 mod outline;
 
@@ -13,6 +14,7 @@ use phiscope_core::ir::{Block, Function, Module, Value};
 use phiscope_core::text::ShortForm;
 
 pub(crate) use keys::Keys;
+pub(crate) use lines::{BlockLines, lines_by_function, lines_of_end, lines_of_row};
 pub(crate) use matching::common_subsequence;
 pub(crate) use outline::{Outline, constant_hashes};
 

@@ -6,14 +6,14 @@ use phiscope_core::machine::Watched;
 use phiscope_core::text::ShortForm;
 use phiscope_protocol::scene::{Change, Code, Node, Row, RowScript, Token};
 use phiscope_protocol::wording::counted;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Base;
-use super::code::{code_of, instruction_row, shown_keys, shown_values};
+use super::code::{code_of, instruction_row, lines_of_last_row, shown_keys, shown_values};
 use super::lane::lane_tag;
 use super::scripted::Scripted;
 use crate::explain::{Ghost, Tags};
-use crate::frame::Frame;
+use crate::frame::{BlockLines, Frame};
 use crate::timeline::Steps;
 
 pub struct Blocks<'a> {
@@ -21,6 +21,7 @@ pub struct Blocks<'a> {
     pub form: &'a ShortForm<'a>,
     pub loops: &'a Loops,
     pub dominators: &'a Dominators,
+    pub lines: BlockLines<'a>,
     pub base: Option<Base<'a>>,
     pub tags: Tags,
     pub lane: Option<&'a Watched>,
@@ -49,6 +50,7 @@ impl Blocks<'_> {
         if block == Function::END {
             return node;
         }
+        node.lines = self.lines.of_block(block);
         node.is_unreachable = !self.dominators.is_reachable(block);
         node.is_new = self.base.as_ref().is_some_and(|base| !base.has_block(node.key));
 
@@ -57,6 +59,7 @@ impl Blocks<'_> {
             remarks.push(format!("▸ loop of {}", counted(folded_blocks, "block")));
         } else {
             let rows = self.rows(block);
+            add_lines_of_literals(&mut node, &rows);
             match &rows[..] {
                 // A block that only jumps is drawn as a pill.
                 [jump]
@@ -143,6 +146,7 @@ impl Blocks<'_> {
             code: code_of(ghost.text.clone(), &self.frame.keys),
             values: vec![self.frame.keys.value(ghost.phi)],
             is_phi: true,
+            lines: ghost.lines.clone(),
             ghost: Some(ghost.sentence),
             ..Row::default()
         }
@@ -156,11 +160,13 @@ impl Blocks<'_> {
         if self.form.returns_value(block) {
             return None;
         }
+        let lines = lines_of_last_row(self.frame, self.form, block);
         if let Some(jump) = data.jump {
             let code = Code::all(jump.name().into(), Token::Keyword);
             return Some(Row {
                 code,
                 tag,
+                lines,
                 script: self.script(Some(block), None),
                 ..Row::default()
             });
@@ -169,7 +175,8 @@ impl Blocks<'_> {
             return None;
         }
         let condition = data.seam.condition()?;
-        let mut row = Row { code: code_of(self.form.branch(block), keys), tag, ..Row::default() };
+        let mut row =
+            Row { code: code_of(self.form.branch(block), keys), tag, lines, ..Row::default() };
         let is_written_here = self.form.is_hidden(condition);
         row.script = self.script(Some(block), is_written_here.then_some(condition));
         if is_written_here {
@@ -203,6 +210,14 @@ impl Blocks<'_> {
         if let Some(messages) = self.errors.get(&User::Condition(block)) {
             rows.extend(messages.iter().cloned().map(error_row));
         }
+    }
+}
+
+/// A literal is written in the rows that read it, wherever it is defined.
+fn add_lines_of_literals(node: &mut Node, rows: &[Row]) {
+    let mut known: FxHashSet<_> = node.lines.iter().copied().collect();
+    for row in rows.iter().filter(|row| row.change != Change::Removed && row.ghost.is_none()) {
+        node.lines.extend(row.lines.iter().filter(|&&line| known.insert(line)));
     }
 }
 

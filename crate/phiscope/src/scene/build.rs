@@ -19,6 +19,7 @@ use super::overlays::Overlays;
 use super::scripted::Scripted;
 use super::tree::{TreeEdge, route_tree};
 use crate::explain::{self, Ghost};
+use crate::frame::BlockLines;
 use crate::timeline::Steps;
 
 /// `step` stands in for the view's own.
@@ -78,6 +79,7 @@ impl Draft {
             form: &form,
             loops: &loops,
             dominators: &Dominators::new(func, &cfg),
+            lines: BlockLines::new(func),
             base: base.as_ref().map(|base| Base::new(base, &frame, &form)),
             tags,
             lane: extras.lane,
@@ -153,6 +155,7 @@ impl Draft {
         for &block in &func.layout {
             if let Some(header) = folds.stand_in[block] {
                 node_of[block] = node_of[header];
+                self.nodes[node_of[header]].lines.extend(blocks.lines.of_block(block));
             }
         }
         node_of

@@ -1,10 +1,10 @@
 //! Lines of the short form, with keys in place of ids.
 
-use phiscope_core::ir::{Operand, Value};
+use phiscope_core::ir::{Block, Operand, Value};
 use phiscope_core::text::{Role, ShortForm, Text};
 use phiscope_protocol::scene::{Code, Row, Span, Token};
 
-use crate::frame::{Frame, Keys};
+use crate::frame::{Frame, Keys, lines_of_end, lines_of_row};
 
 pub fn instruction_row(frame: &Frame, form: &ShortForm, value: Value) -> Row {
     let func = frame.func();
@@ -13,6 +13,7 @@ pub fn instruction_row(frame: &Frame, form: &ShortForm, value: Value) -> Row {
     Row {
         code: code_of(form.instruction(value), &frame.keys),
         values: shown_keys(frame, form, value),
+        lines: lines_of_row(func, &shown_values(frame, form, value)),
         is_phi: func[value].is_phi() || func[value].operands.iter().any(holds_phi),
         ..Row::default()
     }
@@ -45,6 +46,15 @@ pub fn shown_values(frame: &Frame, form: &ShortForm, value: Value) -> Vec<Value>
         next += 1;
     }
     values
+}
+
+/// Those of the jump or the test that ends a block.
+pub fn lines_of_last_row(frame: &Frame, form: &ShortForm, block: Block) -> Vec<u32> {
+    let data = &frame.func()[block];
+    let condition = data.seam.condition().filter(|_| data.jump.is_none());
+    let written_here = condition.filter(|&condition| form.is_hidden(condition));
+    let values = written_here.map(|condition| shown_values(frame, form, condition));
+    lines_of_end(frame.func(), block, &values.unwrap_or_default())
 }
 
 fn token_of(role: Role, keys: &Keys) -> Token {

@@ -1,7 +1,7 @@
 //! An input in any language, and the shaders and dumps in it.
 
 use phiscope_core::error::Diagnostic;
-use phiscope_core::front::{Leader, RunConventions, Translation};
+use phiscope_core::front::{EmbeddedSource, Leader, RunConventions, Translation};
 use phiscope_core::ir::{Module, Notation};
 use phiscope_core::text::Document;
 use phiscope_front_llvm::log::is_log;
@@ -210,6 +210,16 @@ impl Source {
         match &self.content {
             Content::Translated(translation) => &translation.leaders,
             _ => &[],
+        }
+    }
+
+    /// Only a binary by itself shows any.
+    pub fn embedded_source(&self) -> Option<&EmbeddedSource> {
+        match &self.content {
+            Content::Translated(translation) if !self.language.is_text() => {
+                translation.embedded_source.as_ref()
+            }
+            _ => None,
         }
     }
 

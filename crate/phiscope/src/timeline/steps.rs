@@ -84,7 +84,7 @@ impl Steps {
             snapshots: RefCell::new(Snapshots::new(budget)),
             keys: RefCell::default(),
         };
-        let plan = Plan { dumps: Dumps::All, verification: Verification::On, notation };
+        let plan = steps.plan();
         let result = walk(
             &source,
             program,
@@ -94,6 +94,11 @@ impl Steps {
         let last_change = steps.last_change(steps.last());
         steps.snapshots.get_mut().keep(last_change, result);
         Ok(steps)
+    }
+
+    fn plan(&self) -> Plan {
+        let notation = self.notation;
+        Plan { dumps: Dumps::All, verification: Verification::On, notation, traces_lines: true }
     }
 
     pub fn last(&self) -> usize {
@@ -222,7 +227,7 @@ impl Steps {
             unreachable!("the first step is a dump")
         };
         let dump = self.source.parse(self.shader, index).expect("it was read before");
-        Snapshot { step: first, module: Rc::new(Module { notation: self.notation, ..dump.module }) }
+        Snapshot { step: first, module: self.plan().adopt(dump.module) }
     }
 }
 

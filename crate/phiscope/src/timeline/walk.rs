@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use phiscope_core::driver::Driver;
+use phiscope_core::edit::trace_lines;
 use phiscope_core::ir::{Module, Notation};
 use phiscope_core::pipeline::Pipeline;
 use phiscope_core::verify::verify;
@@ -38,6 +39,21 @@ pub struct Plan {
     pub verification: Verification,
     /// The one that the modules are shown in.
     pub notation: Notation,
+    /// Whether what the passes make is to get source lines, which takes some time.
+    pub traces_lines: bool,
+}
+
+impl Plan {
+    /// A module that has just been read.
+    pub fn adopt(self, mut module: Module) -> Rc<Module> {
+        module.notation = self.notation;
+        if self.traces_lines {
+            for func in &mut module.functions {
+                trace_lines(func);
+            }
+        }
+        Rc::new(module)
+    }
 }
 
 /// Which dumps of a log are read.
@@ -139,7 +155,7 @@ impl<'a> DumpReader<'a> {
         }
         if let Some(dump) = self.last_local_step {
             let module = self.source.parse(self.shader, dump)?.module;
-            self.module = Some(Rc::new(Module { notation: self.plan.notation, ..module }));
+            self.module = Some(self.plan.adopt(module));
         }
         // A log can do without a dump, but two files are there to be compared.
         if self.source.is_pair_of_files()
@@ -197,7 +213,7 @@ impl<'a> DumpReader<'a> {
         self.add_notes(dump.notes);
         self.reading.mesa_errors.extend(dump.mesa_errors);
         self.reading.unread_end = None;
-        let module = Rc::new(Module { notation: self.plan.notation, ..dump.module });
+        let module = self.plan.adopt(dump.module);
         let mut violations = match self.plan.verification {
             Verification::On => verify(&module),
             Verification::Off => Vec::new(),

@@ -6,6 +6,7 @@ mod failures;
 mod file_pairs;
 mod hard_sentences;
 mod inputs;
+mod lines;
 mod links;
 mod llvm_logs;
 mod pipelines;

@@ -82,8 +82,12 @@ fn a_walk_that_keeps_nothing_copies_nothing() {
 
     let broken = test_path("corpus/broken-ssa/continue-condition/broken.nir");
     let program = Program::new(std::fs::read(broken).unwrap(), "repair_ssa, dce");
-    let plan =
-        Plan { dumps: Dumps::Last, verification: Verification::Off, notation: Notation::Short };
+    let plan = Plan {
+        dumps: Dumps::Last,
+        verification: Verification::Off,
+        notation: Notation::Short,
+        traces_lines: false,
+    };
     let mut addresses = Addresses(Vec::new());
     let result = walk(&source_of(&program), &program, plan, &mut addresses).unwrap();
     assert_eq!(addresses.0, [Rc::as_ptr(&result); 3]);

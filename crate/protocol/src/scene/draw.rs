@@ -17,6 +17,8 @@ pub struct Look {
     pub sentence: Option<usize>,
     /// Too small to read, so only the label is drawn.
     pub is_distant: bool,
+    /// The line of the source that is pointed at, if the node shows any of it.
+    pub line: Option<u32>,
 }
 
 /// Keeps the colour of a row off the block's outline, however thick that is drawn.
@@ -90,6 +92,13 @@ pub fn node(node: &Node, look: &Look) -> Element {
     group
 }
 
+/// The one that is drawn this far below the node's top.
+pub fn row_at(node: &Node, y: i32) -> Option<&Row> {
+    // The label takes the first row.
+    let index = (y - INSET).div_euclid(ROW) - 1;
+    node.rows.get(usize::try_from(index).ok()?)
+}
+
 /// `presence` is the edge's just now.
 pub fn edge(edge: &Edge, is_lit: bool, presence: Presence) -> Element {
     if presence == Presence::Hidden {
@@ -144,6 +153,7 @@ fn node_classes(node: &Node, look: &Look) -> String {
         (node.is_unreachable, "unreachable"),
         (node.is_folded, "folded"),
         (node.key == 0, "end"),
+        (look.line.is_some_and(|line| node.lines.contains(&line)), "has-line"),
         (node.presence.presence(look.sentence) == Presence::Faded, "faded"),
     ];
     let own = classes("block", &flags);
@@ -189,7 +199,10 @@ fn row(row: &Row, top: i32, width: i32, look: &Look) -> Element {
     let is_faded = row.script.presence.presence(look.sentence) == Presence::Faded;
     let shown_code = row.script.code.at(look.sentence).unwrap_or(&row.code);
     let tag = row.script.tag.at(look.sentence).unwrap_or(&row.tag);
-    let mut class = classes("row", &[(row.is_phi, "phi"), (is_lit, "lit"), (is_faded, "faded")]);
+    let is_on_line = look.line.is_some_and(|line| row.lines.contains(&line));
+    let flags =
+        [(row.is_phi, "phi"), (is_lit, "lit"), (is_faded, "faded"), (is_on_line, "on-line")];
+    let mut class = classes("row", &flags);
     if let Some(marker) = &marker {
         class = format!("{class} {}", marker.class);
     }
@@ -197,6 +210,10 @@ fn row(row: &Row, top: i32, width: i32, look: &Look) -> Element {
     let mut group = element("g").with("class", class);
     if row.is_phi || is_lit || marker.is_some() {
         group.push(band("band", top, width, 1));
+    }
+    if is_on_line {
+        group.push(band("line-band", top, width, 1));
+        group.push(rect("line-mark", 0, top, INSET + 1, ROW));
     }
     if let Some(marker) = marker {
         group.push(text("sign", 6, top + 13).text(marker.sign));

@@ -42,6 +42,8 @@ pub struct Node {
     pub remark: String,
     pub bounds: Bounds,
     pub rows: Vec<Row>,
+    /// The source lines that it has code of. Those of removed rows are not among them.
+    pub lines: Vec<u32>,
     pub is_new: bool,
     pub is_unreachable: bool,
     /// It stands for a whole loop.
@@ -57,6 +59,8 @@ pub struct Row {
     pub code: Code,
     /// The instruction, and those that are folded into it.
     pub values: Vec<u32>,
+    /// Of the source. The first is the one to look at.
+    pub lines: Vec<u32>,
     pub change: Change,
     pub is_phi: bool,
     pub is_error: bool,
@@ -150,6 +154,11 @@ pub struct Region {
 impl Node {
     pub fn is_pill(&self) -> bool {
         self.rows.is_empty() && self.above.is_empty() && self.below.is_empty()
+    }
+
+    /// Whether any of it stands for this line of the source, if only a row that is struck out.
+    pub fn shows_line(&self, line: u32) -> bool {
+        self.lines.contains(&line) || self.rows.iter().any(|row| row.lines.contains(&line))
     }
 
     /// Whether it looks the same at every decision.

@@ -6,6 +6,7 @@ mod editing;
 mod overtaking;
 mod page;
 mod pass_menu;
+mod pointing;
 mod reducing;
 mod scheduling;
 mod sharing;

@@ -101,6 +101,7 @@ impl<'a> PhiBuilder<'a> {
         recorder: &mut Recorder,
     ) {
         let size = variable.size;
+        let older_phis = self.new_phis.len();
         self.find_candidates(variable, accesses, recorder);
 
         for index in resolve_within_blocks(accesses) {
@@ -115,6 +116,11 @@ impl<'a> PhiBuilder<'a> {
             }
         }
         self.name_definitions(func, variable.stem, accesses);
+        if let Subject::Phi(replaced) | Subject::Value(replaced) = variable.subject {
+            for new in &self.new_phis[older_phis..] {
+                func.inherit_lines(new.phi, replaced);
+            }
+        }
 
         self.report_candidates(variable, recorder);
         report_reads(variable, accesses, recorder);

@@ -81,17 +81,17 @@ impl Writer<'_> {
         copies: &[PhiCopy],
         recorder: &mut Recorder,
     ) -> Vec<Value> {
-        let mut sources = Vec::new();
+        let mut transferred = Vec::new();
         let mut transfers = Vec::new();
         let mut others = Vec::new();
         for copy in copies {
             let to = self.variables[copy.phi].expect("each phi has a variable");
             match self.variables[copy.source] {
                 Some(from) => {
-                    sources.push(copy.source);
+                    transferred.push(copy);
                     transfers.push(Transfer { to, from });
                 }
-                None => others.push((to, copy.source)),
+                None => others.push((to, copy)),
             }
         }
 
@@ -99,22 +99,25 @@ impl Writer<'_> {
         for step in sequence_copies(&transfers) {
             let (CopyStep::Copy(index) | CopyStep::Save(index) | CopyStep::Restore(index)) = step;
             let Transfer { to, from } = transfers[index];
+            let PhiCopy { phi, source, .. } = *transferred[index];
             let (value, copied) = match step {
-                CopyStep::Copy(_) => (self.read(sources[index]), Copied::Variable(from)),
+                CopyStep::Copy(_) => (self.read(source), Copied::Variable(from)),
                 CopyStep::Restore(_) => (saved.take().expect("it was saved"), Copied::Saved(from)),
                 CopyStep::Save(_) => {
                     recorder.note(|| FromSsaEvent::Saved { edge, variable: from });
-                    saved = Some(self.read(sources[index]));
+                    saved = Some(self.read(source));
                     continue;
                 }
             };
             recorder.note(|| FromSsaEvent::CopiedOnEdge { edge, place, to, copied });
-            self.write(to, value);
+            let store = self.write(to, value);
+            self.func.inherit_lines(store, phi);
         }
-        for (to, source) in others {
+        for (to, &PhiCopy { phi, source, .. }) in others {
             let copied = Copied::Value(source);
             recorder.note(|| FromSsaEvent::CopiedOnEdge { edge, place, to, copied });
-            self.write(to, source);
+            let store = self.write(to, source);
+            self.func.inherit_lines(store, phi);
         }
         std::mem::take(&mut self.insts)
     }
@@ -127,10 +130,11 @@ impl Writer<'_> {
         load
     }
 
-    fn write(&mut self, variable: Local, value: Value) {
+    fn write(&mut self, variable: Local, value: Value) -> Value {
         let address = self.func.make_deref(variable);
         let mask = self.func[value].size.full_mask();
         let store = self.func.make_inst(Inst::store(address, value, mask));
         self.insts.extend([address, store]);
+        store
     }
 }

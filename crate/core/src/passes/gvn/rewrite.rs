@@ -25,6 +25,7 @@ pub fn remove(func: &mut Function, redundancies: &[Redundancy]) -> bool {
             func[value].turn_into(constant);
         } else {
             replacements.insert(value, leader);
+            func.inherit_lines(leader, value);
         }
     }
     for block in func.layout.clone() {

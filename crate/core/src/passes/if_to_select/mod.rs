@@ -175,6 +175,7 @@ fn flatten(func: &mut Function, cfg: &Cfg, diamond: &Diamond, recorder: &mut Rec
         let inst = select_of(func, condition, diamond.sources(func, phi));
         let select = if has_other_preds {
             let select = func.append(head, Inst { label: func[phi].label, ..inst });
+            func.inherit_lines(select, phi);
             func[phi].operands.retain(|source| source.pred != head);
             func[phi].operands.push(Operand::phi_source(head, select));
             select

@@ -14,6 +14,7 @@ use super::returns::{lower_goto_returns, lower_structured_returns};
 use crate::analysis::{Cfg, float_components};
 use crate::edit::{
     DemotedPhi, Insertions, cleanup_cfg, demote_phis, remove_orphans, restore_ssa, spell_out_gotos,
+    trace_new_values,
 };
 use crate::ir::{
     Block, Format, Function, Id, Inst, Intrinsic, Jump, Local, Mode, Op, Operands, Scalar, Seam,
@@ -84,6 +85,7 @@ impl Body {
         restore_ssa(&mut func, &demoted, &mut Recorder::off());
         remove_orphans(&mut func);
         func.retain_insts(|value| Some(value) != marker);
+        trace_new_values(&mut func, Value::new(callee.insts.len()));
 
         Ok(Self {
             order: definition_order(&func),

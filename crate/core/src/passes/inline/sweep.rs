@@ -137,6 +137,7 @@ impl<'a> Sweep<'a> {
         let first_new = Value::new(self.func.insts.len());
         let copy = BodyCopy::new(self.func, body, given, self.open_block, self.names);
         let blocks: Vec<_> = body.func.layout.iter().map(|block| copy.blocks[block]).collect();
+        self.trace_copies(call, body, &copy, first_new);
         self.label_blocks(body, &blocks);
         self.adopt_calls(call, &blocks);
         let result = self.replace_call(call, body.result.map(|result| copy.values[&result]));
@@ -146,6 +147,20 @@ impl<'a> Sweep<'a> {
         let report = Report { func: self.func, body, copy: &copy, result };
         report.note(site, arguments, self.recorder);
         self.splice(piece, &blocks);
+    }
+
+    /// So the line of a call leads to the body that has taken its place.
+    fn trace_copies(&mut self, call: Value, body: &Body, copy: &BodyCopy, first_new: Value) {
+        if !self.func.lineage.is_kept {
+            return;
+        }
+        let of_call = self.func.lines(call);
+        for (_, original) in body.func.placed() {
+            // A parameter or an address may stand for what the caller has made.
+            if let Some(&value) = copy.values.get(&original).filter(|&&value| value >= first_new) {
+                self.func.set_lines(value, body.func.lines(original).inlined_at(&of_call));
+            }
+        }
     }
 
     /// The copy of `L1` in `f` is `f_L1`. The others keep the numbers that they were made with.

@@ -94,6 +94,12 @@ impl FirstIf {
         let phi_count = func.phis(join).len();
         let phis: Vec<_> = func[join].insts.drain(..phi_count).collect();
         for &phi in &phis {
+            // It takes over from the header's phi that feeds it.
+            if let Some(old) = func[phi].source_from(self.skip)
+                && initial.contains_key(&old)
+            {
+                func.inherit_lines(phi, old);
+            }
             for source in &mut func[phi].operands {
                 if source.pred == self.skip {
                     source.pred = preheader;

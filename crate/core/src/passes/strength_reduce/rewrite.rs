@@ -99,6 +99,7 @@ impl LoopEdit<'_, '_> {
                 Some(update) => self.make_update(original, update, derived, &mirror),
                 None => self.make_phi(original, size, label.stem),
             };
+            self.func.inherit_lines(version, *value);
             mirror.insert(original, version);
             if original == *basic {
                 self.report_start(derived, original, version, &start, first);

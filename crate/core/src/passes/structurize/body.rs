@@ -43,7 +43,14 @@ impl<'a> Body<'a> {
     pub fn open_loop(&mut self, header: Block) {
         let preheader = self.current();
         self.func[preheader].hint = self.func[header].header_hint;
+        self.func[preheader].seam_span = self.func[header].span;
         self.add_seam(Seam::Loop);
+    }
+
+    /// What is written next stands for a goto at the end of `from`.
+    pub fn stand_for_goto(&mut self, from: Block) {
+        let current = self.current();
+        self.func[current].seam_span = self.func[from].seam_span;
     }
 
     /// Of two jumps in one block, only the first can run.

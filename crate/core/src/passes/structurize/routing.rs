@@ -79,6 +79,7 @@ impl Structurizer<'_> {
     }
 
     fn route_goto(&mut self, from: Block, to: Block, routes: Routes) -> Result<(), OverBudget> {
+        self.body.stand_for_goto(from);
         let route = if to == Function::END {
             Some(Route { path: Path::NOWHERE, jump: Some(Jump::Return) })
         } else {

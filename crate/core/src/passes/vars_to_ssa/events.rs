@@ -86,3 +86,12 @@ pub enum Writer {
         store: Value,
     },
 }
+
+impl Writer {
+    pub fn store(self) -> Option<Value> {
+        match self {
+            Self::Store { store, .. } | Self::FoldedCopy { store } => Some(store),
+            Self::Initializer | Self::Phi => None,
+        }
+    }
+}

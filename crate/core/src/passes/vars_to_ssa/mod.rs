@@ -17,6 +17,7 @@
 //! Source: Cytron et al. (1991); Cooper and Torczon, *Engineering a Compiler*, chapter 9, which
 //! also has the three flavours; and Mesa's `nir_lower_vars_to_ssa.c`.
 
+mod assignments;
 mod events;
 mod placing;
 mod promotable;

@@ -6,6 +6,7 @@
 
 use smallvec::SmallVec;
 
+use super::assignments::Assignments;
 use super::events::{Definition, RenamingEvent, Writer};
 use super::placing::Placed;
 use super::promotable::Promotable;
@@ -50,6 +51,9 @@ pub fn rename(
             renamer.fill_phis_of_successors(func, block);
         }
     }
+    if let Some(assignments) = renamer.assignments {
+        assignments.finish(func);
+    }
 }
 
 enum Step {
@@ -67,6 +71,8 @@ struct Renamer<'a, 'b> {
     stacks: Table<Place, SmallVec<[Value; 4]>>,
     /// The stack of each push that has not been undone, the latest last.
     pushes: Vec<Place>,
+    /// Only if source lines are traced.
+    assignments: Option<Assignments>,
 }
 
 impl<'a, 'b> Renamer<'a, 'b> {
@@ -82,7 +88,8 @@ impl<'a, 'b> Renamer<'a, 'b> {
             accesses[of_block[0].block] = of_block;
         }
         let stacks = rewriter.promotable.side_table_with(SmallVec::new);
-        Self { cfg, rewriter, placed, recorder, accesses, stacks, pushes: Vec::new() }
+        let assignments = func.lineage.is_kept.then(Assignments::default);
+        Self { cfg, rewriter, placed, recorder, accesses, stacks, pushes: Vec::new(), assignments }
     }
 
     fn rename_block(&mut self, func: &mut Function, block: Block, idom: Option<Block>) {
@@ -153,6 +160,9 @@ impl<'a, 'b> Renamer<'a, 'b> {
                 });
                 let source = top.unwrap_or_else(|| func.undef(*size));
                 func[phi].operands[index].value = source;
+                if let Some(assignments) = &mut self.assignments {
+                    assignments.fill(place, phi);
+                }
             }
         }
     }
@@ -160,6 +170,9 @@ impl<'a, 'b> Renamer<'a, 'b> {
     fn push(&mut self, place: Place, value: Value, block: Block, writer: Writer) {
         self.stacks[place].push(value);
         self.pushes.push(place);
+        if let Some(assignments) = &mut self.assignments {
+            assignments.push(place, writer.store().unwrap_or(value));
+        }
         let name = &self.variable(place).name;
         self.recorder.note(|| {
             let definition = Definition { variable: name.clone(), value };
@@ -174,6 +187,9 @@ impl<'a, 'b> Renamer<'a, 'b> {
             && let Some(place) = self.pushes.pop()
             && let Some(value) = self.stacks[place].pop()
         {
+            if let Some(assignments) = &mut self.assignments {
+                assignments.pop(place);
+            }
             if self.recorder.is_on() {
                 popped.push(Definition { variable: self.variable(place).name.clone(), value });
             }

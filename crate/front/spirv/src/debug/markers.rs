@@ -14,7 +14,7 @@ const DEBUG_LINE: u32 = 103;
 const DEBUG_NO_LINE: u32 = 104;
 
 /// As the compiler counted, which a `#line` changes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Position {
     /// The `OpString` with its name.
     pub file: Id,
@@ -39,10 +39,13 @@ pub struct DebugInfo {
     constants: FxHashMap<Id, u32>,
     /// Of the marker that holds just now.
     current: Option<Position>,
+    /// By label: the one that held at each branch to it so far.
+    arriving: FxHashMap<Id, Option<Position>>,
+    at_last_branch: Option<Position>,
 }
 
 impl DebugInfo {
-    pub fn of(instructions: &[Instruction]) -> Self {
+    pub fn of(instructions: &[Instruction], is_by_glslang: bool) -> Self {
         let mut info = Self::default();
         let entry_point =
             instructions.iter().find(|instruction| instruction.op() == Op::EntryPoint);
@@ -54,8 +57,13 @@ impl DebugInfo {
                 entry = entry.or(function);
             }
             info.note(instruction);
+            if is_by_glslang {
+                info.carry_marker(instruction);
+            }
             let Some(position) = info.current else { continue };
-            info.positions.push((index, position));
+            if instruction.op() != Op::Label {
+                info.positions.push((index, position));
+            }
             if ends_block(instruction.op()) && function == entry {
                 info.entry_file = Some(position.file);
             }
@@ -117,6 +125,30 @@ impl DebugInfo {
             }
             (DEBUG_NO_LINE, _) => self.current = None,
             _ => {}
+        }
+    }
+
+    /// glslang does not repeat a marker in a new block, as in the arms of `c ? a : b`. It is taken
+    /// to hold there if it did on every way in, and in the block before.
+    fn carry_marker(&mut self, instruction: &Instruction) {
+        let targets = match instruction.op() {
+            Op::Label => {
+                let arriving = self.arriving.remove(&instruction.result);
+                if let Some(arriving) = arriving {
+                    self.current = arriving.filter(|_| arriving == self.at_last_branch);
+                }
+                return;
+            }
+            Op::Branch => instruction.operands,
+            // A literal that is taken for a label can only make the rule stricter.
+            Op::BranchConditional | Op::Switch => &instruction.operands[1..],
+            op if ends_block(op) => &[],
+            _ => return,
+        };
+        self.at_last_branch = self.current;
+        for &target in targets {
+            let arriving = self.arriving.entry(target).or_insert(self.current);
+            arriving.take_if(|arriving| Some(*arriving) != self.current);
         }
     }
 

@@ -17,9 +17,12 @@ use crate::binary::Instruction;
 use directives::LineMap;
 use markers::{DebugInfo, Position};
 
+/// The registered numbers of glslang, and of shaderc, which wraps it.
+const GLSLANG: [u32; 2] = [8, 13];
+
 /// Returns the main file, if the module carries it.
-pub fn assign_lines(instructions: &mut [Instruction]) -> Option<EmbeddedSource> {
-    let info = DebugInfo::of(instructions);
+pub fn assign_lines(instructions: &mut [Instruction], generator: u32) -> Option<EmbeddedSource> {
+    let info = DebugInfo::of(instructions, GLSLANG.contains(&generator));
     let entry_file = info.entry_file.and_then(|file| info.name(file));
     let mut sources: Vec<_> =
         info.texts.iter().map(|(file, text)| embedded(info.name(*file), text)).collect();
@@ -41,7 +44,7 @@ pub fn assign_lines(instructions: &mut [Instruction]) -> Option<EmbeddedSource> 
     sources.into_iter().next()
 }
 
-/// No marker reaches a label. A loop is known by its header's line, which its merge tells.
+/// A loop is known by its header's line, which its merge tells.
 fn start_loops_at_their_lines(instructions: &mut [Instruction]) {
     let mut label = None;
     for index in 0..instructions.len() {

@@ -61,7 +61,7 @@ impl Teller for Words {
                 let found = if killed.items.is_empty() { "nothing".into() } else { names(killed) };
                 format!(
                     "First pass over the loop at {}: of what is available, its body kills {found}.",
-                    n.block(header, Focus)
+                    n.header(header, Focus)
                 )
             }
             ConstantStep::SecondPass { header } => format!(
@@ -71,7 +71,7 @@ impl Teller for Words {
             ConstantStep::EnteredEmpty { header } => format!(
                 "With a single pass, nothing tells what the body kills, so the loop at {} is \
                  entered with an empty set.",
-                n.block(header, Focus)
+                n.header(header, Focus)
             ),
             ConstantStep::ContinueConstruct { block } => format!(
                 "The continue construct at {} can follow any part of the body, so it starts from \

@@ -23,18 +23,18 @@ impl Teller for Words {
         match *event {
             ConstructEvent::Dropped { header } => format!(
                 "No path reaches the continue construct of the loop at {}, so it goes.",
-                n.block(header, Focus)
+                n.header(header, Focus)
             ),
             ConstructEvent::Inlined { header, host } => format!(
                 "The continue construct of the loop at {} has one way in, from {}, so it moves \
                  there.",
-                n.block(header, Focus),
+                n.header(header, Focus),
                 n.block(host, Related)
             ),
             ConstructEvent::MovedToTop { header } => format!(
                 "The continue construct of the loop at {} has several ways in, so it moves to the \
                  top of the loop, under a flag that is false the first time.",
-                n.block(header, Focus)
+                n.header(header, Focus)
             ),
         }
     }

@@ -22,7 +22,7 @@ impl Teller for Words {
         match *event {
             SimplifyEvent::ContinueDropped { header } => format!(
                 "The body of the loop at {} ends in `continue`. It repeats anyway, so that goes.",
-                n.block(header, Focus)
+                n.header(header, Focus)
             ),
             SimplifyEvent::ArmMoved { block, stays_when } => format!(
                 "The {} arm of {} ends in `break`, so the code of the other moves after the `if`.",
@@ -36,7 +36,7 @@ impl Teller for Words {
             SimplifyEvent::StepMoved { header } => format!(
                 "The loop at {} starts with code that runs on every trip but the first, so that \
                  moves to the end of its body.",
-                n.block(header, Focus)
+                n.header(header, Focus)
             ),
             SimplifyEvent::JumpsSunk { block, jump } => format!(
                 "Both arms of {} end in `{jump}`, so one `{jump}` after the `if` serves both.",

@@ -2,12 +2,12 @@
 //!
 //! That syntax numbers in text order, so `%7` is the eighth value and `b3` the fourth block.
 
-use phiscope_core::ir::{Function, Module};
+use phiscope_core::ir::{Block, Function, Module, Op, Value};
 use phiscope_core::text::print_mesa;
 use phiscope_protocol::scene::{Code, Span, Token};
 
 use super::listing::Listing;
-use crate::frame::Frame;
+use crate::frame::{BlockLines, Frame, lines_of_end, lines_of_row};
 use crate::scene::comparer::Comparer;
 
 pub fn mesa_listing(frame: &Frame, comparer: &Comparer) -> Listing {
@@ -17,11 +17,12 @@ pub fn mesa_listing(frame: &Frame, comparer: &Comparer) -> Listing {
         ..Module::default()
     };
     let numbering = Numbering::new(frame);
+    let mut reader = LineReader::new(frame.func());
     let mut listing = Listing::default();
     for line in print_mesa(&alone).trim_end().lines() {
         let fingerprint = comparer.fingerprint(&numbering.marked(without_edges(line)));
         // What is shown has no spans: the page would take `%7` for the value of that name.
-        listing.push(0, Code::plain(line.trim_end().into()), fingerprint);
+        listing.push(0, Code::plain(line.trim_end().into()), reader.lines_of(line), fingerprint);
     }
     listing
 }
@@ -30,6 +31,50 @@ pub fn mesa_listing(frame: &Frame, comparer: &Comparer) -> Listing {
 fn without_edges(line: &str) -> &str {
     let comment = line.find("// preds:").or_else(|| line.find("// succs:"));
     line[..comment.unwrap_or(line.len())].trim()
+}
+
+/// Follows the text, in which a block's label comes before one line for each of its instructions.
+struct LineReader<'a> {
+    func: &'a Function,
+    block_lines: BlockLines<'a>,
+    following: std::slice::Iter<'a, Block>,
+    block: Option<Block>,
+    /// Those of that block that are yet to come, the next one last.
+    insts: Vec<Value>,
+}
+
+impl<'a> LineReader<'a> {
+    fn new(func: &'a Function) -> Self {
+        let block_lines = BlockLines::new(func);
+        Self { func, block_lines, following: func.layout.iter(), block: None, insts: Vec::new() }
+    }
+
+    /// The source lines of the text's next line.
+    fn lines_of(&mut self, line: &str) -> Vec<u32> {
+        if let Some(value) = self.insts.pop() {
+            return lines_of_row(self.func, &[value]);
+        }
+        match (line.split_whitespace().next(), self.block) {
+            (Some("block"), _) => {
+                self.start_block();
+                Vec::from_iter(self.block.and_then(|block| self.block_lines.of_label(block)))
+            }
+            (Some("}" | "//") | None, _) | (_, None) => Vec::new(),
+            (_, Some(block)) => lines_of_end(self.func, block, &[]),
+        }
+    }
+
+    fn start_block(&mut self) {
+        self.block = self.following.next().copied();
+        let Some(block) = self.block else { return };
+        for &value in self.func[block].insts.iter().rev() {
+            self.insts.push(value);
+            // The result of a call has a line of its own.
+            if matches!(self.func[value].op, Op::Call(_)) && self.func[value].has_result() {
+                self.insts.push(value);
+            }
+        }
+    }
 }
 
 /// The key for each number.

@@ -77,5 +77,5 @@ fn note_on_marks(old: &Function, new: &Function) -> Option<DiffLine> {
 }
 
 fn note(change: Change, text: String) -> DiffLine {
-    DiffLine { change, depth: 0, code: Code::all(text, Token::Detail) }
+    DiffLine { change, depth: 0, code: Code::all(text, Token::Detail), lines: Vec::new() }
 }

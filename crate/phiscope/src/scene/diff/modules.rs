@@ -47,8 +47,12 @@ fn all_lines(frame: &Frame, change: Change) -> Vec<DiffLine> {
 fn changed_declarations(before: &Module, after: &Module) -> Vec<DiffLine> {
     let old = declarations(before, after);
     let new = declarations(after, before);
-    let line =
-        |change, text: &String| DiffLine { change, depth: 0, code: Code::plain(text.clone()) };
+    let line = |change, text: &String| DiffLine {
+        change,
+        depth: 0,
+        code: Code::plain(text.clone()),
+        lines: Vec::new(),
+    };
     let mut lines: Vec<_> = old.difference(&new).map(|text| line(Change::Removed, text)).collect();
     lines.extend(new.difference(&old).map(|text| line(Change::Added, text)));
     lines

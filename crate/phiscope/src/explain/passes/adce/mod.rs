@@ -162,7 +162,7 @@ fn useless_loop(n: &mut Narrator, header: Block, reason: Ends) -> String {
         }
         Ends::Assumed => "it is taken to end".into(),
     };
-    let header = n.block(header, Focus);
+    let header = n.header(header, Focus);
     format!("Nothing that is marked needs the loop at {header} to repeat, and {why}. So it can go.")
 }
 

@@ -34,7 +34,7 @@ impl Teller for Words {
     fn tell(&mut self, n: &mut Narrator, event: &LoopEvent) -> String {
         match *event {
             LoopEvent::Entered { header } => {
-                format!("Look at each `if` directly in the loop at {}.", n.block(header, Focus))
+                format!("Look at each `if` directly in the loop at {}.", n.header(header, Focus))
             }
             LoopEvent::PlainIf { block } => format!(
                 "The `if` at the end of {} holds no jump of this loop, so it does not matter.",
@@ -86,7 +86,7 @@ fn first_values(func: &Function, counter: Induction, trips: u64) -> String {
 }
 
 fn conclusion(n: &mut Narrator, header: Block, facts: &LoopFacts) -> String {
-    let name = format!("The loop at {}", n.block(header, Focus));
+    let name = format!("The loop at {}", n.header(header, Focus));
     let trips = facts.max_trip_count();
     if let Some(complexity) = facts.complexity {
         let reason = why_complex(n, complexity);

@@ -36,7 +36,7 @@ impl Teller for Words {
                 "That may have changed the loops that remain, so judge them again.".into()
             }
             UnrollEvent::Kept { header, reason, trips, is_exact, is_asked_for, mesa } => {
-                let header = n.block(header, Focus);
+                let header = n.header(header, Focus);
                 let despite = if is_asked_for { ", in spite of its hint `unroll`" } else { "" };
                 let trips = trips.unwrap_or_default();
                 let reason = why_kept(n, reason, trips, is_exact);
@@ -46,7 +46,7 @@ impl Teller for Words {
             UnrollEvent::Unrolled { header, count, tests_kept, is_asked_for, holds_loop, mesa } => {
                 let mut text = format!(
                     "Unroll the loop at {}{}: {} end to end, and then once more as far as the exit.",
-                    n.block(header, Focus),
+                    n.header(header, Focus),
                     if is_asked_for { ", as its hint `unroll` asks" } else { "" },
                     counted(count.trips, "whole trip")
                 );
@@ -62,12 +62,12 @@ impl Teller for Words {
             UnrollEvent::Unwrapped { header, is_complex: false } => format!(
                 "The loop at {} ends in `break` and is not complex, so it never repeats: unwrap \
                  it.",
-                n.block(header, Focus)
+                n.header(header, Focus)
             ),
             UnrollEvent::Unwrapped { header, is_complex: true } => format!(
                 "The loop at {} ends in `break` and lists no terminator, so it is unwrapped. But \
                  it is complex: any other `break` or `continue` stays, and has lost its loop.",
-                n.block(header, Focus)
+                n.header(header, Focus)
             ),
         }
     }

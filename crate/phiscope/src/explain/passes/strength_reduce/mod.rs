@@ -36,7 +36,7 @@ impl Teller for Words {
         match *event {
             StrengthEvent::Entered { header } => {
                 let has_phis = !n.old.phis(header).is_empty();
-                let header = n.block(header, Focus);
+                let header = n.header(header, Focus);
                 if has_phis {
                     format!("Look for induction variables in the loop at {header}, its phis first.")
                 } else {
@@ -46,7 +46,7 @@ impl Teller for Words {
             StrengthEvent::Irreducible { header } => format!(
                 "The loop at {} has several entries, so a new variable has no one place to start: \
                  it is left alone.",
-                n.block(header, Focus)
+                n.header(header, Focus)
             ),
             StrengthEvent::Basic { phi, ref versions } => basic(n, phi, versions),
             StrengthEvent::NotBasic { phi, reason } => not_basic(n, phi, reason),
