@@ -161,6 +161,7 @@ fn the_listings_in_the_manual_are_true() {
     for page in [
         "ir",
         "inputs",
+        "glsl",
         "course/control-dependence",
         "course/lazy-code-motion",
         "course/registers",
