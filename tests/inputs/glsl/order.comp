@@ -17,7 +17,10 @@ int early(int x, out int half_, inout ivec2 pair) {
     return 2;
 }
 
+int later(float x);
+
 void main() {
+    put(later(a & 3));
     int x = a & 7, y = b & 7;
     put(int(seen(x > 3) && seen(y > 3) || seen(x == y) ^^ seen(x < 2)));
     put(seen(x > 1) ? seen(y > 2) ? 1 : 2 : seen(y > 5) ? 3 : 4);
@@ -44,3 +47,8 @@ void main() {
     { int n = n + 1; put(n); }
     put(n);
 }
+
+// None of this is seen from `main`, which still gives the global its value.
+int second = first + b;
+int later(int x) { return 0; }
+int later(float x) { return int(x) + second; }

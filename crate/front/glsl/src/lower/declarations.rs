@@ -151,12 +151,6 @@ impl Lowering<'_> {
         let to_store = value.filter(|_| declared.initializer.is_none());
         let variable = self.add_global(declared, ty, Access::Private);
         if let Some(value) = to_store {
-            if self.globals.follow_entry {
-                let entry = self.entry.definition.prototype.name.as_str();
-                return Err(format!(
-                    "this global is not supported after `{entry}`: move it before"
-                ));
-            }
             self.write(&variable, &value)?;
         }
         Ok(variable)

@@ -4,15 +4,16 @@ use std::rc::Rc;
 
 use glsl_lang::ast::{FunctionDefinition, TypeSpecifierNonArrayData};
 use phiscope_core::error::Diagnostic;
-use phiscope_core::ir::{self, Mode};
+use phiscope_core::ir::{self, Builder, Mode};
 use phiscope_front_shader::Read;
 use phiscope_front_shader::types::Type;
 use rustc_hash::FxHashMap;
 
 use super::Lowering;
+use super::function_table::Overloads;
 use super::functions::{Destination, NamedParameter, format_of};
 use super::qualifiers::Qualifiers;
-use super::scopes::{Access, Symbol};
+use super::scopes::{Access, Scope, Symbol};
 use super::value::Value;
 use crate::built_ins::{Direction, Parameter};
 use crate::parse::Syntax;
@@ -57,8 +58,32 @@ fn last_uncalled(syntax: &Syntax) -> Option<&FunctionDefinition> {
     uncalled.or_else(|| syntax.definitions().next_back())
 }
 
+/// What the entry could see where it stands.
+pub struct WaitingEntry<'a> {
+    pub parameters: Vec<NamedParameter<'a>>,
+    pub names: Scope,
+    pub functions: Overloads,
+    /// Among the module's functions.
+    pub position: usize,
+}
+
 impl Lowering<'_> {
-    pub fn receive_from_outside(&mut self, id: usize, parameters: &[NamedParameter]) -> Read {
+    /// It goes on from the code that gives the globals their values.
+    pub fn entry_body(&mut self) -> Read {
+        let waiting = self.waiting_entry.take().expect("the entry is one of the definitions");
+        self.scopes.global = waiting.names;
+        self.functions.visible = waiting.functions;
+        let id = self.functions.entry;
+        self.function_body(id, self.entry.definition, |this| {
+            this.receive_from_outside(id, &waiting.parameters)
+        })?;
+        self.builder.set_signature(ir::Signature::entry_point(self.body.parameter_count));
+        let func = std::mem::replace(&mut self.builder, Builder::new("")).finish();
+        self.module.functions.insert(waiting.position, func);
+        Ok(())
+    }
+
+    fn receive_from_outside(&mut self, id: usize, parameters: &[NamedParameter]) -> Read {
         let result_type = &self.entry.definition.prototype.ty.ty.ty;
         let is_void = result_type.content == TypeSpecifierNonArrayData::Void;
         match self.entry.kind {

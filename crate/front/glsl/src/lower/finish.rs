@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::front::{RunConventions, Translation};
-use phiscope_core::ir::{Access, Function, Op, Value, Var};
+use phiscope_core::ir::{Access, Function, Mode, Op, Value, Var};
 use phiscope_front_shader::bytes::Coherence;
 
 use super::Lowering;
@@ -45,7 +45,9 @@ impl Lowering<'_> {
             let [x, y, z] = self.globals.workgroup_size.unwrap_or([1; 3]);
             self.module.header.push(format!("workgroup_size: {x}, {y}, {z}"));
         }
-        if self.stage.is_none() {
+        // Any other stage that has outputs would have written `gl_Position`.
+        let has_output = self.module.globals.iter().any(|global| global.mode == Mode::ShaderOut);
+        if self.stage.is_none() && !has_output {
             self.notes.push(Diagnostic::whole(
                 "nothing here tells the stage; took it for a fragment shader",
             ));

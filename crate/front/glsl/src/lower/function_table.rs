@@ -9,10 +9,13 @@ use super::Lowering;
 use crate::built_ins::{Direction, Signature};
 use crate::types::is_opaque;
 
+/// By name, the positions of functions in the table.
+pub type Overloads = FxHashMap<String, Vec<usize>>;
+
 #[derive(Default)]
 pub struct FunctionTable {
     all: Vec<Declared>,
-    by_name: FxHashMap<String, Vec<usize>>,
+    pub visible: Overloads,
     ir_names: Names,
     pub entry: usize,
     /// Those that the globals' initializers make.
@@ -43,15 +46,15 @@ enum Visit {
 
 impl FunctionTable {
     pub fn has(&self, name: &str) -> bool {
-        self.by_name.contains_key(name)
+        self.visible.contains_key(name)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.by_name.keys().map(String::as_str)
+        self.visible.keys().map(String::as_str)
     }
 
     pub fn overloads(&self, name: &str) -> Vec<usize> {
-        self.by_name.get(name).cloned().unwrap_or_default()
+        self.visible.get(name).cloned().unwrap_or_default()
     }
 
     pub fn signature(&self, id: usize) -> Signature {
@@ -85,7 +88,7 @@ impl FunctionTable {
             is_defined: false,
             calls: vec![],
         });
-        self.by_name.entry(name.into()).or_default().push(id);
+        self.visible.entry(name.into()).or_default().push(id);
         Ok(id)
     }
 

@@ -13,6 +13,7 @@ use phiscope_front_shader::types::Type;
 use phiscope_front_shader::{Leaves, Read};
 
 use super::Lowering;
+use super::entry::WaitingEntry;
 use super::loops::Enclosing;
 use super::qualifiers::Storage;
 use super::reference::Reference;
@@ -106,37 +107,44 @@ impl<'a> Lowering<'a> {
         Ok(NamedParameter { name, parameter, is_const: qualifiers.is_const })
     }
 
+    /// The entry is only declared here. Its body waits until every global has been given its value.
     pub fn function(&mut self, definition: &'a FunctionDefinition) -> Read {
         let (id, parameters) = self.prototype(&definition.prototype)?;
         let name = self.functions.define(id)?;
-        let is_entry = std::ptr::eq(definition, self.entry.definition);
-        // The entry goes on from the code that gives the globals their values.
-        let outside = (!is_entry).then(|| {
-            (std::mem::replace(&mut self.builder, Builder::new("")), std::mem::take(&mut self.body))
-        });
-        self.builder.func.name = name;
+        if std::ptr::eq(definition, self.entry.definition) {
+            self.builder.func.name = name;
+            self.functions.entry = id;
+            self.waiting_entry = Some(WaitingEntry {
+                parameters,
+                names: self.scopes.global.clone(),
+                functions: self.functions.visible.clone(),
+                position: self.module.functions.len(),
+            });
+            return Ok(());
+        }
+        let outer_builder = std::mem::replace(&mut self.builder, Builder::new(&name));
+        let outer_body = std::mem::take(&mut self.body);
+        self.function_body(id, definition, |this| this.receive_arguments(id, &parameters))?;
+        self.builder.set_signature(ir::Signature::new(self.body.parameter_count));
+        self.module.functions.push(std::mem::replace(&mut self.builder, outer_builder).finish());
+        self.body = outer_body;
+        Ok(())
+    }
+
+    pub fn function_body(
+        &mut self,
+        id: usize,
+        definition: &'a FunctionDefinition,
+        receive: impl FnOnce(&mut Self) -> Read,
+    ) -> Read {
         self.body.id = Some(id);
         self.at(&definition.prototype.name);
         self.builder.current_block();
         self.scopes.local.push(Scope::default());
-        if is_entry {
-            self.functions.entry = id;
-            self.receive_from_outside(id, &parameters)?;
-        } else {
-            self.receive_arguments(id, &parameters)?;
-        }
+        receive(self)?;
         self.statements(&definition.statement.statement_list)?;
         self.scopes.local.pop();
-        self.end_function(id, definition)?;
-
-        let count = self.body.parameter_count;
-        let signature = if is_entry { ir::Signature::entry_point } else { ir::Signature::new };
-        self.builder.set_signature(signature(count));
-        let (builder, body) = outside.unwrap_or_else(|| (Builder::new(""), Body::default()));
-        self.module.functions.push(std::mem::replace(&mut self.builder, builder).finish());
-        self.body = body;
-        self.globals.follow_entry |= is_entry;
-        Ok(())
+        self.end_function(id, definition)
     }
 
     fn receive_arguments(&mut self, id: usize, parameters: &[NamedParameter]) -> Read {

@@ -26,8 +26,6 @@ use crate::types::is_opaque;
 #[derive(Default)]
 pub struct Globals {
     pub names: Names,
-    /// Whether the entry is written already, so that it cannot give later globals their values.
-    pub follow_entry: bool,
     pub locations: Locations,
     /// The buffers, textures and images, as they are declared.
     resources: Vec<Resource>,

@@ -41,7 +41,7 @@ use phiscope_front_shader::Read;
 use crate::Stage;
 use crate::parse::{Syntax, too_deep};
 use crate::preprocess::Version;
-use entry::Entry;
+use entry::{Entry, WaitingEntry};
 use function_table::FunctionTable;
 use functions::Body;
 use globals::Globals;
@@ -89,6 +89,7 @@ struct Lowering<'a> {
     /// Outside a function it is the entry's, whose first code gives the globals their values.
     builder: Builder,
     body: Body<'a>,
+    waiting_entry: Option<WaitingEntry<'a>>,
     scopes: Scopes,
     functions: FunctionTable,
     globals: Globals,
@@ -122,6 +123,7 @@ impl<'a> Lowering<'a> {
             notes: Vec::new(),
             builder,
             body: Body::default(),
+            waiting_entry: None,
             scopes: Scopes::default(),
             functions: FunctionTable::default(),
             globals: Globals::default(),
@@ -143,6 +145,7 @@ impl<'a> Lowering<'a> {
                 ExternalDeclarationData::Preprocessor(_) => {}
             }
         }
+        self.entry_body()?;
         self.check_calls()?;
         self.assign_locations();
         Ok(())

@@ -48,7 +48,8 @@ pub type Scope = FxHashMap<String, Symbol>;
 
 #[derive(Default)]
 pub struct Scopes {
-    global: Scope,
+    built_in: Scope,
+    pub global: Scope,
     /// The outermost first.
     pub local: Vec<Scope>,
 }
@@ -60,7 +61,7 @@ impl Scopes {
 
     pub fn find(&self, name: &str) -> Option<&Symbol> {
         let local = self.local.iter().rev().find_map(|scope| scope.get(name));
-        local.or_else(|| self.global.get(name))
+        local.or_else(|| self.global.get(name)).or_else(|| self.built_in.get(name))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -85,6 +86,6 @@ impl Scopes {
 
     /// A built-in variable is declared where it is first used.
     pub fn declare_built_in(&mut self, name: &str, symbol: Symbol) {
-        self.global.insert(name.into(), symbol);
+        self.built_in.insert(name.into(), symbol);
     }
 }

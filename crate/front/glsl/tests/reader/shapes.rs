@@ -125,7 +125,7 @@ fn the_stage_is_recognised_and_can_be_overruled() {
     for (source, chosen, expected) in cases {
         assert_eq!(stage(source, chosen).as_deref(), expected, "{source}");
     }
-    assert_eq!(translate(passes_on).notes.len(), 1);
+    assert_eq!(translate("void main() {}").notes.len(), 1);
 }
 
 #[test]
@@ -147,6 +147,7 @@ fn a_file_as_it_is_saved_or_pasted_reads_as_a_clean_one() {
         clean.replace('\n', "\r"),
         clean.replace(' ', "\u{a0}"),
         format!("\u{feff}{clean}"),
+        format!("/*\n~~~~~~\nBy me\n~~~~~~\n*/\n{clean}"),
         format!("\n\n{}", clean.trim_end()),
         format!("It's this one:\n```glsl\n{clean}```\nThanks"),
     ];

@@ -7,19 +7,20 @@ use crate::text::read::lexical::shape::{SHADER, is_fence};
 /// Markdown fences, if it has any. Lines and columns stay as they were.
 pub fn code_in(text: &str) -> String {
     let text = normalize(text);
-    let mut is_inside = !text.lines().any(|line| is_fence(without_quotes(line)));
     let is_one_comment = text
         .trim()
         .strip_prefix("/*")
         .and_then(|rest| rest.find("*/").map(|end| end + 2 == rest.len()))
         == Some(true);
+    let fences = fence_lines(&text, is_one_comment);
+    let mut is_inside = !fences.contains(&true);
     // In a text that is no quote, a line may go on from the one before with `>` or `>=`.
     let filled_lines = || text.lines().map(str::trim_start).filter(|line| !line.is_empty());
     let quoted_count = filled_lines().filter(|line| line.starts_with('>')).count();
     let starts_quoted = filled_lines().next().is_some_and(|first| first.starts_with('>'));
     let is_quoted = starts_quoted || 2 * quoted_count >= filled_lines().count();
     let mut code = String::with_capacity(text.len());
-    for line in text.lines() {
+    for (line, is_fence) in text.lines().zip(fences) {
         // Elsewhere a star may be code, as in `* p = 1`.
         let rest = if is_one_comment {
             without_quotes(line)
@@ -28,7 +29,7 @@ pub fn code_in(text: &str) -> String {
         } else {
             line
         };
-        if is_fence(without_quotes(line)) {
+        if is_fence {
             is_inside = !is_inside;
         } else if is_inside {
             code.push_str(&line[..line.len() - rest.len()].replace(['>', '/', '*'], " "));
@@ -37,6 +38,23 @@ pub fn code_in(text: &str) -> String {
         code.push('\n');
     }
     code
+}
+
+/// For each line, whether it opens or closes a fence. In a program's comment, `~~~` is an ornament.
+fn fence_lines(text: &str, is_one_comment: bool) -> Vec<bool> {
+    let mut fences = Vec::new();
+    let mut is_in_comment = false;
+    let last_closing = text.lines().enumerate().filter(|(_, line)| line.contains("*/")).last();
+    for (index, line) in text.lines().enumerate() {
+        // A comment that is never closed must not hide the end of its fence.
+        let is_closed = last_closing.is_some_and(|(last, _)| index < last);
+        let is_ornament = is_in_comment && is_closed && !is_one_comment;
+        fences.push(!is_ornament && is_fence(without_quotes(line)));
+        if line.contains("/*") || line.contains("*/") {
+            is_in_comment = line.rfind("/*") > line.rfind("*/");
+        }
+    }
+    fences
 }
 
 /// One kind of line end and one kind of space, and no terminal colours.
