@@ -109,6 +109,9 @@ pub enum Command {
         /// file's path, and the pipeline in PHISCOPE_PIPELINE
         #[arg(long, value_name = "SCRIPT")]
         test: Option<PathBuf>,
+        /// Run the pipeline first, and then give the script GLSL, and print the result as GLSL
+        #[arg(long, value_name = "LANGUAGE", value_parser = [GLSL], requires = "test")]
+        to: Option<String>,
         /// Keep the smallest case so far in this file, so that stopping loses nothing
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
@@ -172,9 +175,9 @@ pub struct Position {
 
 #[derive(Args)]
 pub struct OptFlags {
-    /// The syntax of the result [default: mesa]
-    #[arg(long, value_name = "SYNTAX", value_parser = syntax_parser())]
-    to: Option<Syntax>,
+    /// The syntax of the result, or `glsl` for a shader that a driver can run [default: mesa]
+    #[arg(long, value_name = "SYNTAX", value_parser = form_parser())]
+    to: Option<Form>,
     /// The same as --to short
     #[arg(long, conflicts_with = "to")]
     short: bool,
@@ -189,9 +192,18 @@ pub struct OptFlags {
     pub time: bool,
 }
 
+/// What `--to` asks for.
+#[derive(Clone, Copy)]
+pub enum Form {
+    Ir(Syntax),
+    Glsl,
+}
+
+const GLSL: &str = "glsl";
+
 impl OptFlags {
-    pub fn syntax(&self) -> Syntax {
-        self.to.unwrap_or(if self.short { Syntax::Short } else { Syntax::Mesa })
+    pub fn form(&self) -> Form {
+        self.to.unwrap_or(Form::Ir(if self.short { Syntax::Short } else { Syntax::Mesa }))
     }
 }
 
@@ -208,9 +220,9 @@ fn language_parser() -> impl TypedValueParser<Value = Language> {
         .map(|name| Language::named(&name).expect("it is one of the names"))
 }
 
-fn syntax_parser() -> impl TypedValueParser<Value = Syntax> {
-    PossibleValuesParser::new(Syntax::ALL.map(Syntax::name))
-        .map(|name| Syntax::named(&name).expect("it is one of the names"))
+fn form_parser() -> impl TypedValueParser<Value = Form> {
+    PossibleValuesParser::new(Syntax::ALL.map(Syntax::name).into_iter().chain([GLSL]))
+        .map(|name| Syntax::named(&name).map_or(Form::Glsl, Form::Ir))
 }
 
 fn machine_parser() -> impl TypedValueParser<Value = Machine> {

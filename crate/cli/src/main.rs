@@ -11,6 +11,7 @@ mod optimize;
 mod output;
 mod reduce;
 mod run;
+mod script;
 mod show;
 mod warnings;
 
@@ -56,7 +57,10 @@ fn run(command: Command) -> Outcome {
         Command::Reduce { input, after: Some(after), running, output, .. } => {
             reduce::pair(&input, &after, &running, output.as_deref())
         }
-        Command::Reduce { input, after: None, running, test, output } => {
+        Command::Reduce { input, test: Some(script), to: Some(_), output, .. } => {
+            reduce::as_glsl(&Job::open_one(&input, Follow)?, &script, output.as_deref())
+        }
+        Command::Reduce { input, after: None, running, test, output, .. } => {
             let job = Job::open_one(&input, Follow)?;
             reduce::reduce(job, &running, test.as_deref(), output.as_deref())
         }

@@ -8,7 +8,7 @@ use phiscope::timeline::{self, Dumps, Observer, Plan, Reading, Step, Verificatio
 use phiscope_core::ir::Module;
 use phiscope_core::verify::Violation;
 
-use crate::arguments::OptFlags;
+use crate::arguments::{Form, OptFlags};
 use crate::console::{Failure, Outcome, Status, print, say};
 use crate::input::say_notes;
 use crate::job::Job;
@@ -19,7 +19,10 @@ pub fn opt(job: &Job, flags: &OptFlags) -> Outcome {
     let stopwatch = flags.time.then(Instant::now);
     let Optimized { module, status } = walk(job, verification, stopwatch)?;
     if !flags.quiet {
-        print(timeline::print_in(flags.syntax(), &module))?;
+        print(match flags.form() {
+            Form::Ir(syntax) => timeline::print_in(syntax, &module),
+            Form::Glsl => timeline::write_glsl(&module).map_err(|error| job.located(&error))?.text,
+        })?;
     }
     // The process is about to end, and freeing a large module takes as long as a pass.
     std::mem::forget(module);

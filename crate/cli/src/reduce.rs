@@ -1,23 +1,26 @@
 //! `reduce`, by the checker's failure or by a script's, or of two files by their difference.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::rc::Rc;
 
 use phiscope::check::{reproducer, verdict};
+use phiscope::timeline::{Verification, write_glsl};
 use phiscope_core::check::{Pair, Relation};
 use phiscope_core::ir::Module;
+use phiscope_core::pipeline::Pipeline;
 use phiscope_core::reduce::{self, Answer, Case};
 use phiscope_core::text::print_mesa;
 use phiscope_core::verify::verify;
-use phiscope_protocol::{Program, State, Syntax, listing};
-use tempfile::TempDir;
+use phiscope_protocol::{State, Syntax, listing};
 
 use crate::arguments::{Input, Running};
 use crate::console::{Failure, Outcome, Status, print, say};
 use crate::files::Files;
 use crate::job::Job;
+use crate::optimize::optimize;
 use crate::output::Output;
+use crate::script::Script;
 
 pub fn reduce(
     mut job: Job,
@@ -50,6 +53,46 @@ pub fn reduce(
         Some(failure) => Err(failure),
         None => Ok(Status::Fine),
     }
+}
+
+/// The script is given GLSL, and a case that has no GLSL form is of no interest.
+pub fn as_glsl(job: &Job, path: &Path, output: Option<&Path>) -> Outcome {
+    let output = output.map(|output| Output::new(output, &[path_of(job), path])).transpose()?;
+    let module = Rc::unwrap_or_clone(optimize(job, Verification::On)?.module);
+    let mut smallest = write_glsl(&module).map_err(|error| job.located(&error))?;
+    // Compilers tell the stage by the file's name.
+    let file_name = format!("case.{}", smallest.stage.extension());
+    let script = Script::new(path)?;
+    if !script.accepts(&file_name, smallest.text.as_bytes(), "")? {
+        return Err(script.finds_nothing());
+    }
+
+    let mut keeper = Keeper { output, has_warned: false };
+    let mut interruption = None;
+    let mut test = |case: &Case| {
+        let Ok(smaller) = write_glsl(&case.module) else { return Answer::Passes };
+        // Many cuts leave the text as it is.
+        let is_same = smaller.text == smallest.text;
+        match if is_same {
+            Ok(true)
+        } else {
+            script.accepts(&file_name, smaller.text.as_bytes(), "")
+        } {
+            Ok(true) => {
+                keeper.keep_text(&smaller.text, smaller.text.lines().count());
+                smallest = smaller;
+                Answer::StillFails
+            }
+            Ok(false) => Answer::Passes,
+            Err(failure) => {
+                interruption = Some(failure);
+                Answer::Stop
+            }
+        }
+    };
+    reduce::reduce(Case { module, pipeline: Pipeline::default() }, &mut test);
+    keeper.finish_with_text(&smallest.text)?;
+    interruption.map_or(Ok(Status::Fine), Err)
 }
 
 /// The first shader that differs is the one that is reduced.
@@ -116,11 +159,15 @@ struct Keeper {
 
 impl Keeper {
     fn keep(&mut self, smaller: &State) {
+        self.keep_text(&listing::write(smaller), smaller.program.line_count());
+    }
+
+    fn keep_text(&mut self, text: &str, line_count: usize) {
         if io::stderr().is_terminal() {
-            say(format_args!("down to {} lines", smaller.program.line_count()));
+            say(format_args!("down to {line_count} lines"));
         }
         let Some(output) = &self.output else { return };
-        let written = output.replace(&listing::write(smaller));
+        let written = output.replace(text);
         if let Err(Failure(message)) = written
             && !self.has_warned
         {
@@ -130,9 +177,12 @@ impl Keeper {
     }
 
     fn finish(self, smallest: &State) -> Result<(), Failure> {
-        let listing = listing::write(smallest);
+        self.finish_with_text(&listing::write(smallest))
+    }
+
+    fn finish_with_text(self, listing: &str) -> Result<(), Failure> {
         let Some(output) = self.output else { return print(listing) };
-        let written = output.replace(&listing);
+        let written = output.replace(listing);
         if written.is_err() {
             // The work may have taken hours.
             print(listing)?;
@@ -147,24 +197,19 @@ fn by_script(
     path: &Path,
     progress: &mut dyn FnMut(&State),
 ) -> Result<Reduced, Failure> {
-    let cannot_run = |error| Failure::new(format!("cannot run {}: {error}", path.display()));
-    let script = Script::new(path).map_err(cannot_run)?;
-    let Some(syntax) = accepted_syntax(&script, &start, job).map_err(cannot_run)? else {
-        let path = path.display();
-        let cause = format!("there is nothing to reduce: {path} does not exit with 0 on the input");
-        return Err(Failure::new(cause));
-    };
+    let script = Script::new(path)?;
+    let syntax = accepted_syntax(&script, &start, job)?;
     let mut interruption = None;
     let mut test = |case: &Case| {
         let smaller = written(case, job, syntax);
-        match script.accepts(&smaller.program) {
+        match script.accepts_program(&smaller.program) {
             Ok(true) => {
                 progress(&smaller);
                 Answer::StillFails
             }
             Ok(false) => Answer::Passes,
-            Err(error) => {
-                interruption = Some(cannot_run(error));
+            Err(failure) => {
+                interruption = Some(failure);
                 Answer::Stop
             }
         }
@@ -174,13 +219,13 @@ fn by_script(
 }
 
 /// The script sees the short form or Mesa's syntax, whichever it accepts of the whole program.
-fn accepted_syntax(script: &Script, start: &Case, job: &Job) -> io::Result<Option<Syntax>> {
+fn accepted_syntax(script: &Script, start: &Case, job: &Job) -> Result<Syntax, Failure> {
     for syntax in [Syntax::Short, Syntax::Mesa] {
-        if script.accepts(&written(start, job, syntax).program)? {
-            return Ok(Some(syntax));
+        if script.accepts_program(&written(start, job, syntax).program)? {
+            return Ok(syntax);
         }
     }
-    Ok(None)
+    Err(script.finds_nothing())
 }
 
 fn written(case: &Case, job: &Job, syntax: Syntax) -> State {
@@ -189,30 +234,4 @@ fn written(case: &Case, job: &Job, syntax: Syntax) -> State {
         state.program.source = print_mesa(&case.module).into_bytes().into();
     }
     state
-}
-
-struct Script {
-    path: PathBuf,
-    /// For the file that it is given.
-    folder: TempDir,
-}
-
-impl Script {
-    fn new(path: &Path) -> io::Result<Self> {
-        Ok(Self { path: path.canonicalize().unwrap_or(path.into()), folder: tempfile::tempdir()? })
-    }
-
-    /// Whether it exits with 0.
-    fn accepts(&self, program: &Program) -> io::Result<bool> {
-        let file = self.folder.path().join("case.nir");
-        std::fs::write(&file, &program.source)?;
-        let status = Command::new(&self.path)
-            .arg(&file)
-            .env("PHISCOPE_PIPELINE", &program.pipeline)
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .status()?;
-        Ok(status.success())
-    }
 }

@@ -63,6 +63,12 @@ impl Timeline {
         Ok(self.0.text(or_last(step), syntax))
     }
 
+    /// The program as Vulkan GLSL.
+    /// @throws {InputError} for an operation that has no GLSL form.
+    pub fn glsl(&self, step: Option<usize>) -> Result<String, JsValue> {
+        self.0.glsl(or_last(step)).or_else(|error| Err(input_error(&error)?))
+    }
+
     /// The entry function's graph, with the step's changes marked, as a self-contained SVG file.
     pub fn svg(&self, step: Option<usize>) -> String {
         self.0.svg(or_last(step))

@@ -57,6 +57,17 @@ impl Timeline {
         timeline::print_in(syntax, &self.steps.module(self.clamped(step)))
     }
 
+    /// The step as Vulkan GLSL, or the first operation in it that has no GLSL form.
+    ///
+    /// ```
+    /// let timeline = phiscope::Timeline::new("%x = @load_ssbo (0, 0)\n@store_ssbo (%x, 1, 8)", "")?;
+    /// assert!(timeline.glsl(0)?.contains("buffer1[2] = x;"));
+    /// # Ok::<(), phiscope::Error>(())
+    /// ```
+    pub fn glsl(&self, step: usize) -> Result<String, Error> {
+        Ok(timeline::write_glsl(&self.steps.module(self.clamped(step)))?.text)
+    }
+
     /// The control-flow graph, with the step's changes marked, as a self-contained SVG file. An
     /// analysis has its panel beside it.
     pub fn svg(&self, step: usize) -> String {

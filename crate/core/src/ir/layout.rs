@@ -18,6 +18,7 @@ pub enum Layout {
         element: Box<Layout>,
         stride: u64,
         length: Option<u32>,
+        is_matrix: bool,
     },
     Struct(Vec<LayoutMember>),
 }

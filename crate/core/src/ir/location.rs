@@ -52,6 +52,11 @@ impl VariableLocation {
         Self { text: format!("(~0, 0, {binding})").into() }
     }
 
+    /// For one whose set and binding cannot be told from the number that runs know it by.
+    pub fn of_renumbered_buffer(number: u64, set: u32, binding: u32) -> Self {
+        Self { text: format!("(~0, 0, {number}, set={set}, binding={binding})").into() }
+    }
+
     /// The text has its brackets.
     pub fn parse(text: &str) -> Self {
         Self { text: text.into() }
@@ -76,6 +81,12 @@ impl VariableLocation {
     /// Of a buffer, a texture or an image.
     pub fn binding(&self) -> Option<u64> {
         self.item(2)?.parse().ok()
+    }
+
+    /// See [`Self::of_renumbered_buffer`].
+    pub fn stated_set_and_binding(&self) -> Option<(u32, u32)> {
+        let number = |index, key| self.item(index)?.strip_prefix(key)?.parse().ok();
+        Some((number(3, "set=")?, number(4, "binding=")?))
     }
 
     /// Of a buffer. One from Vulkan has `~0` for its location, and no such index.

@@ -70,6 +70,7 @@ pub(crate) use outcome::{Sample, TakenCase, Truths};
 pub(crate) use palette::{Dictionary, Palette};
 pub(crate) use process::Choice;
 pub(crate) use resources::Resources;
+pub use resources::has_default_buffer;
 pub use run_error::{ArgumentKind, RunError};
 pub(crate) use sharing::Unordered;
 pub use space::{NUMBERED_BUFFERS, Space, Texel, Varying};

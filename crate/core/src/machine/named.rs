@@ -178,7 +178,7 @@ impl<'m> InputPlace<'m> {
             ty.element().filter(|_| is_there)
         };
         Some(Self(match &self.0 {
-            Kind::Bytes { space, byte, layout: Layout::Array { element, stride, length } } => {
+            Kind::Bytes { space, byte, layout: Layout::Array { element, stride, length, .. } } => {
                 if length.is_some_and(|length| index >= length.into()) {
                     return None;
                 }

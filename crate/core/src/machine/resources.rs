@@ -195,7 +195,8 @@ impl Declared {
     }
 }
 
-fn has_default_buffer(module: &Module) -> bool {
+/// Whether a driver has put the plain uniforms in buffer 0.
+pub fn has_default_buffer(module: &Module) -> bool {
     if module.header_value("first_ubo_is_default_ubo") == Some("true") {
         return true;
     }

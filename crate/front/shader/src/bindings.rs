@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use phiscope_core::ir::VariableLocation;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The usual number is the binding, plus these for the set and for the index in an array.
@@ -20,6 +21,15 @@ pub struct Binding {
 impl Binding {
     pub fn usual_number(self) -> u64 {
         u64::from(self.set) * SET_STEP + u64::from(self.binding)
+    }
+
+    /// `number` is the one that it has been given.
+    pub fn location(self, number: u64) -> VariableLocation {
+        let is_plain = number == self.usual_number() && u64::from(self.binding) < SET_STEP;
+        match is_plain {
+            true => VariableLocation::of_buffer(number),
+            false => VariableLocation::of_renumbered_buffer(number, self.set, self.binding),
+        }
     }
 }
 

@@ -24,12 +24,18 @@ pub fn layout_of(ty: &Type, matrix: Option<MatrixLayout>, budget: &mut usize) ->
                 false => (component_bytes, matrix.stride),
             };
             let element = Box::new(Layout::Vector { scalar, size, stride: between_rows });
-            Layout::Array { element, stride: between_columns, length: Some(*length) }
+            Layout::Array {
+                element,
+                stride: between_columns,
+                length: Some(*length),
+                is_matrix: true,
+            }
         }
         Shape::Array { element, length, stride, .. } => Layout::Array {
             element: Box::new(layout_of(element, matrix, budget)?),
             stride: *stride,
             length: Some(*length).filter(|&length| length != 0),
+            is_matrix: false,
         },
         Shape::Struct { members, .. } => {
             let mut laid_out = Vec::new();

@@ -32,5 +32,5 @@ pub use source::{Dump, Source};
 pub use stats::{FunctionStats, LoopStats, ModuleStats, module_stats, phi_count, stats};
 pub use step::{Origin, Step};
 pub use steps::{Steps, function_index};
-pub use syntax::print_in;
+pub use syntax::{print_in, write_glsl};
 pub use walk::{Dumps, Observer, Plan, Reading, Verification, walk};

@@ -1,10 +1,13 @@
 //! The three syntaxes, as the user chooses among them.
 
+use phiscope_back_glsl::Glsl;
 use phiscope_core::ir::{Module, Notation};
 use phiscope_core::text::{ShortForm, print_mesa, print_short, print_textbook};
 use phiscope_core::verify::Violation;
-use phiscope_protocol::Syntax;
+use phiscope_protocol::{Error, Syntax};
 use rustc_hash::FxHashMap;
+
+use super::source::error_of;
 
 pub fn print_in(syntax: Syntax, module: &Module) -> String {
     match syntax {
@@ -12,6 +15,11 @@ pub fn print_in(syntax: Syntax, module: &Module) -> String {
         Syntax::Textbook => print_textbook(module),
         _ => print_short(module),
     }
+}
+
+/// GLSL is no syntax of the IR's: it does not read back the same, and not every module has it.
+pub fn write_glsl(module: &Module) -> Result<Glsl, Error> {
+    phiscope_back_glsl::write(module).map_err(error_of)
 }
 
 /// Mesa's syntax is too wide for a graph or a sentence, so there the short form stands in.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glsl_lang::ast::Block;
-use phiscope_core::ir::{self, Mode, VariableLocation};
+use phiscope_core::ir::{self, Mode};
 use phiscope_front_shader::Read;
 use phiscope_front_shader::bytes::{Bytes, Index};
 use phiscope_front_shader::layout::layout_of;
@@ -14,6 +14,7 @@ use phiscope_front_shader::space::Memory;
 use phiscope_front_shader::types::Type;
 
 use super::Lowering;
+use super::globals::resource_location;
 use super::qualifiers::{Qualifiers, Storage};
 use super::scopes::{Access, Symbol, Variable};
 use super::specifiers::Member;
@@ -72,7 +73,7 @@ impl Lowering<'_> {
         let mut start = Bytes::start_of(memory, 0);
         if memory != Memory::PushConstants {
             let number = self.resource_number(qualifiers, &ty);
-            declared.location = Some(VariableLocation::of_buffer(number));
+            declared.location = Some(resource_location(qualifiers, number));
             start = Bytes::of_binding(memory, number);
         }
         self.add_global(declared, ty.clone(), access);

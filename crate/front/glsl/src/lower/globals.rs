@@ -167,7 +167,7 @@ impl Lowering<'_> {
         let mut declared = ir::Variable::new(name, ty.name.clone(), Mode::Uniform);
         if is_opaque(&ty) {
             let number = self.resource_number(qualifiers, &ty);
-            declared.location = Some(VariableLocation::of_buffer(number));
+            declared.location = Some(resource_location(qualifiers, number));
             declared.qualifiers = ty.without_arrays().image.and_then(|image| {
                 image.qualifiers(qualifiers.is_read_only, qualifiers.is_write_only)
             });
@@ -203,6 +203,13 @@ impl Lowering<'_> {
             *length = stated.unwrap_or(*length);
         }
         Ok(())
+    }
+}
+
+pub fn resource_location(qualifiers: &Qualifiers, number: u64) -> VariableLocation {
+    match qualifiers.binding {
+        Some(binding) => Binding { set: qualifiers.set.unwrap_or(0), binding }.location(number),
+        None => VariableLocation::of_buffer(number),
     }
 }
 

@@ -85,8 +85,8 @@ impl Translator<'_> {
         let mut variable = Variable::new(self.name_of(id), ty.name.clone(), mode);
         match variable.mode {
             Mode::Uniform | Mode::Image if is_handle => {
-                variable.location =
-                    Some(VariableLocation::of_buffer(self.binding_number(instruction)?));
+                let number = self.binding_number(instruction)?;
+                variable.location = Some(self.location(id, number));
                 variable.qualifiers = self.image_qualifiers(id, &ty);
             }
             // A kernel's constant. Each lane fills a copy of its own, so that none races.
@@ -130,7 +130,7 @@ impl Translator<'_> {
 
         let mut variable = Variable::new(self.name_of(id), ty.name.clone(), mode);
         if memory != Memory::PushConstants {
-            variable.location = Some(VariableLocation::of_buffer(number));
+            variable.location = Some(self.location(id, number));
         }
         variable.layout = layout_of(block, None, &mut self.layout_budget).map(Arc::new);
         self.add_global(variable);
@@ -158,6 +158,13 @@ impl Translator<'_> {
             Coherence::Coherent
         } else {
             Coherence::None
+        }
+    }
+
+    fn location(&self, variable: Id, number: u64) -> VariableLocation {
+        match self.annotations.binding(variable) {
+            Some(binding) => binding.location(number),
+            None => VariableLocation::of_buffer(number),
         }
     }
 

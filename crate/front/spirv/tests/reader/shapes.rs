@@ -78,16 +78,20 @@ fn blocks_have_their_layouts() {
         size: Size { bits: 32, width },
         stride,
     };
-    let array =
-        |element, stride, length| Layout::Array { element: Box::new(element), stride, length };
+    let array = |element, stride, length, is_matrix| Layout::Array {
+        element: Box::new(element),
+        stride,
+        length,
+        is_matrix,
+    };
 
-    let (0, Layout::Array { element: light, stride: 16, length: Some(2) }) =
+    let (0, Layout::Array { element: light, stride: 16, length: Some(2), .. }) =
         member(block("Scene"), "lights")
     else {
         panic!("{:?}", block("Scene"));
     };
     assert_eq!(member(light, "range"), (12, &floats(1, 4)));
-    assert_eq!(member(block("Scene"), "turn"), (32, &array(floats(3, 16), 4, Some(2))));
+    assert_eq!(member(block("Scene"), "turn"), (32, &array(floats(3, 16), 4, Some(2), true)));
     assert_eq!(member(block("Pushed"), "frame").0, 8);
-    assert_eq!(member(block("Weights[2]"), "weights"), (0, &array(floats(1, 4), 4, None)));
+    assert_eq!(member(block("Weights[2]"), "weights"), (0, &array(floats(1, 4), 4, None, false)));
 }
