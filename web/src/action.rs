@@ -147,6 +147,7 @@ pub enum Action {
     SaveLink,
     SaveSource,
     SaveStep,
+    SaveGlsl,
     SaveSvg,
     SavePng,
     Copy(Rc<str>),

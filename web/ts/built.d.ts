@@ -19,12 +19,18 @@ declare module 'built/phiscope-worker.js' {
   export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
   export class PendingRequest {
     static of(request: unknown): PendingRequest;
+    exportsGlsl(): boolean;
   }
   export class WorkerEngine {
     static start(): WorkerEngine;
     missingLanguage(request: PendingRequest): import('./worker/front-ends.ts').Language | undefined;
     answer(request: PendingRequest): void;
   }
+}
+
+declare module 'built/phiscope-web-export.js' {
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
+  export function write(module: Uint8Array): Uint8Array;
 }
 
 declare module 'built/phiscope-web-bril.js' {

@@ -40,6 +40,8 @@ pub enum Work {
     Reduce(Target),
     /// The whole module at the view's step, in the view's syntax.
     Print,
+    /// The same as GLSL.
+    PrintGlsl,
     /// The input in the short form, under a comment for each of the reader's notes.
     PrintInput,
     /// Needs no state.
@@ -90,6 +92,8 @@ pub struct PrintedStep {
     /// The one that the view shows. The text has them all.
     pub function: String,
     pub text: String,
+    /// Of a file that holds the text.
+    pub extension: String,
 }
 
 /// Where a failure lies.

@@ -48,13 +48,17 @@ pub fn ask_for_step(model: &mut Model) {
     model.workers.wanted_print = Some(jobs::for_step_as_text(model));
 }
 
+pub fn ask_for_glsl(model: &mut Model) {
+    model.workers.wanted_print = Some(jobs::for_step_as_glsl(model));
+}
+
 pub fn ask_for_listing(model: &mut Model, purpose: ListingPurpose) {
     model.workers.wanted_print = Some(jobs::for_listing(model, purpose));
 }
 
 pub fn save_step(printed: &PrintedStep, effects: &mut Vec<Effect>) {
     let name = step_name(&printed.function, printed.step, &printed.title);
-    effects.push(download(format!("{name}.nir"), &printed.text));
+    effects.push(download(format!("{name}.{}", printed.extension), &printed.text));
 }
 
 pub fn save_svg(model: &mut Model, effects: &mut Vec<Effect>) {

@@ -28,6 +28,10 @@ pub fn for_step_as_text(model: &Model) -> Job {
     in_present_state(model, Work::Print)
 }
 
+pub fn for_step_as_glsl(model: &Model) -> Job {
+    in_present_state(model, Work::PrintGlsl)
+}
+
 pub fn for_listing(model: &Model, purpose: ListingPurpose) -> Job {
     // The bytes are read as a binary, whatever language is chosen for them.
     let Program { source, shader, .. } = model.state.program.clone();
@@ -60,7 +64,7 @@ fn in_present_state(model: &Model, work: Work) -> Job {
 pub fn is_current(model: &Model, job: &Job) -> bool {
     match &job.work {
         Work::Catalogue => true,
-        Work::Show(_) | Work::Print => job.state.program == model.state.program,
+        Work::Show(_) | Work::Print | Work::PrintGlsl => job.state.program == model.state.program,
         Work::PrintInput => job.state.program.source == model.state.program.source,
         Work::Check(target) => {
             job.state.verdict_key() == model.state.verdict_key() && model.verdict(*target).is_none()

@@ -172,6 +172,7 @@ fn perform(model: &mut Model, action: Action, effects: &mut Vec<Effect>) {
         Action::SaveLink => exporting::save_link(model, effects),
         Action::SaveSource => exporting::save_source(model, effects),
         Action::SaveStep => exporting::ask_for_step(model),
+        Action::SaveGlsl => exporting::ask_for_glsl(model),
         Action::SaveSvg => exporting::save_svg(model, effects),
         Action::SavePng => exporting::save_png(model, effects),
         Action::Copy(text) => effects.push(Effect::Copy { text, confirmation: exporting::COPIED }),

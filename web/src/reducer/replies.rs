@@ -107,7 +107,9 @@ fn fail(model: &mut Model, work: &Work, failure: Failure) {
             checking::stop_reduction(model);
             model.screen.notify(failure.error.message);
         }
-        Work::Print | Work::PrintInput => model.screen.notify(failure.error.message),
+        Work::Print | Work::PrintGlsl | Work::PrintInput => {
+            model.screen.notify(failure.error.message)
+        }
         Work::CheckLesson(_) => finish_lesson_check(model, vec![failure.error]),
     }
 }

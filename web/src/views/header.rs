@@ -61,6 +61,7 @@ fn exports(ui: &Ui) -> Html {
             {choice(ui, "Graph as SVG", Action::SaveSvg)}
             {choice(ui, "Graph as PNG", Action::SavePng)}
             {choice(ui, "This step as text", Action::SaveStep)}
+            {choice(ui, "This step as GLSL", Action::SaveGlsl)}
             {choice(ui, "The source as a file", Action::SaveSource)}
             {choice(ui, "Copy as bug report", Action::CopyBugReport)}
         </>

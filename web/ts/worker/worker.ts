@@ -1,5 +1,6 @@
 // A worker's entry. The page sends it the compiled module, and then one request at a time.
 import { WorkerEngine, PendingRequest, initSync } from 'built/phiscope-worker.js';
+import { loadWriter } from './export.ts';
 import * as frontEnds from './front-ends.ts';
 import { type ToWorker, sendCrash, sendReady } from './messages.ts';
 
@@ -29,5 +30,6 @@ async function answer(request: PendingRequest) {
     await frontEnds.load(language);
     language = engine.missingLanguage(request);
   }
+  if (request.exportsGlsl()) await loadWriter();
   engine.answer(request);
 }

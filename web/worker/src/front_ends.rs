@@ -2,9 +2,11 @@
 //! of figures is linked in, as a first visit opens one.
 
 use phiscope::engine::FrontEnds;
-use phiscope::timeline::Reader;
+use phiscope::timeline::{Glsl, Reader};
+use phiscope_core::error::Diagnostic;
+use phiscope_core::ir::Module;
 use phiscope_protocol::Language;
-use phiscope_web_bridge::{Reading, unpack};
+use phiscope_web_bridge::{Reading, pack, unpack};
 use wasm_bindgen::prelude::*;
 
 pub struct Fetched;
@@ -24,6 +26,16 @@ impl FrontEnds for Fetched {
     fn llvm_reader(&self) -> Reader {
         |source| Fetched.read(Language::Llvm, source)
     }
+
+    fn write_glsl(&self, module: &Module) -> Result<Glsl, Diagnostic> {
+        unpack(&write_glsl(&pack(module)))
+    }
+}
+
+#[wasm_bindgen(raw_module = "web/ts/worker/export.ts")]
+extern "C" {
+    #[wasm_bindgen(js_name = writeGlsl)]
+    fn write_glsl(module: &[u8]) -> Vec<u8>;
 }
 
 #[wasm_bindgen(raw_module = "web/ts/worker/front-ends.ts")]

@@ -6,7 +6,7 @@ mod front_ends;
 use std::rc::Rc;
 
 use phiscope::engine::Engine;
-use phiscope_protocol::{Reply, Request};
+use phiscope_protocol::{Reply, Request, Work};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
@@ -26,6 +26,11 @@ pub struct PendingRequest(Request);
 impl PendingRequest {
     pub fn of(request: JsValue) -> Self {
         Self(serde_wasm_bindgen::from_value(request).expect("the page is of this release"))
+    }
+
+    #[wasm_bindgen(js_name = exportsGlsl)]
+    pub fn exports_glsl(&self) -> bool {
+        self.0.work == Work::PrintGlsl
     }
 }
 

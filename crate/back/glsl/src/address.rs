@@ -3,11 +3,9 @@
 use phiscope_core::ir::{Component, Function, Inst, Intrinsic, Size};
 use phiscope_core::opcode::Family;
 use phiscope_core::scalar::signed_value;
+use phiscope_front_shader::bindings::ARRAY_STEP;
 
 use crate::refusal::{Refusal, Written};
-
-/// The readers number a buffer in an array of them so: its binding's number, and this for each step.
-pub const ARRAY_STEP: i64 = 10_000;
 
 /// A longer sum keeps the rest as one term.
 const MOST_TERMS: usize = 16;
@@ -169,7 +167,7 @@ impl Address {
             None => Sum::default(),
         };
         let mut number = sum_at(buffer);
-        let element = number.take_strides(ARRAY_STEP);
+        let element = number.take_strides(ARRAY_STEP as i64);
         let is_scalar = buffer.is_none_or(|at| func[inst.operands[at].value].size.width == 1);
         let Some(number) = number.as_constant().filter(|_| is_scalar) else {
             return Some(Err(Refusal::of_variant(inst, "on a buffer that is chosen at run time")));

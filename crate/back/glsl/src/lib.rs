@@ -43,6 +43,7 @@ mod types;
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::ir::Module;
+use serde::{Deserialize, Serialize};
 
 pub use interface::Stage;
 
@@ -63,6 +64,7 @@ struct Shader<'a> {
 }
 
 /// A shader's text. Nothing in that says its stage, so a compiler has to be told.
+#[derive(Serialize, Deserialize)]
 pub struct Glsl {
     pub text: String,
     pub stage: Stage,

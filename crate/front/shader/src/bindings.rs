@@ -9,6 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub const SET_STEP: u64 = 100;
 pub const ARRAY_STEP: u64 = 10_000;
 
+/// Vulkan has no plain uniforms, so the export to GLSL puts them in a block of this name. The readers
+/// take them out again, and so an export can be checked against the shader that it came from.
+pub const PLAIN_UNIFORMS: &str = "phiscope_PlainUniforms";
+
 /// Where the numbers start for those whose usual one is taken.
 const FIRST_SPARE: u64 = 9_000;
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use phiscope_core::error::Diagnostic;
 use phiscope_core::ir::Notation;
 use phiscope_core::text::print_short;
 use phiscope_protocol::files::{self, File};
@@ -16,7 +17,9 @@ use super::memo::Memo;
 use super::screen::Screen;
 use crate::check::inputs::InputChoice;
 use crate::check::{reproducer, verdict};
-use crate::timeline::{FrontEnds, Source, Steps, function_index, languages_of, pipeline, print_in};
+use crate::timeline::{
+    FrontEnds, Glsl, Source, Steps, function_index, languages_of, pipeline, print_in,
+};
 
 pub struct Engine {
     front_ends: Rc<dyn FrontEnds>,
@@ -70,9 +73,12 @@ impl Engine {
                 let pages = phiscope_protocol::lesson::read(blocks, &catalogue());
                 pages.iter().find_map(|page| self.missing_front_end(&page.state.program))
             }
-            Work::Show(_) | Work::Check(_) | Work::Reduce(_) | Work::Print | Work::PrintInput => {
-                self.missing_front_end(&request.state(&self.last_source).program)
-            }
+            Work::Show(_)
+            | Work::Check(_)
+            | Work::Reduce(_)
+            | Work::Print
+            | Work::PrintGlsl
+            | Work::PrintInput => self.missing_front_end(&request.state(&self.last_source).program),
         }
     }
 
@@ -104,7 +110,16 @@ impl Engine {
             }
             Work::Print => {
                 let steps = self.steps(state, send)?;
-                Ok(Reply::Printed(print(&steps, &state.view)))
+                let syntax = state.view.syntax.unwrap_or(steps.source.language.syntax());
+                let text = print_in(syntax, &steps.module(steps.nearest(state.view.step)));
+                Ok(Reply::Printed(printed(&steps, &state.view, text, "nir")))
+            }
+            Work::PrintGlsl => {
+                let steps = self.steps(state, send)?;
+                let module = steps.module(steps.nearest(state.view.step));
+                let Glsl { text, stage } =
+                    self.front_ends.write_glsl(&module).map_err(Failure::of_export)?;
+                Ok(Reply::Printed(printed(&steps, &state.view, text, stage.extension())))
             }
             Work::PrintInput => {
                 let source = self.source(&state.program)?;
@@ -140,6 +155,12 @@ impl Failure {
 
     fn of_work(error: Error) -> Self {
         Self { fault: Fault::Work, error }
+    }
+
+    /// The page shows only the message, so that has to say the line.
+    fn of_export(Diagnostic { line, message, .. }: Diagnostic) -> Self {
+        let place = if line == 0 { String::new() } else { format!("line {line}: ") };
+        Self::of_work(Error::whole(format!("Not exported: {place}{message}.")))
     }
 }
 
@@ -186,7 +207,7 @@ fn reduce(steps: &Steps, running: &Running, target: Target, send: Sender) -> Res
     reproducer::shrink(steps, running, &asked, target, &mut progress)
 }
 
-fn print(steps: &Steps, view: &View) -> PrintedStep {
+fn printed(steps: &Steps, view: &View, text: String, extension: &str) -> PrintedStep {
     let step = steps.nearest(view.step);
     let module = steps.module(step);
     let function =
@@ -195,7 +216,8 @@ fn print(steps: &Steps, view: &View) -> PrintedStep {
         step,
         title: steps.list[step].title.clone(),
         function: module.functions[function].name.clone(),
-        text: print_in(view.syntax.unwrap_or(steps.source.language.syntax()), &module),
+        text,
+        extension: extension.into(),
     }
 }
 

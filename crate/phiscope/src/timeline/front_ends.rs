@@ -1,7 +1,9 @@
 //! The readers of languages other than NIR. A worker loads each when a source first needs it.
 
+use phiscope_back_glsl::Glsl;
 use phiscope_core::error::Diagnostic;
 use phiscope_core::front::Translation;
+use phiscope_core::ir::Module;
 use phiscope_front_glsl as glsl;
 use phiscope_protocol::{Language, Stage};
 
@@ -17,6 +19,9 @@ pub trait FrontEnds {
 
     /// For a log to keep, as it reads each dump when that is asked for.
     fn llvm_reader(&self) -> Reader;
+
+    /// The one back end, which a worker also loads only when it is needed.
+    fn write_glsl(&self, module: &Module) -> Result<Glsl, Diagnostic>;
 }
 
 /// Every reader. A binary that never uses this holds none of them.
@@ -42,6 +47,10 @@ impl FrontEnds for Linked {
 
     fn llvm_reader(&self) -> Reader {
         phiscope_front_llvm::read
+    }
+
+    fn write_glsl(&self, module: &Module) -> Result<Glsl, Diagnostic> {
+        phiscope_back_glsl::write(module)
     }
 }
 

@@ -26,6 +26,7 @@ pub use facts::facts;
 pub use file_pair::shaders_to_compare;
 pub use front_ends::{FrontEnds, Linked, Reader};
 pub use llvm_log::LlvmLog;
+pub use phiscope_back_glsl::Glsl;
 pub use prerequisites::Prerequisites;
 pub use sizes::{Sizes, operation_name};
 pub use source::{Dump, Source};

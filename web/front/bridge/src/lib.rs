@@ -5,16 +5,18 @@
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::front::Translation;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 pub type Reading = Result<Translation, Diagnostic>;
 
-pub fn pack(reading: &Reading) -> Vec<u8> {
-    postcard::to_allocvec(reading).expect("a translation is plain data")
+pub fn pack(data: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(data).expect("it is plain data")
 }
 
-pub fn unpack(bytes: &[u8]) -> Reading {
-    postcard::from_bytes(bytes).expect("the front end is of this release")
+pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    postcard::from_bytes(bytes).expect("both modules are of this release")
 }
 
 /// Without this, the page would learn of a panic only as "unreachable".

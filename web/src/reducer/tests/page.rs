@@ -248,7 +248,7 @@ fn usual_reply(asked: &Asked) -> Reply {
         Work::Catalogue => Reply::Catalogue(Rc::new(catalogue())),
         Work::Show(_) => Reply::Shown(Box::new(update(&asked.state))),
         Work::Check(target) => Reply::Checked(*target, Verdict::new(VerdictKind::Agrees, "agrees")),
-        Work::Print => Reply::Printed(printed(&asked.state)),
+        Work::Print | Work::PrintGlsl => Reply::Printed(printed(&asked.state)),
         Work::PrintInput => Reply::PrintedInput("// a guess\nimpl main {}\n".into()),
         Work::CheckLesson(_) => Reply::LessonChecked(Vec::new()),
         Work::Reduce(_) => panic!("a test gives a reduction's replies itself"),
@@ -258,7 +258,7 @@ fn usual_reply(asked: &Asked) -> Reply {
 fn printed(state: &State) -> PrintedStep {
     let Update { step, function, .. } = update(state);
     let title = overview(&state.program.pipeline).steps[step].title.clone();
-    PrintedStep { step, title, function, text: "impl main {}\n".into() }
+    PrintedStep { step, title, function, text: "impl main {}\n".into(), extension: "nir".into() }
 }
 
 fn update(state: &State) -> Update {

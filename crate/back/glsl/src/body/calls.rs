@@ -1,71 +1,16 @@
-//! Parameters, results and calls.
+//! Results and calls.
 
-use phiscope_core::ir::{Inst, Operand, Size, Type, Value};
+use phiscope_core::ir::{Inst, Operand, Type, Value};
 
 use super::{Translated, Writer};
 use crate::expression::Expression;
-use crate::inference::Node;
 use crate::interface::{self, Picture};
 use crate::place::{Place, Root, Sharing};
 use crate::refusal::{Refusal, Remedy, Written};
-use crate::signatures::{Parameter, Signature, callee, parameter_number};
-use crate::statement::Kind;
+use crate::signatures::{Parameter, Signature, callee};
 use crate::types::{Vector, without_arrays};
 
 impl Writer<'_> {
-    /// Such as `float distanceTo(vec3 p, inout int steps)`. It adds their variables.
-    pub fn heading(&mut self) -> Written<String> {
-        let function = self.function;
-        let signature = &self.shader.signatures[function];
-        let mut parameters = Vec::new();
-        for (number, parameter) in signature.parameters.iter().enumerate() {
-            let name = self.names.take(&self.parameter_name(number), "parameter");
-            let ty = self.type_of_parameter(function, number);
-            let declarator = self.shader.interface.structs.declarator(&ty, &name)?;
-            let is_written = parameter.is_written();
-            parameters.push(if is_written { format!("inout {declarator}") } else { declarator });
-            self.add_variable(name, ty, if is_written { Kind::Local } else { Kind::Constant });
-        }
-        let mut result = "void".to_owned();
-        if signature.result != Size::NONE {
-            let ty = self.type_of_result(function).to_type();
-            result = self.shader.interface.structs.type_name(&ty)?;
-            let name = self.names.take("result", "");
-            self.result = Some(self.add_variable(name, ty, Kind::Added));
-        }
-        Ok(format!("{result} {}({})", signature.name, parameters.join(", ")))
-    }
-
-    fn parameter_name(&self, number: usize) -> String {
-        let mut insts = self.func.placed().map(|(_, value)| &self.func[value]);
-        let load = insts.find(|inst| parameter_number(inst) == Some(number));
-        let name = load.and_then(|load| match load.label.is_named() {
-            true => Some(self.func.labels.stem_text(load.label.stem)),
-            false => load.initial_name(),
-        });
-        name.map_or_else(|| format!("parameter{number}"), String::from)
-    }
-
-    fn type_of_parameter(&self, function: usize, number: usize) -> Type {
-        match &self.shader.signatures[function].parameters[number] {
-            Parameter::Value(size) => {
-                Type::vector(self.types.of(Node::Parameter { function, number }), *size)
-            }
-            Parameter::Pointer { ty, .. } => ty.clone(),
-        }
-    }
-
-    fn type_of_result(&self, function: usize) -> Vector {
-        Vector::new(self.types.of(Node::Result(function)), self.shader.signatures[function].result)
-    }
-
-    pub fn parameter(&mut self, inst: &Inst, number: usize) -> Written<Expression> {
-        match self.shader.signatures[self.function].parameters[number] {
-            Parameter::Value(size) if size == inst.size => Ok(self.mention(number)),
-            _ => Err(Refusal::no_form("a pointer that is used as a value").unless(Remedy::Inline)),
-        }
-    }
-
     pub fn give_result(&mut self, inst: &Inst) -> Written<Translated> {
         let mut list = Vec::new();
         if let (Some(result), &[operand]) = (self.result, &inst.operands[..]) {

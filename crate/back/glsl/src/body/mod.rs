@@ -8,6 +8,7 @@ mod arithmetic;
 mod atomics;
 mod barriers;
 mod calls;
+mod heading;
 mod images;
 mod intrinsics;
 mod memory;
@@ -46,6 +47,8 @@ struct Writer<'a> {
     /// The parameters come first.
     variables: Vec<VariableData>,
     locals: Table<Local, Option<Variable>>,
+    /// Stores of a parameter to the local that it has been merged with.
+    needless_copies: Vec<Value>,
     /// What `@result` writes, and `return` reads.
     result: Option<Variable>,
     uses: Table<Value, Uses>,
@@ -96,6 +99,7 @@ pub fn write(
         names: shader.interface.names.clone(),
         variables: Vec::new(),
         locals: func.locals.side_table(None),
+        needless_copies: Vec::new(),
         result: None,
         uses: func.insts.side_table(Uses::default()),
         counted_user: None,
@@ -149,6 +153,7 @@ impl Writer<'_> {
             func.placed().filter_map(|(_, it)| func.addressed_local(it)).collect();
         used.sort();
         used.dedup();
+        used.retain(|&local| self.locals[local].is_none());
         for local in used {
             let declared = &func.locals[local];
             if is_unsized(&declared.ty) {
@@ -194,7 +199,8 @@ impl Writer<'_> {
     }
 
     fn is_needed(&self, value: Value) -> bool {
-        self.uses[value].count > 0 || self.func[value].effect() == Effect::Writes
+        let has_effect = self.func[value].effect() == Effect::Writes;
+        self.uses[value].count > 0 || (has_effect && !self.needless_copies.contains(&value))
     }
 
     fn write_blocks(&mut self, is_reachable: &Table<Block, bool>) -> Written {

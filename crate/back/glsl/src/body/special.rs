@@ -39,6 +39,12 @@ impl Writer<'_> {
             Ior if on_truths => logical(&self.arguments(inst, ty)?, false),
             Ixor | Ine if on_truths => comparison(&self.arguments(inst, ty)?, "!=", ty),
             Ieq if on_truths => comparison(&self.arguments(inst, ty)?, "==", ty),
+            AllIequal if on_truths && self.is_everywhere(inst.operands[1], 1) => {
+                Expression::call("all", &[self.argument(inst, 0, ty)?], ty)
+            }
+            AnyInequal if on_truths && self.is_everywhere(inst.operands[1], 0) => {
+                Expression::call("any", &[self.argument(inst, 0, ty)?], ty)
+            }
             AllIequal | AllFequal => comparison(&self.arguments(inst, ty)?, "==", ty),
             AnyInequal | AnyFnequal => comparison(&self.arguments(inst, ty)?, "!=", ty),
             // A compiler may take `x != x` to be false.
@@ -83,10 +89,16 @@ impl Writer<'_> {
 
     /// The first components of a value. It looks through a `vec` that only pads or packs them.
     pub fn unpacked(&self, value: Value, count: u8) -> Vec<Component> {
-        let inst = &self.func[value];
-        let is_anonymous = !inst.label.is_named();
-        let source = |index| inst.copied_component(index).filter(|_| is_anonymous);
-        (0..count).map(|index| source(index).unwrap_or(value.component(index))).collect()
+        let mut components: Vec<_> = (0..count).map(|index| value.component(index)).collect();
+        for component in &mut components {
+            while let inst = &self.func[component.value]
+                && let Some(source) = inst.copied_component(component.index)
+                && !inst.label.is_named()
+            {
+                *component = source;
+            }
+        }
+        components
     }
 
     fn select(&mut self, inst: &Inst, ty: Vector) -> Written<Expression> {
@@ -98,6 +110,11 @@ impl Writer<'_> {
         }
         let conditions = Expression::construct(Vector::of_bools(ty.size.width), &[condition]);
         Ok(Expression::call("mix", &[otherwise, then, conditions], ty))
+    }
+
+    fn is_everywhere(&self, operand: Operand, bits: u64) -> bool {
+        self.splatted(operand)
+            .is_some_and(|scalar| self.func.constant(scalar.reads(0)) == Some(bits))
     }
 
     /// The `x` of `abs(x) == infinity`.

@@ -22,7 +22,7 @@ use crate::statement::{Kind, Statement, Variable};
 use crate::types::Vector;
 
 /// A longer expression gets a name, unless it is all that a statement needs.
-const LONGEST_NESTED: usize = 48;
+const LONGEST_NESTED: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 pub struct Uses {

@@ -27,8 +27,8 @@ pub struct Buffer {
     contents: Contents,
     /// The type of its words, if it has no members.
     pub word: Scalar,
-    pub is_written: bool,
-    pub is_coherent: bool,
+    is_written: bool,
+    is_coherent: bool,
     is_volatile: bool,
 }
 

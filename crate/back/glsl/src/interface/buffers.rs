@@ -29,12 +29,10 @@ impl Buffers {
                 add(&mut buffers.all, memory);
             }
         }
-        let mut orders_storage = false;
         for func in &module.functions {
             for (_, value) in func.placed() {
                 let inst = &func[value];
                 buffers.has_float_atomics |= type_of_atomic(inst) == Some(Scalar::Float);
-                orders_storage |= is_barrier_for_storage(inst);
                 let Some(Ok(address)) = Address::of(func, inst) else { continue };
                 add(&mut buffers.all, address.memory);
                 if let Some(buffer) = buffers.all.get_mut(&address.memory) {
@@ -42,10 +40,6 @@ impl Buffers {
                     noted.map_err(|refusal| refusal.at(inst.span))?;
                 }
             }
-        }
-        // The readers leave `coherent` out, but a barrier orders nothing without it.
-        for buffer in buffers.all.values_mut() {
-            buffer.is_coherent |= orders_storage && buffer.is_written;
         }
         Ok(buffers)
     }
@@ -113,9 +107,4 @@ impl Buffers {
         }
         extensions
     }
-}
-
-fn is_barrier_for_storage(inst: &Inst) -> bool {
-    let modes = inst.as_intrinsic().and_then(|it| it.indices().value_of("mem_modes"));
-    modes.is_some_and(|modes| modes.contains("ssbo"))
 }

@@ -12,6 +12,7 @@ mod stage;
 mod varyings;
 
 use phiscope_core::ir::{Constant, DerefStep, Mode, Module, Type, Var, Variable};
+use phiscope_front_shader::bindings::{PLAIN_UNIFORMS, SET_STEP};
 
 pub use built_ins::system_value;
 pub use picture::{Dimension, Kind, Picture};
@@ -26,9 +27,6 @@ use buffers::Buffers;
 use described::Described;
 use pictures::Pictures;
 use varyings::Varyings;
-
-/// The readers number a resource by its binding, and this for each set.
-const SET_STEP: u64 = 100;
 
 pub struct Interface {
     pub stage: Stage,
@@ -67,7 +65,7 @@ impl Interface {
         let is_zeroed_shared = |global: &Variable| global.mode == Mode::Shared && is_zeroed(global);
         Ok(Self {
             stage,
-            uniform_block: names.take("PlainUniforms", ""),
+            uniform_block: names.take(PLAIN_UNIFORMS, ""),
             names,
             structs,
             varyings,

@@ -1,10 +1,11 @@
 //! The shader's stage, and what its header says of that.
 
 use phiscope_core::ir::{Intrinsic, Mode, Module};
+use serde::{Deserialize, Serialize};
 
 use crate::refusal::{Refusal, Written};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Stage {
     Vertex,
     Fragment,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glsl_lang::ast::Block;
 use phiscope_core::ir::{self, Mode};
 use phiscope_front_shader::Read;
+use phiscope_front_shader::bindings::PLAIN_UNIFORMS;
 use phiscope_front_shader::bytes::{Bytes, Index};
 use phiscope_front_shader::layout::layout_of;
 use phiscope_front_shader::place::{MemberVariable, Place};
@@ -29,6 +30,15 @@ impl Lowering<'_> {
         match qualifiers.storage {
             Some(Storage::Uniform) if qualifiers.is_push_constant => {
                 self.buffer(block, &members, &qualifiers, Memory::PushConstants)
+            }
+            Some(Storage::Uniform) if block.name.as_str() == PLAIN_UNIFORMS => {
+                for member in &members {
+                    self.move_to(member.span);
+                    let variable =
+                        self.uniform(member.name, member.ty.clone(), &Qualifiers::default())?;
+                    self.scopes.declare(member.name, Symbol::Variable(variable))?;
+                }
+                Ok(())
             }
             Some(Storage::Uniform) => self.buffer(block, &members, &qualifiers, Memory::Uniform),
             Some(Storage::Buffer) => self.buffer(block, &members, &qualifiers, Memory::Storage),

@@ -4,12 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use phiscope_core::ir::{self, Mode, Var, Variable, VariableLocation};
-use phiscope_front_shader::bindings::{Binding, SET_STEP};
+use phiscope_front_shader::bindings::{Binding, PLAIN_UNIFORMS, SET_STEP};
 use phiscope_front_shader::bytes::{Bytes, Coherence};
 use phiscope_front_shader::layout::layout_of;
-use phiscope_front_shader::place::Place;
+use phiscope_front_shader::place::{MemberVariable, Place};
 use phiscope_front_shader::space::{Memory, Space};
-use phiscope_front_shader::types::{Shape, Type};
+use phiscope_front_shader::types::{Member, Shape, Type};
 use rspirv::spirv::Decoration;
 
 use super::{Initializer, Translator};
@@ -35,6 +35,9 @@ impl Translator<'_> {
             // Some compilers of kernels keep built-ins in constant or global memory.
             _ if is_built_in => self.declare_interface(id, false, ty)?,
             Space::Variables(mode) => self.declare_global(instruction, mode, ty)?,
+            Space::Bytes(Memory::Uniform) if ty.name == ir::Type::Named(PLAIN_UNIFORMS.into()) => {
+                Meaning::Place(self.declare_plain_uniforms(ty))
+            }
             Space::Bytes(memory) => Meaning::Place(self.declare_buffer(instruction, memory, ty)?),
         };
         self.define(instruction, meaning)?;
@@ -108,6 +111,17 @@ impl Translator<'_> {
         let has = |decoration| self.annotations.has(Subject::Id(id), decoration);
         let image = ty.without_arrays().image?;
         image.qualifiers(has(Decoration::NonWritable), has(Decoration::NonReadable))
+    }
+
+    fn declare_plain_uniforms(&mut self, block: Rc<Type>) -> Place {
+        let mut variables = Vec::new();
+        if let Shape::Struct { members, .. } = &block.shape {
+            for Member { name, ty, .. } in members {
+                let var = self.add_global(Variable::new(name, ty.name.clone(), Mode::Uniform));
+                variables.push(MemberVariable { var, mode: Mode::Uniform, ty: ty.clone() });
+            }
+        }
+        Place::of_split_block(variables.into(), block)
     }
 
     /// No instruction uses the variable. It tells which buffer has which number, name and layout.
