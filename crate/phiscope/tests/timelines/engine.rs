@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use phiscope::engine::{Engine, FrontEnds, Linked, Translation, catalogue};
-use phiscope::timeline::Reader;
+use phiscope::timeline::{Glsl, Reader};
 use phiscope_core::error::Diagnostic;
+use phiscope_core::ir::Module;
 use phiscope_protocol::lesson::{Blocks, Fenced};
 use phiscope_protocol::scene::Change;
 use phiscope_protocol::{
@@ -145,6 +146,10 @@ impl FrontEnds for Loaded {
 
     fn llvm_reader(&self) -> Reader {
         Linked.llvm_reader()
+    }
+
+    fn write_glsl(&self, module: &Module) -> Result<Glsl, Diagnostic> {
+        Linked.write_glsl(module)
     }
 }
 
