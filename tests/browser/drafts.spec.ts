@@ -235,10 +235,10 @@ test('a file that is refused replaces nothing, and is never the start page', asy
   await expect(app.find('.notice')).toContainText('Cannot open cut.spv');
   await expect(app.block('Mine')).toBeVisible();
 
-  await bring('source.comp', Buffer.from(corpus('shaders/collatz/source.comp')));
-  await expect(app.find('.banner')).toContainText('glslangValidator');
+  await bring('source.hlsl', Buffer.from('float4 main() : SV_Target { return 1; }'));
+  await expect(app.find('.banner')).toContainText('dxc');
   await expect(app.find('.viewport')).toHaveCount(0);
-  await expect(app.find('.draft').first()).toContainText('source.comp');
+  await expect(app.find('.draft').first()).toContainText('source.hlsl');
   await app.page.goto('about:blank');
   await app.open();
   await expect(app.block('Mine')).toBeVisible();

@@ -60,10 +60,10 @@ test('the language is recognised, and can be overruled', async ({ app }) => {
   await expect(app.find('.banner.error')).toBeVisible();
 });
 
-test('GLSL is told what to do instead, and keeps its text', async ({ app }) => {
-  await app.start(corpus('shaders/collatz/source.comp'), '');
-  await expect(app.find('.banner')).toContainText('glslangValidator');
-  await expect(app.find('.cm-content')).toContainText('#version');
+test('HLSL is told what to do instead, and keeps its text', async ({ app }) => {
+  await app.start('float4 main() : SV_Target { return 1; }', '');
+  await expect(app.find('.banner')).toContainText('dxc');
+  await expect(app.find('.cm-content')).toContainText('SV_Target');
 });
 
 test('a file saved as UTF-16 with CRLF draws the same', async ({ app }) => {

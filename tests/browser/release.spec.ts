@@ -144,8 +144,10 @@ test("the worker's own module holds none of the fetched readers", () => {
   };
   const wordsOfReaders = {
     'phiscope-web-bril': 'ptradd',
+    'phiscope-web-glsl': 'textureGatherOffset',
     'phiscope-web-llvm': 'global_ctors',
     'phiscope-web-spirv': 'LoopMerge',
+    'phiscope-web-wgsl': 'workgroupUniformLoad',
   };
   for (const [reader, word] of Object.entries(wordsOfReaders)) {
     expect(module(reader).includes(word), `${reader} has ${word}`).toBe(true);

@@ -39,12 +39,22 @@ declare module 'built/phiscope-web-bril.js' {
   export function read_json(source: Uint8Array): Uint8Array;
 }
 
+declare module 'built/phiscope-web-glsl.js' {
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
+  export function read(source: Uint8Array, language: string): Uint8Array;
+}
+
 declare module 'built/phiscope-web-llvm.js' {
   export default function init(options: { module_or_path: string }): Promise<unknown>;
   export function read(source: Uint8Array): Uint8Array;
 }
 
 declare module 'built/phiscope-web-spirv.js' {
+  export default function init(options: { module_or_path: string }): Promise<unknown>;
+  export function read(source: Uint8Array): Uint8Array;
+}
+
+declare module 'built/phiscope-web-wgsl.js' {
   export default function init(options: { module_or_path: string }): Promise<unknown>;
   export function read(source: Uint8Array): Uint8Array;
 }

@@ -25,6 +25,8 @@ pub struct Translation {
     /// In text order. Only a language that marks no blocks of its own has any.
     pub leaders: Vec<Leader>,
     pub embedded_source: Option<EmbeddedSource>,
+    /// Those after this one, where each entry point of a source is a shader of its own.
+    pub other_shaders: Vec<Translation>,
 }
 
 /// The text that a binary was compiled from, and carries with it. Its spans count these lines.

@@ -30,6 +30,14 @@ pub const GLSL_OPERATORS: usize = 2_000;
 pub const GLSL_WORK: usize = 1_000_000;
 /// Depth of structs and arrays in a shader's types, which are walked by recursion.
 pub const TYPE_NESTING: u8 = 64;
+/// Bytes of one WGSL module.
+pub const WGSL_BYTES: usize = 1 << 20;
+/// Depth of statements, brackets and operators in WGSL, whose reader recurses.
+pub const WGSL_NESTING: usize = 120;
+/// Declarations outside the functions of a WGSL module. Each may use the next, which recurses too.
+pub const WGSL_DECLARATIONS: usize = 2_000;
+/// Entry points of one WGSL module. Each is translated by itself.
+pub const WGSL_ENTRY_POINTS: usize = 64;
 /// Instructions that one lane may run when the checker tries an input.
 pub const CHECK_FUEL: u64 = 2_000_000;
 /// Instructions that all lanes together may run on request.

@@ -102,7 +102,7 @@ fn help() -> Html {
     html! {
         <>
             <p>
-                {"Paste a figure, C, LLVM IR, Bril, NIR or a compiler's log, or drop a file. "}
+                {"Paste a figure, C, GLSL, WGSL, LLVM IR, Bril, NIR or a log, or drop a file. "}
                 {"Point at a line to see its code, and click in it to follow it through the steps. "}
                 {"Click a phi to ask why it is there, and a loop's caption to fold it. "}
                 {"Drag or scroll to pan; pinch or Ctrl + scroll to zoom."}

@@ -119,7 +119,7 @@ export class Editor {
       lineNumbers(),
       history(),
       keymap.of([...standardKeymap, ...historyKeymap, ...indent]),
-      placeholder('Type or paste a figure, C, LLVM IR, NIR, Bril or a log, or drop a file.'),
+      placeholder('Type or paste a figure, C, GLSL, WGSL, IR or a log, or drop a file.'),
       highlighting,
       marksField,
       pointing(this.#onPoint),

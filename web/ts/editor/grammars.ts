@@ -54,6 +54,37 @@ const LLVM = grammar({
   lit: [r`c?"[^"\n]*"`, NUMBER, words('true false null undef poison zeroinitializer')],
 });
 
+const CALL = r`\b[A-Za-z_]\w*(?=\()`;
+const SHADER_NUMBER = r`(?<![\p{L}\w.])\.?\d(?:[eE][+\-]|[\w.])*`;
+
+const GLSL = grammar({
+  dim: C_COMMENTS,
+  place: [r`^[ \t]*#[ \t]*\w+`],
+  key: [
+    words(r`if else for while do switch case default break continue return discard struct layout
+      const in out inout uniform buffer shared attribute varying flat smooth noperspective centroid
+      readonly writeonly coherent volatile restrict invariant precise precision highp mediump lowp
+      void bool u?int float double [biud]?vec[234] d?mat[234](?:x[234])?
+      [iu]?(?:sampler|image)(?:[123]D|Cube|Buffer)\w*`),
+  ],
+  value: [r`\bgl_\w+`],
+  op: [CALL],
+  lit: [SHADER_NUMBER, words('true false')],
+});
+
+const WGSL = grammar({
+  dim: C_COMMENTS,
+  place: [r`@\w+`],
+  key: [
+    words(r`if else for while loop continuing switch case default break continue return discard
+      fn let var const override alias struct enable requires const_assert
+      bool [iuf]32 f16 vec[234][iufh]? mat[234]x[234][fh]? array atomic ptr
+      sampler(?:_comparison)? texture_(?:[123]d|cube|depth|storage|multisampled)\w*`),
+  ],
+  op: [CALL],
+  lit: [SHADER_NUMBER, words('true false')],
+});
+
 const FIGURE_WORDS = words(`
   if ifFalse ifTrue ifz ifnz then else elif endif fi goto switch case default
   while do od done endwhile for to downto in repeat until loop break continue pass skip return halt
@@ -88,6 +119,8 @@ export function grammarOf(language: string, start: string): RegExp {
   if (language === 'bril') return BRIL;
   if (language === 'bril-json') return BRIL_JSON;
   if (language === 'llvm') return LLVM;
+  if (language.startsWith('glsl')) return GLSL;
+  if (language === 'wgsl') return WGSL;
   if (language !== 'figure') return NIR;
   if (/^[ \t]*(?:def|for|while|if) .*:[ \t]*(?:#.*)?$/m.test(start)) return PYTHON;
   return /\bbegin[ \t]*$/im.test(start) ? PASCAL : FIGURE;

@@ -12,6 +12,7 @@
 //! | move runs of blocks | [`Chain`] |
 //! | make room for code on an edge | [`critical_edges`], [`split_edges()`] |
 //! | tidy up after removing control flow | [`cleanup_cfg()`], [`BranchOrigins`] |
+//! | make one block of two that always run together | [`join_blocks`] |
 //! | drop blocks that cannot run | [`remove_unreachable_blocks`] |
 //! | make definitions dominate their uses again | [`repair()`] |
 //! | change the edges into blocks that have phis | [`demote_phis`], then [`restore_ssa`] |
@@ -31,6 +32,7 @@ mod demote;
 mod derefs;
 mod gotos;
 mod insert;
+mod join;
 mod keep_arm;
 mod merge;
 mod orphans;
@@ -54,6 +56,7 @@ pub use demote::{DemotedPhi, declare_variable, demote_phis};
 pub use derefs::{RebuiltDeref, deref_chain, rebuild_derefs};
 pub use gotos::spell_out_gotos;
 pub use insert::{Insertions, NewPhi, insert_phis};
+pub use join::{join_blocks, only_target};
 pub use keep_arm::keep_arm;
 pub use merge::{MergingPhi, merge};
 pub use orphans::remove_orphans;

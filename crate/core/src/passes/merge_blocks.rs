@@ -19,7 +19,7 @@
 use std::collections::BTreeSet;
 
 use crate::analysis::Cfg;
-use crate::edit::{cleanup_cfg, remove_unreachable_blocks};
+use crate::edit::{cleanup_cfg, join_blocks, only_target, remove_unreachable_blocks};
 use crate::ir::{Block, Function, Operand, Seam, Span, Table};
 use crate::pass::{Context, Kind, Need, Pass};
 use crate::recorder::{Event, Recorder};
@@ -46,7 +46,9 @@ pub fn merge_blocks(func: &mut Function, context: &mut Context) -> bool {
     loop {
         let mut progress = skip_empty_blocks(func, is_bare_graph, context.recorder);
         progress |= fold_branches(func, context.recorder);
-        progress |= join_blocks(func, context.recorder);
+        progress |= join_blocks(func, |first, second| {
+            context.recorder.note(|| MergeEvent::Joined { first, second });
+        });
         if !progress {
             return changed;
         }
@@ -73,14 +75,6 @@ pub enum MergeEvent {
 }
 
 impl Event for MergeEvent {}
-
-/// Where the block goes, if it has no choice.
-fn only_target(func: &Function, block: Block) -> Option<Block> {
-    match func[block].seam {
-        Seam::Goto(target) if func[block].jump.is_none() && target != block => Some(target),
-        _ => None,
-    }
-}
 
 fn skip_empty_blocks(func: &mut Function, is_bare_graph: bool, recorder: &mut Recorder) -> bool {
     let cfg = Cfg::new(func);
@@ -148,39 +142,4 @@ fn fold_branches(func: &mut Function, recorder: &mut Recorder) -> bool {
         }
     }
     changed
-}
-
-fn join_blocks(func: &mut Function, recorder: &mut Recorder) -> bool {
-    let cfg = Cfg::new(func);
-    let mut followers = func.blocks.side_table(None);
-    let mut is_follower = func.blocks.side_table(false);
-    let added_entry = func.added_entry();
-    for &block in func.layout.iter().filter(|&&block| Some(block) != added_entry) {
-        if let Some(target) = only_target(func, block)
-            && target != Function::END
-            && cfg.preds(target).len() == 1
-        {
-            followers[block] = Some(target);
-            is_follower[target] = true;
-        }
-    }
-    if !is_follower.values().any(|&follows| follows) {
-        return false;
-    }
-
-    // Each run of blocks is put together in the text, with nothing between them.
-    let mut firsts = std::mem::take(&mut func.layout);
-    firsts.retain(|&block| !is_follower[block]);
-    for first in firsts {
-        func.layout.push(first);
-        let mut last = first;
-        while let Some(second) = followers[last] {
-            recorder.note(|| MergeEvent::Joined { first, second });
-            func[last].seam = Seam::Join;
-            func.layout.push(second);
-            last = second;
-        }
-    }
-    cleanup_cfg(func);
-    true
 }

@@ -21,7 +21,7 @@ pub struct Source {
 
 enum Content {
     Nir(Document),
-    /// It counts as one shader with one dump.
+    /// Each of its shaders has one dump.
     Translated(Translation),
     /// Each shader has two dumps, one from each file.
     Pair(Box<FilePair>),
@@ -99,7 +99,13 @@ impl Source {
             Content::Nir(document) => {
                 document.shaders.iter().map(|dumps| dumps[0].title.clone()).collect()
             }
-            Content::Translated(_) => vec![self.language.title().into()],
+            Content::Translated(first) if first.other_shaders.is_empty() => {
+                vec![self.language.title().into()]
+            }
+            Content::Translated(first) => {
+                let shaders = 0..=first.other_shaders.len();
+                shaders.map(|shader| title_of(&nth_shader(first, shader).module)).collect()
+            }
             Content::Pair(pair) => pair.shader_titles(),
             Content::LlvmLog(llvm) => {
                 llvm.log.histories.iter().map(|history| history.title.clone()).collect()
@@ -109,8 +115,11 @@ impl Source {
 
     /// Such as `VERTEX`, if a header says.
     pub fn stage(&self, shader: usize) -> Option<&str> {
-        let Content::Nir(document) = &self.content else { return None };
-        document.stage(&document.shaders[shader][0])
+        match &self.content {
+            Content::Nir(document) => document.stage(&document.shaders[shader][0]),
+            Content::Translated(first) => stage_of(&nth_shader(first, shader).module),
+            _ => None,
+        }
     }
 
     /// The shader that stands in for one that may not exist.
@@ -196,7 +205,7 @@ impl Source {
                     mesa_errors: parsed.mesa_errors.into_iter().map(error_of).collect(),
                 })
             }
-            Content::Translated(translation) => Ok(Dump::of(translation.clone())),
+            Content::Translated(first) => Ok(Dump::of(nth_shader(first, shader).clone())),
             Content::LlvmLog(llvm) => {
                 let text = llvm.log.text(llvm.step(shader, dump));
                 Ok(Dump::of(llvm.read(&text).map_err(error_of)?))
@@ -242,8 +251,21 @@ fn with_stage_of(module: &Module, language: Language) -> Language {
     if language != Language::Glsl(None) {
         return language;
     }
-    let stage = module.header_value("shader").unwrap_or_default();
-    Language::Glsl(Stage::named(&stage.trim_start_matches("MESA_SHADER_").to_ascii_lowercase()))
+    Language::Glsl(stage_of(module).and_then(|stage| Stage::named(&stage.to_ascii_lowercase())))
+}
+
+fn stage_of(module: &Module) -> Option<&str> {
+    module.header_value("shader")?.strip_prefix("MESA_SHADER_")
+}
+
+/// Such as `fragment shade`.
+fn title_of(module: &Module) -> String {
+    let stage = stage_of(module).unwrap_or_default().to_ascii_lowercase();
+    format!("{stage} {}", module.functions[module.entry()].name)
+}
+
+fn nth_shader(first: &Translation, shader: usize) -> &Translation {
+    shader.checked_sub(1).map_or(first, |index| &first.other_shaders[index])
 }
 
 pub(super) fn error_of(diagnostic: Diagnostic) -> Error {
