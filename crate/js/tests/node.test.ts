@@ -79,6 +79,29 @@ test("figures at the limits of nesting are read on wasm's small stack", () => {
   }
 });
 
+test('GLSL and WGSL are recognised, and a stage can be given', () => {
+  const glsl = 'in vec2 uv;\nout vec2 turned;\nvoid main() { turned = uv.yx; }';
+  assert.match(new Timeline(glsl).text(), /MESA_SHADER_FRAGMENT/);
+  assert.match(new Timeline(glsl, '', 'glsl-vertex').text(), /MESA_SHADER_VERTEX/);
+  assert.equal(new Timeline('fn one() -> i32 { return 1; }').stats().functions[0].name, 'one');
+  // @ts-expect-error: a caller without types can pass anything.
+  assert.throws(() => new Timeline(glsl, '', 'hlsl'), TypeError);
+});
+
+test("WGSL at the limit of nesting is read on wasm's small stack", () => {
+  const bodies = [
+    (depth: number) => `return ${'abs('.repeat(depth)}n${')'.repeat(depth)};`,
+    (depth: number) => `return n${' + n'.repeat(depth)};`,
+    (depth: number) => `${'if n == 1 { return 2; } else '.repeat(depth)} {} return n;`,
+    (depth: number) => `${'while n == 1 {'.repeat(depth)}${'}'.repeat(depth)} return n;`,
+  ];
+  for (const body of bodies) {
+    const read = (depth: number) => new Timeline(`fn f(n: i32) -> i32 { ${body(depth)} }`);
+    assert.deepEqual(read(115).steps, ['input']);
+    assert.throws(() => read(5000), /at most 120 deep/);
+  }
+});
+
 test('figures and LLVM IR are recognised', () => {
   const figure = 'x = 1\nif n > 0 goto L\nx = 2\nL: print x\n';
   assert.equal(new Timeline(figure, 'vars_to_ssa').stats().functions[0].phis, 1);

@@ -12,3 +12,4 @@ mod reduce;
 mod support;
 mod values;
 mod verdicts;
+mod wgsl;

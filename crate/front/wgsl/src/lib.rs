@@ -35,7 +35,7 @@ pub fn read(source: &[u8]) -> Result<Translation, Diagnostic> {
     nesting::check_text(&text)?;
     let mut module = parse(&text)?;
     if module.entry_points.is_empty() && !module.overrides.is_empty() {
-        overrides::make_constant(&module, &mut text);
+        overrides::make_constant(&module, &mut text)?;
         module = parse(&text)?;
     }
     let info = validate(&module, ValidationFlags::all(), &text)?;
@@ -48,7 +48,9 @@ pub fn read(source: &[u8]) -> Result<Translation, Diagnostic> {
     }
 
     let mut entry_points: Vec<_> = module.entry_points.iter().collect();
-    entry_points.sort_by_key(|entry| statements::start_of(&entry.function));
+    entry_points.sort_by_cached_key(|entry| {
+        text.span_of_function(&entry.name)?.to_range().map(|range| range.start)
+    });
     let mut first = translate(&module, &info, entry_points.first().copied(), &text)?;
     for &entry in entry_points.iter().skip(1) {
         first.other_shaders.push(translate(&module, &info, Some(entry), &text)?);

@@ -4,7 +4,7 @@
 //! that hold one another, or of declarations that use one another.
 
 use phiscope_core::error::Diagnostic;
-use phiscope_core::limits::{WGSL_DECLARATIONS, WGSL_NESTING};
+use phiscope_core::limits::{TYPE_NESTING, WGSL_DECLARATIONS, WGSL_NESTING};
 use phiscope_front_shader::source::tokens;
 
 use crate::text::Text;
@@ -32,7 +32,7 @@ pub fn check_text(text: &Text) -> Result<(), Diagnostic> {
 pub fn check_types(module: &naga::Module, text: &Text) -> Result<(), Diagnostic> {
     use naga::TypeInner::{Array, BindingArray, Pointer, Struct};
     // A type comes after those that it holds.
-    let mut depths: Vec<usize> = Vec::new();
+    let mut depths: Vec<u8> = Vec::new();
     for (handle, ty) in module.types.iter() {
         let deepest_part = match &ty.inner {
             Array { base, .. } | BindingArray { base, .. } | Pointer { base, .. } => {
@@ -42,8 +42,8 @@ pub fn check_types(module: &naga::Module, text: &Text) -> Result<(), Diagnostic>
             _ => None,
         };
         let depth = deepest_part.map_or(0, |depth| depth + 1);
-        if depth > WGSL_NESTING {
-            let cause = format!("types may nest at most {WGSL_NESTING} deep");
+        if depth > TYPE_NESTING {
+            let cause = format!("types may nest at most {TYPE_NESTING} deep");
             return Err(text.diagnostic(module.types.get_span(handle), cause));
         }
         depths.push(depth);

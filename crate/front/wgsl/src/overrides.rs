@@ -50,16 +50,21 @@ pub fn resolve(
 }
 
 /// For bare functions. naga would resolve their overrides only after dropping them all as unused.
-pub fn make_constant(module: &Module, text: &mut Text) {
+pub fn make_constant(module: &Module, text: &mut Text) -> Result<(), Diagnostic> {
     const KEYWORD: &str = "override";
     for (handle, constant) in module.overrides.iter() {
         let span = module.overrides.get_span(handle);
-        if constant.name.is_some()
-            && let Some(range) = span.to_range()
+        let Some(name) = &constant.name else { continue };
+        if constant.init.is_none() {
+            let cause = format!("without an entry point, the override `{name}` needs a default");
+            return Err(text.diagnostic(span, cause));
+        }
+        if let Some(range) = span.to_range()
             && let Some(offset) = text.at(span).find(KEYWORD)
         {
             let start = range.start + offset;
             text.code.replace_range(start..start + KEYWORD.len(), "const   ");
         }
     }
+    Ok(())
 }

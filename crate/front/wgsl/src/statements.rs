@@ -10,23 +10,40 @@ use naga::{Block, Expression, Function, Handle, LocalVariable, Module, Range, Sp
 
 use crate::markers::Markers;
 
+type Statements = Vec<(Statement, Span)>;
+
 pub fn arrange(module: &mut Module, markers: &mut Markers) {
     let functions = module.functions.iter_mut().map(|(_, function)| function);
     let entry_points = module.entry_points.iter_mut().map(|entry| &mut entry.function);
     for function in functions.chain(entry_points) {
-        let mut body = flattened(std::mem::take(&mut function.body));
-        store_first_values(function, &mut body);
+        let stores = first_stores(function);
+        let body = with_stores(flattened(std::mem::take(&mut function.body)), stores);
         function.body = marked(body, function, markers);
     }
 }
 
-/// An offset inside the function, to sort by. naga puts a callee before its caller.
-pub fn start_of(function: &Function) -> Option<usize> {
-    let mut spans = function.body.span_iter().filter_map(|(_, span)| span.to_range());
-    Some(spans.next()?.start)
+/// At any depth, and in no order.
+pub fn all_statements(body: &Block) -> Vec<(&Statement, &Span)> {
+    let mut all: Vec<_> = body.span_iter().collect();
+    let mut next = 0;
+    while let Some(&(statement, _)) = all.get(next) {
+        match statement {
+            Statement::Block(inner) => all.extend(inner.span_iter()),
+            Statement::If { accept: first, reject: second, .. }
+            | Statement::Loop { body: first, continuing: second, .. } => {
+                all.extend(first.span_iter().chain(second.span_iter()));
+            }
+            Statement::Switch { cases, .. } => {
+                all.extend(cases.iter().flat_map(|case| case.body.span_iter()));
+            }
+            _ => {}
+        }
+        next += 1;
+    }
+    all
 }
 
-fn flattened(block: Block) -> Vec<(Statement, Span)> {
+fn flattened(block: Block) -> Statements {
     let mut statements = Vec::new();
     for (statement, span) in block.span_into_iter() {
         match statement {
@@ -38,8 +55,8 @@ fn flattened(block: Block) -> Vec<(Statement, Span)> {
 }
 
 /// naga has a store already for a variable in a loop, and for a value that is not constant.
-fn store_first_values(function: &mut Function, body: &mut Vec<(Statement, Span)>) {
-    let stored = stored_by_declarations(function, body);
+fn first_stores(function: &mut Function) -> Statements {
+    let stored = stored_by_declarations(function);
     let mut stores = Vec::new();
     for (local, variable, &span) in function.local_variables.iter_mut_span() {
         // Only `&&` and `||` make one without a name, and they store to it on both ways.
@@ -52,9 +69,13 @@ fn store_first_values(function: &mut Function, body: &mut Vec<(Statement, Span)>
             stores.push((Statement::Store { pointer, value }, span));
         }
     }
-    // Each goes after the last outermost statement that ends above it, and so before every use.
+    stores
+}
+
+/// Each goes after the last outermost statement that ends above it, and so before every use.
+fn with_stores(body: Statements, mut stores: Statements) -> Statements {
     let mut reversed = Vec::new();
-    for (statement, span) in std::mem::take(body).into_iter().rev() {
+    for (statement, span) in body.into_iter().rev() {
         if !matches!(statement, Statement::Emit(_)) {
             while let Some(store) = stores.pop_if(|(_, declared)| ends_before(span, *declared)) {
                 reversed.push(store);
@@ -62,8 +83,8 @@ fn store_first_values(function: &mut Function, body: &mut Vec<(Statement, Span)>
         }
         reversed.push((statement, span));
     }
-    body.extend(stores);
-    body.extend(reversed.into_iter().rev());
+    stores.extend(reversed.into_iter().rev());
+    stores
 }
 
 fn ends_before(first: Span, second: Span) -> bool {
@@ -71,37 +92,21 @@ fn ends_before(first: Span, second: Span) -> bool {
 }
 
 /// Such a store has the span of its variable.
-fn stored_by_declarations(
-    function: &Function,
-    body: &[(Statement, Span)],
-) -> HashSet<Handle<LocalVariable>> {
+fn stored_by_declarations(function: &Function) -> HashSet<Handle<LocalVariable>> {
     let mut stored = HashSet::new();
-    let mut worklist: Vec<_> = body.iter().map(|(statement, span)| (statement, span)).collect();
-    while let Some((statement, &span)) = worklist.pop() {
-        match statement {
-            Statement::Store { pointer, .. } => {
-                if let Expression::LocalVariable(local) = function.expressions[*pointer]
-                    && function.local_variables.get_span(local) == span
-                {
-                    stored.insert(local);
-                }
-            }
-            Statement::Block(inner) => worklist.extend(inner.span_iter()),
-            Statement::If { accept: first, reject: second, .. }
-            | Statement::Loop { body: first, continuing: second, .. } => {
-                worklist.extend(first.span_iter().chain(second.span_iter()));
-            }
-            Statement::Switch { cases, .. } => {
-                worklist.extend(cases.iter().flat_map(|case| case.body.span_iter()));
-            }
-            _ => {}
+    for (statement, &span) in all_statements(&function.body) {
+        if let Statement::Store { pointer, .. } = *statement
+            && let Expression::LocalVariable(local) = function.expressions[pointer]
+            && function.local_variables.get_span(local) == span
+        {
+            stored.insert(local);
         }
     }
     stored
 }
 
 /// `nesting` has bounded the depth.
-fn marked(statements: Vec<(Statement, Span)>, function: &Function, markers: &mut Markers) -> Block {
+fn marked(statements: Statements, function: &Function, markers: &mut Markers) -> Block {
     let mut block = Block::new();
     for (mut statement, span) in one_expression_each(statements, function) {
         for inner in inner_blocks(&mut statement) {
@@ -124,10 +129,7 @@ fn marked(statements: Vec<(Statement, Span)>, function: &Function, markers: &mut
 }
 
 /// The load of a variable has no span, and so gets that of what follows, which uses it.
-fn one_expression_each(
-    statements: Vec<(Statement, Span)>,
-    function: &Function,
-) -> Vec<(Statement, Span)> {
+fn one_expression_each(statements: Statements, function: &Function) -> Statements {
     let mut reversed = Vec::new();
     let mut following = Span::UNDEFINED;
     for (statement, span) in statements.into_iter().rev() {

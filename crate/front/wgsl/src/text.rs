@@ -41,6 +41,14 @@ impl Text {
         span.to_range().and_then(|range| self.code.get(range)).unwrap_or_default()
     }
 
+    /// Of its name. naga keeps none for an entry point.
+    pub fn span_of_function(&self, name: &str) -> Option<naga::Span> {
+        let all = tokens(&self.code);
+        let found = all.windows(3).find(|head| *head == ["fn", name, "("])?[1];
+        let start = found.as_ptr().addr() - self.code.as_ptr().addr();
+        Some((start..start + found.len()).into())
+    }
+
     pub fn diagnostic(&self, span: naga::Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::at(self.span(span), message)
     }
