@@ -2,7 +2,7 @@
 // Eight lanes add up eight numbers.
 // The stride goes 4, 2, 1, so the loop
 // unrolls, barriers and all. Delete a
-// barrier, and Run finds the race.
+// barrier, and Run gets a wrong total.
 layout(local_size_x = 8) in;
 layout(binding = 0) buffer Numbers {
   uint numbers[8];

@@ -102,7 +102,10 @@ fn a_run_gives_what_lavapipe_does() {
         let expected = buffers(&std::fs::read_to_string(&answer).unwrap());
         let [source, inputs] =
             ["source.spv", "inputs.json"].map(|name| answer.with_file_name(name));
-        for pipeline in ["", "full"] {
+        let pair = answer.parent().unwrap().file_name().unwrap();
+        let port = test_path("corpus/wgsl").join(pair).with_extension("wgsl");
+        let sources = [source, port].into_iter().filter(|source| source.exists());
+        for (source, pipeline) in sources.flat_map(|path| [(path.clone(), ""), (path, "full")]) {
             let found = buffers(&printed(&[
                 "run",
                 text(&source),
@@ -118,7 +121,7 @@ fn a_run_gives_what_lavapipe_does() {
                         theirs.is_normal() && (ours - theirs).abs() <= 0.002 * theirs.abs();
                     assert!(
                         *word == found[buffer][index] || is_near,
-                        "{answer:?} {pipeline}: {buffer}[{index}]"
+                        "{source:?} {pipeline}: {buffer}[{index}]"
                     );
                 }
             }
