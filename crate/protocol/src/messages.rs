@@ -99,7 +99,8 @@ pub struct PrintedStep {
 /// Where a failure lies.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Fault {
-    Source,
+    /// With its language if that is GLSL or WGSL, which even a broken text shows beyond doubt.
+    Source(Option<Language>),
     Pipeline,
     /// The program is sound, but the work cannot be done on it.
     Work,

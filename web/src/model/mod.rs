@@ -28,7 +28,7 @@ pub use pass_menu::{MenuEntry, PassMenu};
 use phiscope_protocol::panel::Panel;
 use phiscope_protocol::pipeline::{Pipeline, PipelineError};
 use phiscope_protocol::{
-    Catalogue, Error, Language, Overview, RunView, Sheet, State, StepOrigin, StepSummary, Tab,
+    Catalogue, Error, Fault, Language, Overview, RunView, Sheet, State, StepOrigin, StepSummary, Tab,
     Target, Verdict, files, link,
 };
 pub use screen::{Caret, Dialog, Notice, Pane, Remedy, Screen};
@@ -161,7 +161,14 @@ impl Model {
     /// While the text has an error or is being read, it is taken to be in the language that it was.
     pub fn language(&self) -> Option<Language> {
         let recognised = self.shown.overview.as_ref().map(|overview| overview.language);
-        self.state.program.language.or(recognised)
+        self.state.program.language.or(self.language_of_broken_shader()).or(recognised)
+    }
+
+    pub fn language_of_broken_shader(&self) -> Option<Language> {
+        match self.failure.as_ref()?.cause {
+            Cause::Input(Fault::Source(language)) => language,
+            _ => None,
+        }
     }
 
     /// Each of its steps opens on the function that it changed, unless one is chosen.

@@ -49,7 +49,7 @@ fn is_refused(model: &Model) -> Option<bool> {
         return Some(false);
     }
     let cause = model.failure.as_ref().map(|failure| failure.cause);
-    if cause == Some(Cause::Input(Fault::Source)) && model.document.replaced.is_some() {
+    if matches!(cause, Some(Cause::Input(Fault::Source(_)))) && model.document.replaced.is_some() {
         return Some(true);
     }
     None

@@ -36,7 +36,7 @@ pub fn receive(model: &mut Model, role: Role, reply: Reply, effects: &mut Vec<Ef
             opening::open_reduced(model, *state);
         }
         Reply::LessonChecked(mistakes) => finish_lesson_check(model, mistakes),
-        Reply::Failed(Fault::Source, error) if opening::is_binary_unread(model) => {
+        Reply::Failed(Fault::Source(_), error) if opening::is_binary_unread(model) => {
             model.progress = None;
             opening::refuse_binary(model, &error);
         }

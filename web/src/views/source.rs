@@ -112,8 +112,9 @@ fn lit_lines(model: &Model) -> Marks {
 
 fn language_list(ui: &Ui) -> Html {
     let chosen = ui.model.state.program.language;
-    let automatic = match ui.model.overview() {
-        Some(overview) if chosen.is_none() => format!("{} (auto)", overview.language.title()),
+    let read_as = ui.model.overview().map(|overview| overview.language);
+    let automatic = match ui.model.language_of_broken_shader().or(read_as) {
+        Some(language) if chosen.is_none() => format!("{} (auto)", language.title()),
         _ => "Auto".into(),
     };
     let mut options = vec![SelectOption::new("", automatic)];

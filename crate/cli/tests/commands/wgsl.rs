@@ -90,9 +90,7 @@ fn bare_functions_start_at_one_that_nothing_calls() {
     let source = "fn outer(n: i32) -> i32 { return inner(n) + 1; }
         override factor = 3;
         fn inner(n: i32) -> i32 { return n * factor; }";
-    let module = read(source).unwrap();
-    assert_eq!(module.functions.len(), 2);
-    assert_eq!(module.functions[module.entry()].name, "outer");
+    assert_eq!(ran(source, &json!({"values": {"n": 5}}), &[])["observed"], json!([16]));
 }
 
 #[test]

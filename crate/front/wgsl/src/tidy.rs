@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use naga::{ArraySize, TypeInner};
 use phiscope_core::edit::join_blocks;
-use phiscope_core::ir::{Function, Layout, Module, Type, Variable};
+use phiscope_core::ir::{Function, Index, Indices, Intrinsic, IntrinsicOp, as_identifier, Layout, Module, Type, Variable};
 
 pub fn tidy(module: &mut Module, source: &naga::Module) {
     for func in &mut module.functions {
@@ -13,9 +13,28 @@ pub fn tidy(module: &mut Module, source: &naga::Module) {
     for variable in &mut module.globals {
         unwrap_buffer(variable, source);
     }
-    if source.entry_points.is_empty() && module.function_named("main").is_none() {
+    if source.entry_points.is_empty() {
         // A callee comes before its caller, so nothing calls the last.
-        module.set_entry(module.functions.len() - 1);
+        let entry = module.function_named("main").unwrap_or(module.functions.len() - 1);
+        module.set_entry(entry);
+        name_parameters(&mut module.functions[entry], source);
+    }
+}
+
+/// So that `values` can give them. A struct or an array is several, which stay without names.
+fn name_parameters(func: &mut Function, source: &naga::Module) {
+    let mut functions = source.functions.iter().map(|(_, function)| function);
+    let Some(function) = functions.find(|own| own.name.as_ref() == Some(&func.name)) else { return };
+    let values = func.placed().map(|(_, value)| value);
+    let parameters: Vec<_> = values.filter(|&value| func[value].is_parameter()).collect();
+    if parameters.len() != function.arguments.len() {
+        return;
+    }
+    for (value, argument) in parameters.into_iter().zip(&function.arguments) {
+        let (Some(load), Some(name)) = (func[value].as_intrinsic(), &argument.name) else { continue };
+        let mut indices = load.indices().all().to_vec();
+        indices.insert(1, Index::Name(as_identifier(name).into()));
+        func[value].op = IntrinsicOp::new(Intrinsic::LoadParam, Indices::new(indices)).into();
     }
 }
 

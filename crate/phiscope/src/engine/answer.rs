@@ -136,7 +136,11 @@ impl Engine {
     fn source(&mut self, program: &Program) -> Result<Rc<Source>, Failure> {
         let open =
             || Source::open(&program.source, program.language, &*self.front_ends).map(Rc::new);
-        self.source.get_or_try(SourceKey::of(program), open).map_err(Failure::of_source)
+        self.source.get_or_try(SourceKey::of(program), open).map_err(|error| {
+            let language = languages_of(&program.source, program.language).first().copied();
+            let of_shader = language.filter(|found| matches!(found, Language::Glsl(_) | Language::Wgsl));
+            Failure { fault: Fault::Source(of_shader), error }
+        })
     }
 
     fn steps(&mut self, state: &State, send: Sender) -> Result<Rc<Steps>, Failure> {
@@ -150,7 +154,7 @@ impl Engine {
 
 impl Failure {
     fn of_source(error: Error) -> Self {
-        Self { fault: Fault::Source, error }
+        Self { fault: Fault::Source(None), error }
     }
 
     fn of_work(error: Error) -> Self {

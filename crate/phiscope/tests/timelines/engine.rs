@@ -86,8 +86,8 @@ fn a_step_past_the_last_has_no_verdict() {
 fn a_failure_says_whether_the_source_or_the_pipeline_is_at_fault() {
     for (source, pipeline, expected) in [
         ("use 1", "dec", Fault::Pipeline),
-        ("y = iadd x,", "dce", Fault::Source),
-        ("#version 450", "dce", Fault::Source),
+        ("y = iadd x,", "dce", Fault::Source(None)),
+        ("#version 450", "dce", Fault::Source(Some(Language::Glsl(None)))),
     ] {
         let reply = engine().answer(showing(&Program::new(source, pipeline).into()), &mut |_| {});
         assert!(matches!(reply, Reply::Failed(fault, _) if fault == expected), "{reply:?}");

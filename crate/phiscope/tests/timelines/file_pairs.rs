@@ -48,7 +48,7 @@ fn files_of_two_languages_are_two_steps() {
 #[test]
 fn a_mistake_in_either_file_is_an_error_at_its_place() {
     let error = |state: &State| match ask(state, Work::Check(Target::Step(1))) {
-        Reply::Failed(Fault::Source, error) => error.to_string(),
+        Reply::Failed(Fault::Source(_), error) => error.to_string(),
         reply => panic!("{reply:?}"),
     };
     assert!(error(&pair(b"use 1\n", b"\nx = iadd 1,\n")).starts_with("5:12: "));

@@ -24,7 +24,7 @@ fn a_binary_stays_the_source_and_is_kept_once_it_is_read() {
 fn a_binary_that_cannot_be_read_replaces_nothing() {
     let mut page = Page::settled("dce");
     bring_binary(&mut page);
-    page.fail_drawing(Fault::Source, "it is cut off");
+    page.fail_drawing(Fault::Source(None), "it is cut off");
     assert_eq!(page.notice(), Some("Cannot open a.spv: it is cut off"));
     assert_eq!(page.source(), SOURCE.as_bytes());
     assert!(page.snapshots.iter().all(|snapshot| snapshot.origin.file.is_none()));

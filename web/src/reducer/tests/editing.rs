@@ -143,7 +143,7 @@ fn a_text_is_stored_as_refused_only_for_a_fault_of_its_own() {
     page.fail_drawing(Fault::Pipeline, "there is no pass `dec`");
     assert!(!page.is_stored_as_refused());
     page.paste("void main() {}");
-    page.fail_drawing(Fault::Source, "this is GLSL");
+    page.fail_drawing(Fault::Source(None), "this is HLSL");
     assert!(page.is_stored_as_refused());
 }
 
@@ -185,8 +185,11 @@ fn a_second_click_before_the_answer_adds_nothing() {
 fn the_text_keeps_its_language_through_an_error_unless_another_is_chosen() {
     let mut page = Page::settled("");
     page.type_source("use (");
-    page.fail_drawing(Fault::Source, "expected a value");
+    page.fail_drawing(Fault::Source(None), "expected a value");
     assert_eq!(page.model.language(), Some(Language::Nir));
+    page.type_source("fn main(");
+    page.fail_drawing(Fault::Source(Some(Language::Wgsl)), "the text ends");
+    assert_eq!(page.model.language(), Some(Language::Wgsl));
     page.act(Action::SetLanguage(Some(Language::Llvm)));
     assert_eq!(page.model.language(), Some(Language::Llvm));
 }

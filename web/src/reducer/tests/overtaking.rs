@@ -46,7 +46,7 @@ fn the_error_of_one_program_is_not_that_of_the_next() {
     let mut page = Page::settled("");
     page.paste("use use");
     page.paste("use 1");
-    page.fail_drawing(Fault::Source, "expected a value");
+    page.fail_drawing(Fault::Source(None), "expected a value");
     assert!(page.model.failure.is_none());
     assert!(!page.is_stored_as_refused());
     assert_eq!(&*page.asked(Drawing).unwrap().state.program.source, b"use 1");
