@@ -56,7 +56,9 @@ test('a shader is typed, broken, mended, followed to its phi, and shared', async
   expect(await other.phis()).toEqual(phis);
 });
 
-test("a file's name gives the stage, the menu overrules it, and a link keeps it", async ({ app }) => {
+test("a file's name gives the stage, the menu overrules it, and a link keeps it", async ({
+  app,
+}) => {
   await app.open();
   await app.upload('turn.vert', Buffer.from('in vec2 a;\nout vec2 b;\nvoid main() { b = a.yx; }'));
   await expect(language(app)).toHaveValue('glsl-vertex');

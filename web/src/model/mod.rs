@@ -28,8 +28,8 @@ pub use pass_menu::{MenuEntry, PassMenu};
 use phiscope_protocol::panel::Panel;
 use phiscope_protocol::pipeline::{Pipeline, PipelineError};
 use phiscope_protocol::{
-    Catalogue, Error, Fault, Language, Overview, RunView, Sheet, State, StepOrigin, StepSummary, Tab,
-    Target, Verdict, files, link,
+    Catalogue, Error, Fault, Language, Overview, RunView, Sheet, State, StepOrigin, StepSummary,
+    Tab, Target, Verdict, files, link,
 };
 pub use screen::{Caret, Dialog, Notice, Pane, Remedy, Screen};
 pub use shown::Shown;

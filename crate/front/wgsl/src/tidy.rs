@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use naga::{ArraySize, TypeInner};
 use phiscope_core::edit::join_blocks;
-use phiscope_core::ir::{Function, Index, Indices, Intrinsic, IntrinsicOp, as_identifier, Layout, Module, Type, Variable};
+use phiscope_core::ir::{
+    Function, Index, Indices, Intrinsic, IntrinsicOp, Layout, Module, Type, Variable, as_identifier,
+};
 
 pub fn tidy(module: &mut Module, source: &naga::Module) {
     for func in &mut module.functions {
@@ -24,14 +26,18 @@ pub fn tidy(module: &mut Module, source: &naga::Module) {
 /// So that `values` can give them. A struct or an array is several, which stay without names.
 fn name_parameters(func: &mut Function, source: &naga::Module) {
     let mut functions = source.functions.iter().map(|(_, function)| function);
-    let Some(function) = functions.find(|own| own.name.as_ref() == Some(&func.name)) else { return };
+    let Some(function) = functions.find(|own| own.name.as_ref() == Some(&func.name)) else {
+        return;
+    };
     let values = func.placed().map(|(_, value)| value);
     let parameters: Vec<_> = values.filter(|&value| func[value].is_parameter()).collect();
     if parameters.len() != function.arguments.len() {
         return;
     }
     for (value, argument) in parameters.into_iter().zip(&function.arguments) {
-        let (Some(load), Some(name)) = (func[value].as_intrinsic(), &argument.name) else { continue };
+        let (Some(load), Some(name)) = (func[value].as_intrinsic(), &argument.name) else {
+            continue;
+        };
         let mut indices = load.indices().all().to_vec();
         indices.insert(1, Index::Name(as_identifier(name).into()));
         func[value].op = IntrinsicOp::new(Intrinsic::LoadParam, Indices::new(indices)).into();

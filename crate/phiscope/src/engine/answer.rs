@@ -138,7 +138,8 @@ impl Engine {
             || Source::open(&program.source, program.language, &*self.front_ends).map(Rc::new);
         self.source.get_or_try(SourceKey::of(program), open).map_err(|error| {
             let language = languages_of(&program.source, program.language).first().copied();
-            let of_shader = language.filter(|found| matches!(found, Language::Glsl(_) | Language::Wgsl));
+            let of_shader =
+                language.filter(|found| matches!(found, Language::Glsl(_) | Language::Wgsl));
             Failure { fault: Fault::Source(of_shader), error }
         })
     }

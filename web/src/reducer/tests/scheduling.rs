@@ -127,7 +127,10 @@ fn a_late_reply_of_an_ended_worker_is_ignored() {
     let worker = page.worker(Drawing);
     page.wait_for(Drawing);
     page.act(Action::AddPass("dce".into()));
-    page.act(Action::Replied { worker, reply: Reply::Failed(Fault::Source(None), Error::whole("late")) });
+    page.act(Action::Replied {
+        worker,
+        reply: Reply::Failed(Fault::Source(None), Error::whole("late")),
+    });
     page.act(Action::Crashed { worker, message: "late".into() });
     assert_eq!(error(&page), None);
     assert!(page.model.workers.drawing.is_busy());
