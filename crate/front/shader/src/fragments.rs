@@ -2,20 +2,10 @@
 
 use phiscope_core::ir::{Builder, DerefStep, Intrinsic, Value};
 use phiscope_core::opcode::Family;
-use spirv::Op;
 
 use crate::{Leaves, Read, vectors};
 
-/// The two whose sizes `fwidth` adds.
-pub fn derivatives_of_width(op: Op) -> Option<[Intrinsic; 2]> {
-    Some(match op {
-        Op::Fwidth => [Intrinsic::Ddx, Intrinsic::Ddy],
-        Op::FwidthFine => [Intrinsic::DdxFine, Intrinsic::DdyFine],
-        Op::FwidthCoarse => [Intrinsic::DdxCoarse, Intrinsic::DdyCoarse],
-        _ => return None,
-    })
-}
-
+/// The sum of the sizes of two derivatives.
 pub fn width(builder: &mut Builder, value: Value, derivatives: [Intrinsic; 2]) -> Value {
     let size = builder.size_of(value);
     let sizes = derivatives.map(|derivative| {

@@ -12,6 +12,7 @@ pub mod determinants;
 pub mod formula;
 pub mod fragments;
 pub mod image;
+pub mod initializer;
 pub mod layout;
 pub mod matrices;
 pub mod operation;

@@ -201,6 +201,14 @@ impl Type {
         }
     }
 
+    /// Of a uniform of this type that is in no block.
+    pub fn uniform_mode(&self) -> ir::Mode {
+        match self.without_arrays().image {
+            Some(image) if image.is_storage => ir::Mode::Image,
+            _ => ir::Mode::Uniform,
+        }
+    }
+
     /// The size of a value that is a single leaf.
     pub fn size(&self) -> Option<Size> {
         match &self.shape {

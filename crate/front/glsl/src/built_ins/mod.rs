@@ -24,6 +24,7 @@ use phiscope_front_shader::{Leaves, Read};
 
 use crate::Stage;
 pub use opaque::{image_format, opaque_type};
+pub use unsupported::is_unsupported;
 
 pub struct BuiltIn {
     pub signature: Signature,
@@ -69,7 +70,6 @@ enum Action {
     Image(images::Action),
     /// The result's leaves are those of the arguments.
     Forward,
-    Unsupported,
 }
 
 type Overload = (Signature, Action);
@@ -84,7 +84,6 @@ pub fn overloads(name: &str, arguments: &[Rc<Type>]) -> Option<Vec<BuiltIn>> {
         lanes::overloads,
         memory::overloads,
         opaque::overloads,
-        unsupported::overloads,
     ];
     let found = topics.iter().find_map(|topic| topic(name, arguments))?;
     let named = |(signature, action)| BuiltIn { signature, name: name.into(), action };
@@ -92,10 +91,9 @@ pub fn overloads(name: &str, arguments: &[Rc<Type>]) -> Option<Vec<BuiltIn>> {
 }
 
 impl BuiltIn {
-    /// Whether a call with constant arguments is a constant expression.
+    /// Whether its results follow from its arguments alone.
     pub fn is_arithmetic(&self) -> bool {
-        let has_out = self.signature.parameters.iter().any(|it| it.direction != Direction::In);
-        matches!(self.action, Action::Arithmetic(_) | Action::Matrix(_)) && !has_out
+        matches!(self.action, Action::Arithmetic(_) | Action::Matrix(_))
     }
 
     /// There is an argument for each parameter that is not `Out`. It gives the leaves of the
@@ -122,9 +120,6 @@ impl BuiltIn {
             Action::Texture(action) => action.emit(call),
             Action::Image(action) => action.emit(call),
             Action::Forward => Ok(call.values),
-            Action::Unsupported => {
-                return Err(format!("phiscope does not support `{}`", self.name));
-            }
         };
         results.map_err(|cause| format!("cannot call `{}`: {cause}", self.name))
     }

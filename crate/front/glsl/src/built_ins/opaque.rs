@@ -84,8 +84,8 @@ pub fn take_dim(name: &mut &str) -> Option<Dim> {
 
 /// Whether it is a texture together with a sampler.
 pub fn is_combined(ty: &Type) -> bool {
-    ty.image.is_some_and(|image| ty.name.to_string() == image.type_name("sampler"))
-        && ty.image.is_some_and(|image| !image.is_storage)
+    let Some(image) = ty.image else { return false };
+    !image.is_storage && ty.name.to_string() == image.type_name("sampler")
 }
 
 /// What a constructor gives has two leaves, the texture and the sampler. GLSL allows it only as an

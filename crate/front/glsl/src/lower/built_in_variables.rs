@@ -37,6 +37,7 @@ const VARIABLES: &[Row] = &[
     ("gl_CullDistance", &[Vertex], "float[8]", Output(BuiltIn::CullDistance)),
     ("gl_Layer", &[Vertex], "int", Output(BuiltIn::Layer)),
     ("gl_ViewportIndex", &[Vertex], "int", Output(BuiltIn::ViewportIndex)),
+    ("gl_PrimitiveShadingRateEXT", &[Vertex], "int", Output(BuiltIn::PrimitiveShadingRateKHR)),
     ("gl_VertexID gl_VertexIndex", &[Vertex], "int", Input(BuiltIn::VertexIndex)),
     ("gl_InstanceID", &[Vertex], "int", Input(BuiltIn::InstanceId)),
     ("gl_InstanceIndex", &[Vertex], "int", Input(BuiltIn::InstanceIndex)),
@@ -83,6 +84,20 @@ const VARIABLES: &[Row] = &[
     ("gl_SubgroupLtMask", ANY, "uvec4", Input(BuiltIn::SubgroupLtMask)),
 ];
 
+/// Those whose values are the same on every driver. All are `int`s.
+#[rustfmt::skip]
+const CONSTANTS: [(&str, u64); 22] = [
+    ("gl_ScopeDevice", 1), ("gl_ScopeWorkgroup", 2), ("gl_ScopeSubgroup", 3),
+    ("gl_ScopeInvocation", 4), ("gl_ScopeQueueFamily", 5), ("gl_ScopeShaderCallEXT", 6),
+    ("gl_SemanticsRelaxed", 0), ("gl_SemanticsAcquire", 0x2), ("gl_SemanticsRelease", 0x4),
+    ("gl_SemanticsAcquireRelease", 0x8), ("gl_SemanticsMakeAvailable", 0x2000),
+    ("gl_SemanticsMakeVisible", 0x4000), ("gl_SemanticsVolatile", 0x8000),
+    ("gl_StorageSemanticsNone", 0), ("gl_StorageSemanticsBuffer", 0x40), ("gl_StorageSemanticsShared", 0x100),
+    ("gl_StorageSemanticsImage", 0x800), ("gl_StorageSemanticsOutput", 0x1000),
+    ("gl_ShadingRateFlag2VerticalPixelsEXT", 1), ("gl_ShadingRateFlag4VerticalPixelsEXT", 2),
+    ("gl_ShadingRateFlag2HorizontalPixelsEXT", 4), ("gl_ShadingRateFlag4HorizontalPixelsEXT", 8),
+];
+
 impl Lowering<'_> {
     /// `None` if the name is not one of these.
     pub fn built_in_variable(&mut self, name: &str) -> Read<Option<Symbol>> {
@@ -92,6 +107,8 @@ impl Lowering<'_> {
                 Component { scalar: Scalar::Uint, bits: 32 },
                 size.into(),
             ))
+        } else if let Some(&(_, number)) = CONSTANTS.iter().find(|(known, _)| *known == name) {
+            Symbol::Constant(Value::scalar(Component::INT, number))
         } else if name.starts_with("gl_") {
             self.declare_built_in(name, None)?
         } else if let Some(uniform) = self.shadertoy_uniform(name)? {

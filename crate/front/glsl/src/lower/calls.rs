@@ -101,6 +101,9 @@ impl Lowering<'_> {
         if self.syntax.definitions().any(|function| function.prototype.name.as_str() == name) {
             return format!("`{name}` must be declared before it is called");
         }
+        if built_ins::is_unsupported(name) {
+            return format!("phiscope does not support `{name}`");
+        }
         let message = format!("`{name}` is not declared, and is no built-in that phiscope knows");
         with_suggestion(message, name, self.functions.names())
     }

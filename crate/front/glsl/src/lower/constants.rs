@@ -6,7 +6,7 @@ use std::rc::Rc;
 use glsl_lang::ast::{Expr, ExprData};
 use phiscope_core::ir::{self, Initializer, Mode, VariableLocation};
 use phiscope_front_shader::Read;
-use phiscope_front_shader::types::{Shape, Type};
+use phiscope_front_shader::initializer::initializer;
 
 use super::Lowering;
 use super::reference::Reference;
@@ -82,30 +82,12 @@ impl Lowering<'_> {
     }
 }
 
-/// `None` if the value is no constant, or holds a struct, for which NIR's text has no initializer.
+/// `None` if the value is no constant, or holds a struct.
 pub fn initializer_of(value: &Value) -> Option<Initializer> {
-    Some(Initializer::parse(&initializer_text(&value.ty, &value.leaves)?, &value.ty.name))
-}
-
-fn initializer_text(ty: &Type, leaves: &[Leaf]) -> Option<String> {
-    let mut items = Vec::new();
-    match (&ty.shape, leaves) {
-        (Shape::Vector(..), [Leaf::Constant(size, components)]) => {
-            for &bits in components {
-                // Floats too, as a decimal would be taken for a rounded one.
-                items.push(if size.bits == 1 {
-                    (bits != 0).to_string()
-                } else {
-                    format!("{bits:#x}")
-                });
-            }
-        }
-        (Shape::Array { element, .. }, _) => {
-            for part in leaves.chunks(element.leaf_count.max(1)) {
-                items.push(initializer_text(element, part)?);
-            }
-        }
-        _ => return None,
+    let mut leaves = Vec::new();
+    for leaf in value.leaves.iter() {
+        let Leaf::Constant(_, components) = leaf else { return None };
+        leaves.push(&components[..]);
     }
-    Some(format!("{{ {} }}", items.join(", ")))
+    initializer(&value.ty, &leaves)
 }

@@ -158,7 +158,7 @@ impl<'a> Lowering<'a> {
             }
             if is_opaque(&ty) {
                 let pointer = self.next_pointer();
-                let space = Space::Variables(Mode::Uniform);
+                let space = Space::Variables(ty.uniform_mode());
                 let place = Place::from_pointer(&mut self.builder, pointer, space, ty);
                 self.name_parameter(named, Symbol::Place(place, Access::ReadOnly("a uniform")))?;
                 continue;

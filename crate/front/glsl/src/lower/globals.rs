@@ -164,7 +164,7 @@ impl Lowering<'_> {
     /// One that is in no block.
     pub fn uniform(&mut self, name: &str, ty: Rc<Type>, qualifiers: &Qualifiers) -> Read<Variable> {
         let ty = with_format(ty, qualifiers.format.unwrap_or(0));
-        let mut declared = ir::Variable::new(name, ty.name.clone(), Mode::Uniform);
+        let mut declared = ir::Variable::new(name, ty.name.clone(), ty.uniform_mode());
         if is_opaque(&ty) {
             let number = self.resource_number(qualifiers, &ty);
             declared.location = Some(resource_location(qualifiers, number));

@@ -60,7 +60,7 @@ pub struct Qualifiers {
 /// They concern the pipeline around the shader, and not what it computes.
 const WITHOUT_EFFECT: &str = "early_fragment_tests post_depth_coverage depth_any depth_greater \
     depth_less depth_unchanged origin_upper_left input_attachment_index xfb_buffer xfb_offset \
-    xfb_stride num_views derivative_group_quadsnv derivative_group_linearnv pixel_interlock_ordered \
+    xfb_stride num_views pixel_interlock_ordered \
     pixel_interlock_unordered sample_interlock_ordered sample_interlock_unordered";
 
 impl Lowering<'_> {

@@ -1,7 +1,7 @@
 //! Statements, and `if`. `loops.rs` and `switch.rs` have the rest of the control flow.
 
 use glsl_lang::ast::{
-    ExprData, JumpStatementData, SelectionRestStatementData, SelectionStatement, Statement,
+    Expr, ExprData, JumpStatementData, SelectionRestStatementData, SelectionStatement, Statement,
     StatementData,
 };
 use phiscope_core::ir::{Hint, Intrinsic, Seam, Size};
@@ -51,8 +51,11 @@ impl<'a> Lowering<'a> {
         match &statement.content {
             StatementData::Declaration(declaration) => self.declaration(declaration),
             StatementData::Expression(expression) => match &expression.0 {
-                Some(expr) if matches!(&expr.content, ExprData::Variable(name) if name.as_str() == "demote") => {
+                Some(expr) if is_word(expr, "demote") => {
                     self.end_fragment("demote", Intrinsic::Demote)
+                }
+                Some(expr) if is_word(expr, "terminateInvocation") => {
+                    self.end_fragment("terminateInvocation", Intrinsic::Terminate)
                 }
                 Some(expr) => self.expression(expr).map(drop),
                 None => Ok(()),
@@ -145,4 +148,9 @@ impl<'a> Lowering<'a> {
         self.body.nesting -= 1;
         self.builder.end_block(seam);
     }
+}
+
+/// The parser takes an extension's keyword for a variable.
+fn is_word(expr: &Expr, word: &str) -> bool {
+    matches!(&expr.content, ExprData::Variable(name) if name.as_str() == word)
 }

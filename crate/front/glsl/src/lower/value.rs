@@ -111,6 +111,13 @@ impl Lowering<'_> {
             let found = quoted(&value.ty);
             return Err(format!("cannot convert {found} to {} for {role}", quoted(ty)));
         }
+        // A sampler's constructor gives two leaves, for which nothing else has room.
+        if value.ty.leaf_count != ty.leaf_count {
+            return Err(format!(
+                "a {} that is constructed must go straight to a built-in function",
+                quoted(ty)
+            ));
+        }
         match Numeric::of(ty) {
             Some(numeric) => self.convert(value, numeric.component),
             None => Ok(value),

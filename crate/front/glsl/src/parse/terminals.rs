@@ -18,6 +18,12 @@ const KEYWORDS: &str = "break case const continue default discard do else false 
 const QUALIFIERS: &str = "attribute buffer centroid coherent flat layout noperspective patch \
     readonly restrict sample shared smooth subroutine varying volatile writeonly";
 
+/// Each belongs to an extension whose syntax the parser would stumble over.
+const UNSUPPORTED: &str = "buffer_reference debugPrintfEXT fcoopmatNV icoopmatNV ucoopmatNV \
+    pervertexEXT pervertexNV perprimitiveEXT perprimitiveNV perviewNV __explicitInterpAMD \
+    devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent nonprivate \
+    spirv_decorate spirv_execution_mode spirv_instruction spirv_type";
+
 pub fn terminals(tokens: &[Token]) -> Result<Vec<Terminal>, Diagnostic> {
     let mut classifier = Classifier::default();
     let mut terminals = Vec::new();
@@ -62,6 +68,9 @@ impl<'a> Classifier<'a> {
         let next = next.map_or("", |next| &next.text);
         if is_among(word, KEYWORDS) {
             return self.fixed(token);
+        }
+        if is_among(word, UNSUPPORTED) {
+            return Err(token.error(format!("phiscope does not support `{word}`")));
         }
         if is_among(word, QUALIFIERS) {
             let is_qualifier = match (previous, word) {

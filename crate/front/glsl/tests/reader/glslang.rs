@@ -41,6 +41,11 @@ fn each_part_of_the_language_agrees() {
 }
 
 #[test]
+fn each_family_of_built_in_functions_agrees() {
+    assert_agree_with_glslang("inputs/glsl-built-ins");
+}
+
+#[test]
 fn realistic_shaders_agree() {
     assert_agree_with_glslang("corpus/pairs");
     assert_agree_with_glslang("corpus/graphics");

@@ -31,7 +31,6 @@ use phiscope_core::front::{Names, Translation};
 use phiscope_core::ir::{Builder, Function, Intrinsic, Module, Size, Span};
 use phiscope_front_shader::atomics::atomic_of;
 use phiscope_front_shader::formula::make_exact;
-use phiscope_front_shader::fragments::derivatives_of_width;
 use phiscope_front_shader::matrices::Product;
 use phiscope_front_shader::types::Type;
 use rspirv::spirv::{Op, StorageClass};
@@ -304,7 +303,7 @@ impl<'m> Translator<'m> {
             op if let Some(intrinsic) = stages::mesa_intrinsic(op) => {
                 self.plain_intrinsic(instruction, intrinsic, operands)?
             }
-            op if let Some(derivatives) = derivatives_of_width(op) => {
+            op if let Some(derivatives) = stages::derivatives_of_width(op) => {
                 self.width(operands[0], derivatives)?
             }
             op if let Some(op) = GroupOp::of(op) => return self.across_subgroup(instruction, op),

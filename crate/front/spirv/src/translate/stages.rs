@@ -26,6 +26,16 @@ pub fn mesa_intrinsic(op: Op) -> Option<Intrinsic> {
     })
 }
 
+/// The two whose sizes `fwidth` adds.
+pub fn derivatives_of_width(op: Op) -> Option<[Intrinsic; 2]> {
+    Some(match op {
+        Op::Fwidth => [Intrinsic::Ddx, Intrinsic::Ddy],
+        Op::FwidthFine => [Intrinsic::DdxFine, Intrinsic::DdyFine],
+        Op::FwidthCoarse => [Intrinsic::DdxCoarse, Intrinsic::DdyCoarse],
+        _ => return None,
+    })
+}
+
 impl Translator<'_> {
     pub fn plain_intrinsic(
         &mut self,

@@ -24,11 +24,9 @@ impl Translator<'_> {
         match &pointer.shape {
             Shape::Pointer { space, pointee, .. } => {
                 let pointee = self.ty(*pointee)?;
-                let holds_images =
-                    pointee.without_arrays().image.is_some_and(|image| image.is_storage);
                 match space {
-                    Space::Variables(Mode::Uniform) if holds_images => {
-                        Ok((Space::Variables(Mode::Image), pointee))
+                    Space::Variables(Mode::Uniform) => {
+                        Ok((Space::Variables(pointee.uniform_mode()), pointee))
                     }
                     _ => Ok((space.clone(), pointee)),
                 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use phiscope_core::ir::{self, Mode, Var, Variable, VariableLocation};
 use phiscope_front_shader::bindings::{Binding, PLAIN_UNIFORMS, SET_STEP};
 use phiscope_front_shader::bytes::{Bytes, Coherence};
+use phiscope_front_shader::initializer::initializer;
 use phiscope_front_shader::layout::layout_of;
 use phiscope_front_shader::place::{MemberVariable, Place};
 use phiscope_front_shader::space::{Memory, Space};
@@ -23,7 +24,6 @@ impl Translator<'_> {
         let id = instruction.result;
         let (space, ty) = self.pointee(&*self.ty(instruction.ty)?)?;
         let is_built_in = self.annotations.has(Subject::Id(id), Decoration::BuiltIn);
-        let is_shared = space == Space::Variables(Mode::Shared);
         let initial = instruction.operands.get(1).copied();
         let meaning = match space {
             Space::Variables(_) if self.body.is_some() => {
@@ -40,11 +40,17 @@ impl Translator<'_> {
             }
             Space::Bytes(memory) => Meaning::Place(self.declare_buffer(instruction, memory, ty)?),
         };
+        let is_declared_with_value = match meaning {
+            Meaning::Variable { var: Var::Global(index), .. } => {
+                self.module.globals[index as usize].initializer.is_some()
+            }
+            _ => false,
+        };
         self.define(instruction, meaning)?;
 
         match initial {
             Some(value) if self.body.is_some() => self.store_ids(id, value)?,
-            Some(value) if !is_shared => {
+            Some(value) if !is_declared_with_value => {
                 self.initializers.push(Initializer {
                     variable: id,
                     value,
@@ -95,6 +101,12 @@ impl Translator<'_> {
             // A kernel's constant. Each lane fills a copy of its own, so that none races.
             Mode::Uniform if is_initialized && self.annotations.is_kernel() => {
                 variable.mode = Mode::ShaderTemp;
+            }
+            // OpenGL's default for a uniform, which the application may replace.
+            Mode::Uniform if is_initialized => {
+                self.spend(&ty)?;
+                let default = self.constant_leaves(instruction.operands[1]);
+                variable.initializer = default.and_then(|leaves| initializer(&ty, &leaves));
             }
             Mode::FunctionTemp => variable.mode = Mode::ShaderTemp,
             // SPIR-V allows no other first value for shared memory.
