@@ -41,11 +41,10 @@ pub fn card(ui: &Ui) -> Html {
 
 /// Above the source that a binary carries.
 pub fn heading(ui: &Ui, embedded: &EmbeddedSource) -> Html {
-    let binary = ui.model.document.origin.file.as_deref().unwrap_or("This binary");
-    let source = if embedded.file.is_empty() { "this source" } else { &embedded.file };
+    let name = if embedded.file.is_empty() { "The source" } else { &embedded.file };
     html! {
         <div class="bar compiled-from">
-            <p>{format!("{binary} was compiled from {source}, which can only be read here.")}</p>
+            <p>{format!("{name}, read-only, from the binary")}</p>
             {button("", "Open as NIR text", ui.on_click(Action::OpenAsText))}
         </div>
     }

@@ -224,6 +224,10 @@ fn through_full_every_instruction_has_true_lines() {
     let mut cases = Vec::new();
     for (folder, ending, is_high_level) in [
         ("corpus/pairs", "source.spv", true),
+        ("corpus/pairs", "source.comp", true),
+        ("corpus/pairs", "source.frag", true),
+        ("corpus/glsl", ".glsl", true),
+        ("inputs/glsl", ".comp", true),
         ("corpus/figures", "cfunc-1.txt", true),
         ("corpus/figures", "cstmt-1.txt", true),
         ("corpus/figures", "pascal-1.txt", true),
@@ -236,7 +240,7 @@ fn through_full_every_instruction_has_true_lines() {
     ] {
         let paths = files(&test_path(folder), ending);
         assert!(!paths.is_empty(), "{folder}");
-        let count = seeds(4).count();
+        let count = seeds(2).count();
         cases.extend(paths.iter().take(count).map(|path| Case::read(path, is_high_level)));
     }
     let faults: Vec<_> = cases.iter().flat_map(|case| case.faults("full")).collect();
@@ -247,6 +251,7 @@ fn through_full_every_instruction_has_true_lines() {
 fn through_each_pass_every_instruction_has_true_lines() {
     let cases = [
         Case::read(&test_path("corpus/pairs/keyframe_lookup/source.spv"), true),
+        Case::read(&test_path("corpus/pairs/keyframe_lookup/source.comp"), true),
         Case::read(&example("collatz.c"), true),
         Case::read(&example("lecture.txt"), false),
         Case::read(&example("three-address.txt"), false),

@@ -131,7 +131,10 @@ fn dependence(n: &mut Narrator, block: Block, branches: &[Block]) -> String {
 }
 
 fn kept(n: &mut Narrator, block: Block, reason: Needed, branches: &[Block]) -> String {
-    let name = n.block(block, Focus);
+    let name = match reason {
+        Needed::MayNotEnd | Needed::LanesMeet(_) => n.header(block, Focus),
+        Needed::Halts | Needed::NeverEnds => n.block(block, Focus),
+    };
     let why = match reason {
         Needed::Halts => format!("{name} halts the program, which is an effect."),
         Needed::NeverEnds => {
