@@ -114,8 +114,8 @@ test('three files are refused', async ({ app }) => {
 test('each instruction of a chain leads into the graph of its step', async ({ app }) => {
   await pick(app, file('a.nir', listing('iadd')), file('b.nir', listing('isub')));
   const chains = app.find('.chain');
-  await expect(chains.first().locator('.unmatched')).toHaveText(/%y = iadd %x, 3≠\s-?\d+/);
-  await expect(chains.last().locator('.unmatched')).toHaveText(/%y = isub %x, 3≠\s-?\d+/);
+  await expect(chains.first().locator('.unmatched')).toHaveText(/%y = iadd %x, 3line \d+≠\s-?\d+/);
+  await expect(chains.last().locator('.unmatched')).toHaveText(/%y = isub %x, 3line \d+≠\s-?\d+/);
 
   await chains
     .last()

@@ -104,13 +104,13 @@ fn a_difference_has_both_chains_with_their_values() {
         chains.collect::<Vec<_>>(),
         [
             "before:",
-            "@store_ssbo (%z, 1, 0)",
-            "* %z = iadd %y, 1  // 16",
-            "%y = imul %x, 3  // 15",
+            "@store_ssbo (%z, 1, 0)  // line 5",
+            "* %z = iadd %y, 1         // 16 (line 4)",
+            "%y = imul %x, 3         // 15 (line 3)",
             "after:",
-            "@store_ssbo (%z, 1, 0)",
-            "* %z = isub %y, 1  // 14",
-            "%y = imul %x, 3  // 15",
+            "@store_ssbo (%z, 1, 0)  // line 11",
+            "* %z = isub %y, 1         // 14 (line 10)",
+            "%y = imul %x, 3         // 15 (line 9)",
         ]
     );
 }

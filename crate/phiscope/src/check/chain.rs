@@ -40,11 +40,12 @@ pub fn chains(modules: Pair<&Module>, difference: &Difference, relation: Relatio
     ]
 }
 
-/// Each chain under its title. A `*` marks a value that the other chain lacks. A source line is named
-/// where it changes.
+/// Each chain under its title. A `*` marks a value that the other chain lacks.
 pub fn lines(chains: &[Chain]) -> Vec<String> {
     let shown = chains.iter().flat_map(|chain| chain.links.iter().take(LINES_SHOWN));
-    let widths = shown.filter(|link| !link.values.is_empty()).map(|link| link.code.chars().count());
+    let widths = shown
+        .filter(|link| !link.values.is_empty() || link.line.is_some())
+        .map(|link| link.code.chars().count());
     let width = widths.filter(|&width| width <= ALIGNED_WIDTH).max().unwrap_or(0);
     let mut lines = Vec::new();
     for chain in chains {
@@ -52,13 +53,10 @@ pub fn lines(chains: &[Chain]) -> Vec<String> {
         if chain.links.is_empty() {
             lines.push(format!("  {NO_INSTRUCTION}"));
         }
-        let mut last_line = None;
         for link in chain.links.iter().take(LINES_SHOWN) {
             let ChainLink { code, values, is_unmatched, line, .. } = link;
             let mark = if *is_unmatched { '*' } else { ' ' };
-            let new_line = line.filter(|_| *line != last_line);
-            last_line = *line;
-            lines.push(match (values.is_empty(), new_line) {
+            lines.push(match (values.is_empty(), line) {
                 (true, None) => format!("{mark} {code}"),
                 (true, Some(line)) => format!("{mark} {code:width$}  // line {line}"),
                 (false, None) => format!("{mark} {code:width$}  // {values}"),

@@ -67,7 +67,7 @@ fn copy_prop_speaks_of_the_components_that_are_read() {
 
 #[test]
 fn simplify_loops_reports_each_of_its_rules() {
-    assert_says("loop { use 1\n continue }", "simplify_loops", "at b1 ends in `continue`");
+    assert_says("loop { use 1\n continue }", "simplify_loops", "(line 1) ends in `continue`");
     assert_says("loop { if ? { use 1 } else { break } }", "simplify_loops", "moves after the `if`");
     assert_says("loop { if ? { break } else { break } }", "simplify_loops", "Both arms");
 }

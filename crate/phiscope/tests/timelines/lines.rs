@@ -117,7 +117,20 @@ fn words_name_the_line() {
 
     let swap = PROGRAM.replace("b = t + 1;\n        b = b * 3;", "b = t;\n");
     let faulty = Timeline::new(swap, "vars_to_ssa, from_ssa(naive)").unwrap();
-    expect![[r#""#]].assert_eq(&faulty.verdict(usize::MAX).to_string());
+    expect![[r#"
+        differs: with n = 8, it returned 1 before and 2 after (line 18)
+            inputs: {"values": {"n": 8}}
+            before:
+              return a₁ + b₁  // line 18
+            * a₁ + b₁         // 1 (line 18)
+            * a₁ ← φ(0, b₁)   // 0
+            * b₁ ← φ(1, a₁)   // 1
+            after:
+              return a + b    // line 18
+            * a + b           // 2 (line 18)
+            * a               // 1 (line 18)
+            * b               // 1 (line 18)"#]]
+    .assert_eq(&faulty.verdict(usize::MAX).to_string());
 }
 
 /// One program, and the lines of its text.
@@ -193,7 +206,7 @@ impl Case {
         for data in loops.all.values().filter(|_| self.is_high_level) {
             if let [header] = data.entries[..]
                 && let Some(line) = func[header].span.line()
-                && !self.has(line, &["for", "while", "do", "loop", "repeat"])
+                && !self.has(line, &["for", "while", "do", "loop", "repeat", "switch"])
             {
                 faults.push(format!("no loop starts at line {line}"));
             }
