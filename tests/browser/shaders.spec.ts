@@ -28,7 +28,7 @@ test('a shader is typed, broken, mended, followed to its phi, and shared', async
   await app.page.keyboard.press('ControlOrMeta+a');
   const half = SHADER.indexOf('i++');
   await app.page.keyboard.type(SHADER.slice(0, half));
-  await expect(app.find('.banner.error')).toContainText('the text ends');
+  await expect(app.find('.banner.error')).toContainText('never closed');
   await expect(language(app).locator(':checked')).toHaveText(/^GLSL/);
   await expect(line(app, 'uint sum').locator('.key')).toHaveText('uint');
   await app.page.keyboard.type(SHADER.slice(half));
@@ -38,8 +38,8 @@ test('a shader is typed, broken, mended, followed to its phi, and shared', async
   await app.endOfLine(6);
   await app.page.keyboard.press('ArrowLeft');
   await app.page.keyboard.type(' * 0.5');
-  await expect(app.find('.banner.error')).toContainText('`float`');
-  await expect(app.find('.remark.error')).toContainText('`float`');
+  await expect(app.find('.banner.error')).toContainText('cannot convert');
+  await expect(app.find('.remark.error')).toContainText('cannot convert');
   await app.press('Backspace', 3);
   await app.page.keyboard.type('2');
   await expect(app.find('.banner, .remark.error')).toHaveCount(0);

@@ -88,7 +88,7 @@ test('GLSL and WGSL are recognised, and a stage can be given', () => {
   assert.throws(() => new Timeline(glsl, '', 'hlsl'), TypeError);
 });
 
-test("WGSL at the limit of nesting is read on wasm's small stack", () => {
+test('WGSL at the limit of nesting is read', () => {
   const bodies = [
     (depth: number) => `return ${'abs('.repeat(depth)}n${')'.repeat(depth)};`,
     (depth: number) => `return n${' + n'.repeat(depth)};`,
