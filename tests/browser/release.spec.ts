@@ -144,7 +144,7 @@ test("the worker's own module holds none of the fetched readers", () => {
   };
   const wordsOfReaders = {
     'phiscope-web-bril': 'ptradd',
-    'phiscope-web-glsl': 'textureGatherOffset',
+    'phiscope-web-glsl': 'iChannelResolution',
     'phiscope-web-llvm': 'global_ctors',
     'phiscope-web-spirv': 'LoopMerge',
     'phiscope-web-wgsl': 'workgroupUniformLoad',

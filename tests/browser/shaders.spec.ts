@@ -39,7 +39,7 @@ test('a shader is typed, broken, mended, followed to its phi, and shared', async
   await app.page.keyboard.press('ArrowLeft');
   await app.page.keyboard.type(' * 0.5');
   await expect(app.find('.banner.error')).toContainText('cannot convert');
-  await expect(app.find('.remark.error')).toContainText('cannot convert');
+  await expect(app.find('.remark.error')).toHaveText('sum += i * 0.5;');
   await app.press('Backspace', 3);
   await app.page.keyboard.type('2');
   await expect(app.find('.banner, .remark.error')).toHaveCount(0);
