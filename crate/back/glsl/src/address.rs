@@ -168,8 +168,10 @@ impl Address {
         };
         let mut number = sum_at(buffer);
         let element = number.take_strides(ARRAY_STEP as i64);
-        let is_scalar = buffer.is_none_or(|at| func[inst.operands[at].value].size.width == 1);
-        let Some(number) = number.as_constant().filter(|_| is_scalar) else {
+        if buffer.is_some_and(|at| func[inst.operands[at].value].size.width > 1) {
+            return Some(Err(Refusal::of_variant(inst, "through a driver's descriptor")));
+        }
+        let Some(number) = number.as_constant() else {
             return Some(Err(Refusal::of_variant(inst, "on a buffer that is chosen at run time")));
         };
         let memory = match memory {

@@ -101,7 +101,7 @@ fn write_with(original: &Module, remedies: &[Remedy]) -> Written<Glsl> {
         functions.push(body::write(&shader, &types, index, first_added, &mut helpers)?);
     }
     if !shader.signatures.has_main {
-        functions.push("void main() {\n}\n".into());
+        functions.push("// Vulkan needs one, and the source has none.\nvoid main() {\n}\n".into());
     }
 
     let mut parts = shader.interface.declarations(module)?;

@@ -2,7 +2,7 @@
 //! with no instruction that is unused, unreachable, or arithmetic on constants alone.
 
 use phiscope_core::analysis::{Cfg, useful_values};
-use phiscope_core::ir::{DerefStep, Function, Id, Local, Module, Op, Scalar, Type, Variable};
+use phiscope_core::ir::{DerefStep, Function, Id, Local, Mode, Module, Op, Scalar, Type, Variable};
 use phiscope_core::passes::{copy_prop, from_ssa, inline, repair_ssa, structurize};
 use phiscope_core::pipeline::{Invocation, Item, Pipeline};
 use phiscope_core::verify::{Violation, verify};
@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::NESTING;
 use crate::refusal::{Refusal, Written};
+use crate::signatures::can_be_main;
 
 pub struct Prepared {
     pub module: Module,
@@ -45,7 +46,19 @@ pub fn prepare(original: &Module, inlines: bool) -> Written<Prepared> {
         remove_unused(func);
         split_unions(func);
     }
+    if !can_be_main(&module.functions[module.entry()]) {
+        make_unlocated_private(&mut module);
+    }
     Ok(Prepared { module, first_added })
+}
+
+/// A bare function has no stage to give its `out` parameters to.
+fn make_unlocated_private(module: &mut Module) {
+    for global in &mut module.globals {
+        if matches!(global.mode, Mode::ShaderIn | Mode::ShaderOut) && global.location.is_none() {
+            global.mode = Mode::ShaderTemp;
+        }
+    }
 }
 
 fn refuse_invalid(violations: Vec<Violation>) -> Written {

@@ -203,7 +203,7 @@ impl Index<usize> for Signatures {
     }
 }
 
-fn can_be_main(func: &Function) -> bool {
+pub fn can_be_main(func: &Function) -> bool {
     let mut insts = func.placed().map(|(_, value)| &func[value]);
     !insts.any(|inst| inst.is_parameter() || given_result(inst).is_some())
 }

@@ -1,6 +1,6 @@
 //! Loads and stores, of variables and of buffers.
 
-use phiscope_core::ir::{Component, Inst, Operand, Scalar, Size, Swizzle, Type};
+use phiscope_core::ir::{Component, Inst, Operand, Scalar, Size, Type};
 use phiscope_core::opcode::Family;
 
 use super::arithmetic::wide_boolean;
@@ -141,6 +141,10 @@ impl Writer<'_> {
         let is_whole = written.len() == usize::from(whole.size.width);
         // A compiler may write a swizzle by reading the whole vector, and another lane may own the rest.
         let at_once = if place.is_common_to_lanes() && !is_whole { 1 } else { 4 };
+        let components = match written.len() == usize::from(size.width) {
+            true => (0..size.width).map(|index| stored.value.component(index)).collect(),
+            false => self.unpacked(stored.value, size.width),
+        };
         let mut list = Vec::new();
         for group in written.chunks(at_once) {
             let mut target = place.clone();
@@ -149,15 +153,15 @@ impl Writer<'_> {
                 target = target
                     .then(Step::Components(swizzle), whole.with_width(group.len() as u8).to_type());
             }
-            let source = Operand::swizzled(stored.value, group.iter().copied().collect());
-            list.push(self.assign(&target, source)?);
+            let sources: Vec<_> = group.iter().map(|&index| components[usize::from(index)]).collect();
+            list.push(self.assign(&target, &sources)?);
         }
         Ok(Translated::Statements { list, variable: self.variable_at(&place.root) })
     }
 
-    fn assign(&mut self, place: &Place, source: Operand) -> Written<Statement> {
+    fn assign(&mut self, place: &Place, sources: &[Component]) -> Written<Statement> {
         let target = self.spell(place)?;
-        let value = self.operand(source, target.ty.scalar)?;
+        let value = self.gathered(sources, target.ty.scalar)?;
         Ok(Statement::Assign(Assignment { target, whole: self.whole_local(place), value }))
     }
 
@@ -203,11 +207,12 @@ impl Writer<'_> {
                 self.store_to(inst, place, 0, inst.operands[0], mask)
             }
             (Action::Store, _) => {
+                let components = self.unpacked(inst.operands[0].value, size.width);
                 let mut list = Vec::new();
-                for component in Swizzle::of_mask(mask).components(0) {
+                for component in (0..size.width).filter(|index| mask >> index & 1 == 1) {
                     let place = buffer.place(address, component, size.scalar())?;
                     list.push(
-                        self.assign(&place, Operand::component(inst.operands[0].value, component))?,
+                        self.assign(&place, &[components[usize::from(component)]])?,
                     );
                 }
                 Ok(Translated::Statements { list, variable: None })

@@ -76,8 +76,9 @@ impl Writer<'_> {
     /// `vec4(p.xyz, 1.0)`.
     pub fn gathered(&mut self, components: &[Component], scalar: Scalar) -> Written<Expression> {
         let func = self.func;
+        let is_one_value = components.iter().all(|other| other.value == components[0].value);
         let are_together = |one: &Component, next: &Component| {
-            one.value == next.value && !func[one.value].is_literal()
+            one.value == next.value && (is_one_value || !func[one.value].is_literal())
         };
         let mut parts = Vec::new();
         for run in components.chunk_by(are_together) {

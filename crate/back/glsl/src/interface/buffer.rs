@@ -44,9 +44,10 @@ impl Buffer {
         let stated = variable.and_then(|variable| variable.location.as_ref()?.binding());
         let (binding, usual_name) = match memory {
             Memory::Storage(number) => (stated.or(Some(number)), format!("buffer{number}")),
-            Memory::Uniform(number) => {
-                (stated.unwrap_or(number).checked_sub(shift), format!("uniforms{number}"))
-            }
+            Memory::Uniform(number) => match stated.unwrap_or(number).checked_sub(shift) {
+                Some(binding) => (Some(binding), format!("uniforms{binding}")),
+                None => (Some(binding_after_all(module)), "plain_uniforms".into()),
+            },
             Memory::PushConstants => (None, "push_constants".into()),
             Memory::Shared => (None, "shared_memory".into()),
         };
@@ -97,9 +98,6 @@ impl Buffer {
         inst: &Inst,
         address: &Address,
     ) -> Written {
-        if matches!(self.memory, Memory::Uniform(_)) && self.binding.is_none() {
-            return Err(Refusal::of_variant(inst, "of plain uniforms that a driver has laid out"));
-        }
         let Some(indices) = inst.as_intrinsic().map(|it| it.indices()) else { return Ok(()) };
         self.is_written |= matches!(address.action, Action::Store | Action::Atomic(_));
         if let (Some(access), Action::Load | Action::Store) = (indices.access(), address.action) {
@@ -277,6 +275,11 @@ pub fn memory_of(module: &Module, variable: &Variable) -> Option<Memory> {
 /// GL's drivers put the plain uniforms in buffer 0, and move the shader's own up by one.
 fn index_shift(module: &Module, is_uniform: bool) -> u64 {
     u64::from(is_uniform && has_default_buffer(module))
+}
+
+fn binding_after_all(module: &Module) -> u64 {
+    let bindings = module.globals.iter().filter_map(|global| global.location.as_ref()?.binding());
+    bindings.max().map_or(0, |last| last.saturating_add(1))
 }
 
 fn shared_size(module: &Module) -> Option<u64> {

@@ -12,6 +12,7 @@ mod stage;
 mod varyings;
 
 use phiscope_core::ir::{Constant, DerefStep, Mode, Module, Type, Var, Variable};
+use phiscope_core::machine::has_default_buffer;
 use phiscope_front_shader::bindings::{PLAIN_UNIFORMS, SET_STEP};
 
 pub use built_ins::system_value;
@@ -101,6 +102,8 @@ impl Interface {
 
     /// In paragraphs.
     pub fn declarations(&self, module: &Module) -> Written<Vec<String>> {
+        // A driver has then moved the plain uniforms to a buffer.
+        let is_lowered = has_default_buffer(module);
         let mut constants = String::new();
         let mut uniforms = Vec::new();
         let mut variables = String::new();
@@ -113,7 +116,7 @@ impl Interface {
                     constants += &format!("layout(constant_id = {id}) const {definition};\n");
                 }
                 // Mesa's linker moves constant arrays into uniforms, which no application knows of.
-                Mode::Uniform if !global.name.starts_with("constarray") => {
+                Mode::Uniform if !global.name.starts_with("constarray") && (self.is_used[index] || !is_lowered) => {
                     uniforms.push((global, name));
                 }
                 _ if !self.is_used[index] => {}
