@@ -10,6 +10,7 @@ fn the_manual_shows_what_the_command_prints() {
         .case("docs/command.md")
         .case("docs/course/dataflow.md")
         .case("docs/figures.md")
+        .case("docs/glsl-export.md")
         .case("docs/llvm-logs.md")
         .case("docs/llvm.md")
         .case("docs/passes.md");

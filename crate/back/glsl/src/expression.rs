@@ -20,6 +20,8 @@ pub struct Expression {
     pub is_simple: bool,
     /// Its opposite, where that is shorter than `!(...)`.
     opposite: Option<(String, Precedence)>,
+    /// The vector, if it is a swizzle of one.
+    swizzled_from: Option<(String, Swizzle)>,
     /// The two sides of a binary operator, and the operator.
     pub sides: Option<(String, &'static str, String)>,
 }
@@ -88,6 +90,7 @@ impl Expression {
             must_run: false,
             is_simple: false,
             opposite: None,
+            swizzled_from: None,
             sides: None,
         };
         for part in parts {
@@ -178,7 +181,20 @@ impl Expression {
         if width == 1 {
             return Self::construct(ty, std::slice::from_ref(self));
         }
-        self.member(&swizzle.letters(width), ty)
+        self.components(swizzle, ty)
+    }
+
+    /// Of a vector. Two swizzles in a row become one.
+    pub fn components(&self, swizzle: Swizzle, ty: Vector) -> Self {
+        let (vector, swizzle) = match &self.swizzled_from {
+            Some((vector, first)) => {
+                (vector.clone(), swizzle.components(4).map(|index| first.get(index)).collect())
+            }
+            None => (self.bracketed_below(Precedence::Postfix), swizzle),
+        };
+        let text = format!("{vector}.{}", swizzle.letters(4));
+        let whole = Self::made_of(text, ty, Precedence::Postfix, [self]);
+        Self { is_simple: self.is_simple, swizzled_from: Some((vector, swizzle)), ..whole }
     }
 
     /// The same bits, as another type.

@@ -150,10 +150,16 @@ fn words_only(family: Family) -> Option<Form> {
         ),
         Bfm => Helper("return ((1u << (a & 31)) - 1u) << (b & 31);"),
         Bfi => Helper("return (c & ~a) | ((b << (findLSB(a) & 31)) & a);"),
-        ExtractU8 | ExtractI8 => Helper("return bitfieldExtract(a, int(b) * 8, 8);"),
-        ExtractU16 | ExtractI16 => Helper("return bitfieldExtract(a, int(b) * 16, 16);"),
-        InsertU8 => Helper("return (a & 0xffu) << (b * 8u);"),
-        InsertU16 => Helper("return (a & 0xffffu) << (b * 16u);"),
+        ExtractU8 | ExtractI8 => Helper(
+            "int at = (int(b) & 7) * 8;\nreturn at < 32 ? bitfieldExtract(a, at, 8) : $T(0);",
+        ),
+        ExtractU16 | ExtractI16 => Helper(
+            "int at = (int(b) & 3) * 16;\nreturn at < 32 ? bitfieldExtract(a, at, 16) : $T(0);",
+        ),
+        InsertU8 => Helper("uint at = (b & 7u) * 8u;\nreturn at < 32u ? (a & 0xffu) << at : 0u;"),
+        InsertU16 => {
+            Helper("uint at = (b & 3u) * 16u;\nreturn at < 32u ? (a & 0xffffu) << at : 0u;")
+        }
         Urol => Helper("return (a << (b & 31u)) | (a >> (-b & 31u));"),
         Uror => Helper("return (a >> (b & 31u)) | (a << (-b & 31u));"),
         Uclz => Helper("return uint(31 - findMSB(a));"),

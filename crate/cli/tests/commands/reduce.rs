@@ -47,6 +47,22 @@ fn reduce_obeys_a_script() {
 
 #[cfg(unix)]
 #[test]
+fn a_script_can_be_given_glsl() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let script = folder.path().join("keeps-product");
+    let test = "#!/bin/sh\ncase \"$1\" in *.comp) grep -q '3 \\* ' \"$1\";; *) exit 1;; esac\n";
+    std::fs::write(&script, test).unwrap();
+    std::fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
+    let source = "shaders/collatz/source.comp";
+    let reduced = printed(&["reduce", source, "--to", "glsl", "--test", script.to_str().unwrap()]);
+    assert!(reduced.starts_with("#version 450") && reduced.contains("3 * "), "{reduced}");
+    assert!(!reduced.contains("while"), "{reduced}");
+    assert_eq!(fed(&["opt", "-", "--quiet"], &reduced).status, 0);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_script_that_stops_running_is_an_error_after_the_best_case() {
     use std::os::unix::fs::PermissionsExt;
     let folder = tempfile::tempdir().unwrap();

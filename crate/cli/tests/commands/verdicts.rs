@@ -104,16 +104,19 @@ fn a_run_gives_what_lavapipe_does() {
             ["source.spv", "inputs.json"].map(|name| answer.with_file_name(name));
         let pair = answer.parent().unwrap().file_name().unwrap();
         let port = test_path("corpus/wgsl").join(pair).with_extension("wgsl");
-        let sources = [source, port].into_iter().filter(|source| source.exists());
-        for (source, pipeline) in sources.flat_map(|path| [(path.clone(), ""), (path, "full")]) {
-            let found = buffers(&printed(&[
-                "run",
-                text(&source),
-                "--inputs",
-                text(&inputs),
-                "-p",
-                pipeline,
-            ]));
+        let glsl = source.with_extension("comp");
+        let inputs = text(&inputs);
+        let mut runs = Vec::new();
+        for source in [source, port].iter().filter(|source| source.exists()) {
+            for pipeline in ["", "full"] {
+                let run = printed(&["run", text(source), "--inputs", inputs, "-p", pipeline]);
+                runs.push((format!("{source:?} {pipeline}"), run));
+            }
+        }
+        let export = printed(&["opt", text(&glsl), "-p", "full", "--to", "glsl"]);
+        runs.push((format!("{glsl:?}, exported"), fed(&["run", "-", "--inputs", inputs], export).out));
+        for (name, run) in runs {
+            let found = buffers(&run);
             for (buffer, words) in expected.as_object().unwrap() {
                 for (index, word) in words.as_array().unwrap().iter().enumerate() {
                     let [theirs, ours] = [word, &found[buffer][index]].map(as_float);
@@ -121,7 +124,7 @@ fn a_run_gives_what_lavapipe_does() {
                         theirs.is_normal() && (ours - theirs).abs() <= 0.002 * theirs.abs();
                     assert!(
                         *word == found[buffer][index] || is_near,
-                        "{source:?} {pipeline}: {buffer}[{index}]"
+                        "{name}: {buffer}[{index}]"
                     );
                 }
             }

@@ -94,6 +94,16 @@ impl Writer<'_> {
         if let Some(load) = load.filter(|load| load.label.is_named()) {
             return func.labels.stem_text(load.label.stem).into();
         }
+        let mut loads = func
+            .placed()
+            .map(|(_, value)| &func[value])
+            .filter(|inst| matches!(inst.op, Op::Load { .. }));
+        let is_through_it = |load: &Inst| {
+            self.pointee(load.operands[0]).is_ok_and(|it| it.root == Root::Parameter(number))
+        };
+        if let Some(first) = loads.find(|load| load.label.is_named() && is_through_it(load)) {
+            return format!("{}_in", func.labels.stem_text(first.label.stem));
+        }
         let target = copy.and_then(|store| func.root_variable(func[store].operands[0].value));
         match (load.and_then(Inst::initial_name), target) {
             (Some(name), _) => name.into(),

@@ -45,7 +45,7 @@ impl Writer<'_> {
                     continue;
                 }
                 Step::Components(swizzle) => {
-                    expression = expression.member(&swizzle.letters(4), Vector::NONE);
+                    expression = expression.components(*swizzle, Vector::NONE);
                     continue;
                 }
                 Step::Element(index) => self.sum(index)?,
@@ -153,7 +153,8 @@ impl Writer<'_> {
                 target = target
                     .then(Step::Components(swizzle), whole.with_width(group.len() as u8).to_type());
             }
-            let sources: Vec<_> = group.iter().map(|&index| components[usize::from(index)]).collect();
+            let sources: Vec<_> =
+                group.iter().map(|&index| components[usize::from(index)]).collect();
             list.push(self.assign(&target, &sources)?);
         }
         Ok(Translated::Statements { list, variable: self.variable_at(&place.root) })
@@ -190,13 +191,14 @@ impl Writer<'_> {
         let size = address.moved_size(self.func, inst);
         let indices = inst.as_intrinsic().map(|intrinsic| intrinsic.indices());
         let mask = indices.and_then(|it| it.write_mask()).unwrap_or(u16::MAX) & size.full_mask();
-        let whole = buffer.place(address, 0, size);
+        let whole = buffer.place(inst, address, 0, size);
         match (address.action, whole) {
             (Action::Load, Ok(place)) => self.spell(&place).map(Translated::Value),
             (Action::Load, Err(_)) => {
                 let mut parts: Vec<Expression> = Vec::new();
                 for component in 0..size.width {
-                    let part = self.spell(&buffer.place(address, component, size.scalar())?)?;
+                    let part =
+                        self.spell(&buffer.place(inst, address, component, size.scalar())?)?;
                     parts.push(part.clone().cast(parts.first().unwrap_or(&part).ty.scalar));
                 }
                 Ok(Translated::Value(Expression::gather(&parts)))
@@ -210,10 +212,8 @@ impl Writer<'_> {
                 let components = self.unpacked(inst.operands[0].value, size.width);
                 let mut list = Vec::new();
                 for component in (0..size.width).filter(|index| mask >> index & 1 == 1) {
-                    let place = buffer.place(address, component, size.scalar())?;
-                    list.push(
-                        self.assign(&place, &[components[usize::from(component)]])?,
-                    );
+                    let place = buffer.place(inst, address, component, size.scalar())?;
+                    list.push(self.assign(&place, &[components[usize::from(component)]])?);
                 }
                 Ok(Translated::Statements { list, variable: None })
             }

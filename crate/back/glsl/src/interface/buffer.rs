@@ -128,7 +128,13 @@ impl Buffer {
     }
 
     /// The scalar or the vector that starts so many components after the address.
-    pub fn place(&self, address: &Address, component: u8, size: Size) -> Written<Place> {
+    pub fn place(
+        &self,
+        inst: &Inst,
+        address: &Address,
+        component: u8,
+        size: Size,
+    ) -> Written<Place> {
         let offset = address.offset.plus(i64::from(component) * i64::from(size.bits / 8));
         match &self.contents {
             Contents::Members(members) => {
@@ -141,8 +147,9 @@ impl Buffer {
             }
             Contents::Words { name, bytes } => {
                 let words = self.member(address, name, self.type_of_words(*bytes))?;
-                let refusal =
-                    || Refusal::no_form("an access to a part of a word, or to a double word,");
+                let refusal = || {
+                    Refusal::of_variant(inst, "of other than aligned words, with no member there,")
+                };
                 word_at(words, offset, size).ok_or_else(refusal)
             }
         }

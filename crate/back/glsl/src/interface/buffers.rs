@@ -92,7 +92,7 @@ impl Buffers {
     pub fn member_type(&self, func: &Function, inst: &Inst, address: &Address) -> Option<Scalar> {
         let buffer = self.all.get(&address.memory).filter(|buffer| buffer.has_members())?;
         let size = address.moved_size(func, inst).scalar();
-        let (scalar, _) = buffer.place(address, 0, size).ok()?.ty.as_vector()?;
+        let (scalar, _) = buffer.place(inst, address, 0, size).ok()?.ty.as_vector()?;
         Some(scalar)
     }
 

@@ -116,7 +116,10 @@ impl Interface {
                     constants += &format!("layout(constant_id = {id}) const {definition};\n");
                 }
                 // Mesa's linker moves constant arrays into uniforms, which no application knows of.
-                Mode::Uniform if !global.name.starts_with("constarray") && (self.is_used[index] || !is_lowered) => {
+                Mode::Uniform
+                    if !global.name.starts_with("constarray")
+                        && (self.is_used[index] || !is_lowered) =>
+                {
                     uniforms.push((global, name));
                 }
                 _ if !self.is_used[index] => {}
