@@ -15,7 +15,7 @@
 //!
 //! | file | job |
 //! |---|---|
-//! | `prepare` | structurizes a copy of the module, and takes it out of SSA |
+//! | `prepare`, `samplers` | structurize a copy of the module, and take it out of SSA |
 //! | `interface` | declares all that is global: inputs, outputs, buffers, textures and structs |
 //! | `signatures` | tells parameters that are values from those that are variables |
 //! | `address`, `place` | turn byte offsets and derefs into members and elements |
@@ -37,6 +37,7 @@ mod names;
 mod place;
 mod prepare;
 mod refusal;
+mod samplers;
 mod signatures;
 mod statement;
 mod types;

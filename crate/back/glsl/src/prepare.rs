@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::NESTING;
 use crate::refusal::{Refusal, Written};
+use crate::samplers::take_out_of_structs;
 use crate::signatures::can_be_main;
 
 pub struct Prepared {
@@ -35,6 +36,8 @@ pub fn prepare(original: &Module, inlines: bool) -> Written<Prepared> {
         fold_constants(func);
         remove_unused(func);
     }
+
+    take_out_of_structs(&mut module);
 
     let coalescing = Invocation::new(&from_ssa::PASS, &[from_ssa::COALESCE]);
     // Coalescing gives up on a function that is too large for it.

@@ -9,7 +9,7 @@ use phiscope_core::ir::{DerefStep, Length, Mode, Module, Scalar, Size, Type};
 
 use crate::interface::Picture;
 use crate::names::{Names, member_name};
-use crate::refusal::{Refusal, Written};
+use crate::refusal::{Refusal, Remedy, Written};
 
 /// The type of a scalar or a vector.
 #[derive(Clone, Copy, PartialEq)]
@@ -150,6 +150,11 @@ impl Structs {
         fields.sort_by_key(|(_, ty)| is_unsized(ty));
         let mut lines = String::new();
         for (name, ty) in fields {
+            if Picture::of(without_arrays(ty)).is_some() {
+                let what =
+                    format_args!("the sampler `{name}`, in a struct that is chosen at run time,");
+                return Err(Refusal::no_form(what).unless(Remedy::Inline));
+            }
             lines += &format!("    {};\n", self.declarator(ty, &member_name(name))?);
         }
         // GLSL has no empty struct.

@@ -290,6 +290,9 @@ impl Writer<'_> {
     fn translate(&mut self, value: Value) -> Written<Translated> {
         let inst = &self.func[value];
         let translated = match &inst.op {
+            Op::Tex(tex) if tex.details.iter().any(|detail| detail == "sparse") => {
+                Err(Refusal::of_variant(inst, "with a sparse result"))
+            }
             _ if inst.size.width > 4 => Err(Refusal::of_variant(inst, "of more than 4 components")),
             &Op::Alu(opcode, flags) => self.arithmetic(value, opcode, flags).map(Translated::Value),
             Op::Load { .. } => self.load(inst).map(Translated::Value),

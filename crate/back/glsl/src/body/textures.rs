@@ -52,10 +52,8 @@ impl Writer<'_> {
         let mut lookup =
             Lookup { inst, tex, operands, function: String::new(), arguments: Vec::new() };
         let op = tex.op().ok_or_else(|| Refusal::of_operation(inst))?;
-        if let Some(flag) =
-            tex.details.iter().find(|it| matches!(it.as_str(), "sparse" | "implicit lod"))
-        {
-            return Err(lookup.refusal(&format!("with `{flag}`")));
+        if tex.details.iter().any(|detail| detail == "implicit lod") {
+            return Err(lookup.refusal("with `implicit lod`"));
         }
         let picture = self.add_texture(&mut lookup, op)?;
         let texel = Vector::of_words(picture.texel, 4);

@@ -70,6 +70,20 @@ fn nesting_has_a_limit() {
 }
 
 #[test]
+fn a_sampler_leaves_its_struct() {
+    let source = "#version 330
+        struct Material { sampler2D map; float gain; };
+        uniform Material material;
+        out vec4 colour;
+        void main() { colour = material.gain * texture(material.map, vec2(0.5)); }";
+    let module = phiscope_front_glsl::read(source.as_bytes(), None).unwrap().module;
+    let text = write(&module).unwrap().text;
+    assert!(text.contains("struct Material {\n    float gain;\n};"), "{text}");
+    assert!(text.contains("layout(binding = 0) uniform sampler2D material_map;"), "{text}");
+    assert!(text.contains("material.gain * texture(material_map, vec2(0.5))"), "{text}");
+}
+
+#[test]
 fn a_block_of_no_known_layout_says_so() {
     let text = write(&read(&test_path("corpus/graphics/tracer.nir"))).unwrap().text;
     let warning =
