@@ -114,7 +114,10 @@ fn a_run_gives_what_lavapipe_does() {
             }
         }
         let export = printed(&["opt", text(&glsl), "-p", "full", "--to", "glsl"]);
-        runs.push((format!("{glsl:?}, exported"), fed(&["run", "-", "--inputs", inputs], export).out));
+        runs.push((
+            format!("{glsl:?}, exported"),
+            fed(&["run", "-", "--inputs", inputs], export).out,
+        ));
         for (name, run) in runs {
             let found = buffers(&run);
             for (buffer, words) in expected.as_object().unwrap() {
@@ -122,10 +125,7 @@ fn a_run_gives_what_lavapipe_does() {
                     let [theirs, ours] = [word, &found[buffer][index]].map(as_float);
                     let is_near =
                         theirs.is_normal() && (ours - theirs).abs() <= 0.002 * theirs.abs();
-                    assert!(
-                        *word == found[buffer][index] || is_near,
-                        "{name}: {buffer}[{index}]"
-                    );
+                    assert!(*word == found[buffer][index] || is_near, "{name}: {buffer}[{index}]");
                 }
             }
         }
