@@ -14,6 +14,12 @@ test("the README's example prints what the README says", () => {
   assert.match(readFileSync('graph.svg', 'utf8'), /^<svg.*class="row phi added"/s);
 });
 
+test('a step can be written as GLSL, or is refused with its line', () => {
+  assert.match(new Timeline(corpus('shaders/diamond/vars.nir'), 'full').glsl(), /^#version 450/);
+  const refused = new Timeline('%x = @load_ssbo (0, 0)\nuse %x');
+  assert.throws(() => refused.glsl(), { name: 'InputError', line: 2 });
+});
+
 test('a step that is left out, or past the end, is the last', () => {
   const timeline = new Timeline(corpus('shaders/diamond/vars.nir'), 'vars_to_ssa');
   assert.notEqual(timeline.text(), timeline.text(0));
