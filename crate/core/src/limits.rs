@@ -32,8 +32,10 @@ pub const GLSL_WORK: usize = 1_000_000;
 pub const TYPE_NESTING: u8 = 64;
 /// Bytes of one WGSL module.
 pub const WGSL_BYTES: usize = 1 << 20;
-/// Depth of statements, brackets and operators in WGSL, whose reader recurses.
-pub const WGSL_NESTING: usize = 120;
+/// Depth of statements in WGSL, whose reader recurses.
+pub const WGSL_NESTING: usize = 50;
+/// Depth of brackets and operators in one expression of WGSL.
+pub const WGSL_OPERATORS: usize = 100;
 /// Declarations outside the functions of a WGSL module. Each may use the next, which recurses too.
 pub const WGSL_DECLARATIONS: usize = 2_000;
 /// Entry points of one WGSL module. Each is translated by itself.

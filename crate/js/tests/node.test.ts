@@ -101,10 +101,10 @@ test('WGSL at the limit of nesting is read', () => {
     (depth: number) => `${'if n == 1 { return 2; } else '.repeat(depth)} {} return n;`,
     (depth: number) => `${'while n == 1 {'.repeat(depth)}${'}'.repeat(depth)} return n;`,
   ];
-  for (const body of bodies) {
+  for (const [index, body] of bodies.entries()) {
     const read = (depth: number) => new Timeline(`fn f(n: i32) -> i32 { ${body(depth)} }`);
-    assert.deepEqual(read(115).steps, ['input']);
-    assert.throws(() => read(5000), /at most 120 deep/);
+    assert.deepEqual(read(index < 2 ? 98 : 48).steps, ['input']);
+    assert.throws(() => read(5000), /may nest at most \d+ deep/);
   }
 });
 

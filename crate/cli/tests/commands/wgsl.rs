@@ -136,13 +136,17 @@ fn what_is_deep_is_read_or_refused() {
         |depth| format!("{} {{}} return n;", "if n == 1 { return 2; } else ".repeat(depth)),
         |depth| format!("{}{} return n;", "if n == 1 {".repeat(depth), "}".repeat(depth)),
     ];
-    for shape in shapes {
+    for (shape, limit) in shapes.into_iter().zip([100, 100, 100, 50, 50]) {
         let at = |depth| {
             fed(&["opt", "-", "--quiet"], format!("fn f(n: i32) -> i32 {{ {} }}", shape(depth)))
         };
-        assert_eq!(at(115).status, 0, "{}: {}", shape(2), at(115).err);
-        assert!(at(20_000).err.contains("at most 120 deep"), "{}", shape(2));
+        assert_eq!(at(limit - 2).status, 0, "{}", shape(2));
+        assert!(at(20_000).err.contains(&format!("at most {limit} deep")), "{}", shape(2));
     }
+    let returning = |value: String| read(&format!("fn f(m: mat2x2f) -> f32 {{ return {value}; }}"));
+    assert!(returning(["m[0].x * m[1].y * 2.0"; 90].join(" + ")).is_ok());
+    let sums_of_sums = "(".repeat(50) + "1" + &(" + 1".repeat(50) + ")").repeat(50);
+    assert!(returning(sums_of_sums).unwrap_err().contains("100 deep"));
     let chain = (0..5_000).map(|link| format!("const c{link} = c{};\n", link + 1));
     assert!(
         read(&format!("fn f() {{}}{}", chain.collect::<String>())).unwrap_err().contains("2000")

@@ -4,19 +4,23 @@
 //! that hold one another, or of declarations that use one another.
 
 use phiscope_core::error::Diagnostic;
-use phiscope_core::limits::{TYPE_NESTING, WGSL_DECLARATIONS, WGSL_NESTING};
+use phiscope_core::limits::{TYPE_NESTING, WGSL_DECLARATIONS, WGSL_NESTING, WGSL_OPERATORS};
 use phiscope_front_shader::source::tokens;
 
 use crate::text::Text;
 
 pub fn check_text(text: &Text) -> Result<(), Diagnostic> {
-    let mut depth = Depth::default();
+    let mut statements = Statements::default();
+    let mut expression = Expression::default();
     for (line, number) in without_nested_comments(&text.code).lines().zip(1..) {
         for token in tokens(line) {
-            depth.count(token);
-            let cause = if depth.now > WGSL_NESTING {
-                format!("statements, brackets and operators may nest at most {WGSL_NESTING} deep")
-            } else if depth.declarations > WGSL_DECLARATIONS {
+            statements.count(token);
+            expression.count(token);
+            let cause = if statements.depth > WGSL_NESTING {
+                format!("statements may nest at most {WGSL_NESTING} deep, counting each `else if`")
+            } else if expression.height() > WGSL_OPERATORS {
+                format!("brackets and operators may nest at most {WGSL_OPERATORS} deep")
+            } else if statements.declarations > WGSL_DECLARATIONS {
                 format!("a module may have at most {WGSL_DECLARATIONS} declarations")
             } else {
                 continue;
@@ -51,73 +55,86 @@ pub fn check_types(module: &naga::Module, text: &Text) -> Result<(), Diagnostic>
     Ok(())
 }
 
-/// A bound on the depth of the tree, token by token.
+/// How deep the statements are, token by token.
 #[derive(Default)]
-struct Depth {
-    now: usize,
-    /// Where the statement or the argument started. Each `else` is one deeper than its `if`.
-    start: usize,
-    brackets: Vec<Bracket>,
-    previous: String,
+struct Statements {
+    /// Each `else` is one deeper than its `if`.
+    depth: usize,
+    /// The depth before each open brace.
+    braces: Vec<usize>,
+    is_after_body: bool,
     declarations: usize,
 }
 
-/// How things stood when it was opened.
-#[derive(Clone, Copy, Default)]
-struct Bracket {
-    outside: usize,
-    start: usize,
-    inside: usize,
-}
-
-impl Depth {
+impl Statements {
     fn count(&mut self, token: &str) {
-        if self.previous == "}" && token != "else" {
-            self.start = self.brackets.last().map_or(0, |bracket| bracket.inside);
-            self.now = self.start;
+        if self.is_after_body && token != "else" {
+            self.depth = self.braces.last().map_or(0, |outside| outside + 1);
         }
+        self.is_after_body = token == "}";
         match token {
-            "(" => self.open(),
-            // An index is a link in a chain, as in `a[0][1]`.
-            "[" => {
-                self.now += 1;
-                self.open();
-            }
-            // A body stands beside its condition, and not below it.
             "{" => {
-                self.now = self.start;
-                self.open();
+                self.braces.push(self.depth);
+                self.depth += 1;
             }
-            ")" | "]" | "}" => {
-                let bracket = self.brackets.pop().unwrap_or_default();
-                self.now = bracket.outside;
-                self.start = bracket.start;
-            }
-            ";" | "," => self.now = self.start,
-            "else" => {
-                self.start += 1;
-                self.now = self.start;
-            }
-            // `&&` is one operator, and so is `||`.
-            "&" | "|" if self.previous == token => return self.previous.clear(),
-            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "!" | "~" | "<" => self.now += 1,
-            // Not that of a number.
-            "." if !self.previous.starts_with(|c: char| c.is_ascii_digit()) => self.now += 1,
-            "fn" | "const" | "override" | "var" | "struct" | "alias"
-                if self.brackets.is_empty() =>
-            {
+            "}" => self.depth = self.braces.pop().unwrap_or(0),
+            "else" => self.depth += 1,
+            "fn" | "const" | "override" | "var" | "struct" | "alias" if self.braces.is_empty() => {
                 self.declarations += 1;
             }
             _ => {}
         }
-        token.clone_into(&mut self.previous);
+    }
+}
+
+/// About how high the tree of an expression is, token by token.
+#[derive(Default)]
+struct Expression {
+    innermost: Sum,
+    /// What stands before each open bracket.
+    outer: Vec<Sum>,
+}
+
+/// Terms, with operators between them that bind loosely.
+#[derive(Default)]
+struct Sum {
+    operators: usize,
+    last_term: usize,
+    highest_term: usize,
+    /// Among those before a comma.
+    highest_argument: usize,
+}
+
+impl Expression {
+    fn count(&mut self, token: &str) {
+        let sum = &mut self.innermost;
+        match token {
+            "(" | "[" => self.outer.push(std::mem::take(sum)),
+            ")" | "]" => {
+                let inside = sum.height();
+                *sum = self.outer.pop().unwrap_or_default();
+                sum.last_term = sum.last_term.max(inside) + 1;
+            }
+            "," => *sum = Sum { highest_argument: sum.height(), ..Sum::default() },
+            ";" | "{" | "}" => *sum = Sum::default(),
+            "*" | "/" | "%" | "!" | "~" | "." => sum.last_term += 1,
+            "+" | "-" | "&" | "|" | "^" | "<" => {
+                sum.operators += 1;
+                sum.highest_term = sum.highest_term.max(sum.last_term);
+                sum.last_term = 0;
+            }
+            _ => {}
+        }
     }
 
-    fn open(&mut self) {
-        let inside = self.now + 1;
-        self.brackets.push(Bracket { outside: self.now, start: self.start, inside });
-        self.now = inside;
-        self.start = inside;
+    fn height(&self) -> usize {
+        self.outer.len() + self.innermost.height()
+    }
+}
+
+impl Sum {
+    fn height(&self) -> usize {
+        self.highest_argument.max(self.operators + self.highest_term.max(self.last_term))
     }
 }
 
