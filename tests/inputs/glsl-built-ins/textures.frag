@@ -3,6 +3,7 @@
 #extension GL_EXT_nonuniform_qualifier : require
 #extension GL_ARB_sparse_texture2 : require
 #extension GL_ARB_sparse_texture_clamp : require
+#extension GL_EXT_fragment_invocation_density : require
 layout(binding = 0) uniform sampler1D line;
 layout(binding = 1) uniform sampler2D plane;
 layout(binding = 2) uniform isampler3D volume;
@@ -21,7 +22,7 @@ layout(binding = 14, input_attachment_index = 0) uniform subpassInput earlier;
 layout(location = 0) in vec4 p;
 layout(location = 1) in vec4 q;
 layout(location = 2) flat in ivec4 n;
-layout(location = 0) out vec4 results[53];
+layout(location = 0) out vec4 results[54];
 
 int count = 0;
 #define KEEP(x) results[count++] = vec4(x)
@@ -56,4 +57,5 @@ void main() {
     KEEP(dFdx(p)); KEEP(dFdy(p)); KEEP(dFdxFine(p)); KEEP(dFdyFine(p)); KEEP(dFdxCoarse(p)); KEEP(dFdyCoarse(p));
     KEEP(fwidth(p)); KEEP(fwidthFine(p)); KEEP(fwidthCoarse(p));
     KEEP(interpolateAtCentroid(p)); KEEP(interpolateAtSample(p.y, n.x)); KEEP(interpolateAtOffset(q, p.xy));
+    KEEP(gl_FragSizeEXT.xyxy * gl_FragInvocationCountEXT);
 }

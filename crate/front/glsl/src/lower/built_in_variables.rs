@@ -59,6 +59,8 @@ const VARIABLES: &[Row] = &[
     ("gl_HelperInvocation", &[Fragment], "bool", Input(BuiltIn::HelperInvocation)),
     ("gl_BaryCoordEXT", &[Fragment], "vec3", Input(BuiltIn::BaryCoordKHR)),
     ("gl_ShadingRateEXT", &[Fragment], "int", Input(BuiltIn::ShadingRateKHR)),
+    ("gl_FragSizeEXT", &[Fragment], "ivec2", Input(BuiltIn::FragSizeEXT)),
+    ("gl_FragInvocationCountEXT", &[Fragment], "int", Input(BuiltIn::FragInvocationCountEXT)),
     ("gl_FragDepth gl_FragDepthEXT", &[Fragment], "float", Output(BuiltIn::FragDepth)),
     ("gl_SampleMask", &[Fragment], "int[1]", Output(BuiltIn::SampleMask)),
     ("gl_FragStencilRefARB", &[Fragment], "int", Output(BuiltIn::FragStencilRefEXT)),

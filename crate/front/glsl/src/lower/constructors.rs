@@ -29,6 +29,11 @@ impl Lowering<'_> {
         role: &str,
     ) -> Read<Value> {
         let items = match &initializer.content {
+            // From GL_EXT_null_initializer.
+            InitializerData::List(items) if items.is_empty() && ty.leaf_count > 0 => {
+                self.spend(ty.weight)?;
+                return Ok(Value::zero(ty.clone()));
+            }
             InitializerData::List(items) => items,
             InitializerData::Simple(expr) => {
                 let value = self.expression(expr)?;
