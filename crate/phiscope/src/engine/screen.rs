@@ -14,9 +14,9 @@ use super::inspect::overlay_hint;
 use super::memo::Memo;
 use super::run_view::run_view;
 use super::selection::Selection;
-use super::summary::{caption, line_index, overview};
+use super::summary::{caption, lines_with_code, overview};
 use crate::explain::{self, Story};
-use crate::frame::Frame;
+use crate::frame::{Frame, lines_by_function};
 use crate::scene::{self, Extras};
 use crate::timeline::Steps;
 
@@ -24,6 +24,8 @@ use crate::timeline::Steps;
 pub struct Screen {
     story: Memo<FrameKey, Rc<Story>>,
     selection: Selection,
+    /// By the step that is the dump. It may take a replay, so it is kept from pass to pass.
+    lines_of_dump: Memo<(Program, usize), Vec<u32>>,
     /// What the chosen lane did in the last run that was sent.
     lane: Option<Watched>,
     /// The keys of what the page already has.
@@ -145,7 +147,10 @@ impl Screen {
             return None;
         }
         self.sent_line_index = key;
-        Some(Rc::new(line_index(steps, step)))
+        let dump = steps.last_dump(step);
+        let find = || lines_with_code(steps, dump);
+        let at_first = self.lines_of_dump.get_or_make((program.clone(), dump), find);
+        Some(Rc::new(LineIndex { functions: lines_by_function(&steps.module(step)), at_first }))
     }
 
     fn new_run(

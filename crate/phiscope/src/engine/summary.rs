@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use phiscope_core::pass::Kind;
 use phiscope_protocol::wording::counted;
 use phiscope_protocol::{
-    Caption, EmbeddedSource, Error, LineIndex, Overview, Sentence, StepOrigin, StepSummary,
+    Caption, EmbeddedSource, Error, Overview, Sentence, StepOrigin, StepSummary,
 };
 
 use crate::check::reproducer;
@@ -37,11 +37,11 @@ pub fn overview(steps: &Steps) -> Overview {
     }
 }
 
-pub fn line_index(steps: &Steps, step: usize) -> LineIndex {
+/// Those of any function, in rising order.
+pub fn lines_with_code(steps: &Steps, step: usize) -> Vec<u32> {
     let functions = lines_by_function(&steps.module(step));
-    let input = lines_by_function(&steps.module(steps.last_dump(step)));
-    let at_first: BTreeSet<_> = input.into_iter().flat_map(|function| function.lines).collect();
-    LineIndex { functions, at_first: at_first.into_iter().collect() }
+    let lines: BTreeSet<_> = functions.into_iter().flat_map(|function| function.lines).collect();
+    lines.into_iter().collect()
 }
 
 fn summary(steps: &Steps, step: usize) -> StepSummary {

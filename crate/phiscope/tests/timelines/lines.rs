@@ -10,8 +10,8 @@ use phiscope::scene;
 use phiscope::timeline::Steps;
 use phiscope_core::analysis::{Cfg, Loops};
 use phiscope_core::ir::{Function, Id, Span, Value};
-use phiscope_protocol::scene::{Change, Row};
-use phiscope_protocol::{Program, State, Syntax, Tab, View};
+use phiscope_protocol::scene::Change;
+use phiscope_protocol::{Language, Program, State, Syntax, Tab, View};
 use phiscope_testkit::{files, seeds, test_path};
 
 use crate::support::{show, state};
@@ -167,7 +167,10 @@ impl Case {
             for func in &steps.module(step).functions {
                 let original = &input.functions[input.function_named(&func.name).unwrap()];
                 let mut found = self.false_lines(func, original);
-                found.extend(rows_without_lines(&steps, step, func));
+                // naga gives no line to parameters, built-in inputs and some branches.
+                if steps.source.language != Language::Wgsl {
+                    found.extend(rows_without_lines(&steps, step, func));
+                }
                 let title = &steps.list[step].title;
                 faults.extend(found.iter().map(|fault| format!("{}, {title}: {fault}", self.name)));
             }
@@ -219,12 +222,13 @@ fn rows_without_lines(steps: &Steps, step: usize, func: &Function) -> Vec<String
     let view = View { function: Some(func.name.clone()), ..View::default() };
     let scene = scene::build(steps, step, &view, &scene::Extras::default());
     // A literal has a row only from when its last user goes until `dce`.
-    let is_of_instruction = |row: &&Row| {
-        row.change != Change::Removed
-            && row.values.first().is_some_and(|&key| !func[Value::new(key as usize)].is_literal())
-    };
+    let needs_line = |value: Value| !func[value].is_literal();
     let rows = scene.nodes.iter().flat_map(|node| &node.rows);
-    let lacking = rows.filter(is_of_instruction).filter(|row| row.lines.is_empty());
+    let lacking = rows.filter(|row| {
+        row.change != Change::Removed
+            && row.lines.is_empty()
+            && row.values.first().is_some_and(|&key| needs_line(Value::new(key as usize)))
+    });
     lacking.map(|row| format!("`{}` has no line", row.code.text)).collect()
 }
 
@@ -240,6 +244,7 @@ fn through_full_every_instruction_has_true_lines() {
         ("corpus/pairs", "source.comp", true),
         ("corpus/pairs", "source.frag", true),
         ("corpus/glsl", ".glsl", true),
+        ("corpus/wgsl", ".wgsl", true),
         ("inputs/glsl", ".comp", true),
         ("corpus/figures", "cfunc-1.txt", true),
         ("corpus/figures", "cstmt-1.txt", true),

@@ -294,6 +294,7 @@ fn overview(pipeline: &str) -> Overview {
         errors: Vec::new(),
         more_notes: 0,
         more_errors: 0,
+        embedded_source: None,
     }
 }
 
