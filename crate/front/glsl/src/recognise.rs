@@ -2,7 +2,8 @@
 //!
 //! One line is enough, so a shader that is half typed or broken is still GLSL.
 
-use phiscope_front_shader::source::{code_of, is_name, tokens, without_comments};
+use phiscope_core::text::code_in;
+use phiscope_front_shader::source::{is_name, tokens, without_comments};
 
 /// Words of C, of figures, and of other shading languages.
 const FOREIGN_WORDS: &str = "include printf scanf print goto unsigned char long typedef def begin \
@@ -16,7 +17,7 @@ const BUILT_INS: &str = "fract mix clamp step smoothstep inversesqrt mod sign ra
     bitfieldExtract bitfieldInsert bitfieldReverse dFdx dFdy fwidth";
 
 pub fn is_glsl(text: &str) -> bool {
-    let code = without_comments(&code_of(text));
+    let code = without_comments(&code_in(text));
     let mut lines = Vec::new();
     for line in code.lines().filter(|line| !is_nir(line)) {
         lines.push(tokens(line));

@@ -1,15 +1,4 @@
-//! A shader's text before any reader has it: the code in a paste, and its words and signs.
-
-use phiscope_core::text::code_in;
-
-/// What stands inside Markdown's fences or behind a mail's quote marks, on the same lines.
-pub fn code_of(text: &str) -> String {
-    // A line of code may start with `>` too, as `>= limit` does. Only a quote has one on each line.
-    const GREATER: &str = "\u{f8ff}";
-    let code = code_in(&text.replace('>', GREATER)).replace(GREATER, ">");
-    let is_quoted = code.lines().all(|line| line.trim().is_empty() || line.starts_with('>'));
-    if is_quoted { code_in(text) } else { code }
-}
+//! A shader's text before any reader has it: its words and signs.
 
 /// C's comments are left out, and the lines stay.
 pub fn without_comments(code: &str) -> String {

@@ -2,10 +2,11 @@
 //!
 //! One line is enough, so a shader that is half typed or broken is still WGSL.
 
-use phiscope_front_shader::source::{code_of, is_name, tokens, without_comments};
+use phiscope_core::text::code_in;
+use phiscope_front_shader::source::{is_name, tokens, without_comments};
 
 pub fn is_wgsl(text: &str) -> bool {
-    let code = without_comments(&code_of(text));
+    let code = without_comments(&code_in(text));
     code.lines().any(|line| only_wgsl_has(&tokens(line)))
 }
 

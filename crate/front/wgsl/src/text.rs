@@ -2,7 +2,8 @@
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::ir::Span;
-use phiscope_front_shader::source::{code_of, tokens};
+use phiscope_core::text::code_in;
+use phiscope_front_shader::source::tokens;
 
 pub struct Text {
     pub code: String,
@@ -13,7 +14,7 @@ impl Text {
     pub fn of(source: &[u8]) -> Self {
         let mut code = String::new();
         let mut line_starts = Vec::new();
-        for line in code_of(&String::from_utf8_lossy(source)).lines() {
+        for line in code_in(&String::from_utf8_lossy(source)).lines() {
             line_starts.push(code.len());
             code += &without_subgroups_directive(line);
             code.push('\n');

@@ -4,6 +4,7 @@
 //! same number, and then neither is given.
 
 use phiscope_core::front::EmbeddedSource;
+use phiscope_front_shader::source::without_comments;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -94,26 +95,4 @@ fn line_arguments(arguments: &str) -> Option<(u32, Option<&str>)> {
         return Some((number, None));
     }
     Some((number, Some(rest.strip_prefix('"')?.strip_suffix('"')?)))
-}
-
-/// The line breaks stay.
-fn without_comments(text: &str) -> String {
-    let mut code = String::new();
-    let mut rest = text;
-    while let Some(slash) = rest.find('/') {
-        code += &rest[..slash];
-        rest = &rest[slash..];
-        if rest.starts_with("//") {
-            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
-        } else if let Some(inside) = rest.strip_prefix("/*") {
-            let (comment, after) = inside.split_once("*/").unwrap_or((inside, ""));
-            code.push(' ');
-            code.extend(comment.matches('\n'));
-            rest = after;
-        } else {
-            code.push('/');
-            rest = &rest[1..];
-        }
-    }
-    code + rest
 }
