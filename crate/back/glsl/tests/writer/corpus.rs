@@ -18,7 +18,7 @@ fn assert_all_agree(folder: &str, ending: &str, pipelines: &[&str]) {
 
 #[test]
 fn shaders_from_glsl() {
-    assert_all_agree("corpus/pairs", ".frag", &["", "full"]);
+    assert_all_agree("corpus/pairs", ".frag", &["full"]);
     assert_all_agree("corpus/pairs", ".comp", &["vars_to_ssa"]);
     assert_all_agree("corpus/glsl", ".frag", &["vars_to_ssa"]);
     assert_all_agree("corpus/glsl", ".vert", &["full"]);

@@ -49,8 +49,8 @@ fn what_has_no_form_is_refused_by_name_and_line() {
         2: `@use` has no GLSL form
         2: `msad_4x8` has no GLSL form
         2: `@load_ssbo` on a buffer that is chosen at run time has no GLSL form
-        3: an access to a part of a word, or to a double word, has no GLSL form
-        2: an access to a part of a word, or to a double word, has no GLSL form
+        3: `@store_ssbo` of other than aligned words, with no member there, has no GLSL form
+        2: `@store_ssbo` of other than aligned words, with no member there, has no GLSL form
         2: `@masked_swizzle_amd` has no GLSL form
         2: `@ddx` in a compute shader has no GLSL form
         2: `idiv` that fails on a divisor of 0 has no GLSL form

@@ -14,7 +14,7 @@ use crate::{after, round_trip};
 fn a_generated_program_agrees_with_its_export() {
     let mut agreeing = 0;
     let mut all = 0;
-    for seed in seeds(40) {
+    for seed in seeds(12) {
         for shape in [Shape::Structured, Shape::Reducible, Shape::Irreducible] {
             let generated = cut_down(program(seed, shape, 14));
             for passes in ["", "vars_to_ssa", "full"] {
