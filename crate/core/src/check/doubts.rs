@@ -10,7 +10,9 @@ use super::pair::{Pair, SIDES, Side};
 use super::useful_insts;
 use super::verdict::Excuse;
 use crate::ir::InstId;
-use crate::machine::{Interface, InterfaceUse, Runner, Stability, interface_of};
+use crate::machine::{
+    Interface, InterfaceUse, Runner, Stability, has_default_buffer, interface_of,
+};
 
 /// Each with the excuse that it would give.
 pub(super) type Doubts = BTreeMap<InstId, Excuse>;
@@ -30,6 +32,13 @@ pub(super) fn find_doubts(runners: Pair<&Runner>, changes: Pair<&Changes>) -> Pa
             let other = uses.as_ref().on(side.other()).get(interface);
             let is_affected = |id| changes.on(side).affected.contains(id);
             let is_doubtful = match (other, own.stability) {
+                // Dead uses would have left the buffer itself.
+                (None, _)
+                    if *interface == Interface::PlainUniforms
+                        && !has_default_buffer(modules.on(side.other())) =>
+                {
+                    true
+                }
                 // What is gone may just have been dead, unless something has taken its place.
                 (None, Stability::Fixed) => side == Side::After || adds_any,
                 (None, _) => true,

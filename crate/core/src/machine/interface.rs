@@ -97,7 +97,12 @@ pub(crate) fn interface_of(runner: &Runner, id: InstId) -> Option<InterfaceUse> 
             (Interface::Images { by_handle: access.addressing == Addressing::Handle }, Fixed)
         }
         Action::Texture(_) if let Op::Tex(tex) = &inst.op => {
-            (Interface::Textures(kind_of_read(func, inst, tex)), Fixed)
+            let mut kind = kind_of_read(func, inst, tex);
+            // Nothing tells which texture it is, once it has been taken out of its struct.
+            if runner.checking.resources.has_texture_in_struct {
+                kind += ", with a texture in a struct";
+            }
+            (Interface::Textures(kind), Fixed)
         }
         Action::BuiltIn(built_in) => return of_built_in(built_in, inst.as_intrinsic()?.name()),
         Action::Derivative(derivative) if derivative.leaves_choice => {

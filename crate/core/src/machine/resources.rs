@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::oracle::key_of;
 use super::space::Space;
-use crate::ir::{Mode, Module, Type, Variable, VariableLocation, without_number};
+use crate::ir::{DerefStep, Inst, Mode, Module, Type, Variable, VariableLocation, without_number};
 
 #[derive(Clone, Default)]
 pub(crate) struct Resources {
@@ -17,6 +17,8 @@ pub(crate) struct Resources {
     declared: FxHashMap<u32, Declared>,
     /// Whether buffer 0 holds the plain uniforms, so that the shader's own buffers start at 1.
     pub(super) has_default_buffer: bool,
+    /// Whether a texture is a member of a struct, where it has no binding and goes by its path.
+    pub(super) has_texture_in_struct: bool,
     buffers: Vec<Buffer>,
 }
 
@@ -63,7 +65,12 @@ impl Resources {
             .iter()
             .filter_map(|variable| Buffer::of(variable, has_default_buffer))
             .collect();
-        let mut resources = Self { declared, has_default_buffer, buffers };
+        let mut resources = Self {
+            declared,
+            has_default_buffer,
+            has_texture_in_struct: has_texture_in_struct(module),
+            buffers,
+        };
         resources.number_by_unique_bindings();
         resources
     }
@@ -166,20 +173,26 @@ impl Buffer {
     }
 }
 
-impl Declared {
-    fn of(variable: &Variable) -> Option<Self> {
-        let base = match &variable.ty {
+impl ResourceKind {
+    fn of(ty: &Type, mode: &Mode) -> Option<Self> {
+        let base = match ty {
             Type::Array(array) => &array.base,
             other => other,
         };
         let Type::Named(type_name) = base else { return None };
         let is_texture = ["sampler", "texture"].iter().any(|word| type_name.contains(word));
-        let kind = match variable.mode {
-            Mode::Image => ResourceKind::Image,
-            Mode::Uniform if type_name.contains("image") => ResourceKind::Image,
-            Mode::Uniform if is_texture => ResourceKind::Texture,
+        Some(match mode {
+            Mode::Image => Self::Image,
+            Mode::Uniform if type_name.contains("image") => Self::Image,
+            Mode::Uniform if is_texture => Self::Texture,
             _ => return None,
-        };
+        })
+    }
+}
+
+impl Declared {
+    fn of(variable: &Variable) -> Option<Self> {
+        let kind = ResourceKind::of(&variable.ty, &variable.mode)?;
         Some(Self {
             kind,
             name: without_number(&variable.name).into(),
@@ -193,6 +206,14 @@ impl Declared {
         let element = unit.checked_sub(self.binding?)?;
         (self.kind == kind && element < self.elements).then(|| self.number.wrapping_add(element))
     }
+}
+
+fn has_texture_in_struct(module: &Module) -> bool {
+    let insts = module.functions.iter().flat_map(|func| func.insts.values());
+    insts.filter_map(Inst::as_deref).any(|deref| {
+        matches!(deref.step, DerefStep::Field(_))
+            && ResourceKind::of(&deref.ty, &deref.mode).is_some()
+    })
 }
 
 /// Whether a driver has put the plain uniforms in buffer 0.

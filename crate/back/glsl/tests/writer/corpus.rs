@@ -1,9 +1,10 @@
 //! The export of a real shader computes what the shader does.
 
+use phiscope_core::check::{Relation, Verdict};
 use phiscope_core::machine::Inputs;
-use phiscope_testkit::{files, test_path};
+use phiscope_testkit::{compare, files, test_path};
 
-use crate::{after, assert_export_agrees, read};
+use crate::{after, assert_export_agrees, read, round_trip};
 
 /// On one input, which keeps so many shaders quick.
 fn assert_all_agree(folder: &str, ending: &str, pipelines: &[&str]) {
@@ -46,4 +47,14 @@ fn gotos() {
 #[test]
 fn dumps_of_a_driver() {
     assert_all_agree("corpus/pairs", "gl26-linked.nir", &[""]);
+}
+
+#[test]
+fn an_interface_that_had_to_change_is_not_taken_for_a_difference() {
+    for name in ["corpus/pairs/glyph_outline/gl26-final.nir", "export/struct-sampler.frag"] {
+        let original = read(&test_path(name));
+        let (_, exported) = round_trip(name, &original);
+        let verdict = compare(&original, &exported, None, Relation::Foreign);
+        assert!(matches!(verdict, Verdict::Inconclusive(_)), "{name}: {verdict:?}");
+    }
 }
