@@ -51,7 +51,7 @@ fn dumps_of_a_driver() {
 
 #[test]
 fn an_interface_that_had_to_change_is_not_taken_for_a_difference() {
-    for name in ["corpus/pairs/glyph_outline/gl26-final.nir", "export/struct-sampler.frag"] {
+    for name in ["corpus/pairs/glyph_outline/gl26-final.nir", "inputs/pairs/struct-sampler.frag"] {
         let original = read(&test_path(name));
         let (_, exported) = round_trip(name, &original);
         let verdict = compare(&original, &exported, None, Relation::Foreign);
