@@ -106,7 +106,7 @@ test('any two steps stand side by side, and loops fold', async ({ app }) => {
   await app.find('.menu > summary:text-is("Show")').click();
   await app.page.getByLabel('Compare', { exact: true }).selectOption('0');
   await expect(app.find('figcaption')).toHaveText(['main, at input', 'main, at lcssa']);
-  await expect(app.find('figure:last-child .phi.added')).toHaveCount(4);
+  await expect(app.find('figure:last-of-type .phi.added')).toHaveCount(4);
   await app.page.getByLabel('Compare', { exact: true }).selectOption('');
   await app.press('Escape');
   await app.still();
