@@ -27,7 +27,7 @@ impl Timeline {
     #[wasm_bindgen(constructor)]
     pub fn new(
         #[wasm_bindgen(unchecked_param_type = "string | Uint8Array")] source: &JsValue,
-        pipeline: Option<String>,
+        #[wasm_bindgen(unchecked_optional_param_type = "string | null")] pipeline: Option<String>,
         #[wasm_bindgen(unchecked_optional_param_type = "Language")] language: Option<String>,
     ) -> Result<Self, JsValue> {
         console_error_panic_hook::set_once();
