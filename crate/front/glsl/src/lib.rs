@@ -12,6 +12,7 @@ mod preprocess;
 mod recognise;
 mod stage;
 mod types;
+mod words;
 
 use phiscope_core::error::Diagnostic;
 use phiscope_core::front::Translation;

@@ -5,6 +5,8 @@
 use phiscope_core::text::code_in;
 use phiscope_front_shader::source::{is_name, tokens, without_comments};
 
+use crate::words::is_among;
+
 /// Words of C, of figures, and of other shading languages.
 const FOREIGN_WORDS: &str = "include printf scanf print goto unsigned char long typedef def begin \
     float2 float3 float4 float4x4 half4 uint2 uint3 cbuffer numthreads RWStructuredBuffer kernel \
@@ -116,8 +118,4 @@ fn calls_built_in(all: &[&str]) -> bool {
         uses().next().is_some() && !is_defined
     };
     is_like_c && BUILT_INS.split_whitespace().any(is_called)
-}
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
 }

@@ -155,13 +155,10 @@ impl Call<'_> {
     }
 
     fn require_stage(&self, stage: Stage) -> Read {
-        let name = match stage {
-            _ if stage == self.stage => return Ok(()),
-            Stage::Vertex => "vertex",
-            Stage::Fragment => "fragment",
-            Stage::Compute => "compute",
-        };
-        Err(format!("only a {name} shader has it"))
+        if stage != self.stage {
+            return Err(format!("only a {} shader has it", stage.name()));
+        }
+        Ok(())
     }
 
     /// `what` names the argument for the user.

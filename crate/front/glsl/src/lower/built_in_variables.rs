@@ -14,6 +14,7 @@ use super::scopes::Symbol;
 use super::value::Value;
 use crate::Stage::{self, Compute, Fragment, Vertex};
 use crate::types::{Component, built_in_type, is_unsized};
+use crate::words::is_among;
 use Role::{Colour, Input, Output};
 
 #[derive(Clone, Copy)]
@@ -129,7 +130,7 @@ impl Lowering<'_> {
             let symbol = self.declare_built_in(name, Some(ty.clone()))?;
             self.scopes.declare_built_in(name, symbol);
         }
-        match VARIABLES.iter().any(|(names, ..)| lists(names, name)) {
+        match VARIABLES.iter().any(|(names, ..)| is_among(name, names)) {
             true => Ok(()),
             false => Err(format!("`{name}` cannot be declared: names with `gl_` are reserved")),
         }
@@ -137,7 +138,7 @@ impl Lowering<'_> {
 
     fn declare_built_in(&mut self, name: &str, stated: Option<Rc<Type>>) -> Read<Symbol> {
         let stage = self.stage();
-        let mut rows = VARIABLES.iter().filter(|(names, ..)| lists(names, name)).peekable();
+        let mut rows = VARIABLES.iter().filter(|(names, ..)| is_among(name, names)).peekable();
         if rows.peek().is_none() {
             let message = format!("the built-in `{name}` is unknown or not supported");
             let known = VARIABLES.iter().flat_map(|(names, ..)| names.split(' '));
@@ -156,10 +157,6 @@ impl Lowering<'_> {
             }
         }))
     }
-}
-
-pub fn lists(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
 }
 
 /// For a type in a table, such as `vec3[4]`.

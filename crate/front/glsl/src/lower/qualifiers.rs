@@ -11,6 +11,7 @@ use super::Lowering;
 use crate::Stage;
 use crate::block_layout::Packing;
 use crate::built_ins::image_format;
+use crate::words::is_among;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
@@ -168,7 +169,7 @@ impl Lowering<'_> {
             "column_major" => qualifiers.is_row_major = Some(false),
             "push_constant" => qualifiers.is_push_constant = true,
             _ if let Some(format) = image_format(name) => qualifiers.format = Some(format),
-            _ if WITHOUT_EFFECT.split(' ').any(|known| known == name) => {}
+            _ if is_among(name, WITHOUT_EFFECT) => {}
             _ => return Err(format!("the layout qualifier `{name}` is unknown or not supported")),
         }
         Ok(())

@@ -8,7 +8,7 @@ use phiscope_front_shader::Read;
 use phiscope_front_shader::types::Type;
 
 use super::Lowering;
-use super::built_in_variables::{lists, type_from};
+use super::built_in_variables::type_from;
 use super::entry::EntryKind;
 use super::functions::NamedParameter;
 use super::overloads::Resolution;
@@ -17,6 +17,7 @@ use super::scopes::{Symbol, Variable};
 use super::value::Value;
 use crate::built_ins::{self, Signature};
 use crate::types::{Component, spelled};
+use crate::words::is_among;
 
 /// The default of `iResolution`. A made-up one would leave most pixels off the screen.
 const RESOLUTION: [f32; 3] = [640.0, 360.0, 1.0];
@@ -46,7 +47,7 @@ impl Lowering<'_> {
             let size = Value::vector(Component { scalar: Scalar::Float, bits: 32 }, size.into());
             return self.uniform_with_default(name, size).map(Some);
         }
-        let Some(&(_, mut ty)) = UNIFORMS.iter().find(|(names, _)| lists(names, name)) else {
+        let Some(&(_, mut ty)) = UNIFORMS.iter().find(|(names, _)| is_among(name, names)) else {
             return Ok(None);
         };
         if self.known.cube_channels.contains(name) {
@@ -63,7 +64,7 @@ impl Lowering<'_> {
     pub fn notice_cube_channels(&mut self, callee: &str, arguments: &[Expr], types: &[Rc<Type>]) {
         for (position, argument) in arguments.iter().enumerate() {
             let ExprData::Variable(name) = &argument.content else { continue };
-            if !lists(CHANNELS, name.as_str()) {
+            if !is_among(name.as_str(), CHANNELS) {
                 continue;
             }
             let mut guessed = types.to_vec();

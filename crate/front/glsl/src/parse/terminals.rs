@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::preprocess::Token;
 use crate::types::built_in_type;
+use crate::words::is_among;
 
 const KEYWORDS: &str = "break case const continue default discard do else false for highp if in \
     inout lowp mediump out precision return struct switch true uniform void while";
@@ -160,8 +161,4 @@ fn starts_declaration(previous: Option<&Terminal>) -> bool {
                 | Subroutine
         )
     )
-}
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
